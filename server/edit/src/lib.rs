@@ -1,0 +1,1 @@
+//! Edit operations on BPMN, as minimal text edits.

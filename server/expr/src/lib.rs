@@ -1,0 +1,1 @@
+//! Syntax of FEEL, JUEL, timers and cron.

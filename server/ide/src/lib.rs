@@ -1,0 +1,1 @@
+//! Editor features, reading views and the batch pipeline.

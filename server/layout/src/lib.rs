@@ -1,0 +1,1 @@
+//! Geometry of BPMN drawings: metrics, routing and layout.

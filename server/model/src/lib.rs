@@ -1,0 +1,1 @@
+//! What a BPMN file means: typed elements, references, flow graph and diagram.

@@ -1,0 +1,1 @@
+//! Pictures of BPMN diagrams, as SVG and PNG.

@@ -1,0 +1,1 @@
+//! Error-tolerant, lossless XML.
