@@ -1,1 +1,39 @@
-//! What a BPMN file means: typed elements, references, flow graph and diagram.
+//! What a BPMN file means: typed elements, ids and references, the flow graph and the diagram.
+//!
+//! [`Model::parse`] takes any text and tolerates whatever is missing. The model is immutable, and read through small
+//! `Copy` handles: [`Element`] for anything, and [`FlowNode`], [`SequenceFlow`], [`Shape`] and the like where the kind
+//! is known. Names resolve by namespace URI and flows by their own ends; prefixes and the `incoming` and `outgoing`
+//! lists are only spelling.
+
+#[macro_use]
+mod typed;
+
+mod collaboration;
+mod diagram;
+mod element;
+mod flow;
+mod groups;
+mod model;
+mod namespace;
+mod platform;
+mod reference;
+mod sample;
+pub mod schema;
+mod suggest;
+
+#[cfg(test)]
+mod tests;
+
+pub use bpmn_syntax::{ElementId, TextRange, TextSize, Value};
+pub use collaboration::{Lane, Participant};
+pub use diagram::{Bounds, Edge, Plane, Shape};
+pub use element::{Attribute, Element};
+pub use flow::{FlowNode, SequenceFlow};
+pub use model::Model;
+pub use namespace::Namespace;
+pub use platform::{Engine, Platform, Version};
+pub use reference::Reference;
+pub use sample::sample;
+pub use schema::Kind;
+pub use suggest::closest;
+pub use typed::Typed;
