@@ -1,6 +1,17 @@
 //! Geometry of BPMN drawings: metrics, routing and layout.
+//!
+//! Everything here takes a [`Drawing`] and measures or changes it. Nothing knows XML.
 
+mod drawing;
 pub mod geometry;
+mod index;
+pub mod labels;
+pub mod metrics;
+mod scene;
+pub mod sizes;
 pub mod text;
 
+pub use drawing::{Content, Drawing, Edge, EdgeId, EdgeKind, End, Item, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 pub use geometry::{Point, Rect, Segment, Side, Size};
+pub use index::SpatialIndex;
+pub use scene::{Route, Scene, Wish};

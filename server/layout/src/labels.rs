@@ -1,0 +1,98 @@
+//! Where the text of a shape or edge shows, given the drawing. To choose a place, see [`crate::Scene`].
+
+use crate::text::{self, Block};
+use crate::{Drawing, Item, Point, Rect, ShapeKind, Size};
+
+pub const INSIDE_FONT_SIZE: f64 = 12.0;
+pub const OUTSIDE_FONT_SIZE: f64 = 11.0;
+/// The space between a shape's border and the text in it.
+pub const PADDING: f64 = 7.0;
+/// An outside label wraps at this width, unless its bounds are wider.
+pub const OUTSIDE_WIDTH: f64 = 90.0;
+/// The height that a modeler assumes for a label without bounds.
+const NOMINAL_HEIGHT: f64 = 20.0;
+
+/// Text and the box that it fills. Lines are centred in the box, but for an annotation's.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Label {
+    pub block: Block,
+    pub bounds: Rect,
+}
+
+/// Whether the item has a name that stands beside it.
+pub fn has_outside(drawing: &Drawing, item: Item) -> bool {
+    let outside = match item {
+        Item::Shape(id) => drawing[id].kind.has_outside_label(),
+        Item::Edge(id) => drawing[id].kind.is_flow(),
+    };
+    outside && !drawing.name(item).trim().is_empty()
+}
+
+/// The label of a named event, gateway, data element, group or flow.
+pub fn outside(drawing: &Drawing, item: Item) -> Option<Label> {
+    if !has_outside(drawing, item) {
+        return None;
+    }
+    let stated = drawing.label(item);
+    let top = stated.map(|bounds| Point::new(bounds.centre().x, bounds.y)).or_else(|| default_top(drawing, item))?;
+    let block = wrap_outside(drawing.name(item), stated.map_or(0.0, |bounds| bounds.width));
+    Some(Label { bounds: hanging_from(top, block.size()), block })
+}
+
+/// The text in an activity, annotation or other plain box of these bounds. `open` is for an expanded sub-process.
+pub fn inside(name: &str, kind: ShapeKind, open: bool, bounds: Rect) -> Label {
+    let block = text::wrap(name, INSIDE_FONT_SIZE, bounds.width - 2.0 * PADDING);
+    let size = block.size();
+    let bounds = match kind {
+        ShapeKind::Annotation => Rect::new(bounds.x + PADDING, bounds.y + PADDING, size.width, size.height),
+        _ if open => hanging_from(Point::new(bounds.centre().x, bounds.y + PADDING), size),
+        _ => Rect::centred(bounds.centre(), size),
+    };
+    Label { block, bounds }
+}
+
+/// The box of the title of an expanded sub-process that has a name.
+pub fn title(shape: &crate::Shape) -> Option<Rect> {
+    let bounds = shape.bounds.filter(|_| shape.is_open() && !shape.name.trim().is_empty())?;
+    Some(inside(&shape.name, shape.kind, true, bounds).bounds)
+}
+
+/// The size of the bounds to state for an outside label.
+pub fn outside_size(name: &str) -> Size {
+    let size = text::wrap(name, OUTSIDE_FONT_SIZE, OUTSIDE_WIDTH).size();
+    Size::new(size.width.ceil().max(1.0), size.height.ceil())
+}
+
+/// The rough box of an outside label's text that the `labelOnLine` metric uses.
+pub fn estimated_box(name: &str, bounds: Rect) -> Rect {
+    let length = (6.0 * name.trim().chars().count() as f64).max(6.0);
+    let size = Size::new(length.min(OUTSIDE_WIDTH), 14.0 * (length / OUTSIDE_WIDTH).ceil());
+    hanging_from(Point::new(bounds.centre().x, bounds.y), size)
+}
+
+/// A modeler fits the label's box to the text and then wraps again, which can move a break.
+fn wrap_outside(name: &str, stated_width: f64) -> Block {
+    let first = text::wrap(name, OUTSIDE_FONT_SIZE, stated_width.max(OUTSIDE_WIDTH));
+    text::wrap(name, OUTSIDE_FONT_SIZE, first.size().width.ceil())
+}
+
+/// The middle of the top of a label without bounds.
+fn default_top(drawing: &Drawing, item: Item) -> Option<Point> {
+    match item {
+        Item::Shape(id) => {
+            let bounds = drawing[id].bounds?;
+            let top = if drawing[id].kind == ShapeKind::Group { bounds.y } else { bounds.bottom() };
+            Some(Point::new(bounds.centre().x, top))
+        }
+        Item::Edge(id) => {
+            let mut segments = drawing[id].segments();
+            let middle = segments.nth(segments.len().checked_sub(1)? / 2)?;
+            let aside = if middle.heading().faces_sideways() { Point::new(0.0, -15.0) } else { Point::new(15.0, 0.0) };
+            Some(middle.middle() + aside - Point::new(0.0, NOMINAL_HEIGHT / 2.0))
+        }
+    }
+}
+
+fn hanging_from(top: Point, size: Size) -> Rect {
+    Rect::new(top.x - size.width / 2.0, top.y, size.width, size.height)
+}

@@ -1,0 +1,162 @@
+//! What lies on one plane, indexed, so that single edges can be routed and single labels placed.
+
+mod grid;
+mod hazards;
+mod label_spots;
+mod ports;
+mod router;
+
+use rustc_hash::FxHashMap;
+
+pub use self::router::{Route, Wish};
+use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, Segment, ShapeId, SpatialIndex, labels};
+
+/// An index of a plane. After changing an item in the drawing, call [`Scene::update`].
+#[derive(Debug, Clone)]
+pub struct Scene {
+    plane: PlaneId,
+    index: SpatialIndex<Entry>,
+    /// How often each item was updated. Older entries stay in the index, and are passed over.
+    versions: FxHashMap<Item, u32>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Entry {
+    thing: Thing,
+    version: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Thing {
+    Shape(ShapeId, Rect),
+    Line(EdgeId, Segment),
+    /// An outside label, or the title of an expanded sub-process.
+    Text(Item, Rect),
+}
+
+impl Scene {
+    /// Indexes everything that is drawn on a plane.
+    pub fn new(drawing: &Drawing, plane: PlaneId) -> Self {
+        let items = drawing.shape_ids().map(Item::Shape).chain(drawing.edge_ids().map(Item::Edge));
+        Self::of_items(drawing, plane, items)
+    }
+
+    /// Indexes only `content`.
+    pub fn of(drawing: &Drawing, plane: PlaneId, content: &Content) -> Self {
+        let items = content.shapes.iter().map(|&id| id.into()).chain(content.edges.iter().map(|&id| id.into()));
+        Self::of_items(drawing, plane, items)
+    }
+
+    /// Takes in an item's new bounds, waypoints or label, or that it is gone from the plane.
+    pub fn update(&mut self, drawing: &Drawing, item: Item) {
+        let version = self.versions.entry(item).or_default();
+        *version += 1;
+        let version = *version;
+        things(drawing, self.plane, item, |thing| self.index.insert(thing.bounds(), Entry { thing, version }));
+    }
+
+    /// Routes an edge, sets its waypoints and places its label. Returns false, and changes
+    /// nothing, if an end is not drawn on this plane.
+    pub fn connect(&mut self, drawing: &mut Drawing, edge: EdgeId, wish: Wish) -> bool {
+        let Some(route) = self.route(drawing, edge, wish) else { return false };
+        self.set_waypoints(drawing, edge, route.points);
+        self.place_label(drawing, edge.into(), None);
+        true
+    }
+
+    /// Gives an edge these waypoints on this plane, and no label bounds.
+    pub fn set_waypoints(&mut self, drawing: &mut Drawing, edge: EdgeId, waypoints: Vec<Point>) {
+        let record = &mut drawing[edge];
+        (record.plane, record.waypoints, record.label) = (self.plane, waypoints, None);
+        self.update(drawing, edge.into());
+    }
+
+    /// Moves an item's outside label to [`Self::label_spot`]. An item without one is left alone.
+    pub fn place_label(&mut self, drawing: &mut Drawing, item: Item, side: Option<crate::Side>) {
+        if let Some(spot) = self.label_spot(drawing, item, side) {
+            drawing.set_label(item, Some(spot));
+            self.update(drawing, item);
+        }
+    }
+
+    /// The shapes, frames too, whose bounds overlap `area`, in document order.
+    pub fn shapes_in(&self, area: Rect) -> Vec<ShapeId> {
+        self.collect(area, |thing| match thing {
+            Thing::Shape(id, bounds) if bounds.overlaps(area) => Some(id),
+            _ => None,
+        })
+    }
+
+    /// The edges that run through `area`, in document order.
+    pub fn edges_in(&self, area: Rect) -> Vec<EdgeId> {
+        self.collect(area, |thing| match thing {
+            Thing::Line(id, line) => line.clipped(area).map(|_| id),
+            _ => None,
+        })
+    }
+
+    /// The owners of the labels and titles that overlap `area`.
+    pub fn labels_in(&self, area: Rect) -> Vec<Item> {
+        self.collect(area, |thing| match thing {
+            Thing::Text(owner, bounds) if bounds.overlaps(area) => Some(owner),
+            _ => None,
+        })
+    }
+
+    fn of_items(drawing: &Drawing, plane: PlaneId, items: impl Iterator<Item = Item>) -> Self {
+        let mut entries = Vec::new();
+        for item in items {
+            things(drawing, plane, item, |thing| entries.push((thing.bounds(), Entry { thing, version: 0 })));
+        }
+        Self { plane, index: SpatialIndex::new(entries), versions: FxHashMap::default() }
+    }
+
+    fn collect<T: Ord>(&self, area: Rect, pick: impl Fn(Thing) -> Option<T>) -> Vec<T> {
+        let mut found = Vec::new();
+        self.search(area, |thing| found.extend(pick(thing)));
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    fn search(&self, area: Rect, mut visit: impl FnMut(Thing)) {
+        self.index.search(area, |entry| {
+            if self.versions.get(&entry.thing.owner()).is_none_or(|&version| version == entry.version) {
+                visit(entry.thing);
+            }
+        });
+    }
+}
+
+fn things(drawing: &Drawing, plane: PlaneId, item: Item, mut add: impl FnMut(Thing)) {
+    if drawing.plane(item) != plane || drawing.extent(item).is_none() {
+        return;
+    }
+    match item {
+        Item::Shape(id) => {
+            drawing[id].bounds.into_iter().for_each(|bounds| add(Thing::Shape(id, bounds)));
+            labels::title(&drawing[id]).into_iter().for_each(|title| add(Thing::Text(item, title)));
+        }
+        Item::Edge(id) => drawing[id].segments().for_each(|line| add(Thing::Line(id, line))),
+    }
+    if let Some(label) = drawing.label(item).filter(|_| labels::has_outside(drawing, item)) {
+        add(Thing::Text(item, label.union(labels::estimated_box(drawing.name(item), label))));
+    }
+}
+
+impl Thing {
+    fn bounds(self) -> Rect {
+        match self {
+            Self::Shape(_, bounds) | Self::Text(_, bounds) => bounds,
+            Self::Line(_, line) => line.bounds(),
+        }
+    }
+
+    fn owner(self) -> Item {
+        match self {
+            Self::Shape(id, _) => id.into(),
+            Self::Line(id, _) => id.into(),
+            Self::Text(owner, _) => owner,
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! What the things on a plane mean to one edge, and what it costs to meet them.
+
+use super::{Scene, Thing};
+use crate::{Drawing, EdgeId, EdgeKind, End, Item, Rect, Segment, ShapeId, ShapeKind, Side, sizes};
+
+/// How far a route keeps from shapes, and runs straight at each end.
+pub(super) const CLEARANCE: f64 = 15.0;
+/// Parallel lines nearer than this read as one.
+pub(super) const LINE_SPACING: f64 = 9.0;
+
+pub(super) const BEND: f64 = 150.0;
+/// Dearer than the two bends of a detour.
+pub(super) const CROSSING: f64 = 450.0;
+
+/// A kind of area that a route would rather not be in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Zone {
+    Shape,
+    /// A pool that holds neither end.
+    ForeignPool,
+    OutsideFrame,
+    /// On or beside another line, or a frame's border, in its direction.
+    Overlap,
+    /// Within [`CLEARANCE`] of a shape.
+    Near,
+    OutsideLane,
+    Text,
+    /// Within twice [`CLEARANCE`] of a shape; it only draws routes to the middle of a gap.
+    Close,
+}
+
+impl Zone {
+    pub(super) const ALL: [Self; 8] = [
+        Self::Shape,
+        Self::ForeignPool,
+        Self::OutsideFrame,
+        Self::Overlap,
+        Self::Near,
+        Self::OutsideLane,
+        Self::Text,
+        Self::Close,
+    ];
+
+    pub(super) const fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    /// The cost of entering, and of each pixel inside.
+    pub(super) const fn cost(self) -> (f64, f64) {
+        match self {
+            Self::Shape => (6000.0, 20.0),
+            Self::ForeignPool => (900.0, 1.0),
+            Self::OutsideFrame => (1500.0, 2.0),
+            Self::Overlap => (600.0, 2.0),
+            Self::Near => (160.0, 2.0),
+            Self::OutsideLane => (120.0, 0.2),
+            Self::Text => (120.0, 0.5),
+            Self::Close => (0.0, 0.125),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Hazard {
+    /// A shape to go around.
+    Solid(Rect),
+    Area(Zone, Rect),
+    /// A border, which may be crossed but not followed.
+    Border(Segment),
+    /// Another edge, and what it costs to cross it.
+    Line(Segment, f64),
+}
+
+/// An edge that is being routed.
+pub(super) struct Traveller<'a> {
+    pub(super) drawing: &'a Drawing,
+    pub(super) id: EdgeId,
+    pub(super) kind: EdgeKind,
+    /// The visible shapes at its source and its target.
+    pub(super) shapes: [Option<ShapeId>; 2],
+    pub(super) ends: [Rect; 2],
+    /// Whether flow runs downwards here.
+    pub(super) vertical: bool,
+    /// The boxes to stay in, and what it is to leave them.
+    pub(super) confines: Vec<(Zone, Rect)>,
+}
+
+impl<'a> Traveller<'a> {
+    pub(super) fn new(scene: &Scene, drawing: &'a Drawing, id: EdgeId) -> Option<Self> {
+        let (edge, plane) = (&drawing[id], scene.plane);
+        let ends = [drawing.end_bounds(edge.source, plane)?, drawing.end_bounds(edge.target, plane)?];
+        let shapes = [edge.source, edge.target].map(|end| drawing.visible(end.shape()?, plane));
+        let vertical = shapes.iter().flatten().any(|&shape| !drawing[drawing[shape].pool.unwrap_or(shape)].horizontal);
+        let mut confines = Vec::new();
+        if let [Some(source), Some(target)] = shapes {
+            let common =
+                |of: &dyn Fn(ShapeId) -> Option<ShapeId>| of(source).filter(|&frame| of(target) == Some(frame));
+            let frame = common(&|shape| drawing.frame_of(shape.into()));
+            let lane = common(&|shape| drawing.lane_of(shape));
+            for (zone, frame) in [(Zone::OutsideFrame, frame), (Zone::OutsideLane, lane)] {
+                confines.extend(frame.and_then(|frame| drawing.bounds_on(frame, plane)).map(|bounds| (zone, bounds)));
+            }
+        }
+        Some(Self { drawing, id, kind: edge.kind, shapes, ends, vertical, confines })
+    }
+
+    pub(super) fn hazards(&self, scene: &Scene, area: Rect, mut visit: impl FnMut(Hazard)) {
+        scene.search(area.grown(2.0 * CLEARANCE), |thing| match thing {
+            Thing::Shape(id, bounds) => self.shape_hazards(id, bounds, &mut visit),
+            Thing::Line(other, line) if other != self.id && !self.may_share(other, line) => {
+                // A dotted line is easily told from the flow that it crosses.
+                let both_flows = self.kind.is_flow() && self.drawing[other].kind.is_flow();
+                visit(Hazard::Line(line, if both_flows { CROSSING } else { CROSSING * 0.75 }));
+            }
+            Thing::Text(owner, bounds) if owner != Item::Edge(self.id) => {
+                visit(Hazard::Area(Zone::Text, bounds.grown(2.0)))
+            }
+            Thing::Line(..) | Thing::Text(..) => {}
+        });
+    }
+
+    fn shape_hazards(&self, id: ShapeId, bounds: Rect, visit: &mut impl FnMut(Hazard)) {
+        let (drawing, shape) = (self.drawing, &self.drawing[id]);
+        let holds = |end: Rect| end != bounds && bounds.contains_strictly(end.centre());
+        let holds_end = (0..2).any(|end| {
+            holds(self.ends[end]) && self.shapes[end].is_none_or(|end| drawing[end].host != Some(id) && end != id)
+        });
+        match shape.kind {
+            ShapeKind::Lane | ShapeKind::Group => {}
+            ShapeKind::Pool if !holds_end && !self.shapes.contains(&Some(id)) => {
+                visit(Hazard::Area(Zone::ForeignPool, bounds))
+            }
+            _ if shape.is_frame() && holds_end => {}
+            _ => return visit(Hazard::Solid(bounds)),
+        }
+        if matches!(shape.kind, ShapeKind::Pool | ShapeKind::Lane) {
+            let header = if shape.horizontal {
+                Rect { width: sizes::HEADER, ..bounds }
+            } else {
+                Rect { height: sizes::HEADER, ..bounds }
+            };
+            visit(Hazard::Area(Zone::Near, header.grown(1.0)));
+        }
+        let (near, far) = (bounds.origin(), bounds.origin() + crate::Point::new(bounds.width, bounds.height));
+        for corner in [crate::Point::new(near.x, far.y), crate::Point::new(far.x, near.y)] {
+            visit(Hazard::Border(Segment::new(near, corner)));
+            visit(Hazard::Border(Segment::new(corner, far)));
+        }
+    }
+
+    /// Whether the line is one to join: the trunk that branches share at a gateway's top or
+    /// bottom, or the flow that an association ends at.
+    fn may_share(&self, other: EdgeId, line: Segment) -> bool {
+        let (ours, theirs) = (&self.drawing[self.id], &self.drawing[other]);
+        if [ours.source, ours.target].contains(&End::Edge(other)) {
+            return false;
+        }
+        let across = if self.vertical { line.is_horizontal() } else { line.is_vertical() };
+        if !across || ours.kind != EdgeKind::Sequence || theirs.kind != EdgeKind::Sequence {
+            return false;
+        }
+        let at_gateway = |end: End| end.shape().is_some_and(|shape| self.drawing[shape].kind == ShapeKind::Gateway);
+        let splits =
+            ours.source == theirs.source && at_gateway(ours.source) && theirs.waypoints.first() == Some(&line.from);
+        let joins =
+            ours.target == theirs.target && at_gateway(ours.target) && theirs.waypoints.last() == Some(&line.to);
+        splits || joins
+    }
+
+    /// The side in this edge's orientation that is `side` in a horizontal pool.
+    pub(super) fn upright(&self, side: Side) -> Side {
+        if self.vertical { side.transposed() } else { side }
+    }
+
+    /// What a polyline costs beyond its length and bends.
+    pub(super) fn penalty(&self, scene: &Scene, points: &[crate::Point]) -> f64 {
+        let mut total = 0.0;
+        let mut charge = |zone: Zone, length: f64| total += zone.cost().0 + zone.cost().1 * length;
+        let mut crossings = 0.0;
+        let last = points.len().saturating_sub(2);
+        for (index, line) in crate::geometry::segments(points).enumerate() {
+            let inside = |area: Rect| line.clipped(area).map(Segment::length);
+            let docks = |bounds: Rect| {
+                (index == 0 && bounds.grown(CLEARANCE + 5.0).contains(line.from))
+                    || (index == last && bounds.grown(CLEARANCE + 5.0).contains(line.to))
+            };
+            self.hazards(scene, line.bounds(), |hazard| {
+                let met = match hazard {
+                    Hazard::Solid(bounds) if docks(bounds) => {
+                        let depth = if self.ends.contains(&bounds) { -1.0 } else { 3.0 };
+                        inside(bounds.grown(depth)).map(|length| (Zone::Shape, length))
+                    }
+                    Hazard::Solid(bounds) => (inside(bounds.grown(3.0)).map(|length| (Zone::Shape, length)))
+                        .or_else(|| inside(bounds.grown(CLEARANCE - 1.0)).map(|length| (Zone::Near, length))),
+                    Hazard::Area(zone, area) => inside(area).map(|length| (zone, length)),
+                    Hazard::Line(other, cost) if line.crossing(other).is_some() => {
+                        crossings += cost;
+                        None
+                    }
+                    Hazard::Line(other, _) | Hazard::Border(other) => {
+                        let parallel = (line.is_horizontal() && other.is_horizontal())
+                            || (line.is_vertical() && other.is_vertical());
+                        parallel.then(|| inside(beside(other))).flatten().map(|length| (Zone::Overlap, length))
+                    }
+                };
+                met.into_iter().for_each(|(zone, length)| charge(zone, length));
+            });
+        }
+        for &(zone, bounds) in &self.confines {
+            if points.iter().any(|&point| !bounds.contains(point)) {
+                charge(zone, 0.0);
+            }
+        }
+        total + crossings
+    }
+}
+
+/// The strip on both sides of a horizontal or vertical line.
+pub(super) fn beside(line: Segment) -> Rect {
+    if line.is_horizontal() {
+        line.bounds().grown_by(0.0, LINE_SPACING)
+    } else {
+        line.bounds().grown_by(LINE_SPACING, 0.0)
+    }
+}
