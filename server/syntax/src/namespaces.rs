@@ -92,9 +92,8 @@ impl<'t> Scopes<'t> {
             None => ("", name),
         };
         // The lexer has vouched for all ASCII characters but the colon, and for the first one.
-        let needs_check = !self.is_ascii && !name.is_ascii()
-            || !prefix.is_empty()
-                && !(local.starts_with(|c: char| c.is_ascii_alphabetic()) && !local.bytes().any(|b| b == b':'));
+        let has_plain_local_part = || local.starts_with(|c: char| c.is_ascii_alphabetic()) && !local.contains(':');
+        let needs_check = !(self.is_ascii || name.is_ascii()) || !(prefix.is_empty() || has_plain_local_part());
         if needs_check && !(is_nc_name(local) && (prefix.is_empty() || is_nc_name(prefix))) {
             self.errors.push(SyntaxError::new(Fault::BadName { name: name.to_owned() }, range));
             return (range.start(), NamespaceId::UNBOUND);

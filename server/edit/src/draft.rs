@@ -1,0 +1,52 @@
+//! A file that is being edited: its current model, and what has changed since the original.
+
+use std::sync::Arc;
+
+use bpmn_model::Model;
+use bpmn_syntax::{EditLog, TextEdit, apply_edits};
+
+use crate::EditError;
+use crate::xml::Writer;
+
+#[derive(Clone)]
+pub struct Draft {
+    original: Arc<Model>,
+    current: Arc<Model>,
+    log: EditLog,
+}
+
+impl Draft {
+    pub fn new(model: Arc<Model>) -> Self {
+        Self { log: EditLog::new(model.text()), original: Arc::clone(&model), current: model }
+    }
+
+    pub fn original(&self) -> &Arc<Model> {
+        &self.original
+    }
+
+    /// The model after the rounds so far. Each round that changes something makes a new one, with new element keys.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.current
+    }
+
+    pub fn text(&self) -> &str {
+        self.current.text()
+    }
+
+    /// Makes one round of changes to [`Writer::model`]. If `change` fails, none of them is made.
+    pub fn write<T>(&mut self, change: impl FnOnce(&mut Writer<'_>) -> Result<T, EditError>) -> Result<T, EditError> {
+        let mut writer = Writer::new(&self.current);
+        let result = change(&mut writer)?;
+        let edits = writer.finish()?;
+        if !edits.is_empty() {
+            self.log.record(&edits);
+            self.current = Arc::new(Model::parse(apply_edits(self.text(), &edits)));
+        }
+        Ok(result)
+    }
+
+    /// The edits that turn the original text into the current one, in order.
+    pub fn edits(&self) -> Vec<TextEdit> {
+        self.log.edits(self.original.text(), self.text())
+    }
+}

@@ -1,0 +1,85 @@
+//! The steps of a quick fix. They name elements by key and not by id, so they work on broken text too.
+
+use bpmn_model::{ElementId, Namespace, TextRange};
+use bpmn_syntax::TextEdit;
+
+use crate::xml::{Name, NewElement, Place, Writer};
+use crate::{Draft, EditError};
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum FixOp {
+    /// Changes the text as it is written.
+    Text(TextEdit),
+    /// Puts `text`, escaped, in place of a part of an attribute's value or of character data.
+    ReplaceValue {
+        range: TextRange,
+        text: String,
+    },
+    SetAttribute {
+        element: ElementId,
+        name: Name,
+        value: String,
+    },
+    RemoveAttribute {
+        element: ElementId,
+        name: Name,
+    },
+    SetText {
+        element: ElementId,
+        text: String,
+    },
+    Rename {
+        element: ElementId,
+        name: Name,
+    },
+    Remove(ElementId),
+    /// Adds a child where the schema wants it.
+    Insert {
+        parent: ElementId,
+        child: NewElement,
+    },
+    /// Adds a child to the host's `extensionElements`, which is created if need be.
+    AddExtension {
+        host: ElementId,
+        child: NewElement,
+    },
+    /// Moves an element into `parent`, where the schema wants it.
+    Move {
+        element: ElementId,
+        parent: ElementId,
+    },
+    /// Puts the children into the schema's order.
+    SortChildren(ElementId),
+    Declare {
+        prefix: String,
+        namespace: Namespace,
+    },
+}
+
+/// Applies `ops`, whose keys and ranges are those of the draft's current model.
+pub fn apply_fix(draft: &mut Draft, ops: &[FixOp]) -> Result<(), EditError> {
+    draft.write(|writer| {
+        ops.iter().for_each(|op| write(writer, op));
+        Ok(())
+    })
+}
+
+fn write(writer: &mut Writer<'_>, op: &FixOp) {
+    let model = writer.model();
+    let at = |key: &ElementId| model.element(*key);
+    match op {
+        FixOp::Text(edit) => writer.splice(edit.clone()),
+        FixOp::ReplaceValue { range, text } => writer.replace_value(*range, text),
+        FixOp::SetAttribute { element, name, value } => writer.set_attribute(at(element), name.clone(), value),
+        FixOp::RemoveAttribute { element, name } => writer.remove_attribute(at(element), name.clone()),
+        FixOp::SetText { element, text } => writer.set_text(at(element), text),
+        FixOp::Rename { element, name } => writer.rename(at(element), name.clone()),
+        FixOp::Remove(element) => drop(writer.remove(at(element))),
+        FixOp::Insert { parent, child } => writer.insert(at(parent), child.clone(), Place::Last),
+        FixOp::AddExtension { host, child } => writer.add_extension(at(host), child.clone()),
+        FixOp::Move { element, parent } => writer.relocate(at(element), at(parent), Place::Last),
+        FixOp::SortChildren(element) => writer.sort_children(at(element)),
+        FixOp::Declare { prefix, namespace } => writer.declare(prefix, namespace.uri()),
+    }
+}
