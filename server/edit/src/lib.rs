@@ -3,6 +3,7 @@
 //! Every change goes through a [`Draft`], in rounds: a [`xml::Writer`] collects text edits against the current model,
 //! and the draft applies them and reads the text again. This crate knows no rules and no settings.
 
+pub mod diagram;
 mod draft;
 mod error;
 mod fix;

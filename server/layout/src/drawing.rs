@@ -37,6 +37,8 @@ pub struct Plane {
     pub sub_process: Option<ShapeId>,
     /// Whether an earlier plane shows the same element.
     pub copy: bool,
+    /// Whether the file should have it even with nothing drawn on it.
+    pub keep: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]

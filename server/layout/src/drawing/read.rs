@@ -60,7 +60,14 @@ impl<'m> Reader<'m> {
         let id = PlaneId::new(self.drawing.planes.len());
         let copy = element.is_some_and(|element| *self.planes.entry(element.key()).or_insert(id) != id);
         let name = self.text(element.and_then(Element::id));
-        self.drawing.planes.push(Plane { element: element.map(Element::key), di, id: name, sub_process: None, copy });
+        self.drawing.planes.push(Plane {
+            element: element.map(Element::key),
+            di,
+            id: name,
+            sub_process: None,
+            copy,
+            keep: di.is_some() && element.is_some(),
+        });
         id
     }
 
