@@ -1,0 +1,74 @@
+//! Splits any text into FEEL's tokens. Every name is a variable until `scopes` knows better.
+
+use crate::chars::{digits, is_name_part, is_name_start, rest, run, string_end};
+use crate::{Token, TokenKind};
+
+/// What people bring along from other languages, as single tokens so that a message can name them.
+const FOREIGN: [&str; 12] = ["===", "!==", "==", "&&", "||", "<>", "=>", "=<", "${", "#{", "{{", "->"];
+
+pub(super) fn lex(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut at = run(text, 0, is_space);
+    while let Some((kind, end)) = token(text, at) {
+        tokens.push(Token { kind, range: at..end });
+        at = run(text, end, is_space);
+    }
+    tokens
+}
+
+fn token(text: &str, at: usize) -> Option<(TokenKind, usize)> {
+    let ahead = rest(text, at);
+    let first = ahead.chars().next()?;
+    let through = |skip: usize, closer: &str| {
+        rest(ahead, skip).find(closer).map_or(text.len(), |length| at + skip + length + closer.len())
+    };
+    if let Some(foreign) = FOREIGN.iter().find(|foreign| ahead.starts_with(*foreign)) {
+        return Some((TokenKind::Invalid, at + foreign.len()));
+    }
+    if let Some(end) = word_end(text, at) {
+        let kind = match &text[at..end] {
+            "true" | "false" | "null" => TokenKind::Constant,
+            word if is_reserved(word) => TokenKind::Keyword,
+            _ => TokenKind::Variable,
+        };
+        return Some((kind, end));
+    }
+    if let Some(end) = number_end(text, at) {
+        return Some((TokenKind::Number, end));
+    }
+    Some(match ahead.as_bytes() {
+        [b'/', b'/', ..] => (TokenKind::Comment, run(text, at, |c| c != '\n' && c != '\r')),
+        [b'/', b'*', ..] => (TokenKind::Comment, through(2, "*/")),
+        [b'"', ..] => (TokenKind::String, string_end(text, at).unwrap_or(text.len())),
+        [b'\'', ..] => (TokenKind::Invalid, string_end(text, at).unwrap_or(text.len())),
+        [b'`', ..] => (TokenKind::Variable, through(1, "`")),
+        [b'<' | b'>' | b'!', b'=', ..] | [b'*', b'*', ..] | [b'.', b'.', ..] => (TokenKind::Operator, at + 2),
+        _ if "+-*/<>=@".contains(first) => (TokenKind::Operator, at + 1),
+        _ if "()[]{},:.".contains(first) => (TokenKind::Punctuation, at + 1),
+        [b'?', ..] => (TokenKind::Local, at + 1),
+        _ => (TokenKind::Invalid, at + first.len_utf8()),
+    })
+}
+
+pub(super) fn word_end(text: &str, at: usize) -> Option<usize> {
+    rest(text, at).starts_with(is_name_start).then(|| run(text, at, |c| is_name_part(c) && !is_space(c)))
+}
+
+pub(super) fn number_end(text: &str, at: usize) -> Option<usize> {
+    let whole = digits(text, at);
+    let fraction = rest(text, whole).starts_with('.').then(|| digits(text, whole + 1));
+    Some(fraction.filter(|&end| end > whole + 1).unwrap_or(whole)).filter(|&end| end > at)
+}
+
+/// The words that are never a name. `if`, `for` and the like are keywords only where they fit.
+pub(super) fn is_reserved(word: &str) -> bool {
+    matches!(
+        word,
+        "null" | "true" | "false" | "function" | "in" | "return" | "then" | "else" | "satisfies" | "and" | "or"
+    )
+}
+
+/// DMN 1.5, grammar rules 61 and 62.
+pub(super) fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{180e}' | '\u{200b}' | '\u{feff}')
+}
