@@ -7,6 +7,7 @@ pub mod diagram;
 mod draft;
 mod error;
 mod fix;
+pub mod redraw;
 pub mod xml;
 
 pub use draft::Draft;

@@ -236,6 +236,19 @@ impl Drawing {
         named.map(|item| (self.id(item).clone(), item)).collect()
     }
 
+    /// Gives records the new one of each pair of ids, so that they match those of a later drawing.
+    pub fn rename<'a>(&mut self, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) {
+        let pairs: FxHashMap<_, _> = pairs.into_iter().collect();
+        let ids = (self.planes.iter_mut().map(|plane| &mut plane.id))
+            .chain(self.shapes.iter_mut().map(|shape| &mut shape.id))
+            .chain(self.edges.iter_mut().map(|edge| &mut edge.id));
+        for id in ids {
+            if let Some(&new) = pairs.get(&**id) {
+                *id = new.into();
+            }
+        }
+    }
+
     /// The sub-processes around a shape, from the inside out.
     pub fn ancestors(&self, shape: ShapeId) -> impl Iterator<Item = ShapeId> + '_ {
         std::iter::successors(self[shape].parent, |&parent| self[parent].parent)

@@ -4,6 +4,7 @@
 
 mod drawing;
 pub mod geometry;
+pub mod incremental;
 mod index;
 pub mod labels;
 pub mod metrics;
