@@ -114,12 +114,12 @@ fn pruned(draft: &Draft, renames: &Renames) -> Vec<Arc<str>> {
     for id in drawn(draft.model()) {
         *left.entry(renames.0.get(id).map_or(id, String::as_str)).or_default() += 1;
     }
-    let is_lost = |id: &&str| {
+    let if_lost = |id| {
         let count = left.entry(id).or_default();
         *count -= 1;
-        *count == -1
+        (*count == -1).then(|| Arc::from(id))
     };
-    drawn(draft.original()).filter(is_lost).map(Arc::from).collect()
+    drawn(draft.original()).filter_map(if_lost).collect()
 }
 
 impl MetricsReport {
