@@ -1,1 +1,23 @@
 //! Rules and their settings.
+//!
+//! [`check`] runs every rule that applies to a model. A rule reads the model and never the syntax tree, and names
+//! its fixes as ops, which become text edits only when someone asks for them.
+
+#[macro_use]
+mod rule;
+
+mod context;
+mod engine;
+mod finding;
+mod profile;
+mod rules;
+mod settings;
+
+#[cfg(test)]
+mod testing;
+
+pub use engine::{Source, check};
+pub use finding::{Finding, Fix, Related, Severity};
+pub use profile::{Profile, ProfileChoice};
+pub use rule::{Example, Level, Rule};
+pub use settings::Settings;

@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use quick_xml::encoding::{DetectedEncoding, detect_encoding};
 use quick_xml::events::{BytesDecl, Event};
 
-use crate::{TextRange, span};
+use crate::{Fault, MAX_FILE_SIZE, TextRange, span};
 
 /// How a file is stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,12 +26,20 @@ pub struct Decoded<'b> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct DecodeError {
-    pub range: TextRange,
-    encoding: &'static str,
+#[non_exhaustive]
+pub enum DecodeError {
+    /// The text is empty then.
+    TooLarge,
+    Malformed {
+        range: TextRange,
+        encoding: &'static str,
+    },
 }
 
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+    if bytes.len() > MAX_FILE_SIZE {
+        return Decoded { text: Cow::Borrowed(""), charset: Charset::UTF_8, error: Some(DecodeError::TooLarge) };
+    }
     let detected = detect_encoding(bytes).filter(|detected| !matches!(detected, DetectedEncoding::AsciiCompatible));
     let bom = detected.as_ref().map_or(0, DetectedEncoding::bom_len);
     let charset = match detected {
@@ -41,7 +49,7 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, is_malformed) = charset.encoding.decode_without_bom_handling(&bytes[bom..]);
     let error = is_malformed.then(|| {
         let range = text.match_indices('\u{fffd}').next().map(|(at, found)| span(at, at + found.len()));
-        DecodeError { range: range.unwrap_or_default(), encoding: charset.encoding.name() }
+        DecodeError::Malformed { range: range.unwrap_or_default(), encoding: charset.encoding.name() }
     });
     Decoded { text, charset, error }
 }
@@ -99,6 +107,11 @@ fn declaration(text: &[u8]) -> Option<BytesDecl<'static>> {
 
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "These bytes are not {0}: save the file as {0}, or declare its real encoding", self.encoding)
+        match self {
+            Self::TooLarge => Fault::TooLarge.fmt(f),
+            Self::Malformed { encoding, .. } => {
+                write!(f, "These bytes are not {encoding}: save the file as {encoding}, or declare its real encoding")
+            }
+        }
     }
 }

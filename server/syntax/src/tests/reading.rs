@@ -1,6 +1,6 @@
 use expect_test::expect;
 
-use crate::{Charset, Document, decode, escape_attribute, escape_text};
+use crate::{Charset, DecodeError, Document, decode, escape_attribute, escape_text, span};
 
 #[test]
 fn the_tree_has_a_token_for_everything() {
@@ -100,7 +100,7 @@ fn every_encoding_reads_alike_and_writes_back_its_bytes() {
 #[test]
 fn bytes_of_another_encoding_are_named() {
     let error = decode(b"<a>gr\xfcn</a>").error.unwrap();
-    assert_eq!(u32::from(error.range.start()), 5);
+    assert_eq!(error, DecodeError::Malformed { range: span(5, 8), encoding: "UTF-8" });
     assert!(error.to_string().contains("not UTF-8"));
 }
 

@@ -1,0 +1,103 @@
+//! What a rule is given, and how it reports.
+
+use bpmn_edit::FixOp;
+use bpmn_model::{Element, Model, TextRange};
+
+use crate::{Fix, Level, Profile, Related, Rule, Settings, Source};
+
+pub(crate) struct Context<'m> {
+    pub(crate) source: Source<'m>,
+    pub(crate) model: &'m Model,
+    pub(crate) settings: &'m Settings,
+    pub(crate) profile: Profile,
+    pub(crate) reports: Vec<Report<'m>>,
+}
+
+/// A finding before settings have had their say.
+pub(crate) struct Report<'m> {
+    pub(crate) rule: &'static Rule,
+    pub(crate) level: Level,
+    pub(crate) message: String,
+    pub(crate) range: TextRange,
+    pub(crate) subject: Option<Element<'m>>,
+    pub(crate) related: Vec<Related>,
+    pub(crate) fixes: Vec<Fix>,
+}
+
+impl<'m> Context<'m> {
+    /// Reports on the element's tag name.
+    pub(crate) fn report(
+        &mut self,
+        rule: &'static Rule,
+        element: impl Into<Element<'m>>,
+        message: impl Into<String>,
+    ) -> &mut Report<'m> {
+        let element = element.into();
+        let report = self.report_range(rule, element.tag_range(), message);
+        report.subject = Some(element);
+        report
+    }
+
+    /// Reports on text that is no element's.
+    pub(crate) fn report_range(
+        &mut self,
+        rule: &'static Rule,
+        range: TextRange,
+        message: impl Into<String>,
+    ) -> &mut Report<'m> {
+        let (related, fixes) = Default::default();
+        self.reports.push_mut(Report {
+            rule,
+            level: rule.level,
+            message: message.into(),
+            range,
+            subject: None,
+            related,
+            fixes,
+        })
+    }
+
+    /// Whether findings of `rule` would be shown. Those of other rules are dropped, so asking only saves time.
+    pub(crate) fn is_enabled(&self, rule: &Rule) -> bool {
+        rule.engine().is_none_or(|engine| self.profile.engine == Some(engine))
+            && self.settings.severity_of(rule.code).unwrap_or(rule.level.severity()).is_some()
+    }
+}
+
+impl Report<'_> {
+    /// Points at the attribute or text at fault.
+    pub(crate) fn at(&mut self, range: TextRange) -> &mut Self {
+        self.range = range;
+        self
+    }
+
+    /// For a case that is more or less grave than the rule's usual one.
+    pub(crate) fn level(&mut self, level: Level) -> &mut Self {
+        self.level = level;
+        self
+    }
+
+    pub(crate) fn related(&mut self, range: TextRange, message: impl Into<String>) -> &mut Self {
+        self.related.push(Related { range, message: message.into() });
+        self
+    }
+
+    /// A fix after which the process runs as before, and nothing that the author wrote is lost.
+    pub(crate) fn safe_fix(&mut self, title: impl Into<String>, ops: impl IntoIterator<Item = FixOp>) -> &mut Self {
+        self.fix(title, true, ops)
+    }
+
+    pub(crate) fn unsafe_fix(&mut self, title: impl Into<String>, ops: impl IntoIterator<Item = FixOp>) -> &mut Self {
+        self.fix(title, false, ops)
+    }
+
+    pub(crate) fn fix(
+        &mut self,
+        title: impl Into<String>,
+        is_safe: bool,
+        ops: impl IntoIterator<Item = FixOp>,
+    ) -> &mut Self {
+        self.fixes.push(Fix { title: title.into(), is_safe, ops: ops.into_iter().collect() });
+        self
+    }
+}

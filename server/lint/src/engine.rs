@@ -1,0 +1,132 @@
+//! Runs the rules, and turns their reports into one finding for each fault.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use bpmn_model::{Element, ElementId, Model, TextRange};
+use bpmn_syntax::DecodeError;
+use rustc_hash::FxHashSet;
+
+use crate::context::{Context, Report};
+use crate::rule::Check;
+use crate::{Finding, Level, Profile, Rule, Settings, rules};
+
+/// A file to check.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Source<'m> {
+    pub model: &'m Model,
+    /// What went wrong on the way from bytes to the model's text.
+    pub decode_error: Option<&'m DecodeError>,
+}
+
+impl<'m> From<&'m Model> for Source<'m> {
+    fn from(model: &'m Model) -> Self {
+        Self { model, decode_error: None }
+    }
+}
+
+/// The findings of all rules that apply, in the order of the text.
+pub fn check<'m>(source: impl Into<Source<'m>>, settings: &'m Settings) -> Vec<Finding> {
+    run(rules::checks(), source.into(), settings)
+}
+
+fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, settings: &'m Settings) -> Vec<Finding> {
+    let model = source.model;
+    let mut cx = Context { source, model, settings, profile: Profile::detect(model, settings), reports: Vec::new() };
+    let is_bpmn =
+        model.definitions().is_some() && !model.document().errors().iter().any(|error| error.fault.is_limit());
+    for check in checks {
+        let applies = check.rules.iter().any(|rule| cx.is_enabled(rule) && (is_bpmn || judges_any_text(rule)));
+        if applies && catch_unwind(AssertUnwindSafe(|| (check.run)(&mut cx))).is_err() {
+            let message = format!("The check for `{}` crashed on this file; please report it", check.rules[0].code);
+            cx.report_range(&CRASH, TextRange::default(), message);
+        }
+    }
+    let mut reports = std::mem::take(&mut cx.reports);
+    reports.retain(|report| !follows_from_syntax_error(report) && severity(report, settings).is_some());
+    drop_superseded(&mut reports, settings);
+    reports.sort_by_key(|report| report.range.start());
+    reports.into_iter().filter_map(|report| finding(report, &cx)).collect()
+}
+
+static CRASH: Rule = Rule {
+    code: "internal/crash",
+    level: Level::Warning,
+    explanation: "A rule crashed, so its findings are missing.",
+    supersedes: &[],
+    example: None,
+};
+
+fn judges_any_text(rule: &Rule) -> bool {
+    rule.family() == "xml" || rule.code == "schema/root"
+}
+
+/// What the parser made of a broken tag is a guess, and not worth a second finding.
+fn follows_from_syntax_error(report: &Report<'_>) -> bool {
+    report.subject.is_some_and(|subject| subject.xml().is_broken())
+}
+
+fn severity(report: &Report<'_>, settings: &Settings) -> Option<crate::Severity> {
+    settings.severity_of(report.rule.code).unwrap_or(report.level.severity())
+}
+
+fn drop_superseded(reports: &mut Vec<Report<'_>>, settings: &Settings) {
+    let place = |report: &Report<'_>| report.subject.map(|subject| named(subject).unwrap_or(subject).key());
+    let superseded: FxHashSet<(&str, Option<ElementId>)> = reports
+        .iter()
+        .flat_map(|report| report.rule.supersedes.iter().map(move |&code| (code, place(report))))
+        .collect();
+    reports.retain(|report| {
+        let is_asked_for = settings.severities.contains_key(report.rule.code);
+        is_asked_for || !superseded.contains(&(report.rule.code, place(report)))
+    });
+}
+
+/// The element, or the nearest around it, that has a BPMN id.
+fn named(element: Element<'_>) -> Option<Element<'_>> {
+    std::iter::once(element).chain(element.ancestors()).find(|found| !found.is_foreign() && found.id().is_some())
+}
+
+fn finding(report: Report<'_>, cx: &Context<'_>) -> Option<Finding> {
+    Some(Finding {
+        code: report.rule.code.into(),
+        severity: severity(&report, cx.settings)?,
+        range: report.range,
+        element: report.subject.and_then(named).and_then(Element::id).map(str::to_owned),
+        subject: report.subject.map(Element::key),
+        blocks_deploy: report.level == Level::Refused && cx.profile.engine.is_some(),
+        message: report.message,
+        related: report.related,
+        fixes: report.fixes,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use bpmn_model::sample;
+
+    use super::*;
+    use crate::Severity;
+
+    fn codes(findings: &[Finding]) -> Vec<&str> {
+        findings.iter().map(|finding| &*finding.code).collect()
+    }
+
+    #[test]
+    fn a_crashing_rule_costs_only_its_own_findings() {
+        static CRASHING: Check = Check { rules: &[&CRASH], run: |_| panic!("planted") };
+        let model = Model::parse(sample(r#"<task id="1"/>"#));
+        let findings = run([&CRASHING].into_iter().chain(rules::checks()), (&model).into(), &Settings::default());
+        assert!(codes(&findings).contains(&"internal/crash") && codes(&findings).contains(&"schema/value"));
+    }
+
+    #[test]
+    fn a_code_overrules_its_family() {
+        let model = Model::parse(sample(r#"<task id="1" colour="red"/>"#));
+        let mut settings = Settings::default();
+        settings.severities.extend([("schema".into(), None), ("schema/value".into(), Some(Severity::Hint))]);
+        let mut findings = check(&model, &settings);
+        findings.retain(|finding| finding.code.starts_with("schema/"));
+        assert_eq!((codes(&findings), findings[0].severity), (vec!["schema/value"], Severity::Hint));
+    }
+}

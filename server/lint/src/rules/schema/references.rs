@@ -1,0 +1,200 @@
+use std::collections::BTreeMap;
+
+use bpmn_edit::FixOp;
+use bpmn_model::schema::ValueType;
+use bpmn_model::{Element, FlowNode, Kind, Reference, closest};
+use bpmn_syntax::is_nc_name;
+
+use crate::context::Context;
+
+rules! {
+    /// Finds a reference that must name an id of this file, and does not.
+    ///
+    /// These are the ends of sequence flows and data associations, `default`, `flowNodeRef` and `dataObjectRef`. All
+    /// references to one missing id are one finding.
+    ///
+    /// The fix points them at the id that was most likely meant.
+    UNRESOLVED_IDREF = "schema/unresolved-idref", Refused,
+    wrong: r#"<task id="Task_Pay"/>
+<sequenceFlow id="Flow_Retry" sourceRef="Task_Pay" targetRef="Task_Pya"/>"#,
+    right: r#"<task id="Task_Pay"/>
+<sequenceFlow id="Flow_Retry" sourceRef="Task_Pay" targetRef="Task_Pay"/>"#;
+
+    /// Finds any other reference that names no id.
+    ///
+    /// The schema allows it, as the element might live in an imported file, but mostly it is left over from a deletion.
+    DANGLING_REFERENCE = "schema/dangling-reference", Warning,
+    wrong: r#"<task id="Pay">
+  <outgoing>Flow_Deleted</outgoing>
+</task>"#,
+    right: r#"<task id="Pay"/>"#;
+
+    /// Finds a reference to the wrong kind of element.
+    REFERENCE_KIND = "schema/reference-kind", Warning,
+    wrong: r#"<signal id="Paid"/>
+<process id="Order"><receiveTask id="Wait" messageRef="Paid"/></process>"#,
+    right: r#"<message id="Paid"/>
+<process id="Order"><receiveTask id="Wait" messageRef="Paid"/></process>"#;
+}
+
+/// Looking for a near id reads all ids, so only this many missing ones get a suggestion.
+const SUGGESTIONS: usize = 20;
+
+fn check(cx: &mut Context<'_>) {
+    let mut missing = BTreeMap::<&str, Vec<Reference<'_>>>::new();
+    for reference in cx.model.references() {
+        match reference.target() {
+            Some(target) if !target.is(reference.expected()) => check_kind(cx, reference, target),
+            None if should_resolve(reference) => missing.entry(reference.id()).or_default().push(reference),
+            _ => {}
+        }
+    }
+    for (index, (id, references)) in missing.iter().enumerate() {
+        report_missing(cx, id, references, index < SUGGESTIONS);
+    }
+}
+
+fn should_resolve(reference: Reference<'_>) -> bool {
+    let holder = reference.holder();
+    let is_elsewhere = |prefix| {
+        holder.xml().uri_of_prefix(prefix)
+            != holder.model().definitions().and_then(|root| root.value("targetNamespace"))
+    };
+    !holder.is_foreign()
+        && match reference.value_type() {
+            ValueType::IdRef(_) => true,
+            // One that is no name at all is a `schema/value`.
+            ValueType::QName(_) => {
+                is_nc_name(reference.id())
+                    && !reference.value().trimmed().split_once(':').is_some_and(|(prefix, _)| is_elsewhere(prefix))
+            }
+            _ => false,
+        }
+}
+
+fn check_kind<'m>(cx: &mut Context<'m>, reference: Reference<'m>, target: Element<'m>) {
+    // Exporters are loose about what diagram elements and data types point at, and nothing depends on it.
+    let is_loose = reference.holder().is(Kind::DiagramElement) || reference.expected() == Kind::ItemDefinition;
+    if is_loose || target.kind() == Kind::Unknown || reference.holder().is_foreign() {
+        return;
+    }
+    let expected = reference.expected().words();
+    let article = if expected.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
+    let message = format!("`{}` must name {article} {expected}, but names {}", reference.role(), target.described());
+    cx.report(&REFERENCE_KIND, reference.holder(), message)
+        .at(reference.range())
+        .related(target.tag_range(), "It names this");
+}
+
+fn report_missing<'m>(cx: &mut Context<'m>, id: &str, references: &[Reference<'m>], may_search: bool) {
+    let strict = references.iter().position(|reference| matches!(reference.value_type(), ValueType::IdRef(_)));
+    let first = references[strict.unwrap_or(0)];
+    let meant = may_search.then(|| by_flow_lists(first).or_else(|| by_spelling(first))).flatten();
+    let message = match meant {
+        _ if id.is_empty() => format!("`{}` is empty", first.role()),
+        Some(meant) => format!("Nothing has the id `{id}`: did you mean `{meant}`?"),
+        None => format!("`{}` names `{id}`, but nothing has that id", first.role()),
+    };
+    let report = cx
+        .report(if strict.is_some() { &UNRESOLVED_IDREF } else { &DANGLING_REFERENCE }, first.holder(), message)
+        .at(first.range());
+    for other in references.iter().filter(|other| other.range() != first.range()) {
+        report.related(other.range(), "It is named here too");
+    }
+    if let Some(meant) = meant {
+        let ops =
+            references.iter().map(|reference| FixOp::ReplaceValue { range: reference.range(), text: meant.to_owned() });
+        report.unsafe_fix(format!("Change to `{meant}`"), ops);
+    }
+    if let Some(ops) = references.iter().map(|&reference| removal(reference)).collect::<Option<Vec<_>>>() {
+        let only_repeats = |reference: &Reference<'_>| {
+            reference.holder().is(Kind::DiagramElement)
+                || matches!(reference.role(), "incoming" | "outgoing" | "flowNodeRef")
+        };
+        report.fix(
+            format!("Remove what refers to `{id}`"),
+            meant.is_none() && references.iter().all(only_repeats),
+            ops,
+        );
+    }
+}
+
+/// For a flow's end: the node that lists the flow on that side.
+fn by_flow_lists(reference: Reference<'_>) -> Option<&str> {
+    let list = match reference.attribute_name()? {
+        "sourceRef" => "outgoing",
+        "targetRef" => "incoming",
+        _ => return None,
+    };
+    reference.holder().referrers_as(list).next()?.id()
+}
+
+fn by_spelling(reference: Reference<'_>) -> Option<&str> {
+    let (owner, role) = (reference.owner(), reference.role());
+    let is_listed = |flow: Element<'_>| flow.referrers_as(role).any(|node| node == owner);
+    let fits = |candidate: &Element<'_>| match (role, owner.cast::<FlowNode<'_>>()) {
+        ("incoming", Some(node)) => candidate.ends().1 == Some(*node) && !is_listed(*candidate),
+        ("outgoing", Some(node)) => candidate.ends().0 == Some(*node) && !is_listed(*candidate),
+        ("default", Some(node)) => candidate.ends().0 == Some(*node),
+        ("bpmnElement", _) => candidate.depictions().next().is_none(),
+        ("flowNodeRef", _) => candidate.lane().is_none(),
+        ("sourceElement" | "targetElement", _) => {
+            let (source, target) = owner.depicted().map(Element::ends).unwrap_or_default();
+            candidate.depicted().is_some_and(|end| Some(end) == if role == "sourceElement" { source } else { target })
+        }
+        _ if owner.is(Kind::FlowElement) && reference.expected().is(Kind::FlowNode) => {
+            candidate.parent() == owner.parent()
+        }
+        _ => true,
+    };
+    closest(reference.id(), owner.model().all(reference.expected()).filter(fits).filter_map(Element::id))
+}
+
+/// How to take a reference out, if the file stays valid without it.
+fn removal(reference: Reference<'_>) -> Option<FixOp> {
+    let holder = reference.holder();
+    match (reference.attribute_name(), holder.kind()) {
+        (Some("bpmnElement"), Kind::Plane) => None,
+        (Some("bpmnElement"), _) => Some(FixOp::Remove(holder.key())),
+        (Some(name), kind) => (!kind.attribute(name)?.is_required)
+            .then(|| FixOp::RemoveAttribute { element: holder.key(), name: name.into() }),
+        (None, kind) => {
+            let owner = reference.owner().kind();
+            (owner.slots()[owner.slot_for(kind)?].min == 0).then_some(FixOp::Remove(holder.key()))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::testing::{check_fix, report};
+
+    #[test]
+    fn a_changed_id_is_one_finding_and_the_flow_lists_tell_the_new_one() {
+        let before = r#"<task id="Settle"><incoming>F</incoming><outgoing>F</outgoing></task>
+            <boundaryEvent attachedToRef="Pay"/><sequenceFlow id="F" sourceRef="Pay" targetRef="Pay"/>"#;
+        expect![[r#"
+            schema/unresolved-idref `Pay`: Nothing has the id `Pay`: did you mean `Settle`?
+        "#]]
+        .assert_eq(&report("schema/", before));
+        check_fix("schema/", before, &before.replace("Pay", "Settle"));
+    }
+
+    #[test]
+    fn only_a_node_of_the_same_scope_is_suggested() {
+        let snippet = r#"<task id="A"/><subProcess><task id="Review"/></subProcess><sequenceFlow sourceRef="A" targetRef="Reviev"/>"#;
+        expect![[r#"
+            schema/unresolved-idref `Reviev`: `targetRef` names `Reviev`, but nothing has that id
+        "#]]
+        .assert_eq(&report("schema/", snippet));
+    }
+
+    #[test]
+    fn what_may_live_elsewhere_is_not_reported() {
+        let snippet =
+            r#"<callActivity calledElement="Other"/><dataObject xmlns:xs="urn:types" itemSubjectRef="xs:string"/>"#;
+        assert_eq!(report("schema/", snippet), "");
+    }
+}

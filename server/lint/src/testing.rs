@@ -1,0 +1,81 @@
+//! What the rules' tests share: a snippet goes in, and findings or a fixed text come out.
+
+use std::sync::Arc;
+
+use bpmn_edit::{Draft, apply_fix};
+use bpmn_model::{Model, sample};
+
+use crate::{Finding, Fix, ProfileChoice, Rule, Settings, Severity};
+
+/// The findings whose code starts with `prefix`, one a line: the code, the text pointed at, and the message.
+#[track_caller]
+pub(crate) fn report(prefix: &str, snippet: &str) -> String {
+    let model = Model::parse(sample(snippet));
+    let line = |finding: Finding| format!("{} `{}`: {}\n", finding.code, &model.text()[finding.range], finding.message);
+    findings(prefix, &model).into_iter().map(line).collect()
+}
+
+/// Asserts that the first fix of the first finding turns `before` into `after`.
+#[track_caller]
+pub(crate) fn check_fix(prefix: &str, before: &str, after: &str) {
+    let model = Arc::new(Model::parse(sample(before)));
+    let fix = findings(prefix, &model).remove(0).fixes.remove(0);
+    assert_eq!(inside_root(fixed(&model, &fix).text()), inside_root(&sample(after)));
+}
+
+/// Runs the rules with the profile that `prefix` needs, and with a rule that is off by default turned on.
+#[track_caller]
+pub(crate) fn findings(prefix: &str, model: &Model) -> Vec<Finding> {
+    let mut settings = Settings::default();
+    settings.profile = match prefix.get(..2) {
+        Some("c7") => ProfileChoice::C7,
+        Some("c8") => ProfileChoice::C8,
+        _ => ProfileChoice::Auto,
+    };
+    if let Some(rule) = Rule::by_code(prefix).filter(|rule| rule.level.severity().is_none()) {
+        settings.severities.insert(rule.code.to_owned(), Some(Severity::Warning));
+    }
+    let mut findings = crate::check(model, &settings);
+    assert!(findings.iter().all(|finding| finding.code != "internal/crash"));
+    findings.retain(|finding| finding.code.starts_with(prefix));
+    findings
+}
+
+fn fixed(model: &Arc<Model>, fix: &Fix) -> Arc<Model> {
+    let mut draft = Draft::new(Arc::clone(model));
+    apply_fix(&mut draft, &fix.ops).unwrap();
+    Arc::clone(draft.model())
+}
+
+fn inside_root(text: &str) -> &str {
+    text.split_once('\n').map_or(text, |(_, rest)| rest)
+}
+
+#[test]
+fn each_rule_fires_on_its_wrong_example_alone_and_each_fix_mends_it() {
+    for rule in Rule::all() {
+        let Some(example) = &rule.example else { continue };
+        let own =
+            |model: &Model| findings(rule.code, model).into_iter().filter(|f| f.code == rule.code).collect::<Vec<_>>();
+        let (wrong, right) = (Arc::new(Model::parse(sample(example.wrong))), Model::parse(sample(example.right)));
+        let found = own(&wrong);
+        assert!(!found.is_empty(), "{} misses its wrong example", rule.code);
+        assert!(own(&right).is_empty(), "{} fires on its right example", rule.code);
+        assert_eq!(right.document().errors(), [], "{}", rule.code);
+        for fix in &found[0].fixes {
+            let after = fixed(&wrong, fix);
+            assert_eq!(after.document().errors(), [], "{}: {}", rule.code, fix.title);
+            assert!(own(&after).len() < found.len(), "{}: \"{}\" mends nothing", rule.code, fix.title);
+        }
+    }
+}
+
+#[test]
+fn codes_are_unique_and_superseded_ones_exist() {
+    for rule in Rule::all() {
+        assert!(std::ptr::eq(Rule::by_code(rule.code).unwrap(), rule), "{} is declared twice", rule.code);
+        for code in rule.supersedes {
+            assert!(Rule::by_code(code).is_some(), "{} supersedes {code}, which is no rule", rule.code);
+        }
+    }
+}
