@@ -7,9 +7,11 @@ pub mod diagram;
 mod draft;
 mod error;
 mod fix;
+pub mod op;
 pub mod redraw;
 pub mod xml;
 
 pub use draft::Draft;
-pub use error::{EditError, ErrorCode};
+pub use error::{EditError, ErrorCode, Warning, WarningCode};
 pub use fix::{FixOp, apply_fix};
+pub use op::{FormatOp, Op};

@@ -1,0 +1,50 @@
+//! The ops of a batch, as JSON spells them. Their comments are the descriptions in the published schema.
+//!
+//! Wherever an op takes an id, it also takes an alias (`$name`) that an earlier op of the batch has made.
+
+mod fields;
+mod format;
+mod kind;
+mod read;
+mod semantic;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use fields::{FlowFields, NodeFields, Placement, TimerKind, TriggerFields, Values};
+pub use format::{
+    Align, Axis, Color, Compact, Distance, FormatOp, Label, LabelSide, Paint, Place, Route, Selection, Side, Space,
+    Tidy,
+};
+pub use kind::KindName;
+pub use read::{MAX_OPS, read_ops, schema};
+pub use semantic::{Add, Branch, Connect, Ext, ExtAction, Move, Order, Remove, Retype, Set, Split, Wrap};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "op", rename_all = "camelCase")]
+#[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "most ops of a batch are the largest, `add`")]
+pub enum Op {
+    /// Creates an element and wires it in.
+    Add(Add),
+    /// Links two elements with the kind of flow or association that fits them.
+    Connect(Connect),
+    /// Deletes elements with all that depends on them, and bridges the gap.
+    Remove(Remove),
+    /// Puts nodes elsewhere in the flow, or into another lane.
+    Move(Move),
+    /// Changes the kind of an activity or gateway, or the trigger of an event.
+    Retype(Retype),
+    /// Sets and removes properties.
+    Set(Set),
+    /// Adds and removes extension elements.
+    Ext(Ext),
+    /// Adds a gateway with branches, and joins them again.
+    Split(Split),
+    /// Puts a run of nodes with one way in and one way out into a new sub-process.
+    Wrap(Wrap),
+    /// Reorders outgoing flows, lanes or pools.
+    Order(Order),
+    #[serde(untagged)]
+    Format(FormatOp),
+}
