@@ -16,6 +16,7 @@ mod groups;
 mod model;
 mod namespace;
 mod platform;
+pub mod query;
 mod reference;
 mod sample;
 pub mod schema;
