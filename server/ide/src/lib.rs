@@ -1,1 +1,7 @@
 //! Editor features, reading views and the batch pipeline.
+//!
+//! Everything here takes text and settings and returns plain data, counted in byte offsets.
+
+mod analysis;
+
+pub use analysis::Analysis;

@@ -1,0 +1,74 @@
+//! The command line: a module for each command.
+
+mod check;
+mod options;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Checks, edits and draws BPMN 2.0 files, in an editor or on the command line.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit codes: 0 fine; 1 the answer is no; 2 the call is wrong, or a file cannot be read or written."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Editors pass this. It changes nothing.
+    #[arg(long, global = true, hide = true)]
+    stdio: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the language server on stdin and stdout
+    Serve,
+    /// Report what is wrong in files and folders
+    Check(check::Arguments),
+}
+
+/// How a command ended that did not fail.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Fine = 0,
+    /// The answer is no: an error finding, a refused edit, a conflict or a difference.
+    No = 1,
+    /// The call was wrong, or a file could not be read or written, and the command has said so.
+    Failed = 2,
+}
+
+pub(crate) fn run() -> ExitCode {
+    let outcome = dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        // Whoever closed the pipe has read enough, and wants no message.
+        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            print_error(&error);
+        }
+        Outcome::Failed
+    });
+    ExitCode::from(outcome as u8)
+}
+
+fn dispatch(arguments: Arguments) -> Result<Outcome> {
+    let command = match arguments.command {
+        Some(command) => command,
+        None if arguments.stdio || !io::stdin().is_terminal() => Command::Serve,
+        None => return Ok(Arguments::command().print_help().map(|()| Outcome::Failed)?),
+    };
+    match command {
+        Command::Serve => match crate::lsp::serve()? {},
+        Command::Check(arguments) => check::run(&arguments),
+    }
+}
+
+fn print_error(error: &anyhow::Error) {
+    anstream::eprintln!("error: {}", printable(&format!("{error:#}")));
+}
+
+/// `text` without the control characters by which a file could steer the terminal. Line breaks stay.
+fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+}

@@ -1,0 +1,147 @@
+//! `check`: diagnostics for files and folders.
+
+mod json;
+mod text;
+mod walk;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use bpmn_ide::Analysis;
+use bpmn_lint::Severity;
+use indicatif::{ProgressBar, ProgressDrawTarget};
+use rayon::prelude::*;
+
+use super::options::SettingsOptions;
+use super::{Outcome, print_error};
+use crate::file::SourceFile;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bpmn-lsp check
+  bpmn-lsp check order.bpmn --profile c8
+  bpmn-lsp check processes --format json --max-warnings 0")]
+pub(super) struct Arguments {
+    /// Files and folders, or - for stdin [default: .]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t = FormatName::Text)]
+    format: FormatName,
+    /// Exit with 1 if there are more warnings than this
+    #[arg(long, value_name = "N")]
+    max_warnings: Option<usize>,
+    #[command(flatten)]
+    settings: SettingsOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    /// For people, with source snippets
+    Text,
+    /// One event a line
+    Json,
+}
+
+/// A way to print findings. Files are prepared in parallel, and written in order.
+trait Format: Sync {
+    type Prepared: Send;
+
+    fn prepare(&self, path: &Path, analysis: &Analysis) -> Self::Prepared;
+
+    fn begin(&mut self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn write(&mut self, out: &mut dyn Write, prepared: Self::Prepared) -> io::Result<()>;
+
+    fn end(&mut self, out: &mut dyn Write, totals: &Totals) -> io::Result<()>;
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Totals {
+    files: usize,
+    errors: usize,
+    warnings: usize,
+    /// How many files their engine would refuse.
+    refused: usize,
+    /// How many files could not be checked.
+    failed: usize,
+}
+
+/// So many files are checked between two writes, which bounds memory and lets output flow.
+const BATCH: usize = 64;
+
+/// A run that ends sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    let totals = match arguments.format {
+        FormatName::Text => check_all(arguments, text::Text::for_stdout())?,
+        FormatName::Json => check_all(arguments, json::Events::default())?,
+    };
+    Ok(match totals {
+        Totals { failed: 1.., .. } => Outcome::Failed,
+        Totals { errors: 1.., .. } => Outcome::No,
+        Totals { warnings, .. } if arguments.max_warnings.is_some_and(|most| warnings > most) => Outcome::No,
+        _ => Outcome::Fine,
+    })
+}
+
+fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> {
+    let (paths, failures) = walk::files(&arguments.paths);
+    failures.iter().for_each(print_error);
+    let mut totals = Totals { failed: failures.len(), ..Totals::default() };
+    let mut out = BufWriter::new(io::stdout().lock());
+    let progress = ProgressBar::with_draw_target(Some(paths.len() as u64), ProgressDrawTarget::hidden());
+    format.begin(&mut out)?;
+    for batch in paths.chunks(BATCH) {
+        let check = |path: &PathBuf| check_file(arguments, &format, path);
+        // One file, as on every save, is done before a thread pool would have started.
+        let results: Vec<_> =
+            if let [path] = batch { vec![check(path)] } else { batch.par_iter().map(check).collect() };
+        progress.suspend(|| {
+            for result in results {
+                match result {
+                    Ok((prepared, counted)) => {
+                        format.write(&mut out, prepared)?;
+                        totals += counted;
+                    }
+                    Err(error) => {
+                        print_error(&error);
+                        totals.failed += 1;
+                    }
+                }
+            }
+            out.flush()
+        })?;
+        if progress.is_hidden() && progress.elapsed() > PATIENCE && io::stderr().is_terminal() {
+            progress.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        progress.inc(batch.len() as u64);
+    }
+    progress.finish_and_clear();
+    format.end(&mut out, &totals)?;
+    out.flush()?;
+    Ok(totals)
+}
+
+fn check_file<F: Format>(arguments: &Arguments, format: &F, path: &Path) -> Result<(F::Prepared, Totals)> {
+    let analysis = SourceFile::read(path)?.analyse(arguments.settings.settings_for(path)?);
+    let findings = analysis.findings();
+    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+    let refused = usize::from(findings.iter().any(|finding| finding.blocks_deploy));
+    let totals =
+        Totals { files: 1, errors: count(Severity::Error), warnings: count(Severity::Warning), refused, failed: 0 };
+    Ok((format.prepare(path, &analysis), totals))
+}
+
+impl std::ops::AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.files += other.files;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.refused += other.refused;
+        self.failed += other.failed;
+    }
+}

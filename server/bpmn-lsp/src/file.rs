@@ -1,0 +1,163 @@
+//! Users' files on disk: read in their own encoding, and written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use bpmn_ide::Analysis;
+use bpmn_lint::Settings;
+use bpmn_syntax::{Charset, DecodeError, MAX_FILE_SIZE, decode};
+
+/// How the names of BPMN files end.
+const SUFFIXES: [&str; 3] = [".bpmn", ".bpmn2", ".bpmn20.xml"];
+
+pub(crate) fn is_bpmn(path: &Path) -> bool {
+    SUFFIXES.iter().any(|suffix| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes()))
+}
+
+/// Whether the path is `-`, which stands for stdin or stdout.
+pub(crate) fn is_stdio(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A file as it was when it was read.
+pub(crate) struct SourceFile {
+    pub(crate) path: PathBuf,
+    pub(crate) text: Arc<str>,
+    bytes: Vec<u8>,
+    charset: Charset,
+    decode_error: Option<DecodeError>,
+}
+
+impl SourceFile {
+    /// Reads a file, or stdin. Bytes that do not decode become a finding of [`Self::analyse`].
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let bytes = read_bytes(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let decoded = decode(&bytes);
+        Ok(Self {
+            path: path.to_owned(),
+            text: decoded.text.into(),
+            charset: decoded.charset,
+            decode_error: decoded.error,
+            bytes,
+        })
+    }
+
+    /// Reads a file for a command that has no findings to report bad bytes in.
+    pub(crate) fn read_strictly(path: &Path) -> Result<Self> {
+        let file = Self::read(path)?;
+        match &file.decode_error {
+            Some(error) => bail!("cannot read {}: {error}", path.display()),
+            None => Ok(file),
+        }
+    }
+
+    pub(crate) fn analyse(&self, settings: Arc<Settings>) -> Analysis {
+        Analysis::new(Arc::clone(&self.text), settings).with_decode_error(self.decode_error.clone())
+    }
+
+    /// Stores `text` in the file's encoding: at `output` if there is one, else in place, or on stdout if the file came
+    /// from stdin. In place it is refused if the file has changed since it was read, and an unchanged text is not
+    /// written. Tells whether anything was written.
+    pub(crate) fn save(&self, text: &str, output: Option<&Path>) -> Result<bool> {
+        let is_unchanged = text == &*self.text;
+        if let Some(error) = self.decode_error.as_ref().filter(|_| !is_unchanged) {
+            bail!("cannot change {}: {error}", self.path.display());
+        }
+        let bytes = if is_unchanged { self.bytes.clone() } else { self.charset.encode(text) };
+        match output.filter(|&output| output != self.path || is_stdio(output)) {
+            Some(output) => write(output, &bytes)?,
+            None if is_stdio(&self.path) => write(&self.path, &bytes)?,
+            None if is_unchanged => return Ok(false),
+            None => replace(&self.path, &bytes, Some(&self.bytes))
+                .with_context(|| format!("cannot write {}", self.path.display()))?,
+        }
+        Ok(true)
+    }
+}
+
+/// Writes a file atomically, or stdout.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_stdio(path) {
+        let mut stdout = io::stdout().lock();
+        return Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?);
+    }
+    replace(path, bytes, None).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Reads one byte more than the limit at most, which is enough to refuse the file.
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = MAX_FILE_SIZE as u64 + 1;
+    let mut bytes = Vec::new();
+    if is_stdio(path) {
+        io::stdin().take(limit).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        bytes.reserve(file.metadata()?.len().min(limit) as usize + 1);
+        file.take(limit).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// Renames a finished file over the target, which a symlink may lead to, if that still holds `expected`.
+fn replace(path: &Path, bytes: &[u8], expected: Option<&[u8]>) -> Result<()> {
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let old = fs::metadata(&target).ok();
+    match &old {
+        Some(old) if old.permissions().readonly() => bail!("it is read-only"),
+        // A device or a pipe cannot be replaced, only written to.
+        Some(old) if !old.is_file() => return Ok(fs::write(path, bytes)?),
+        _ => {}
+    }
+    let folder = target.parent().context("it has no folder")?;
+    let mut temporary = tempfile::Builder::new().prefix(".bpmn-lsp-").make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+
+    // The rename swaps the file's own lock away, so writers take turns on the folder's, where the system has one.
+    let _turn = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    if let Some(expected) = expected
+        && read_bytes(&target)? != expected
+    {
+        bail!("it has changed since it was read; run the command again");
+    }
+    temporary.persist(&target)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.bpmn");
+        fs::write(&path, "<a/>").unwrap();
+        let (first, second) = (SourceFile::read(&path).unwrap(), SourceFile::read(&path).unwrap());
+        assert!(first.save("<b/>", None).unwrap());
+        assert!(format!("{:#}", second.save("<c/>", None).unwrap_err()).contains("has changed"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "<b/>");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn saving_keeps_encoding_permissions_and_symlinks() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (path, link) = (folder.path().join("a.bpmn"), folder.path().join("link.bpmn"));
+        fs::write(&path, b"\xff\xfea\0").unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&path, &link).unwrap();
+        SourceFile::read(&link).unwrap().save("b", None).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"\xff\xfeb\0");
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
+        assert!(link.is_symlink());
+    }
+}

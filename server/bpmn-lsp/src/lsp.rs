@@ -1,0 +1,39 @@
+//! The language server. It converts between LSP's types and the core's, and keeps the open documents.
+
+mod capabilities;
+mod code_actions;
+mod commands;
+mod diagnostics;
+mod documents;
+mod frames;
+mod panic_guard;
+mod server;
+mod settings;
+mod snapshot;
+mod state;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use tower_lsp::LspService;
+
+pub(crate) use snapshot::to_range;
+
+/// How long answers that are still being written may take once the input has ended.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Serves on stdin and stdout, and ends the process: with 0 after `shutdown`, else with 1.
+pub(crate) fn serve() -> Result<std::convert::Infallible> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let was_shut_down = runtime.block_on(async {
+        let (service, socket) = LspService::new(server::Server::new);
+        let (checked_frames, input) = tokio::io::duplex(1 << 20);
+        let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
+        let serving = tokio::spawn(server.serve(panic_guard::PanicGuard(service)));
+        let was_shut_down = frames::forward(tokio::io::stdin(), checked_frames).await;
+        drop(tokio::time::timeout(GRACE, serving).await);
+        was_shut_down
+    });
+    // Dropping the runtime would wait for the thread that reads stdin.
+    std::process::exit(i32::from(!was_shut_down))
+}

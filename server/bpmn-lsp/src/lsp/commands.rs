@@ -1,0 +1,89 @@
+//! `workspace/executeCommand`. Each command takes one object that names its document, and has a module here.
+
+use std::sync::Arc;
+
+use bpmn_edit::{EditError, ErrorCode};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{self, Error, Result};
+use tower_lsp::lsp_types::{ExecuteCommandParams, Url, WorkspaceEdit};
+
+use super::snapshot::Snapshot;
+use super::state::State;
+
+/// Runs off the server's thread, with the argument less its `uri`.
+type Handler = fn(&Snapshot, Value) -> Result<Answer>;
+
+#[rustfmt::skip]
+const COMMANDS: &[(&str, Handler)] = &[
+    ("bpmn.status", status),
+];
+
+/// LSP's code for a request that was valid and still failed.
+const REQUEST_FAILED: i64 = -32803;
+
+struct Answer {
+    result: Value,
+    /// What the client is asked to apply.
+    edit: Option<WorkspaceEdit>,
+}
+
+pub(super) fn names() -> Vec<String> {
+    COMMANDS.iter().map(|&(name, _)| name.to_owned()).collect()
+}
+
+pub(super) async fn execute(state: &Arc<State>, params: ExecuteCommandParams) -> Result<Value> {
+    let Some(&(name, handler)) = COMMANDS.iter().find(|(name, _)| *name == params.command) else {
+        return Err(usage(
+            format!("There is no command `{}`", params.command),
+            format!("Use one of {}", names().join(", ")),
+        ));
+    };
+    let mut argument = params.arguments.into_iter().next().unwrap_or_default();
+    let uri =
+        argument.as_object_mut().and_then(|object| object.remove("uri")).and_then(|uri| Url::parse(uri.as_str()?).ok());
+    let Some(uri) = uri.filter(|uri| state.documents.contains_key(uri)) else {
+        return Err(usage(format!("`{name}` needs an open document"), "Pass one object, whose `uri` names it"));
+    };
+    let answer = state.read(&uri, move |snapshot| handler(snapshot, argument)).await??;
+    if let Some(edit) = answer.edit {
+        // A handler must never wait for the client, whose answer queues behind the handlers.
+        let client = state.client.clone();
+        tokio::spawn(async move { client.apply_edit(edit).await });
+    }
+    Ok(answer.result)
+}
+
+/// `bpmn.status`: the document's profile, and whether its engine would deploy it.
+fn status(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
+    let _: serde::de::IgnoredAny = parse(argument)?;
+    let profile = snapshot.analysis.profile();
+    let blockers = snapshot.analysis.findings().iter().filter(|finding| finding.blocks_deploy).count();
+    let version = profile.version.map(|version| version.to_string());
+    Answer::new(serde_json::json!({ "profile": profile.name(), "version": version, "blockers": blockers }))
+}
+
+impl Answer {
+    fn new(result: impl Serialize) -> Result<Self> {
+        Ok(Self { result: serde_json::to_value(result).map_err(|_| Error::internal_error())?, edit: None })
+    }
+}
+
+fn parse<T: DeserializeOwned>(argument: Value) -> Result<T> {
+    serde_json::from_value(argument)
+        .map_err(|error| usage(error.to_string(), "See the command's arguments in the manual"))
+}
+
+fn usage(message: String, hint: impl Into<String>) -> Error {
+    refusal(EditError::new(ErrorCode::Usage, message).with_hint(hint))
+}
+
+/// The reply for something that was refused. `error` serialises to `{code, message, hint}`.
+pub(super) fn refusal(error: impl Serialize + std::fmt::Display) -> Error {
+    Error {
+        code: jsonrpc::ErrorCode::ServerError(REQUEST_FAILED),
+        message: error.to_string().into(),
+        data: serde_json::to_value(error).ok(),
+    }
+}

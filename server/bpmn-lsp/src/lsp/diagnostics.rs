@@ -1,0 +1,91 @@
+//! Diagnostics, pulled by the clients that can and pushed to the others.
+
+use std::sync::Arc;
+
+use bpmn_lint::{Finding, Severity};
+use serde_json::json;
+use tokio::sync::watch;
+use tower_lsp::lsp_types::*;
+
+use super::snapshot::Snapshot;
+use super::state::{State, in_background};
+
+pub(super) fn pull(snapshot: &Snapshot) -> DocumentDiagnosticReportResult {
+    let full_document_diagnostic_report = FullDocumentDiagnosticReport { result_id: None, items: all(snapshot) };
+    DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
+        related_documents: None,
+        full_document_diagnostic_report,
+    })
+    .into()
+}
+
+/// Has every open document's diagnostics shown anew, after something other than its text has changed.
+#[allow(dead_code)]
+pub(super) fn refresh(state: &Arc<State>) {
+    state.documents.iter().for_each(|document| document.publisher.wake());
+    if state.peer().pulls_diagnostics() && state.peer().refreshes_diagnostics() {
+        // A handler must never wait for the client, whose answer queues behind the handlers.
+        let client = state.client.clone();
+        tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
+    }
+}
+
+/// Pushes one document's diagnostics until it is dropped. A burst of changes is checked once, at its newest version.
+pub(super) struct Publisher(watch::Sender<()>);
+
+impl Publisher {
+    pub(super) fn start(state: &Arc<State>, uri: Url) -> Self {
+        let (sender, changes) = watch::channel(());
+        if !state.peer().pulls_diagnostics() {
+            tokio::spawn(publish(Arc::clone(state), uri, changes));
+        }
+        let publisher = Self(sender);
+        publisher.wake();
+        publisher
+    }
+
+    pub(super) fn wake(&self) {
+        self.0.send_replace(());
+    }
+}
+
+async fn publish(state: Arc<State>, uri: Url, mut changes: watch::Receiver<()>) {
+    while changes.changed().await.is_ok() {
+        let Some(snapshot) = state.snapshot(&uri) else { break };
+        let version = snapshot.version;
+        let Ok(found) = in_background(move || all(&snapshot)).await else { continue };
+        if matches!(changes.has_changed(), Ok(false)) {
+            state.client.publish_diagnostics(uri.clone(), found, Some(version)).await;
+        }
+    }
+    if !state.documents.contains_key(&uri) {
+        state.client.publish_diagnostics(uri, Vec::new(), None).await;
+    }
+}
+
+fn all(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    snapshot.analysis.findings().iter().map(|finding| to_diagnostic(snapshot, finding)).collect()
+}
+
+pub(super) fn to_diagnostic(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {
+    let severity = match finding.severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Info => DiagnosticSeverity::INFORMATION,
+        Severity::Hint => DiagnosticSeverity::HINT,
+    };
+    let related = finding.related.iter().map(|related| DiagnosticRelatedInformation {
+        location: snapshot.location(related.range),
+        message: related.message.clone(),
+    });
+    Diagnostic {
+        range: snapshot.range(finding.range),
+        severity: Some(severity),
+        code: Some(NumberOrString::String(finding.code.to_string())),
+        source: Some("bpmn".to_owned()),
+        message: finding.message.clone(),
+        related_information: (!finding.related.is_empty()).then(|| related.collect()),
+        data: Some(json!({ "element": finding.element, "blocksDeploy": finding.blocks_deploy })),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,45 @@
+//! Keeps the open documents in step with the editor. Nothing here parses or waits.
+
+use std::sync::Arc;
+
+use bpmn_ide::Analysis;
+use bpmn_syntax::{TextEdit, apply_edits};
+use tower_lsp::lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams};
+
+use super::snapshot::from_range;
+use super::state::State;
+use super::{diagnostics, settings};
+
+pub(super) struct OpenDocument {
+    pub(super) version: i32,
+    pub(super) analysis: Arc<Analysis>,
+    pub(super) publisher: diagnostics::Publisher,
+}
+
+pub(super) fn open(state: &Arc<State>, params: DidOpenTextDocumentParams) {
+    let item = params.text_document;
+    let analysis = Arc::new(Analysis::new(item.text, settings::for_document(state, &item.uri)));
+    let publisher = diagnostics::Publisher::start(state, item.uri.clone());
+    state.documents.insert(item.uri, OpenDocument { version: item.version, analysis, publisher });
+}
+
+pub(super) fn change(state: &Arc<State>, params: DidChangeTextDocumentParams) {
+    let Some(mut document) = state.documents.get_mut(&params.text_document.uri) else { return };
+    for change in params.content_changes {
+        let old = &document.analysis;
+        let text = match change.range {
+            Some(range) => apply_edits(
+                old.text(),
+                &[TextEdit::replace(from_range(old.lines(), range, state.peer().unit), change.text)],
+            ),
+            None => change.text,
+        };
+        document.analysis = Arc::new(Analysis::new(text, Arc::clone(old.settings())));
+    }
+    document.version = params.text_document.version;
+    document.publisher.wake();
+}
+
+pub(super) fn close(state: &Arc<State>, params: DidCloseTextDocumentParams) {
+    state.documents.remove(&params.text_document.uri);
+}

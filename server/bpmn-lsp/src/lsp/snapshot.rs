@@ -1,0 +1,58 @@
+//! One version of an open document, and the conversions between its offsets and LSP's positions.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bpmn_ide::Analysis;
+use bpmn_syntax::{ColumnUnit, LineIndex, TextRange};
+use tower_lsp::lsp_types::*;
+
+use super::capabilities::Peer;
+
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    pub(super) uri: Url,
+    pub(super) version: i32,
+    pub(super) analysis: Arc<Analysis>,
+    pub(super) peer: Arc<Peer>,
+}
+
+impl Snapshot {
+    pub(super) fn range(&self, range: TextRange) -> Range {
+        to_range(self.analysis.lines(), range, self.peer.unit)
+    }
+
+    pub(super) fn text_range(&self, range: Range) -> TextRange {
+        from_range(self.analysis.lines(), range, self.peer.unit)
+    }
+
+    pub(super) fn location(&self, range: TextRange) -> Location {
+        Location::new(self.uri.clone(), self.range(range))
+    }
+
+    pub(super) fn text_edits(&self, edits: Vec<bpmn_syntax::TextEdit>) -> Vec<TextEdit> {
+        edits.into_iter().map(|edit| TextEdit::new(self.range(edit.range), edit.text)).collect()
+    }
+
+    /// The edits, tied to this version where the client can check that.
+    pub(super) fn workspace_edit(&self, edits: Vec<bpmn_syntax::TextEdit>) -> WorkspaceEdit {
+        let edits = self.text_edits(edits);
+        if !self.peer.takes_versioned_edits() {
+            return WorkspaceEdit::new(HashMap::from([(self.uri.clone(), edits)]));
+        }
+        let text_document = OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.version);
+        let change = TextDocumentEdit { text_document, edits: edits.into_iter().map(OneOf::Left).collect() };
+        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..WorkspaceEdit::default() }
+    }
+}
+
+pub(crate) fn to_range(lines: &LineIndex, range: TextRange, unit: ColumnUnit) -> Range {
+    let [start, end] = [range.start(), range.end()].map(|offset| lines.position(offset, unit));
+    Range::new(Position::new(start.line, start.character), Position::new(end.line, end.character))
+}
+
+pub(super) fn from_range(lines: &LineIndex, range: Range, unit: ColumnUnit) -> TextRange {
+    let [start, end] = [range.start, range.end]
+        .map(|Position { line, character }| lines.offset(bpmn_syntax::Position { line, character }, unit));
+    TextRange::new(start.min(end), start.max(end))
+}

@@ -1,0 +1,5 @@
+//! The built binary, driven as users and editors drive it.
+
+mod check;
+mod protocol;
+mod support;

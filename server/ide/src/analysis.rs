@@ -1,0 +1,72 @@
+//! One version of one file, and all that is derived from it.
+
+use std::sync::{Arc, OnceLock};
+
+use bpmn_edit::{Draft, EditError, apply_fix};
+use bpmn_lint::{Finding, Fix, Profile, Settings, Source};
+use bpmn_model::Model;
+use bpmn_syntax::{DecodeError, LineIndex, TextEdit};
+
+/// Making one costs nothing. Each part is worked out once, by the first thread that needs it.
+pub struct Analysis {
+    text: Arc<str>,
+    settings: Arc<Settings>,
+    decode_error: Option<DecodeError>,
+    lines: OnceLock<LineIndex>,
+    model: OnceLock<Arc<Model>>,
+    findings: OnceLock<Vec<Finding>>,
+}
+
+impl Analysis {
+    pub fn new(text: impl Into<Arc<str>>, settings: Arc<Settings>) -> Self {
+        let (lines, model, findings) = Default::default();
+        Self { text: text.into(), settings, decode_error: None, lines, model, findings }
+    }
+
+    /// Notes what went wrong in decoding the text, to be reported with the findings.
+    pub fn with_decode_error(self, decode_error: Option<DecodeError>) -> Self {
+        Self { decode_error, ..self }
+    }
+
+    /// The same text under other settings. It is not parsed again.
+    pub fn with_settings(&self, settings: Arc<Settings>) -> Self {
+        Self { model: self.model.clone(), ..Self::new(Arc::clone(&self.text), settings) }
+            .with_decode_error(self.decode_error.clone())
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn settings(&self) -> &Arc<Settings> {
+        &self.settings
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+
+    pub fn model(&self) -> &Arc<Model> {
+        self.model.get_or_init(|| Arc::new(Model::parse(Arc::clone(&self.text))))
+    }
+
+    pub fn profile(&self) -> Profile {
+        Profile::detect(self.model(), &self.settings)
+    }
+
+    /// All findings, in the order of the text.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| {
+            let mut source = Source::from(&**self.model());
+            source.decode_error = self.decode_error.as_ref();
+            bpmn_lint::check(source, &self.settings)
+        })
+    }
+
+    /// The text edits of a fix from [`Self::findings`].
+    pub fn fix_edits(&self, fix: &Fix) -> Result<Vec<TextEdit>, EditError> {
+        let mut draft = Draft::new(Arc::clone(self.model()));
+        apply_fix(&mut draft, &fix.ops)?;
+        Ok(draft.edits())
+    }
+}
