@@ -3,7 +3,7 @@
 use bpmn_edit::FixOp;
 use bpmn_model::{Element, Model, TextRange};
 
-use crate::{Fix, Level, Profile, Related, Rule, Settings, Source};
+use crate::{Fix, Level, Profile, Related, Rule, Run, Settings, Source};
 
 pub(crate) struct Context<'m> {
     pub(crate) source: Source<'m>,
@@ -22,6 +22,7 @@ pub(crate) struct Report<'m> {
     pub(crate) subject: Option<Element<'m>>,
     pub(crate) related: Vec<Related>,
     pub(crate) fixes: Vec<Fix>,
+    pub(crate) run: Option<Box<Run>>,
 }
 
 impl<'m> Context<'m> {
@@ -54,6 +55,7 @@ impl<'m> Context<'m> {
             subject: None,
             related,
             fixes,
+            run: None,
         })
     }
 

@@ -98,6 +98,7 @@ fn finding(report: Report<'_>, cx: &Context<'_>) -> Option<Finding> {
         message: report.message,
         related: report.related,
         fixes: report.fixes,
+        run: report.run,
     })
 }
 

@@ -22,6 +22,8 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// The best comes first.
     pub fixes: Vec<Fix>,
+    /// For a `flow/` finding, the run that shows it. Its steps are the related places.
+    pub run: Option<Box<Run>>,
 }
 
 /// The gravest comes first.
@@ -39,6 +41,18 @@ pub enum Severity {
 pub struct Related {
     pub range: TextRange,
     pub message: String,
+}
+
+/// A run of a process, to be shown on its diagram.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Run {
+    /// The flows that tokens take.
+    pub path: Vec<ElementId>,
+    /// Where the tokens are in the end: at the end of a flow, or on a node.
+    pub tokens: Vec<ElementId>,
+    /// The flows on which a token or message is awaited in vain.
+    pub awaited: Vec<ElementId>,
 }
 
 #[derive(Debug, Clone)]

@@ -12,12 +12,13 @@ mod finding;
 mod profile;
 mod rules;
 mod settings;
+mod soundness;
 
 #[cfg(test)]
 mod testing;
 
 pub use engine::{Source, check};
-pub use finding::{Finding, Fix, Related, Severity};
+pub use finding::{Finding, Fix, Related, Run, Severity};
 pub use profile::{Profile, ProfileChoice};
 pub use rule::{Example, Level, Rule};
 pub use settings::Settings;

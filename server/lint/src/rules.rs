@@ -2,6 +2,7 @@
 
 mod c7;
 mod c8;
+mod flow;
 mod schema;
 mod xml;
 
@@ -15,6 +16,7 @@ static FAMILIES: &[&[&Check]] = &[
     schema::CHECKS,
     c7::CHECKS,
     c8::CHECKS,
+    &[&flow::CHECK],
 ];
 
 pub(crate) fn checks() -> impl Iterator<Item = &'static Check> {
