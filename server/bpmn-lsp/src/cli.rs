@@ -2,6 +2,7 @@
 
 mod check;
 mod options;
+mod render;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -29,6 +30,8 @@ enum Command {
     Serve,
     /// Report what is wrong in files and folders
     Check(check::Arguments),
+    /// Draw a file as SVG or PNG
+    Render(Box<render::Arguments>),
 }
 
 /// How a command ended that did not fail.
@@ -61,6 +64,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     match command {
         Command::Serve => match crate::lsp::serve()? {},
         Command::Check(arguments) => check::run(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
     }
 }
 

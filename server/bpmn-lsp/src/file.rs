@@ -87,6 +87,11 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes, None).with_context(|| format!("cannot write {}", path.display()))
 }
 
+pub(crate) fn read_font(path: &Path) -> Result<Arc<Vec<u8>>> {
+    let read = || if fs::metadata(path)?.is_file() { Ok(fs::read(path)?) } else { bail!("it is not a file") };
+    read().map(Arc::new).with_context(|| format!("cannot read the font {}", path.display()))
+}
+
 /// Reads one byte more than the limit at most, which is enough to refuse the file.
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let limit = MAX_FILE_SIZE as u64 + 1;

@@ -2,6 +2,7 @@
 //!
 //! Everything here takes a [`Drawing`] and measures or changes it. Nothing knows XML.
 
+mod bands;
 mod drawing;
 pub mod geometry;
 pub mod incremental;
@@ -12,6 +13,7 @@ mod scene;
 pub mod sizes;
 pub mod text;
 
+pub use bands::Bands;
 pub use drawing::{Content, Drawing, Edge, EdgeId, EdgeKind, End, Item, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 pub use geometry::{Point, Rect, Segment, Side, Size};
 pub use index::SpatialIndex;

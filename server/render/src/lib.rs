@@ -1,1 +1,96 @@
-//! Pictures of BPMN diagrams, as SVG and PNG.
+//! Pictures of BPMN diagrams, as SVG and PNG, without a browser.
+//!
+//! [`render`] picks a plane, puts its shapes and edges on a stage, narrows that to a crop, marks it with halos and
+//! badges, and paints it as SVG. A PNG is that SVG, rasterised. Equal input gives equal bytes.
+
+mod badges;
+mod colours;
+mod crop;
+mod error;
+mod halos;
+mod notes;
+mod options;
+mod paint;
+mod picture;
+mod planes;
+#[cfg(feature = "png")]
+mod png;
+mod stage;
+mod svg;
+mod tiles;
+
+#[cfg(test)]
+mod tests;
+
+use bpmn_layout::{Drawing, Rect, metrics};
+use bpmn_model::Model;
+
+pub use crate::error::{ErrorCode, RenderError};
+pub use crate::options::{Around, Changes, Format, Options, Path, Theme};
+pub use crate::picture::{Image, ListedProblem, Picture, PlaneName, Tile};
+use crate::stage::Stage;
+
+/// Below this scale, labels are hard to read.
+const READABLE_SCALE: f64 = 0.75;
+
+/// Draws one plane of a model.
+pub fn render(model: &Model, options: &Options) -> Result<Picture, RenderError> {
+    options.check()?;
+    let mut notes = Vec::from_iter(notes::about_text(model)?);
+    let drawing = Drawing::read(model);
+    let problems = badges::wanted(options).then(|| metrics::measure(&drawing)).unwrap_or_default();
+    let crop = crop::resolve(model, &drawing, options)?;
+    let plane = planes::choose(model, &drawing, options, crop.as_ref())?;
+    let mut stage = Stage::new(model, &drawing, plane);
+    notes.extend(notes::about_diagram(&stage)?);
+    if let Some(crop) = &crop {
+        notes.extend(crop.narrow(&mut stage)?);
+    }
+    notes.extend(halos::mark(&mut stage, options)?);
+    if crop.is_none() && !options.tiles && options.scale_for(stage.view) < READABLE_SCALE.min(options.scale) {
+        notes.extend(halos::focus(&mut stage));
+    }
+
+    let mut problems = badges::list(&stage, problems, options);
+    let scale = options.scale_for(stage.view);
+    let tiles = match options.tiles {
+        true => tiles::split(&stage, &mut problems, options, &mut notes)?,
+        false => Vec::new(),
+    };
+    notes.extend(notes::about_scale(scale, options));
+    #[cfg(feature = "png")]
+    if options.format == Format::Png {
+        notes.extend(png::note_on_glyphs(&stage, options));
+    }
+    Ok(Picture {
+        image: shoot(&stage, stage.view, scale, problems.iter(), options)?,
+        scale,
+        plane: planes::id(model, &drawing, plane),
+        planes: planes::all(model, &drawing).filter(|&(other, _)| Some(other) != plane).map(|(_, name)| name).collect(),
+        notes,
+        problems,
+        nodes: crop.map(|_| stage.nodes()),
+        tiles,
+    })
+}
+
+/// The image of one part of the stage.
+fn shoot<'p>(
+    stage: &Stage<'_>,
+    view: Rect,
+    scale: f64,
+    problems: impl Iterator<Item = &'p ListedProblem>,
+    options: &Options,
+) -> Result<Image, RenderError> {
+    let [width, height] = [view.width, view.height].map(|length| (length * scale).round().max(1.0) as u32);
+    let badges = badges::place(problems, view, scale);
+    let svg = paint::paint(stage, view, (width, height), &badges, options.theme);
+    let bytes = match options.format {
+        Format::Svg => svg.into_bytes(),
+        #[cfg(feature = "png")]
+        Format::Png => png::rasterise(&svg, width, height, options)?,
+        #[cfg(not(feature = "png"))]
+        Format::Png => return Err(ErrorCode::Render.because("This build cannot draw PNG").with_hint("Ask for SVG.")),
+    };
+    Ok(Image::new(bytes, width, height))
+}

@@ -1,5 +1,7 @@
 //! `workspace/executeCommand`. Each command takes one object that names its document, and has a module here.
 
+mod render;
+
 use std::sync::Arc;
 
 use bpmn_edit::{EditError, ErrorCode};
@@ -17,6 +19,7 @@ type Handler = fn(&Snapshot, Value) -> Result<Answer>;
 
 #[rustfmt::skip]
 const COMMANDS: &[(&str, Handler)] = &[
+    ("bpmn.render", render::run),
     ("bpmn.status", status),
 ];
 

@@ -1,0 +1,92 @@
+//! Halos on chosen or changed elements, and the closer view on an edit in a large diagram.
+
+use bpmn_layout::Item;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::error::find;
+use crate::stage::{Part, Stage, view_on};
+use crate::{Options, RenderError, notes};
+
+const FOCUS_MARGIN: f64 = 40.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Halo {
+    Created,
+    Removed,
+    Changed,
+    Moved,
+    Highlight,
+}
+
+impl Halo {
+    /// Its name in `data-halo`, its colour and its opacity.
+    pub(crate) fn look(self) -> (&'static str, &'static str, f64) {
+        match self {
+            Self::Created => ("created", "#2f9e44", 0.55),
+            Self::Removed => ("removed", "#e03131", 0.55),
+            Self::Changed => ("changed", "#f76707", 0.55),
+            Self::Moved => ("moved", "#1c7ed6", 0.3),
+            Self::Highlight => ("highlight", "#f76707", 0.55),
+        }
+    }
+}
+
+/// Gives the parts their halos. Returns a note if a highlighted element is not in the picture.
+pub(crate) fn mark(stage: &mut Stage<'_>, options: &Options) -> Result<Option<String>, RenderError> {
+    let highlighted: Vec<_> = options.highlight.iter().map(|id| find(stage.model, id)).try_collect()?;
+    let mut halos = FxHashMap::default();
+    if let Some(it) = &options.changes {
+        let lists = [
+            (&it.moved, Halo::Moved),
+            (&it.changed, Halo::Changed),
+            (&it.removed, Halo::Removed),
+            (&it.created, Halo::Created),
+        ];
+        for (ids, halo) in lists {
+            halos.extend(ids.iter().filter_map(|id| Some((stage.model.by_id(id)?.key(), halo))));
+        }
+    }
+    halos.extend(highlighted.iter().map(|element| (element.key(), Halo::Highlight)));
+    for part in &mut stage.parts {
+        let is_frame = part.shape().is_some_and(|id| !stage.drawing[id].is_leaf());
+        part.halo = halos.get(&part.element.key()).copied().filter(|&halo| !(is_frame && halo == Halo::Moved));
+    }
+    let shown = stage.within(stage.view).filter(|part| part.halo.is_some());
+    let shown: FxHashSet<_> = shown.map(|part| part.element.key()).collect();
+    let hidden = highlighted.iter().filter(|element| !shown.contains(&element.key())).filter_map(|it| it.id());
+    Ok(notes::list(hidden).map(|list| format!("Highlighted, but not in the picture: {list}.")))
+}
+
+/// Narrows the view to what an edit did, and its neighbours. What only moved counts if nothing else happened, for
+/// making room can move half the diagram.
+pub(crate) fn focus(stage: &mut Stage<'_>) -> Option<String> {
+    let with = |halos: &[Halo]| -> FxHashSet<Item> {
+        let parts = stage.parts.iter().filter(|part| part.halo.is_some_and(|halo| halos.contains(&halo)));
+        parts.map(|part| part.item).collect()
+    };
+    let mut affected = with(&[Halo::Created, Halo::Removed, Halo::Changed]);
+    if affected.is_empty() {
+        affected = with(&[Halo::Moved]);
+    }
+    let mut shown = affected.clone();
+    for part in &stage.parts {
+        let tied: Vec<_> = match part.item {
+            Item::Shape(id) => stage.drawing[id].host.into_iter().collect(),
+            Item::Edge(id) => [stage.drawing[id].source, stage.drawing[id].target]
+                .map(|end| end.shape())
+                .into_iter()
+                .flatten()
+                .collect(),
+        };
+        if affected.contains(&part.item) || tied.iter().any(|&shape| affected.contains(&shape.into())) {
+            let nodes = tied.into_iter().filter(|&shape| stage.drawing[shape].kind != bpmn_layout::ShapeKind::Pool);
+            shown.extend(nodes.map(Item::Shape));
+        }
+    }
+    let view = view_on(stage.parts.iter().filter(|part| shown.contains(&part.item)).map(Part::extent), FOCUS_MARGIN)?;
+    (!view.encloses(stage.view)).then(|| {
+        stage.view = view;
+        "The whole plane would be too small to read, so this shows only what changed and its neighbours.".to_owned()
+    })
+}
