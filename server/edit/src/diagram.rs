@@ -10,7 +10,7 @@ use bpmn_model::{Element, Kind, Model};
 
 use self::creation::Ids;
 use crate::xml::{NewElement, Place, Writer};
-use crate::{Draft, EditError};
+use crate::{Draft, EditError, ErrorCode};
 
 /// Makes the draft's diagrams show `drawing`, which was read from the draft's current model.
 ///
@@ -28,6 +28,17 @@ pub fn write(draft: &mut Draft, drawing: &Drawing) -> Result<Vec<String>, EditEr
         }
         Ok(scribe.pruned)
     })
+}
+
+/// Draws the whole file anew. Refuses text that is not well-formed BPMN.
+pub fn redraw(draft: &mut Draft) -> Result<(), EditError> {
+    if !draft.model().document().errors().is_empty() || draft.model().definitions().is_none() {
+        let error = EditError::new(ErrorCode::Syntax, "The file is not well-formed BPMN, so it cannot be drawn");
+        return Err(error.with_hint("`bpmn-lsp check` shows where it is broken"));
+    }
+    let mut drawing = Drawing::read(draft.model());
+    bpmn_layout::redraw(&mut drawing);
+    write(draft, &drawing).map(drop)
 }
 
 struct Scribe<'w, 'm> {

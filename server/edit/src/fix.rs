@@ -49,6 +49,8 @@ pub enum FixOp {
         element: ElementId,
         parent: ElementId,
     },
+    /// Draws the whole file anew, after the other steps.
+    Redraw,
     /// Puts the children into the schema's order.
     SortChildren(ElementId),
     Declare {
@@ -62,7 +64,8 @@ pub fn apply_fix(draft: &mut Draft, ops: &[FixOp]) -> Result<(), EditError> {
     draft.write(|writer| {
         ops.iter().for_each(|op| write(writer, op));
         Ok(())
-    })
+    })?;
+    if ops.iter().any(|op| matches!(op, FixOp::Redraw)) { crate::diagram::redraw(draft) } else { Ok(()) }
 }
 
 fn write(writer: &mut Writer<'_>, op: &FixOp) {
@@ -79,6 +82,7 @@ fn write(writer: &mut Writer<'_>, op: &FixOp) {
         FixOp::Insert { parent, child } => writer.insert(at(parent), child.clone(), Place::Last),
         FixOp::AddExtension { host, child } => writer.add_extension(at(host), child.clone()),
         FixOp::Move { element, parent } => writer.relocate(at(element), at(parent), Place::Last),
+        FixOp::Redraw => {}
         FixOp::SortChildren(element) => writer.sort_children(at(element)),
         FixOp::Declare { prefix, namespace } => writer.declare(prefix, namespace.uri()),
     }

@@ -63,6 +63,14 @@ pub fn outside_size(name: &str) -> Size {
     Size::new(size.width.ceil().max(1.0), size.height.ceil())
 }
 
+/// The bounds to state for an outside label, at the origin, and the room to keep clear for it.
+/// Other tools guess the text's size from its length, so the room covers that guess too.
+pub(crate) fn room(name: &str) -> (Rect, Rect) {
+    let size = outside_size(name);
+    let stated = Rect::new(0.0, 0.0, size.width, size.height);
+    (stated, stated.union(estimated_box(name, stated)))
+}
+
 /// The rough box of an outside label's text that the `labelOnLine` metric uses.
 pub fn estimated_box(name: &str, bounds: Rect) -> Rect {
     let length = (6.0 * name.trim().chars().count() as f64).max(6.0);

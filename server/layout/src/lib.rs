@@ -12,9 +12,11 @@ pub mod metrics;
 mod scene;
 pub mod sizes;
 pub mod text;
+mod whole;
 
 pub use bands::Bands;
 pub use drawing::{Content, Drawing, Edge, EdgeId, EdgeKind, End, Item, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 pub use geometry::{Point, Rect, Segment, Side, Size};
 pub use index::SpatialIndex;
 pub use scene::{Route, Scene, Wish};
+pub use whole::redraw;

@@ -60,7 +60,7 @@ impl Grid {
         entries: &[Port],
     ) -> Option<Self> {
         let mut hazards = Vec::new();
-        traveller.hazards(scene, area, |hazard| hazards.push(hazard));
+        traveller.hazards(scene, area.grown(2.0 * CLEARANCE), |hazard| hazards.push(hazard));
         let ports = exits.iter().chain(entries).filter(|port| area.contains(port.stub()));
         let lines = lines(area, &hazards, ports);
         let nodes = lines[0].len().checked_mul(lines[1].len()).filter(|&nodes| nodes <= NODE_LIMIT)?;
@@ -68,7 +68,7 @@ impl Grid {
         for hazard in hazards {
             grid.price(hazard, traveller);
         }
-        for &(zone, inner) in &traveller.confines {
+        for &(zone, inner) in traveller.confines.iter().flatten() {
             let outer = area.union(inner).grown(1.0);
             let (left, top) = (Rect { width: inner.x - outer.x, ..outer }, Rect { height: inner.y - outer.y, ..outer });
             let right = Rect { x: inner.right(), width: outer.right() - inner.right(), ..outer };

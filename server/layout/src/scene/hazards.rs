@@ -1,14 +1,19 @@
 //! What the things on a plane mean to one edge, and what it costs to meet them.
 
 use super::{Scene, Thing};
-use crate::{Drawing, EdgeId, EdgeKind, End, Item, Rect, Segment, ShapeId, ShapeKind, Side, sizes};
+use crate::geometry::segments;
+use crate::{Drawing, EdgeId, EdgeKind, End, Item, Point, Rect, Segment, ShapeId, ShapeKind, Side, sizes};
 
 /// How far a route keeps from shapes, and runs straight at each end.
 pub(super) const CLEARANCE: f64 = 15.0;
 /// Parallel lines nearer than this read as one.
 pub(super) const LINE_SPACING: f64 = 9.0;
 
-pub(super) const BEND: f64 = 150.0;
+pub(crate) const BEND: f64 = 150.0;
+/// The price of running through a shape.
+pub(crate) const BLOCKED: f64 = 6000.0;
+/// What the way around a shape is guessed to cost.
+const DETOUR: f64 = 500.0;
 /// Dearer than the two bends of a detour.
 pub(super) const CROSSING: f64 = 450.0;
 
@@ -48,7 +53,7 @@ impl Zone {
     /// The cost of entering, and of each pixel inside.
     pub(super) const fn cost(self) -> (f64, f64) {
         match self {
-            Self::Shape => (6000.0, 20.0),
+            Self::Shape => (BLOCKED, 20.0),
             Self::ForeignPool => (900.0, 1.0),
             Self::OutsideFrame => (1500.0, 2.0),
             Self::Overlap => (600.0, 2.0),
@@ -82,7 +87,7 @@ pub(super) struct Traveller<'a> {
     /// Whether flow runs downwards here.
     pub(super) vertical: bool,
     /// The boxes to stay in, and what it is to leave them.
-    pub(super) confines: Vec<(Zone, Rect)>,
+    pub(super) confines: [Option<(Zone, Rect)>; 2],
 }
 
 impl<'a> Traveller<'a> {
@@ -91,21 +96,20 @@ impl<'a> Traveller<'a> {
         let ends = [drawing.end_bounds(edge.source, plane)?, drawing.end_bounds(edge.target, plane)?];
         let shapes = [edge.source, edge.target].map(|end| drawing.visible(end.shape()?, plane));
         let vertical = shapes.iter().flatten().any(|&shape| !drawing[drawing[shape].pool.unwrap_or(shape)].horizontal);
-        let mut confines = Vec::new();
+        let mut confines = [None; 2];
         if let [Some(source), Some(target)] = shapes {
             let common =
                 |of: &dyn Fn(ShapeId) -> Option<ShapeId>| of(source).filter(|&frame| of(target) == Some(frame));
             let frame = common(&|shape| drawing.frame_of(shape.into()));
             let lane = common(&|shape| drawing.lane_of(shape));
-            for (zone, frame) in [(Zone::OutsideFrame, frame), (Zone::OutsideLane, lane)] {
-                confines.extend(frame.and_then(|frame| drawing.bounds_on(frame, plane)).map(|bounds| (zone, bounds)));
-            }
+            confines = [(Zone::OutsideFrame, frame), (Zone::OutsideLane, lane)]
+                .map(|(zone, frame)| Some((zone, drawing.bounds_on(frame?, plane)?)));
         }
         Some(Self { drawing, id, kind: edge.kind, shapes, ends, vertical, confines })
     }
 
     pub(super) fn hazards(&self, scene: &Scene, area: Rect, mut visit: impl FnMut(Hazard)) {
-        scene.search(area.grown(2.0 * CLEARANCE), |thing| match thing {
+        scene.search(area, |thing| match thing {
             Thing::Shape(id, bounds) => self.shape_hazards(id, bounds, &mut visit),
             Thing::Line(other, line) if other != self.id && !self.may_share(other, line) => {
                 // A dotted line is easily told from the flow that it crosses.
@@ -141,20 +145,16 @@ impl<'a> Traveller<'a> {
             };
             visit(Hazard::Area(Zone::Near, header.grown(1.0)));
         }
-        let (near, far) = (bounds.origin(), bounds.origin() + crate::Point::new(bounds.width, bounds.height));
-        for corner in [crate::Point::new(near.x, far.y), crate::Point::new(far.x, near.y)] {
+        let (near, far) = (bounds.origin(), bounds.origin() + Point::new(bounds.width, bounds.height));
+        for corner in [Point::new(near.x, far.y), Point::new(far.x, near.y)] {
             visit(Hazard::Border(Segment::new(near, corner)));
             visit(Hazard::Border(Segment::new(corner, far)));
         }
     }
 
-    /// Whether the line is one to join: the trunk that branches share at a gateway's top or
-    /// bottom, or the flow that an association ends at.
+    /// Whether the line is the trunk that branches share at a gateway's top or bottom.
     fn may_share(&self, other: EdgeId, line: Segment) -> bool {
         let (ours, theirs) = (&self.drawing[self.id], &self.drawing[other]);
-        if [ours.source, ours.target].contains(&End::Edge(other)) {
-            return false;
-        }
         let across = if self.vertical { line.is_horizontal() } else { line.is_vertical() };
         if !across || ours.kind != EdgeKind::Sequence || theirs.kind != EdgeKind::Sequence {
             return false;
@@ -173,45 +173,57 @@ impl<'a> Traveller<'a> {
     }
 
     /// What a polyline costs beyond its length and bends.
-    pub(super) fn penalty(&self, scene: &Scene, points: &[crate::Point]) -> f64 {
-        let mut total = 0.0;
-        let mut charge = |zone: Zone, length: f64| total += zone.cost().0 + zone.cost().1 * length;
-        let mut crossings = 0.0;
+    pub(super) fn penalty(&self, scene: &Scene, points: &[Point]) -> f64 {
+        self.price(scene, points, f64::MAX, |zone, length| zone.cost().0 + zone.cost().1 * length)
+    }
+
+    /// What it is likely to cost once the router has led it around shapes. Stops adding up past `limit`.
+    pub(super) fn forecast(&self, scene: &Scene, points: &[Point], limit: f64) -> f64 {
+        self.price(scene, points, limit, |zone, _| if zone == Zone::Shape { DETOUR } else { zone.cost().0 })
+    }
+
+    fn price(&self, scene: &Scene, points: &[Point], limit: f64, charge: impl Fn(Zone, f64) -> f64) -> f64 {
+        let left =
+            self.confines.iter().flatten().filter(|(_, bounds)| points.iter().any(|&point| !bounds.contains(point)));
+        let mut total: f64 = left.map(|&(zone, _)| charge(zone, 0.0)).sum();
         let last = points.len().saturating_sub(2);
-        for (index, line) in crate::geometry::segments(points).enumerate() {
-            let inside = |area: Rect| line.clipped(area).map(Segment::length);
-            let docks = |bounds: Rect| {
-                (index == 0 && bounds.grown(CLEARANCE + 5.0).contains(line.from))
-                    || (index == last && bounds.grown(CLEARANCE + 5.0).contains(line.to))
-            };
-            self.hazards(scene, line.bounds(), |hazard| {
-                let met = match hazard {
-                    Hazard::Solid(bounds) if docks(bounds) => {
-                        let depth = if self.ends.contains(&bounds) { -1.0 } else { 3.0 };
-                        inside(bounds.grown(depth)).map(|length| (Zone::Shape, length))
-                    }
-                    Hazard::Solid(bounds) => (inside(bounds.grown(3.0)).map(|length| (Zone::Shape, length)))
-                        .or_else(|| inside(bounds.grown(CLEARANCE - 1.0)).map(|length| (Zone::Near, length))),
-                    Hazard::Area(zone, area) => inside(area).map(|length| (zone, length)),
-                    Hazard::Line(other, cost) if line.crossing(other).is_some() => {
-                        crossings += cost;
-                        None
-                    }
-                    Hazard::Line(other, _) | Hazard::Border(other) => {
-                        let parallel = (line.is_horizontal() && other.is_horizontal())
-                            || (line.is_vertical() && other.is_vertical());
-                        parallel.then(|| inside(beside(other))).flatten().map(|length| (Zone::Overlap, length))
-                    }
+        for (index, line) in segments(points).enumerate() {
+            if total > limit {
+                break;
+            }
+            let docks = [(index == 0).then_some(line.from), (index == last).then_some(line.to)];
+            self.hazards(scene, line.bounds().grown(CLEARANCE), |hazard| {
+                total += match hazard {
+                    Hazard::Line(other, cost) if line.crossing(other).is_some() => cost,
+                    _ => self.meeting(line, docks, hazard).map_or(0.0, |(zone, inside)| charge(zone, inside.length())),
                 };
-                met.into_iter().for_each(|(zone, length)| charge(zone, length));
             });
         }
-        for &(zone, bounds) in &self.confines {
-            if points.iter().any(|&point| !bounds.contains(point)) {
-                charge(zone, 0.0);
+        total
+    }
+
+    /// The zone that a hazard puts a line in, and the part of the line there. Where the line
+    /// `docks`, it cannot help being near shapes.
+    fn meeting(&self, line: Segment, docks: [Option<Point>; 2], hazard: Hazard) -> Option<(Zone, Segment)> {
+        let within = |zone: Zone, area: Rect| line.clipped(area).map(|inside| (zone, inside));
+        match hazard {
+            Hazard::Solid(bounds)
+                if docks.iter().flatten().any(|&dock| bounds.grown(CLEARANCE + 5.0).contains(dock)) =>
+            {
+                let is_end = self.ends.contains(&bounds);
+                let is_slanted = !line.is_horizontal() && !line.is_vertical();
+                within(Zone::Shape, bounds.grown(if is_end { -1.0 } else { 3.0 })).filter(|_| !(is_end && is_slanted))
+            }
+            Hazard::Solid(bounds) => {
+                within(Zone::Shape, bounds.grown(3.0)).or_else(|| within(Zone::Near, bounds.grown(CLEARANCE - 1.0)))
+            }
+            Hazard::Area(zone, area) => within(zone, area),
+            Hazard::Line(other, _) | Hazard::Border(other) => {
+                let parallel =
+                    (line.is_horizontal() && other.is_horizontal()) || (line.is_vertical() && other.is_vertical());
+                parallel.then(|| within(Zone::Overlap, beside(other))).flatten()
             }
         }
-        total + crossings
     }
 }
 

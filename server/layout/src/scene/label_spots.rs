@@ -15,11 +15,7 @@ impl Scene {
         if !labels::has_outside(drawing, item) {
             return None;
         }
-        let name = drawing.name(item);
-        let size = labels::outside_size(name);
-        let stated = Rect::new(0.0, 0.0, size.width, size.height);
-        // Other tools guess the text's size from its length, so the room covers that guess too.
-        let room = stated.union(labels::estimated_box(name, stated));
+        let (stated, room) = labels::room(drawing.name(item));
         let places = match item {
             Item::Shape(id) => around_shape(drawing, id, room.size(), side)?,
             Item::Edge(id) => along_edge(&drawing[id], room.size(), side),

@@ -76,6 +76,19 @@ impl Scene {
         Traveller::new(self, drawing, edge).map_or(0.0, |traveller| traveller.penalty(self, points))
     }
 
+    /// The penalty that these points are likely to have once they are led around shapes; if that
+    /// is above `limit`, perhaps only a part of it.
+    pub(crate) fn forecast(&self, drawing: &Drawing, edge: EdgeId, points: &[Point], limit: f64) -> f64 {
+        Traveller::new(self, drawing, edge).map_or(0.0, |traveller| traveller.forecast(self, points, limit))
+    }
+
+    /// An association as one straight line, and its forecast.
+    pub(crate) fn straight(&self, drawing: &Drawing, edge: EdgeId) -> Option<(Segment, f64)> {
+        let traveller = Traveller::new(self, drawing, edge)?;
+        let line = direct_line(&traveller, Wish::default())?;
+        Some((line, traveller.forecast(self, &[line.from, line.to], f64::MAX)))
+    }
+
     /// The cost of these points, to compare them with other points for the same edge.
     pub fn cost(&self, drawing: &Drawing, edge: EdgeId, points: &[Point]) -> f64 {
         let length: f64 = segments(points).map(Segment::length).sum();

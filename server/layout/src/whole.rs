@@ -1,0 +1,105 @@
+//! Draws everything anew.
+//!
+//! Each plane is a [`Sheet`]: a graph of nodes without cycles, in scopes and lanes. A [`Plan`] holds
+//! the few free choices, such as which side a branch takes. From both follow the columns, the
+//! chains of nodes that share a row, the rows, and a plain sketch of each flow. The search changes
+//! the plan while that lowers the sketch's cost. Only the best is routed in full and labelled.
+
+mod arrange;
+mod chains;
+mod columns;
+mod finish;
+mod graph;
+mod groups;
+mod plan;
+mod rows;
+mod satellites;
+mod search;
+mod sheet;
+mod sketch;
+
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashMap;
+
+use self::plan::Plan;
+use self::sheet::Sheet;
+use crate::{Content, Drawing, EdgeId, End, PlaneId, ShapeId, ShapeKind};
+
+/// Gives every element a new place on the plane where it belongs. Which sub-processes are
+/// expanded, and what is in each group, is kept. A further diagram of the same thing is left alone.
+pub fn redraw(drawing: &mut Drawing) {
+    let groups = groups::members(drawing);
+    let contents = clear(drawing);
+    for (plane, content) in drawing.plane_ids().zip(contents) {
+        if content.shapes.is_empty() {
+            continue;
+        }
+        let sheet = Sheet::new(drawing, plane, &content);
+        let plan: Plan = search::best_plan(drawing, &sheet);
+        finish::draw(drawing, &sheet, &plan, &groups);
+    }
+}
+
+/// Takes all geometry away, and lists what is to be drawn on each plane.
+fn clear(drawing: &mut Drawing) -> Vec<Content> {
+    let mut contents = vec![Content::default(); drawing.planes.len()];
+    let homes = homes(drawing);
+    for (id, home) in drawing.shape_ids().zip(homes) {
+        let shape = &mut drawing[id];
+        (shape.plane, shape.horizontal) = (home.unwrap_or(shape.plane), shape.horizontal || home.is_some());
+        home.into_iter().for_each(|home| contents[home.index()].shapes.push(id));
+    }
+    // A copy on a plane that is drawn anew would lie among the new shapes.
+    let is_spared = |copy: bool, plane: PlaneId| copy && contents[plane.index()].shapes.is_empty();
+    for shape in drawing.shapes.iter_mut().filter(|shape| !is_spared(shape.copy, shape.plane)) {
+        (shape.bounds, shape.label, shape.broken, shape.broken_label) = (None, None, false, false);
+    }
+    for edge in drawing.edges.iter_mut().filter(|edge| !is_spared(edge.copy, edge.plane)) {
+        (edge.waypoints, edge.label, edge.broken, edge.broken_label) = (Vec::new(), None, false, false);
+    }
+    // An edge that ends at another follows it to its plane.
+    let ends_at_edge =
+        |id: &EdgeId| [drawing[*id].source, drawing[*id].target].iter().any(|end| matches!(end, End::Edge(_)));
+    let (late, early): (Vec<_>, Vec<_>) = drawing.edge_ids().filter(|&id| !drawing[id].copy).partition(ends_at_edge);
+    for id in early.into_iter().chain(late) {
+        drawing[id].plane = drawing.common_plane(id);
+        if drawing[id].source != End::Loose && drawing[id].target != End::Loose {
+            contents[drawing[id].plane.index()].edges.push(id);
+        }
+    }
+    let is_blank = contents.iter().all(|content| content.shapes.is_empty());
+    for (index, plane) in drawing.planes.iter_mut().enumerate() {
+        plane.keep = (plane.keep && plane.sub_process.is_some()) || (is_blank && index == 0);
+    }
+    contents
+}
+
+/// The plane of each shape that is to be drawn.
+fn homes(drawing: &mut Drawing) -> Vec<Option<PlaneId>> {
+    let planes: FxHashMap<_, _> = drawing.plane_ids().rev().filter_map(|id| Some((drawing[id].element?, id))).collect();
+    let mut has_content = vec![false; drawing.shapes.len()];
+    let mut pooled = FxHashMap::<_, ShapeId>::default();
+    for id in drawing.shape_ids().filter(|&id| !drawing[id].copy) {
+        drawing[id].parent.into_iter().for_each(|parent| has_content[parent.index()] = true);
+        pooled.extend(drawing[id].process.zip(drawing[id].pool));
+    }
+    let mut homes: Vec<Option<PlaneId>> = Vec::with_capacity(drawing.shapes.len());
+    for id in drawing.shape_ids() {
+        if !drawing[id].copy && drawing[id].di.is_none() && !has_content[id.index()] {
+            drawing[id].expanded = false;
+        }
+        let shape = &drawing[id];
+        let is_spare_pool = shape.kind == ShapeKind::Pool
+            && shape.process == Some(shape.element)
+            && pooled.get(&shape.element).is_some_and(|&pool| pool != id);
+        homes.push(match shape.parent {
+            _ if shape.copy || is_spare_pool => None,
+            Some(parent) if drawing[parent].expanded => homes.get(parent.index()).copied().flatten(),
+            Some(parent) => planes.get(&drawing[parent].element).copied(),
+            None => planes.get(&drawing[shape.pool.unwrap_or(id)].container).copied(),
+        });
+    }
+    homes
+}

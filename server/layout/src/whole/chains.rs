@@ -1,0 +1,282 @@
+//! Cuts a scope into chains, each on a row of its own, and orders them from top to bottom.
+//!
+//! A chain hangs on the one that it branches from. Of two on the same side, the one that leaves
+//! later lies nearer, so that blocks nest and nothing crosses where the process is well structured.
+
+use std::ops::Range;
+
+use super::arrange::Arrangement;
+use super::plan::{ChainKey, Choice};
+use super::sheet::Node;
+use crate::{Point, ShapeKind};
+
+/// Nodes in a row; or none, for the rail that a loop or a bypass runs along.
+pub(super) struct Chain {
+    pub(super) key: ChainKey,
+    pub(super) nodes: Vec<usize>,
+    /// The link that leads into it, and the one that leads out of its last node.
+    pub(super) head: Option<usize>,
+    pub(super) tail: Option<usize>,
+    pub(super) parent: Option<usize>,
+    pub(super) strip: usize,
+    /// Whether it lies above its parent.
+    pub(super) above: bool,
+    /// Whether it lies above the main row of its strip.
+    pub(super) upper: bool,
+    pub(super) y: f64,
+}
+
+impl Arrangement<'_> {
+    /// Makes the chains of a scope, and returns those of each part in their order from the top.
+    pub(super) fn order_chains(&mut self, scope: usize) -> Vec<Vec<usize>> {
+        let sheet = self.sheet;
+        let first = self.chains.len();
+        let mut parts = Vec::new();
+        for roots in sheet.scopes[scope].roots.chunk_by(|&a, &b| sheet.nodes[a].part == sheet.nodes[b].part) {
+            let main = self.chains.len();
+            for &root in roots {
+                if self.chain_of[root].is_none() {
+                    self.grow_tree(root, main);
+                }
+            }
+            parts.push(vec![main]);
+        }
+        parts
+            .push(sheet.scopes[scope].loose.iter().map(|&node| self.add_chain(vec![node], None, None, node)).collect());
+        for &node in &sheet.scopes[scope].satellites {
+            self.add_chain(
+                vec![node],
+                None,
+                sheet.nodes[node].owners.first().and_then(|&owner| self.chain_of[owner]),
+                node,
+            );
+        }
+        let all = first..self.chains.len();
+        all.clone().for_each(|chain| self.choose_side(chain, scope));
+        sheet.scopes[scope].linked.iter().chain(&sheet.scopes[scope].loose).for_each(|&node| self.place_events(node));
+        self.place_satellites(scope);
+        let children = self.children(all.clone());
+        parts.into_iter().map(|roots| self.in_order(&roots, &children, first)).collect()
+    }
+
+    fn add_chain(&mut self, nodes: Vec<usize>, head: Option<usize>, parent: Option<usize>, start: usize) -> usize {
+        let index = self.chains.len();
+        nodes.iter().for_each(|&node| self.chain_of[node] = Some(index));
+        head.into_iter().for_each(|link| self.headed[link] = Some(index));
+        let key = head.map_or(ChainKey::Node(start), ChainKey::Link);
+        let strip = self.sheet.nodes[start].strip;
+        self.chains.push(Chain { key, nodes, head, tail: None, parent, strip, above: false, upper: false, y: 0.0 });
+        index
+    }
+
+    /// Makes the chain that starts at `root`, and all that branch from it, the latest branches first.
+    fn grow_tree(&mut self, root: usize, main: usize) {
+        let sheet = self.sheet;
+        let mut branches = Vec::new();
+        let chain = self.grow(root, None, &mut branches);
+        if chain != main {
+            let joined = self.chains[chain].tail.and_then(|link| self.chain_of[sheet.links[link].to]);
+            self.chains[chain].parent = Some(joined.filter(|&joined| joined < chain).unwrap_or(main));
+        }
+        while let Some(index) = branches.pop() {
+            let link = &sheet.links[index];
+            let parent = self.chain_of[link.from];
+            if !link.back && self.chain_of[link.to].is_none() {
+                self.grow(link.to, Some(index), &mut branches);
+            } else if parent.is_none_or(|parent| self.chains[parent].tail != Some(index)) {
+                self.add_chain(Vec::new(), Some(index), parent, link.from);
+            }
+        }
+    }
+
+    fn grow(&mut self, start: usize, head: Option<usize>, branches: &mut Vec<usize>) -> usize {
+        let sheet = self.sheet;
+        let chain =
+            self.add_chain(Vec::new(), head, head.and_then(|link| self.chain_of[sheet.links[link].from]), start);
+        let mut node = start;
+        loop {
+            self.chain_of[node] = Some(chain);
+            self.chains[chain].nodes.push(node);
+            let outs = &sheet.nodes[node].outs;
+            let ways = || {
+                outs.iter().copied().filter(|&link| {
+                    sheet.links[link].event.is_none() && (!sheet.links[link].back || self.returning[node])
+                })
+            };
+            let continues = |&link: &usize| {
+                let to = sheet.links[link].to;
+                self.chain_of[to].is_none() && sheet.nodes[to].strip == sheet.nodes[node].strip && !self.returning[to]
+            };
+            let promoted = ways().find(|&link| outs.len() > 1 && self.plan.has(Choice::Promote(link)));
+            let next = promoted.map_or_else(|| ways().find(continues), |link| Some(link).filter(continues));
+            branches.extend(outs.iter().rev().filter(|&&link| Some(link) != next));
+            let Some(next) = next else {
+                self.chains[chain].tail =
+                    promoted.or_else(|| ways().find(|&link| sheet.nodes[sheet.links[link].to].ins.len() > 1));
+                return chain;
+            };
+            node = sheet.links[next].to;
+        }
+    }
+
+    fn choose_side(&mut self, index: usize, scope: usize) {
+        let chain = &self.chains[index];
+        let Some(parent) = chain.parent.map(|parent| &self.chains[parent]) else { return };
+        let is_strip_root = parent.parent.is_none_or(|outer| self.chains[outer].strip != parent.strip);
+        let outward = if is_strip_root { self.plan.has(Choice::Mirror(scope)) } else { parent.above };
+        let usual = if chain.strip == parent.strip {
+            self.usual_side(chain, parent, outward)
+        } else {
+            chain.strip < parent.strip
+        };
+        let above = usual != self.plan.has(Choice::Flip(chain.key));
+        let upper = chain.strip == parent.strip && (parent.upper || (above && is_strip_root));
+        (self.chains[index].above, self.chains[index].upper) = (above, upper);
+    }
+
+    /// Whether a chain in its parent's strip goes above it, where branches go the `outward` way.
+    fn usual_side(&self, chain: &Chain, parent: &Chain, outward: bool) -> bool {
+        let (nodes, links) = (&self.sheet.nodes, &self.sheet.links);
+        let last = chain.nodes.last().map(|&node| &nodes[node]);
+        if let Some((satellite, &owner)) = last.and_then(|node| Some((node, node.owners.first()?))) {
+            return satellite.kind == ShapeKind::Annotation || !nodes[owner].events.is_empty();
+        }
+        let head = chain.head.map(|link| &links[link]);
+        if head.is_some_and(|link| link.event.is_some()) {
+            return outward;
+        }
+        let onward = last.map_or(head, |node| chain.tail.or(node.outs.first().copied()).map(|link| &links[link]));
+        let Some(onward) = onward else { return outward };
+        if nodes[onward.to].strip != chain.strip {
+            return nodes[onward.to].strip < chain.strip;
+        }
+        // A rail to another row runs between the two, unless it passes the start of its own row.
+        let Some(target) = self.chain_of[onward.to].filter(|&target| last.is_none() && Some(target) != chain.parent)
+        else {
+            return outward;
+        };
+        let passes_start = self.centres[onward.to].x <= self.left(parent);
+        match chain.parent.is_some_and(|parent| target > parent) {
+            true => self.chains[target].above,
+            false if passes_start => outward,
+            false => !parent.above,
+        }
+    }
+
+    /// Gives the first place from the right to the event whose path comes back soonest.
+    fn place_events(&mut self, index: usize) {
+        let (node, size) = (&self.sheet.nodes[index], self.sizes[index]);
+        let path = |event| {
+            let link = node.outs.iter().find(|&&link| self.sheet.links[link].event == Some(event))?;
+            Some(&self.chains[self.headed[*link]?])
+        };
+        let turn = |chain: &Chain| {
+            if self.right(chain) < self.centres[index].x { f64::MAX } else { self.right(chain).min(1e9) }
+        };
+        let mut events: Vec<_> = node
+            .events
+            .iter()
+            .map(|&(event, _)| (event, path(event).map(|chain| (turn(chain), chain.above))))
+            .collect();
+        events.sort_by_key(|(_, path)| path.map_or(0, |(turn, _)| turn as i64));
+        let mut taken = [0.0; 2];
+        for (event, path) in events {
+            let above = path.is_some_and(|(_, above)| above);
+            let x = size.width / 2.0 - Node::EVENT_INSET - taken[usize::from(above)] * node.event_pitch(size.width);
+            taken[usize::from(above)] += 1.0;
+            self.events.insert(event, Point::new(x, if above { -size.height } else { size.height } / 2.0));
+        }
+    }
+
+    /// Lines up the satellites on each side of a chain: by their owner, or between it and the next.
+    fn place_satellites(&mut self, scope: usize) {
+        let sheet = self.sheet;
+        let wish = |index: usize| {
+            let node = &sheet.nodes[index];
+            let mut owners = node.owners.iter().map(|&owner| self.centres[owner].x);
+            let first = owners.next().unwrap_or_default();
+            let is_busy = node
+                .owners
+                .first()
+                .map(|&owner| &sheet.nodes[owner])
+                .is_some_and(|owner| owner.has_messages || owner.ins.len() + owner.outs.len() > 2);
+            let x = match owners.next() {
+                _ if node.kind == ShapeKind::Annotation => {
+                    first + node.size.width / 2.0 + if is_busy { 30.0 } else { 10.0 }
+                }
+                Some(second) if (second - first).abs() < 400.0 => (first + second) / 2.0,
+                _ => first + if is_busy { 65.0 } else { 0.0 },
+            };
+            let chain = self.chain_of[index].map(|chain| (self.chains[chain].parent, self.chains[chain].above));
+            (chain, x as i64, index)
+        };
+        let mut wishes: Vec<_> = sheet.scopes[scope].satellites.iter().map(|&node| wish(node)).collect();
+        wishes.sort_unstable();
+        for row in wishes.chunk_by(|a, b| a.0 == b.0) {
+            let mut free = f64::MIN;
+            for &(_, x, index) in row {
+                let half = (sheet.nodes[index].size.width.max(sheet.nodes[index].label.width) / 2.0).ceil() + 15.0;
+                // Too far from its owner, it had better start a second row.
+                let x =
+                    Some((x as f64).max(free + half)).filter(|pushed| pushed - x as f64 <= 240.0).unwrap_or(x as f64);
+                (self.centres[index].x, free) = (x, x + half);
+            }
+        }
+    }
+
+    /// The x at which a link leaves its source.
+    pub(super) fn departure(&self, link: usize) -> f64 {
+        let link = &self.sheet.links[link];
+        self.centres[link.from].x + link.event.and_then(|event| self.events.get(&event)).map_or(0.0, |offset| offset.x)
+    }
+
+    fn left(&self, chain: &Chain) -> f64 {
+        chain.head.map_or(f64::MIN, |link| self.departure(link))
+    }
+
+    /// The x at which a chain joins another; a dead end never does.
+    fn right(&self, chain: &Chain) -> f64 {
+        let last = if chain.nodes.is_empty() { chain.head } else { chain.tail };
+        last.map_or(f64::MAX, |link| self.centres[self.sheet.links[link].to].x)
+    }
+
+    /// The children of each chain, the nearest first.
+    fn children(&self, all: Range<usize>) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); all.len()];
+        for index in all.clone() {
+            self.chains[index].parent.into_iter().for_each(|parent| children[parent - all.start].push(index));
+        }
+        let nearness = |&index: &usize| {
+            let chain = &self.chains[index];
+            let class = match chain.nodes.first() {
+                Some(&node) if !self.sheet.nodes[node].owners.is_empty() => 0,
+                _ if self.plan.has(Choice::Innermost(chain.key)) => 1,
+                _ if self.plan.has(Choice::Outermost(chain.key)) => 3,
+                _ => 2,
+            };
+            let (a, b) = (self.left(chain), self.right(chain));
+            (class, std::cmp::Reverse(a.min(b) as i64), a.max(b) as i64)
+        };
+        children.iter_mut().for_each(|siblings| siblings.sort_by_cached_key(nearness));
+        children
+    }
+
+    fn in_order(&self, roots: &[usize], children: &[Vec<usize>], first: usize) -> Vec<usize> {
+        let mut order = Vec::new();
+        let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, false)).collect();
+        while let Some((chain, opened)) = pending.pop() {
+            if opened {
+                order.push(chain);
+                continue;
+            }
+            let on_side = |above: bool| {
+                children[chain - first]
+                    .iter()
+                    .filter(move |&&child| self.chains[child].above == above)
+                    .map(|&child| (child, false))
+            };
+            pending.extend(on_side(false).rev().chain([(chain, true)]).chain(on_side(true)));
+        }
+        order
+    }
+}

@@ -1,0 +1,198 @@
+//! The x of every node: as far left as its predecessors allow, in columns, and under its message partner.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::arrange::Arrangement;
+use super::plan::Choice;
+use super::sheet::{Link, Node};
+use crate::{ShapeKind, sizes};
+
+/// Nodes of one rank move this far to share a column.
+const COLUMN_PULL: f64 = 70.0;
+/// How many moves may be spent on aligning message flows, for each node.
+const ALIGNMENT_STEPS: usize = 40;
+
+impl Arrangement<'_> {
+    pub(super) fn place_columns(&mut self, scope: usize) {
+        let sheet = self.sheet;
+        let same_column = |a: &usize, b: &usize| {
+            (sheet.nodes[*a].part, sheet.nodes[*a].rank) == (sheet.nodes[*b].part, sheet.nodes[*b].rank)
+        };
+        let mut column = Vec::new();
+        for nodes in sheet.scopes[scope].linked.chunk_by(same_column) {
+            column.clear();
+            column.extend(nodes.iter().map(|&node| (self.leftmost(node), node)));
+            column.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut shared = f64::INFINITY;
+            for &(x, node) in &column {
+                if shared - x > COLUMN_PULL {
+                    shared = x;
+                }
+                self.centres[node].x = shared;
+            }
+        }
+        self.shelve(scope);
+    }
+
+    fn leftmost(&self, node: usize) -> f64 {
+        let links = self.sheet.nodes[node]
+            .ins
+            .iter()
+            .map(|&link| (link, &self.sheet.links[link]))
+            .filter(|(_, link)| !link.back);
+        links
+            .map(|(index, link)| self.centres[link.from].x + self.distance(index))
+            .fold(self.sizes[node].width / 2.0, f64::max)
+    }
+
+    /// The least distance between the centres of a link's ends.
+    fn distance(&self, index: usize) -> f64 {
+        let link = &self.sheet.links[index];
+        let gap = sizes::GAP.max((link.label.width / 2.0).ceil() * 2.0 + 20.0);
+        let extra = if self.plan.has(Choice::Postpone(index)) { sizes::TASK.width + sizes::GAP } else { 0.0 };
+        (self.sizes[link.from].width + self.sizes[link.to].width) / 2.0 + gap + extra
+    }
+
+    /// Lines up the nodes without links, in rows as wide as the rest of the scope.
+    fn shelve(&mut self, scope: usize) {
+        let scope = &self.sheet.scopes[scope];
+        let room = |node: usize| self.sizes[node].width.max((self.sheet.nodes[node].label.width / 2.0).ceil() * 2.0);
+        let area: f64 =
+            scope.loose.iter().map(|&node| (room(node) + sizes::GAP) * (self.sizes[node].height + sizes::GAP)).sum();
+        let rights = scope.linked.iter().map(|&node| self.centres[node].x + self.sizes[node].width / 2.0);
+        let limit = rights.fold((3.0 * area).sqrt(), f64::max) + sizes::GAP;
+        let mut cursors = vec![0.0; scope.strips];
+        for &node in &scope.loose {
+            let cursor = &mut cursors[self.sheet.nodes[node].strip];
+            if *cursor + room(node) > limit {
+                *cursor = 0.0;
+            }
+            self.centres[node].x = *cursor + room(node) / 2.0;
+            *cursor += room(node) + sizes::GAP;
+        }
+    }
+
+    /// Moves nodes right until each message flow can run straight, from left to right and as far as they agree.
+    pub(super) fn align_messages(&mut self) {
+        let sheet = self.sheet;
+        let wanted =
+            sheet.messages.iter().enumerate().filter(|(index, message)| {
+                message.bands[0] != message.bands[1] && !self.plan.has(Choice::Unalign(*index))
+            });
+        let mut pairs: Vec<_> = wanted
+            .filter_map(|(_, message)| {
+                Some((message, [self.anchor(message.shapes[0])?, self.anchor(message.shapes[1])?]))
+            })
+            .collect();
+        pairs.sort_by_key(|(_, ends)| {
+            ends.iter().map(|&(node, offset)| (self.centres[node].x + offset) as i64).sum::<i64>()
+        });
+        let mut ties = FxHashMap::<usize, Vec<(usize, f64)>>::default();
+        let mut taken = FxHashSet::default();
+        let mut steps = ALIGNMENT_STEPS * sheet.nodes.len();
+        for (message, [(a, a_offset), (b, b_offset)]) in pairs {
+            let downwards = self.places[message.bands[0]] < self.places[message.bands[1]];
+            let ports = [(message.shapes[0], downwards), (message.shapes[1], !downwards)];
+            let lead = self.centres[a].x + a_offset - self.centres[b].x - b_offset;
+            let (behind, ahead) = if lead > 0.0 { (b, a) } else { (a, b) };
+            if ports.iter().any(|port| taken.contains(port)) || !self.push(behind, lead.abs(), ahead, &ties, &mut steps)
+            {
+                continue;
+            }
+            taken.extend(ports);
+            ties.entry(a).or_default().push((b, a_offset - b_offset));
+            ties.entry(b).or_default().push((a, b_offset - a_offset));
+            self.tied[a] = true;
+            self.tied[b] = true;
+        }
+    }
+
+    /// The node in a band that holds a shape, and how far right of its centre the shape is.
+    fn anchor(&self, shape: crate::ShapeId) -> Option<(usize, f64)> {
+        let sheet = self.sheet;
+        let mut node = *sheet.node_of.get(&shape)?;
+        let mut offset =
+            if sheet.nodes[node].shape == shape { 0.0 } else { self.sizes[node].width / 2.0 - Node::EVENT_INSET };
+        while let Some(outer) = sheet.scopes[sheet.nodes[node].scope].node {
+            offset +=
+                self.centres[node].x + self.frames[sheet.nodes[node].scope].origin.x - self.sizes[outer].width / 2.0;
+            node = outer;
+        }
+        Some((node, offset))
+    }
+
+    /// Moves a node right with all that must follow, unless `fixed` would have to.
+    fn push(
+        &mut self,
+        node: usize,
+        by: f64,
+        fixed: usize,
+        ties: &FxHashMap<usize, Vec<(usize, f64)>>,
+        steps: &mut usize,
+    ) -> bool {
+        let mut moved = Vec::new();
+        // Each link has slack, so the largest move that is due for a node comes first.
+        let mut due = BinaryHeap::from([(by as i64, Reverse(node), (self.centres[node].x + by) as i64)]);
+        while let Some((_, Reverse(node), x)) = due.pop() {
+            let x = x as f64;
+            if x <= self.centres[node].x {
+                continue;
+            }
+            if node == fixed || *steps == 0 {
+                moved.into_iter().rev().for_each(|(node, x): (usize, f64)| self.centres[node].x = x);
+                return false;
+            }
+            *steps -= 1;
+            moved.push((node, std::mem::replace(&mut self.centres[node].x, x)));
+            let outs = self.sheet.nodes[node].outs.iter().filter(|&&link| !self.sheet.links[link].back);
+            let followers = outs.map(|&link| (self.sheet.links[link].to, self.distance(link)));
+            for (next, distance) in followers.chain(ties.get(&node).into_iter().flatten().copied()) {
+                due.push(((x + distance - self.centres[next].x) as i64, Reverse(next), (x + distance) as i64));
+            }
+        }
+        true
+    }
+
+    /// Draws lead-ins up to what they lead to, and turns the short ways back of loops around.
+    pub(super) fn tighten(&mut self, scope: usize) {
+        let sheet = self.sheet;
+        let linked = &sheet.scopes[scope].linked;
+        let mut lead_ins = FxHashSet::default();
+        for &node in linked.iter().filter(|&&node| !self.tied[node] && sheet.nodes[node].outs.len() == 1) {
+            if sheet.nodes[node].ins.iter().all(|&link| lead_ins.contains(&sheet.links[link].from)) {
+                lead_ins.insert(node);
+            }
+        }
+        for &node in linked.iter().rev().filter(|node| lead_ins.contains(node)) {
+            let link = sheet.nodes[node].outs[0];
+            if !sheet.links[link].back {
+                self.centres[node].x = self.centres[sheet.links[link].to].x - self.distance(link);
+            }
+        }
+        linked.iter().for_each(|&node| self.turn_around(node));
+    }
+
+    /// A single step that leads from a split back into a loop stands between the two, on the way back.
+    fn turn_around(&mut self, index: usize) {
+        let (node, links) = (&self.sheet.nodes[index], &self.sheet.links);
+        let (&[into], &[out]) = (&node.ins[..], &node.outs[..]) else { return };
+        let (into, out): (&Link, &Link) = (&links[into], &links[out]);
+        let source = &self.sheet.nodes[into.from];
+        let is_branch = into.event.is_some()
+            || source.outs.iter().filter(|&&link| !links[link].back && links[link].event.is_none()).count() > 1;
+        if !out.back || out.event.is_some() || !is_branch || self.tied[index] || node.kind == ShapeKind::Gateway {
+            return;
+        }
+        let half = self.sizes[index].width / 2.0;
+        let left = self.centres[out.to].x + half + 25.0_f64.max(out.label.width);
+        let right = self.centres[into.from].x - half - 25.0_f64.max(into.label.width);
+        if left <= right {
+            self.centres[index].x =
+                ((self.centres[out.to].x + self.centres[into.from].x) / 2.0).clamp(left, right).round();
+            self.returning[index] = true;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Draws the chosen plan in full: routes what the sketch left in trouble, and adds labels, data,
+//! annotations and groups.
+
+use super::arrange::Arrangement;
+use super::groups::{self, Members};
+use super::plan::Plan;
+use super::satellites;
+use super::sheet::Sheet;
+use super::sketch::sketch;
+use crate::{Drawing, EdgeId, EdgeKind, Item, Scene, ShapeKind, Wish, labels};
+
+/// The steps that routing may take on one plane. Past them, only flows through shapes are mended.
+const ROUTING_STEPS: usize = 1_500_000;
+
+pub(super) fn draw(drawing: &mut Drawing, sheet: &Sheet, plan: &Plan, members: &Members) {
+    let arrangement = Arrangement::new(drawing, sheet, plan);
+    let Some(sketch) = sketch(drawing, &arrangement, f64::MAX) else { return };
+    let mut finisher = Finisher { scene: sketch.scene, drawing, steps: 0 };
+    let is_flow = |edge: &EdgeId| finisher.drawing[*edge].kind.is_flow() || sheet.link_of.contains_key(edge);
+    let (flows, associations): (Vec<_>, Vec<_>) = sheet.content.edges.iter().copied().partition(is_flow);
+    finisher.mend(&flows, sketch.is_clean);
+
+    let satellites: Vec<_> =
+        sheet.scopes.iter().flat_map(|scope| &scope.satellites).map(|&node| sheet.nodes[node].shape).collect();
+    satellites.iter().for_each(|&shape| finisher.scene.update(finisher.drawing, shape.into()));
+    let labelled = label_order(finisher.drawing, sheet);
+    finisher.place_labels(&labelled);
+    for blocked in satellites::settle(finisher.drawing, &mut finisher.scene, &satellites, &associations) {
+        finisher.reroute(blocked);
+    }
+    groups::draw(finisher.drawing, &mut finisher.scene, &sheet.content, members);
+    for &edge in &associations {
+        finisher.reroute(edge);
+    }
+    finisher.place_labels(&labelled);
+    finisher.place_labels(&labelled);
+}
+
+struct Finisher<'a> {
+    drawing: &'a mut Drawing,
+    scene: Scene,
+    steps: usize,
+}
+
+impl Finisher<'_> {
+    /// Routes the flows that have no waypoints or are in trouble; a second time if that moved any.
+    fn mend(&mut self, flows: &[EdgeId], is_clean: bool) {
+        let mut pending: Vec<_> =
+            flows.iter().copied().filter(|&edge| !is_clean || self.drawing[edge].waypoints.is_empty()).collect();
+        for _ in 0..2 {
+            // Of two that cross, the one with more bends is the one to give way.
+            pending.sort_by_key(|&edge| std::cmp::Reverse(self.drawing[edge].waypoints.len().wrapping_sub(1)));
+            if pending.iter().filter(|&&edge| self.reroute(edge)).count() == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Tells whether it found a better route.
+    fn reroute(&mut self, edge: EdgeId) -> bool {
+        let (drawing, points) = (&*self.drawing, &self.drawing[edge].waypoints);
+        if !points.is_empty() {
+            let penalty = self.scene.penalty(drawing, edge, points);
+            let is_main = drawing[edge].kind == EdgeKind::Sequence && points.len() == 2;
+            if penalty == 0.0 || (penalty < crate::scene::BLOCKED && (is_main || self.steps > ROUTING_STEPS)) {
+                return false;
+            }
+        }
+        let Some(route) =
+            self.scene.route(drawing, edge, Wish { area: drawing.extent(edge.into()), ..Wish::default() })
+        else {
+            return false;
+        };
+        self.steps += route.steps;
+        let cost = |points| self.scene.cost(drawing, edge, points);
+        let is_better = points.is_empty() || cost(&route.points) + 40.0 < cost(points);
+        if is_better {
+            self.scene.set_waypoints(self.drawing, edge, route.points);
+        }
+        is_better
+    }
+
+    /// Places the labels that have no place yet, or a bad one.
+    fn place_labels(&mut self, items: &[Item]) {
+        for &item in items {
+            if self.drawing.label(item).is_none() || self.scene.label_trouble(self.drawing, item) > 0.0 {
+                self.scene.place_label(self.drawing, item, None);
+            }
+        }
+    }
+}
+
+/// Those with the fewest good places choose first.
+fn label_order(drawing: &Drawing, sheet: &Sheet) -> Vec<Item> {
+    let shapes = sheet.content.shapes.iter().map(|&id| Item::Shape(id));
+    let mut items: Vec<_> = shapes.chain(sheet.content.edges.iter().map(|&id| Item::Edge(id))).collect();
+    items.retain(|&item| labels::has_outside(drawing, item));
+    items.sort_by_key(|&item| match item {
+        Item::Shape(id) if drawing[id].kind == ShapeKind::BoundaryEvent => 0,
+        Item::Edge(id) if drawing[id].kind == EdgeKind::Sequence => 1,
+        Item::Shape(id) if drawing[id].kind != ShapeKind::Group => 2,
+        _ => 3,
+    });
+    items
+}
