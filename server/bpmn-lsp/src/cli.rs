@@ -1,6 +1,8 @@
 //! The command line: a module for each command.
 
 mod check;
+mod layout;
+mod metrics;
 mod options;
 mod render;
 
@@ -30,6 +32,10 @@ enum Command {
     Serve,
     /// Report what is wrong in files and folders
     Check(check::Arguments),
+    /// Draw the whole diagram of a file anew
+    Layout(layout::Arguments),
+    /// Measure what is wrong with the diagram of a file
+    Metrics(metrics::Arguments),
     /// Draw a file as SVG or PNG
     Render(Box<render::Arguments>),
 }
@@ -64,6 +70,8 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     match command {
         Command::Serve => match crate::lsp::serve()? {},
         Command::Check(arguments) => check::run(&arguments),
+        Command::Layout(arguments) => layout::run(&arguments),
+        Command::Metrics(arguments) => metrics::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
     }
 }

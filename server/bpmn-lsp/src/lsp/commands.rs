@@ -1,5 +1,6 @@
 //! `workspace/executeCommand`. Each command takes one object that names its document, and has a module here.
 
+mod layout;
 mod render;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ type Handler = fn(&Snapshot, Value) -> Result<Answer>;
 
 #[rustfmt::skip]
 const COMMANDS: &[(&str, Handler)] = &[
+    ("bpmn.layout", layout::run),
     ("bpmn.render", render::run),
     ("bpmn.status", status),
 ];

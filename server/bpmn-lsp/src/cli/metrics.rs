@@ -1,0 +1,71 @@
+//! `metrics`: measures the drawing of a file.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use bpmn_layout::Drawing;
+use bpmn_layout::metrics::{self, Metrics};
+use bpmn_model::Model;
+use serde_json::{Map, Value, json};
+
+use super::{Outcome, printable};
+use crate::file::SourceFile;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The file to measure, or `-` for stdin
+    file: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    let model = Model::parse(SourceFile::read_strictly(&arguments.file)?.text);
+    if model.definitions().is_none() {
+        bail!("cannot measure {}: it is not a BPMN file", arguments.file.display());
+    }
+    let mut metrics = metrics::measure(&Drawing::read(&model));
+    if !model.document().errors().is_empty() {
+        metrics.add_failed();
+    }
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    match arguments.format {
+        Format::Text => write_text(&mut out, &metrics)?,
+        Format::Json => writeln!(out, "{:#}", to_json(&metrics))?,
+    }
+    out.flush()?;
+    Ok(Outcome::Fine)
+}
+
+/// Such as `score 13: 2 problems, 1 hard`.
+pub(super) fn summary(metrics: &Metrics) -> String {
+    match (metrics.score(), metrics.problems.len(), metrics.hard().count()) {
+        (_, 0, _) => "score 0: no problems".to_owned(),
+        (score, 1, hard) => format!("score {score}: 1 problem, {hard} hard"),
+        (score, count, hard) => format!("score {score}: {count} problems, {hard} hard"),
+    }
+}
+
+/// The problems have the numbers of `render --problems`.
+fn write_text(out: &mut impl Write, metrics: &Metrics) -> std::io::Result<()> {
+    for (problem, number) in metrics.problems.iter().zip(1..) {
+        let ids: Vec<_> = problem.ids.iter().map(|id| if id.is_empty() { "(no id)" } else { id }).collect();
+        let detail = problem.detail.map(|detail| format!(" ({detail})")).unwrap_or_default();
+        let grade = if problem.kind.is_hard() { "hard" } else { "soft" };
+        let line = format!("{number:>3}  {grade}  {:<17}  {}{detail}", problem.kind.name(), ids.join(", "));
+        writeln!(out, "{}", printable(line.trim_end()))?;
+    }
+    writeln!(out, "{}", summary(metrics))
+}
+
+fn to_json(metrics: &Metrics) -> Value {
+    let counts: Map<_, _> = metrics.counts().map(|(kind, count)| (kind.name().to_owned(), count.into())).collect();
+    json!({ "score": metrics.score(), "hard": metrics.hard().count(), "counts": counts, "problems": metrics.problems })
+}
