@@ -2,6 +2,7 @@
 
 mod c7;
 mod c8;
+mod deployment;
 mod flow;
 mod schema;
 mod xml;

@@ -1,7 +1,92 @@
 //! What Camunda 8 refuses to deploy, or deploys and then runs wrongly.
 
+mod catches;
+mod events;
+mod extensions;
+mod feel;
+mod flows;
+mod ignored;
 mod implementation;
+mod listeners;
+mod loops;
+mod mappings;
+mod messages;
+mod scopes;
+mod user_tasks;
+mod version;
 
+#[cfg(test)]
+mod tests;
+
+use bpmn_model::{Element, FlowNode, Kind, Model, SequenceFlow};
+
+use crate::Level;
 use crate::rule::Check;
 
-pub(super) static CHECKS: &[&Check] = &[&implementation::CHECK];
+pub(super) static CHECKS: &[&Check] = &[
+    &scopes::CHECK,
+    &version::CHECK,
+    &events::CHECK,
+    &catches::CHECK,
+    &flows::CHECK,
+    &messages::CHECK,
+    &implementation::CHECK,
+    &extensions::CHECK,
+    &mappings::CHECK,
+    &user_tasks::CHECK,
+    &listeners::CHECK,
+    &loops::CHECK,
+    &feel::CHECK,
+    &ignored::CHECK,
+];
+
+/// The elements of a kind that the engine validates: all but those in a process that is not executable.
+fn deployed(model: &Model, kind: Kind) -> impl Iterator<Item = Element<'_>> {
+    model.all(kind).filter(|&element| is_deployed(element))
+}
+
+fn is_deployed(element: Element<'_>) -> bool {
+    element.process().is_none_or(Element::is_executable)
+}
+
+fn deployed_nodes(model: &Model, kind: Kind) -> impl Iterator<Item = FlowNode<'_>> {
+    model.all(kind).filter(|element| element.is_executable()).filter_map(Element::cast)
+}
+
+/// The events with a definition of this kind, each with it.
+fn triggers(model: &Model, kind: Kind) -> impl Iterator<Item = (FlowNode<'_>, Element<'_>)> {
+    let definitions = model.all(kind).filter(|definition| definition.is_executable());
+    definitions.filter_map(|definition| Some((definition.parent()?.cast()?, definition)))
+}
+
+/// The message, signal, error or escalation that a definition or task refers to.
+fn subject(holder: Element<'_>) -> Option<Element<'_>> {
+    let (attribute, kind) = reference_of(holder)?;
+    holder.target(attribute).filter(|subject| subject.is(kind))
+}
+
+fn reference_of(holder: Element<'_>) -> Option<(&'static str, Kind)> {
+    Some(match holder.kind() {
+        Kind::MessageEventDefinition | Kind::ReceiveTask | Kind::SendTask => ("messageRef", Kind::Message),
+        Kind::SignalEventDefinition => ("signalRef", Kind::Signal),
+        Kind::ErrorEventDefinition => ("errorRef", Kind::Error),
+        Kind::EscalationEventDefinition => ("escalationRef", Kind::Escalation),
+        _ => return None,
+    })
+}
+
+/// The expression in a value, if it is not static.
+fn as_feel(value: &str) -> Option<&str> {
+    value.strip_prefix('=').filter(|expression| !expression.is_empty())
+}
+
+/// Whether a flow stands in an `incoming` or `outgoing` list. The engine's validators see no other flows.
+fn is_listed(flow: SequenceFlow<'_>, list: Kind) -> bool {
+    let end = if list == Kind::Incoming { flow.target() } else { flow.source() };
+    flow.referrers().any(|entry| entry.holder().kind() == list && Some(entry.owner()) == end.map(Element::from))
+}
+
+/// For a fault that the engine does not always notice.
+fn refused_if(is_noticed: bool) -> Level {
+    if is_noticed { Level::Refused } else { Level::Warning }
+}

@@ -1,8 +1,11 @@
-use bpmn_edit::FixOp;
-use bpmn_edit::xml::Name;
-use bpmn_model::{Element, Kind, Namespace};
+//! What runs a service, send or business rule task, or a message throw event.
 
+use bpmn_model::{Attribute, Element, Kind, Model};
+
+use super::{camunda, camunda_name, deployed, triggers};
 use crate::context::Context;
+use crate::rules::deployment::{filled, owner, set, unset};
+use crate::rules::job_name;
 
 rules! {
     /// Finds a service, send or business rule task that does not say what runs it.
@@ -14,26 +17,150 @@ rules! {
     IMPLEMENTATION = "c7/implementation", Refused,
     wrong: r#"<serviceTask id="Charge" name="Charge card"/>"#,
     right: r#"<serviceTask id="Charge" name="Charge card" camunda:type="external" camunda:topic="charge-card"/>"#;
+
+    /// Finds a `camunda:type` other than `external`, `mail` and `shell`.
+    TASK_TYPE = "c7/task-type", Refused,
+    wrong: r#"<serviceTask id="Charge" camunda:type="worker" camunda:topic="charge"/>"#,
+    right: r#"<serviceTask id="Charge" camunda:type="external" camunda:topic="charge"/>"#;
+
+    /// Finds an external task without a topic.
+    ///
+    /// On a message throw event, type and topic both stand on the event definition.
+    EXTERNAL_TOPIC = "c7/external-topic", Refused,
+    wrong: r#"<serviceTask id="Charge" camunda:type="external"/>"#,
+    right: r#"<serviceTask id="Charge" camunda:type="external" camunda:topic="charge"/>"#;
+
+    /// Finds a result variable on a task that a class or delegate runs.
+    ///
+    /// A delegate returns nothing; it sets variables itself.
+    RESULT_VARIABLE = "c7/result-variable", Refused,
+    wrong: r#"<serviceTask id="Charge" camunda:delegateExpression="${charge}" camunda:resultVariable="receipt"/>"#,
+    right: r#"<serviceTask id="Charge" camunda:expression="${cards.charge(total)}" camunda:resultVariable="receipt"/>"#;
+
+    /// Finds a mail or shell task whose fields are incomplete or wrong.
+    ///
+    /// A mail needs `to`, and `text` or `html`. A shell task needs `command`, takes only fixed strings, and its `wait`,
+    /// `redirectError` and `cleanEnv` are `true` or `false`.
+    MAIL_SHELL = "c7/mail-shell", Refused,
+    wrong: r#"<serviceTask id="Print" camunda:type="shell"/>"#,
+    right: r#"<serviceTask id="Print" camunda:type="shell">
+  <extensionElements><camunda:field name="command" stringValue="lpr"/></extensionElements>
+</serviceTask>"#;
 }
 
 fn check(cx: &mut Context<'_>) {
-    let model = cx.model;
+    for task in implementers(cx.model) {
+        let Some(implementation) = in_effect(task) else {
+            check_missing(cx, task);
+            continue;
+        };
+        match implementation.local_name() {
+            "type" => check_type(cx, task, implementation),
+            "class" | "delegateExpression" => {
+                if let Some(result) = camunda(task, "resultVariable").or_else(|| camunda(task, "resultVariableName")) {
+                    let message = format!("A `{}` returns no result to store", implementation.local_name());
+                    cx.report(&RESULT_VARIABLE, task, message)
+                        .at(result.range())
+                        .unsafe_fix("Remove the result variable", [unset(task, result)]);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The tasks, and the definitions of message throw events, that can carry an implementation.
+pub(super) fn implementers(model: &Model) -> impl Iterator<Item = Element<'_>> {
     let tasks =
-        [Kind::ServiceTask, Kind::SendTask, Kind::BusinessRuleTask].into_iter().flat_map(|kind| model.all(kind));
-    for task in tasks.filter(|&task| task.is_executable() && !is_implemented(task)) {
-        let set =
-            |name, value| FixOp::SetAttribute { element: task.key(), name: Name::new(Namespace::Camunda, name), value };
-        cx.report(&IMPLEMENTATION, task, format!("{} has no implementation", task.title())).unsafe_fix(
-            "Make it an external task",
-            [set("type", "external".to_owned()), set("topic", crate::rules::job_name(task))],
+        [Kind::ServiceTask, Kind::SendTask, Kind::BusinessRuleTask].into_iter().flat_map(|kind| deployed(model, kind));
+    let throws = triggers(model, Kind::MessageEventDefinition).filter(|(event, _)| event.is(Kind::ThrowEvent));
+    tasks.chain(throws.map(|(_, definition)| definition))
+}
+
+/// Of the attributes that name an implementation, the one that wins.
+pub(super) fn in_effect(task: Element<'_>) -> Option<Attribute<'_>> {
+    let written = |name| camunda(task, name).filter(|found| !found.as_str().trim().is_empty());
+    let decision = task.is(Kind::BusinessRuleTask).then(|| camunda(task, "decisionRef")).flatten();
+    (decision.or_else(|| camunda(task, "type")).or_else(|| written("class")))
+        .or_else(|| camunda(task, "delegateExpression"))
+        .or_else(|| written("expression"))
+}
+
+pub(super) fn is_external(task: Element<'_>) -> bool {
+    in_effect(task).is_some_and(|found| found.local_name() == "type" && found.as_str().eq_ignore_ascii_case("external"))
+}
+
+/// Whether the engine injects the fields of this task or listener.
+pub(super) fn takes_fields(holder: Element<'_>) -> bool {
+    match holder.kind() {
+        Kind::CamundaExecutionListener | Kind::CamundaTaskListener => {
+            holder.value("class").is_some()
+                || (holder.value("expression").is_none() && holder.value("delegateExpression").is_some())
+        }
+        _ => {
+            in_effect(holder).is_some_and(|found| !matches!(found.local_name(), "expression" | "decisionRef"))
+                && !is_external(holder)
+        }
+    }
+}
+
+/// A message throw that does not even try to name an implementation is allowed, and does nothing.
+pub(super) fn is_idle_throw(task: Element<'_>) -> bool {
+    task.is(Kind::MessageEventDefinition)
+        && ["type", "class", "expression", "delegateExpression"].iter().all(|name| camunda(task, name).is_none())
+        && task.extension(Kind::CamundaConnector).is_none()
+}
+
+fn check_missing<'m>(cx: &mut Context<'m>, task: Element<'m>) {
+    if task.extension(Kind::CamundaConnector).is_none() && !is_idle_throw(task) {
+        let topic = camunda(task, "topic").map_or_else(|| job_name(owner(task)), |topic| topic.as_str().to_owned());
+        let ops = [set(task, camunda_name("type"), "external"), set(task, camunda_name("topic"), topic)];
+        cx.report(&IMPLEMENTATION, task, format!("{} has no implementation", owner(task).title()))
+            .unsafe_fix("Make it an external task", ops);
+    }
+}
+
+fn check_type<'m>(cx: &mut Context<'m>, task: Element<'m>, written: Attribute<'m>) {
+    let is = |name: &str| written.as_str().eq_ignore_ascii_case(name);
+    if is("mail") {
+        require_field(cx, task, &["to"]);
+        require_field(cx, task, &["text", "html"]);
+    } else if is("shell") {
+        require_field(cx, task, &["command"]);
+        fields(task).for_each(|field| check_shell_field(cx, field));
+    } else if !is("external") {
+        cx.report(&TASK_TYPE, task, "The type must be `external`, `mail` or `shell`").at(written.range());
+    } else if camunda(task, "topic").is_none() {
+        let topic = job_name(owner(task));
+        cx.report(&EXTERNAL_TOPIC, task, format!("{} is external, so it needs a `camunda:topic`", owner(task).title()))
+            .at(written.range())
+            .unsafe_fix(format!("Add the topic `{topic}`"), [set(task, camunda_name("topic"), &topic)]);
+    }
+}
+
+fn fields(task: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    task.extensions().filter(|extension| extension.is(Kind::CamundaField))
+}
+
+fn require_field<'m>(cx: &mut Context<'m>, task: Element<'m>, names: &[&str]) {
+    if !fields(task).any(|field| field.value("name").is_some_and(|name| names.contains(&name))) {
+        cx.report(
+            &MAIL_SHELL,
+            task,
+            format!("{} needs a `camunda:field` named `{}`", owner(task).title(), names.join("` or `")),
         );
     }
 }
 
-fn is_implemented(task: Element<'_>) -> bool {
-    let value = |name| task.vendor_attribute(Namespace::Camunda, name).map(|attribute| attribute.as_str());
-    ["class", "expression"].into_iter().filter_map(value).any(|text| !text.trim().is_empty())
-        || value("delegateExpression").or(value("type")).is_some()
-        || (task.is(Kind::BusinessRuleTask) && value("decisionRef").is_some())
-        || task.extension(Kind::CamundaConnector).is_some()
+fn check_shell_field<'m>(cx: &mut Context<'m>, field: Element<'m>) {
+    let is_flag = matches!(field.value("name"), Some("wait" | "redirectError" | "cleanEnv"));
+    match filled(field, "stringValue").or_else(|| Some(field.child(Kind::CamundaString)?.text().as_str())) {
+        Some(text) if is_flag && !["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word)) => {
+            cx.report(&MAIL_SHELL, field, format!("The field {} must be `true` or `false`", field.mention()));
+        }
+        None if filled(field, "expression").is_some() || field.child(Kind::CamundaExpression).is_some() => {
+            cx.report(&MAIL_SHELL, field, "A shell task takes only fixed strings: use `stringValue`");
+        }
+        _ => {}
+    }
 }

@@ -1,8 +1,12 @@
+//! What runs a task, a message throw event or a call activity.
+
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, FlowNode, Kind};
 
+use super::deployed;
 use crate::context::Context;
+use crate::rules::deployment::{filled, unset};
 
 rules! {
     /// Finds a task or message throw that does not say what runs it, or says so twice.
@@ -16,9 +20,19 @@ rules! {
     right: r#"<serviceTask id="Charge" name="Charge card">
   <extensionElements><zeebe:taskDefinition type="charge-card"/></extensionElements>
 </serviceTask>"#;
+
+    /// Finds a call activity without a `zeebe:calledElement`.
+    ///
+    /// The engine does not read BPMN's own `calledElement` attribute. The fix converts it.
+    CALLED_ELEMENT = "c8/called-element", Refused,
+    wrong: r#"<callActivity id="Ship" calledElement="Shipping"/>"#,
+    right: r#"<callActivity id="Ship">
+  <extensionElements><zeebe:calledElement processId="Shipping"/></extensionElements>
+</callActivity>"#;
 }
 
 fn check(cx: &mut Context<'_>) {
+    deployed(cx.model, Kind::CallActivity).for_each(|call| check_call(cx, call));
     for node in cx.model.nodes() {
         let Some(alternative) = alternative(node).filter(|_| node.is_executable()) else { continue };
         match (node.extension(Kind::ZeebeTaskDefinition), alternative) {
@@ -48,4 +62,17 @@ fn alternative(node: FlowNode<'_>) -> Option<Option<Element<'_>>> {
         }
         _ => return None,
     })
+}
+
+fn check_call<'m>(cx: &mut Context<'m>, call: Element<'m>) {
+    if call.extension(Kind::ZeebeCalledElement).is_some() {
+        return;
+    }
+    let report = cx.report(&CALLED_ELEMENT, call, format!("{} needs a `zeebe:calledElement`", call.title()));
+    if let (Some(attribute), Some(id)) = (call.attribute("calledElement"), filled(call, "calledElement")) {
+        let computed = id.contains('{').then(|| bpmn_expr::feel::repair(id)).flatten().map(|feel| format!("={feel}"));
+        let child = NewElement::new(Kind::ZeebeCalledElement).attribute("processId", computed.as_deref().unwrap_or(id));
+        let ops = [unset(call, attribute), FixOp::AddExtension { host: call.key(), child }];
+        report.at(attribute.range()).fix("Convert to `zeebe:calledElement`", !id.contains('{'), ops);
+    }
 }

@@ -1,0 +1,145 @@
+//! Assignees and forms.
+
+use bpmn_model::{Element, FlowNode, Kind, Model};
+use rustc_hash::FxHashMap;
+
+use super::{camunda, camunda_name, deployed, deployed_nodes, trigger};
+use crate::context::Context;
+use crate::rules::deployment::{filled, place, set, starts_process};
+
+rules! {
+    /// Finds a user task with two assignees.
+    ASSIGNEE = "c7/assignee", Refused,
+    wrong: r#"<userTask id="Review" camunda:assignee="clerk">
+  <humanPerformer><resourceAssignmentExpression><formalExpression>manager</formalExpression></resourceAssignmentExpression></humanPerformer>
+</userTask>"#,
+    right: r#"<userTask id="Review" camunda:assignee="clerk"/>"#;
+
+    /// Finds a reference to a form that is ambiguous or lacks its binding.
+    ///
+    /// A `formRef` excludes a `formKey`, and needs a `formRefBinding` of `latest`, `deployment` or `version`.
+    FORM_REF = "c7/form-ref", Refused,
+    wrong: r#"<userTask id="Review" camunda:formRef="review"/>"#,
+    right: r#"<userTask id="Review" camunda:formRef="review" camunda:formRefBinding="latest"/>"#;
+
+    /// Finds a form field without an id or a type, or with a validator that names nothing.
+    FORM_FIELD = "c7/form-field", Refused,
+    wrong: r#"<userTask id="Review">
+  <extensionElements><camunda:formData><camunda:formField id="approved"/></camunda:formData></extensionElements>
+</userTask>"#,
+    right: r#"<userTask id="Review">
+  <extensionElements><camunda:formData><camunda:formField id="approved" type="boolean"/></camunda:formData></extensionElements>
+</userTask>"#;
+
+    /// Finds a form field with a type or constraint that a stock engine does not know.
+    ///
+    /// The engine refuses it unless a plugin registers it.
+    FORM_CUSTOM = "c7/form-custom", Warning,
+    wrong: r#"<userTask id="Review">
+  <extensionElements><camunda:formData><camunda:formField id="count" type="integer"/></camunda:formData></extensionElements>
+</userTask>"#,
+    right: r#"<userTask id="Review">
+  <extensionElements><camunda:formData><camunda:formField id="count" type="long"/></camunda:formData></extensionElements>
+</userTask>"#;
+}
+
+fn check(cx: &mut Context<'_>) {
+    let model = cx.model;
+    deployed(model, Kind::UserTask).for_each(|task| check_assignee(cx, task));
+    for holder in deployed(model, Kind::UserTask).chain(initial_starts(model)) {
+        check_reference(cx, holder);
+        if camunda(holder, "formHandlerClass").is_none() {
+            let fields = holder
+                .extension(Kind::CamundaFormData)
+                .into_iter()
+                .flat_map(|data| data.children_of(Kind::CamundaFormField));
+            let properties = holder.extensions().filter(|extension| extension.is(Kind::CamundaFormProperty));
+            fields.chain(properties).for_each(|field| check_field(cx, field));
+        }
+    }
+}
+
+/// Of each process, the start whose form the engine reads: the plain or timer start, or else the only one.
+pub(super) fn initial_starts(model: &Model) -> Vec<Element<'_>> {
+    let mut by_process = FxHashMap::<_, Vec<FlowNode<'_>>>::default();
+    for start in deployed_nodes(model, Kind::StartEvent).filter(|&start| starts_process(start)) {
+        by_process.entry(start.parent()).or_default().push(start);
+    }
+    let initial = |starts: Vec<FlowNode<'_>>| {
+        let is_initial =
+            |start| starts.len() == 1 || trigger(start).is_none_or(|found| found.is(Kind::TimerEventDefinition));
+        starts.iter().find(|&&start| is_initial(start)).map(|start| start.key())
+    };
+    let mut initial: Vec<_> = by_process.into_values().filter_map(initial).map(|key| model.element(key)).collect();
+    initial.sort();
+    initial
+}
+
+fn check_assignee<'m>(cx: &mut Context<'m>, task: Element<'m>) {
+    let mut performers = task.children().filter(|child| child.kind() == Kind::HumanPerformer);
+    let Some(first) = performers.next() else { return };
+    let names_someone =
+        first.child(Kind::ResourceAssignmentExpression).and_then(|found| found.child(Kind::FormalExpression)).is_some();
+    let assignee = camunda(task, "assignee").filter(|_| names_someone).map(|assignee| assignee.range());
+    if let Some(second) = performers.next().map(Element::tag_range).or(assignee) {
+        cx.report(&ASSIGNEE, task, format!("{} has two assignees: keep one", task.title()))
+            .at(second)
+            .related(first.tag_range(), "The other is here");
+    }
+}
+
+fn check_reference<'m>(cx: &mut Context<'m>, holder: Element<'m>) {
+    let Some(reference) = camunda(holder, "formRef") else { return };
+    if let Some(key) = camunda(holder, "formKey") {
+        cx.report(&FORM_REF, holder, format!("{} has both a `formKey` and a `formRef`: keep one", holder.title()))
+            .at(key.range())
+            .related(reference.range(), "The other is here");
+    }
+    let binding = camunda(holder, "formRefBinding");
+    let message = match binding.map(|binding| binding.as_str()) {
+        Some("version") if camunda(holder, "formRefVersion").is_none() => {
+            "The binding `version` needs a `camunda:formRefVersion`"
+        }
+        Some("latest" | "deployment" | "version") => return,
+        _ => "A `formRef` needs a `formRefBinding` of `latest`, `deployment` or `version`",
+    };
+    cx.report(&FORM_REF, holder, message)
+        .at(binding.unwrap_or(reference).range())
+        .unsafe_fix("Use the latest form", [set(holder, camunda_name("formRefBinding"), "latest")]);
+}
+
+fn check_field<'m>(cx: &mut Context<'m>, field: Element<'m>) {
+    let is_field = field.is(Kind::CamundaFormField);
+    if field.value("id").is_none_or(|id| id.is_empty() && is_field) {
+        cx.report(&FORM_FIELD, field, "This form field needs an `id`").at(place(field, "id"));
+    }
+    match field.value("type") {
+        None if is_field => {
+            cx.report(&FORM_FIELD, field, "This form field needs a `type`");
+        }
+        None | Some("string" | "long" | "date" | "boolean" | "enum") => {}
+        Some(custom) => {
+            let message = format!(
+                "The type `{custom}` needs a plugin: built in are `string`, `long`, `date`, `boolean` and `enum`"
+            );
+            cx.report(&FORM_CUSTOM, field, message).at(place(field, "type"));
+        }
+    }
+    for constraint in
+        field.children_of(Kind::CamundaValidation).flat_map(|all| all.children_of(Kind::CamundaConstraint))
+    {
+        match constraint.value("name").unwrap_or_default() {
+            "validator" if filled(constraint, "config").is_none() => {
+                cx.report(&FORM_FIELD, constraint, "A `validator` needs a class or an expression as its `config`");
+            }
+            "required" | "readonly" | "min" | "max" | "minlength" | "maxlength" | "validator" => {}
+            "" => {
+                cx.report(&FORM_FIELD, constraint, "This constraint needs a `name`");
+            }
+            custom => {
+                cx.report(&FORM_CUSTOM, constraint, format!("The constraint `{custom}` needs a plugin"))
+                    .at(place(constraint, "name"));
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Which triggers events may have, and timers, links and compensation.
+
+use bpmn_expr::timer::Dialect;
+use bpmn_model::{Element, FlowNode, Kind};
+use rustc_hash::FxHashSet;
+
+use super::{as_feel, deployed_nodes, is_listed, refused_if, triggers};
+use crate::context::Context;
+use crate::rules::deployment::{
+    can_compensate, clashes, filled, place, report_inside, set, starts_event_sub_process, timer_error, trigger_word,
+    unset,
+};
+
+rules! {
+    /// Finds an event with two triggers, with none where it needs one, or with one that does not suit it.
+    EVENT_DEFINITION = "c8/event-definition", Refused,
+    wrong: r#"<intermediateCatchEvent id="Wait"/>"#,
+    right: r#"<intermediateCatchEvent id="Wait">
+  <timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition>
+</intermediateCatchEvent>"#;
+
+    /// Finds a non-interrupting event whose trigger must interrupt.
+    ///
+    /// Only messages, timers, signals, escalations and conditions can leave their scope running.
+    NON_INTERRUPTING = "c8/non-interrupting", Refused,
+    wrong: r#"<task id="Pay"/>
+<boundaryEvent id="Failed" attachedToRef="Pay" cancelActivity="false"><errorEventDefinition/></boundaryEvent>"#,
+    right: r#"<task id="Pay"/>
+<boundaryEvent id="Failed" attachedToRef="Pay"><errorEventDefinition/></boundaryEvent>"#;
+
+    /// Finds a boundary event that cannot sit on its host.
+    ///
+    /// The host must be an activity and no compensation handler. An escalation is caught only on a sub-process or a
+    /// call activity.
+    BOUNDARY_HOST = "c8/boundary-host", Refused, supersedes: ["schema/dangling-reference", "schema/reference-kind"],
+    wrong: r#"<task id="Ship"/>
+<boundaryEvent id="Late" attachedToRef="Ship"><escalationEventDefinition/></boundaryEvent>"#,
+    right: r#"<subProcess id="Ship"><startEvent id="Begin"/></subProcess>
+<boundaryEvent id="Late" attachedToRef="Ship"><escalationEventDefinition/></boundaryEvent>"#;
+
+    /// Finds a timer without a value, with a malformed one, or with a cycle where it can fire only once.
+    ///
+    /// Dates need a time and an offset, and cron has six fields.
+    TIMER = "c8/timer", Refused,
+    wrong: r#"<intermediateCatchEvent id="Wait">
+  <timerEventDefinition><timeCycle>R3/PT1H</timeCycle></timerEventDefinition>
+</intermediateCatchEvent>"#,
+    right: r#"<intermediateCatchEvent id="Wait">
+  <timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition>
+</intermediateCatchEvent>"#;
+
+    /// Finds a link without a name, or one that leads nowhere or to two places.
+    ///
+    /// The name of a link catch must be unique in its process, and a throw needs its catch in the same scope.
+    LINK = "c8/link", Refused,
+    wrong: r#"<intermediateThrowEvent id="Jump"><linkEventDefinition name="shipping"/></intermediateThrowEvent>"#,
+    right: r#"<intermediateThrowEvent id="Jump"><linkEventDefinition name="shipping"/></intermediateThrowEvent>
+<intermediateCatchEvent id="Land"><linkEventDefinition id="Shipping" name="shipping"/></intermediateCatchEvent>"#;
+
+    /// Finds compensation that the engine cannot carry out.
+    ///
+    /// A boundary event needs an association to its handler, and no outgoing flow. A throw always waits, and its
+    /// `activityRef` names a sub-process, or an activity with a handler, in its own scope.
+    COMPENSATION = "c8/compensation", Refused, supersedes: ["schema/dangling-reference", "schema/reference-kind"],
+    wrong: r#"<task id="Pay"/>
+<boundaryEvent id="Undo" attachedToRef="Pay"><compensateEventDefinition id="UndoPay"/></boundaryEvent>"#,
+    right: r#"<task id="Pay"/>
+<boundaryEvent id="Undo" attachedToRef="Pay"><compensateEventDefinition id="UndoPay"/></boundaryEvent>
+<task id="Refund" isForCompensation="true"/>
+<association id="Handles" sourceRef="Undo" targetRef="Refund"/>"#;
+}
+
+fn check(cx: &mut Context<'_>) {
+    let model = cx.model;
+    deployed_nodes(model, Kind::Event).for_each(|event| check_definitions(cx, event));
+    deployed_nodes(model, Kind::BoundaryEvent).for_each(|event| check_host(cx, event));
+    triggers(model, Kind::TimerEventDefinition).for_each(|(event, timer)| check_timer(cx, event, timer));
+    check_links(cx);
+    for (event, definition) in triggers(model, Kind::CompensateEventDefinition) {
+        match event.kind() {
+            Kind::BoundaryEvent => check_compensation_catch(cx, event),
+            kind if kind.is(Kind::ThrowEvent) => check_compensation_throw(cx, event, definition),
+            _ => {}
+        }
+    }
+}
+
+fn check_definitions<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
+    let mut definitions = event.children_of(Kind::EventDefinition);
+    let Some(definition) = definitions.next() else {
+        if matches!(event.kind(), Kind::IntermediateCatchEvent | Kind::BoundaryEvent) {
+            cx.report(&EVENT_DEFINITION, event, format!("{} needs an event definition inside it", event.title()));
+        }
+        return;
+    };
+    if let Some(second) = definitions.next() {
+        cx.report(&EVENT_DEFINITION, second, format!("{} can have only one event definition", event.title()))
+            .level(refused_if(!event.is(Kind::IntermediateThrowEvent)))
+            .related(definition.tag_range(), "The first is here");
+    }
+    let word = trigger_word(definition);
+    let unsuitable: &[&str] = match event.kind() {
+        Kind::IntermediateCatchEvent => &["error", "escalation", "compensate", "terminate"],
+        Kind::BoundaryEvent => &["link", "terminate"],
+        Kind::EndEvent => &["timer", "link", "conditional"],
+        _ => &[],
+    };
+    let flag = if event.is(Kind::BoundaryEvent) { "cancelActivity" } else { "isInterrupting" };
+    if unsuitable.contains(&word) {
+        cx.report(&EVENT_DEFINITION, definition, format!("{} cannot have the trigger `{word}`", event.title()));
+    } else if matches!(word, "error" | "compensate")
+        && !event.is_interrupting()
+        && (event.is(Kind::BoundaryEvent) || starts_event_sub_process(event))
+    {
+        cx.report(&NON_INTERRUPTING, event, format!("An event with the trigger `{word}` must interrupt"))
+            .at(place(*event, flag))
+            .unsafe_fix("Make it interrupting", [set(*event, flag, "true")]);
+    }
+}
+
+fn check_host<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
+    let Some(id) = event.value("attachedToRef") else { return };
+    let message = match event.host().filter(|host| host.is(Kind::Activity)) {
+        None => format!("{} is attached to `{id}`, but no activity has that id", event.title()),
+        Some(host) if host.is(Kind::Task) && host.is_for_compensation() => {
+            "A compensation handler cannot have boundary events".to_owned()
+        }
+        Some(host) if host.is(Kind::Task) && event.trigger() == Some(Kind::EscalationEventDefinition) => {
+            "An escalation can be caught only on a sub-process or a call activity".to_owned()
+        }
+        Some(_) => return,
+    };
+    cx.report(&BOUNDARY_HOST, event, message).at(place(*event, "attachedToRef"));
+}
+
+fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>) {
+    let Some(time) =
+        timer.children().find(|child| matches!(child.kind(), Kind::TimeDate | Kind::TimeDuration | Kind::TimeCycle))
+    else {
+        cx.report(
+            &TIMER,
+            timer,
+            format!("The timer of {} needs a `timeDuration`, `timeDate` or `timeCycle`", event.described()),
+        );
+        return;
+    };
+    let fires_once = event.is_interrupting() && (!event.is(Kind::StartEvent) || starts_event_sub_process(event));
+    let text = time.text().trimmed();
+    if time.is(Kind::TimeCycle) && fires_once {
+        cx.report(
+            &TIMER,
+            time,
+            "This event fires only once, so it cannot have a cycle: use a `timeDuration` or `timeDate`",
+        );
+    } else if as_feel(text).is_none()
+        && let Some(error) = timer_error(time, Dialect::Camunda8)
+    {
+        report_inside(cx, &TIMER, (time, time.text()), text, error);
+    }
+}
+
+fn check_links(cx: &mut Context<'_>) {
+    let (mut catches, mut throws) = (Vec::new(), Vec::new());
+    for (event, link) in triggers(cx.model, Kind::LinkEventDefinition) {
+        match (link.value("name"), event.kind()) {
+            (Some(""), _) => {
+                cx.report(&LINK, link, "The name of this link is empty").at(place(link, "name"));
+            }
+            (Some(name), Kind::IntermediateCatchEvent) => catches.push((event, link, name)),
+            (Some(name), Kind::IntermediateThrowEvent) => throws.push((event, link, name)),
+            _ => {}
+        }
+    }
+    for (first, link) in clashes(catches.iter().map(|&(event, link, name)| ((event.process(), name), link))) {
+        cx.report(&LINK, link, format!("Two events catch the link {}", link.mention()))
+            .at(place(link, "name"))
+            .related(place(first, "name"), "The other is here");
+    }
+    let caught: FxHashSet<_> = catches.iter().map(|&(event, _, name)| (event.parent(), name)).collect();
+    for (_, link, _) in throws.into_iter().filter(|&(event, _, name)| !caught.contains(&(event.parent(), name))) {
+        cx.report(&LINK, link, format!("No event in this scope catches the link {}", link.mention()))
+            .at(place(link, "name"));
+    }
+}
+
+fn check_compensation_catch<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
+    if let Some(flow) = event.outgoing().next() {
+        let is_associated = event.referrers_as("sourceRef").any(|link| link.is(Kind::Association));
+        cx.report(
+            &COMPENSATION,
+            flow,
+            "A compensation boundary event leads to its handler by an association, not a flow",
+        )
+        .level(refused_if(is_listed(flow, Kind::Outgoing) || !is_associated));
+    } else if event.referrers_as("sourceRef").next().is_none() {
+        cx.report(&COMPENSATION, event, format!("{} needs an association to its compensation handler", event.title()));
+    }
+}
+
+fn check_compensation_throw<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, definition: Element<'m>) {
+    if let Some(flag) = definition.attribute("waitForCompletion").filter(|flag| flag.as_bool() == Some(false)) {
+        cx.report(&COMPENSATION, definition, "Camunda 8 always waits for compensation to complete")
+            .at(flag.range())
+            .unsafe_fix("Remove `waitForCompletion`", [unset(definition, flag)]);
+    }
+    let Some(id) = filled(definition, "activityRef") else { return };
+    let has_handler = |activity: FlowNode<'_>| {
+        (activity.is(Kind::SubProcess) && !activity.is_event_sub_process())
+            || activity.boundary_events().any(|boundary| boundary.trigger() == Some(Kind::CompensateEventDefinition))
+    };
+    let message =
+        match definition.target("activityRef").filter(|&found| can_compensate(event, found)).and_then(Element::cast) {
+            None => format!("No activity in this event's scope has the id `{id}`"),
+            Some(activity) if !has_handler(activity) => {
+                format!("{} has no compensation boundary event", activity.title())
+            }
+            Some(_) => return,
+        };
+    cx.report(&COMPENSATION, definition, message).at(place(definition, "activityRef"));
+}

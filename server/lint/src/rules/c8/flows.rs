@@ -1,0 +1,166 @@
+//! Sequence flows and gateways.
+//!
+//! The engine's validators follow the `incoming` and `outgoing` lists. A fault on a flow that is not listed deploys, so
+//! it is a warning.
+
+use bpmn_edit::FixOp;
+use bpmn_model::{FlowNode, Kind, SequenceFlow};
+
+use super::{deployed_nodes, is_listed, refused_if};
+use crate::context::Context;
+use crate::rules::deployment::{offer_default, place};
+
+rules! {
+    /// Finds a flow out of an end event, into a boundary event, or into or out of a compensation handler.
+    ///
+    /// It is only a warning if the node does not list the flow, as the engine then overlooks it.
+    FLOW_FORBIDDEN = "c8/flow-forbidden", Refused,
+    wrong: r#"<endEvent id="Done"><outgoing>On</outgoing></endEvent>
+<task id="Archive"><incoming>On</incoming></task>
+<sequenceFlow id="On" sourceRef="Done" targetRef="Archive"/>"#,
+    right: r#"<task id="Archive"><outgoing>On</outgoing></task>
+<endEvent id="Done"><incoming>On</incoming></endEvent>
+<sequenceFlow id="On" sourceRef="Archive" targetRef="Done"/>"#;
+
+    /// Finds a flow out of a forking exclusive or inclusive gateway that has no condition and is not the default.
+    ///
+    /// It is only a warning if the gateway does not list its flows, as the engine then overlooks it.
+    CONDITION_MISSING = "c8/condition-missing", Refused,
+    wrong: r#"<exclusiveGateway id="Large"><outgoing>Yes</outgoing><outgoing>No</outgoing></exclusiveGateway>
+<endEvent id="Done"><incoming>Yes</incoming><incoming>No</incoming></endEvent>
+<sequenceFlow id="Yes" sourceRef="Large" targetRef="Done"><conditionExpression>=total > 100</conditionExpression></sequenceFlow>
+<sequenceFlow id="No" sourceRef="Large" targetRef="Done"/>"#,
+    right: r#"<exclusiveGateway id="Large" default="No"><outgoing>Yes</outgoing><outgoing>No</outgoing></exclusiveGateway>
+<endEvent id="Done"><incoming>Yes</incoming><incoming>No</incoming></endEvent>
+<sequenceFlow id="Yes" sourceRef="Large" targetRef="Done"><conditionExpression>=total > 100</conditionExpression></sequenceFlow>
+<sequenceFlow id="No" sourceRef="Large" targetRef="Done"/>"#;
+
+    /// Finds a condition on a flow that does not leave an exclusive or inclusive gateway.
+    ///
+    /// It is only a warning if the node does not list the flow, as the engine then overlooks it.
+    CONDITION_SOURCE = "c8/condition-source", Refused,
+    wrong: r#"<task id="Pay"><outgoing>Paid</outgoing></task>
+<endEvent id="Done"><incoming>Paid</incoming></endEvent>
+<sequenceFlow id="Paid" sourceRef="Pay" targetRef="Done"><conditionExpression>=paid</conditionExpression></sequenceFlow>"#,
+    right: r#"<task id="Pay"><outgoing>Paid</outgoing></task>
+<endEvent id="Done"><incoming>Paid</incoming></endEvent>
+<sequenceFlow id="Paid" sourceRef="Pay" targetRef="Done"/>"#;
+
+    /// Finds a gateway whose default flow starts somewhere else.
+    DEFAULT_FLOW = "c8/default-flow", Refused,
+    wrong: r#"<startEvent id="Ordered"/>
+<exclusiveGateway id="Large" default="In"/>
+<sequenceFlow id="In" sourceRef="Ordered" targetRef="Large"/>"#,
+    right: r#"<exclusiveGateway id="Large" default="Out"/>
+<endEvent id="Done"/>
+<sequenceFlow id="Out" sourceRef="Large" targetRef="Done"/>"#;
+
+    /// Finds an event-based gateway that has no choice of events.
+    ///
+    /// It must list at least two flows as `outgoing`. Each leads to a message, timer, signal or conditional catch event
+    /// that no other flow enters.
+    EVENT_GATEWAY = "c8/event-gateway", Refused,
+    wrong: r#"<eventBasedGateway id="Wait"><outgoing>ToLate</outgoing></eventBasedGateway>
+<intermediateCatchEvent id="Late"><timerEventDefinition><timeDuration>P3D</timeDuration></timerEventDefinition></intermediateCatchEvent>
+<sequenceFlow id="ToLate" sourceRef="Wait" targetRef="Late"/>"#,
+    right: r#"<eventBasedGateway id="Wait"><outgoing>ToLate</outgoing><outgoing>ToDue</outgoing></eventBasedGateway>
+<intermediateCatchEvent id="Late"><timerEventDefinition><timeDuration>P3D</timeDuration></timerEventDefinition></intermediateCatchEvent>
+<intermediateCatchEvent id="Due"><timerEventDefinition><timeDate>=deadline</timeDate></timerEventDefinition></intermediateCatchEvent>
+<sequenceFlow id="ToLate" sourceRef="Wait" targetRef="Late"/>
+<sequenceFlow id="ToDue" sourceRef="Wait" targetRef="Due"/>"#;
+}
+
+fn check(cx: &mut Context<'_>) {
+    for node in deployed_nodes(cx.model, Kind::FlowNode) {
+        check_forbidden(cx, node);
+        if matches!(node.kind(), Kind::ExclusiveGateway | Kind::InclusiveGateway) {
+            check_choice(cx, node);
+            continue;
+        }
+        for (flow, condition) in node.outgoing().filter_map(|flow| Some((flow, flow.condition()?))) {
+            cx.report(
+                &CONDITION_SOURCE,
+                condition,
+                "Only a flow out of an exclusive or inclusive gateway can have a condition",
+            )
+            .level(refused_if(is_listed(flow, Kind::Outgoing)))
+            .unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())]);
+        }
+        if node.is(Kind::EventBasedGateway) {
+            check_event_based(cx, node);
+        }
+    }
+}
+
+fn check_forbidden<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
+    let is_handler = node.is(Kind::Task) && node.is_for_compensation();
+    let what = || if is_handler { format!("the compensation handler {}", node.mention()) } else { node.described() };
+    let mut forbid = |flow: SequenceFlow<'m>, list, attribute, verb| {
+        cx.report(&FLOW_FORBIDDEN, flow, format!("No flow can {verb} {}", what()))
+            .at(place(*flow, attribute))
+            .level(refused_if(is_listed(flow, list)))
+            .related(node.tag_range(), "It is here");
+    };
+    if is_handler || node.is(Kind::EndEvent) {
+        node.outgoing().for_each(|flow| forbid(flow, Kind::Outgoing, "sourceRef", "leave"));
+    }
+    if is_handler || node.is(Kind::BoundaryEvent) {
+        node.incoming().for_each(|flow| forbid(flow, Kind::Incoming, "targetRef", "enter"));
+    }
+}
+
+fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
+    let default = gateway.default_flow();
+    if let Some(flow) = default.filter(|flow| flow.source().is_some_and(|source| source != gateway)) {
+        cx.report(
+            &DEFAULT_FLOW,
+            gateway,
+            format!("The default flow {} does not start at this gateway", flow.mention()),
+        )
+        .at(place(*gateway, "default"))
+        .related(flow.tag_range(), "The flow is here");
+        return;
+    }
+    // A `default` that names nothing is reported already, and likely means the flow that seems to lack a condition.
+    if gateway.outgoing().len() < 2 || (default.is_none() && gateway.value("default").is_some()) {
+        return;
+    }
+    let lists_a_choice = gateway.children_of(Kind::Outgoing).nth(1).is_some();
+    for flow in gateway.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default) {
+        let is_noticed = lists_a_choice && (gateway.is(Kind::ExclusiveGateway) || is_listed(flow, Kind::Outgoing));
+        let message = format!("{} needs a condition, or must be the default of {}", flow.title(), gateway.described());
+        offer_default(cx.report(&CONDITION_MISSING, flow, message).level(refused_if(is_noticed)), flow, false);
+    }
+}
+
+fn check_event_based<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
+    if gateway.children_of(Kind::Outgoing).nth(1).is_none() {
+        let need = if gateway.outgoing().len() < 2 {
+            "needs at least two outgoing flows"
+        } else {
+            "must list its flows as `outgoing`"
+        };
+        cx.report(&EVENT_GATEWAY, gateway, format!("{} {need}", gateway.title()));
+    }
+    for flow in gateway.outgoing() {
+        let Some(target) = flow.target() else { continue };
+        let is_seen = is_listed(flow, Kind::Outgoing);
+        if !target.is(Kind::IntermediateCatchEvent) || target.trigger() == Some(Kind::LinkEventDefinition) {
+            let message = format!(
+                "An event-based gateway can wait only for message, timer, signal and conditional catch events, not for {}",
+                target.described()
+            );
+            cx.report(&EVENT_GATEWAY, flow, message)
+                .level(refused_if(is_seen))
+                .related(target.tag_range(), "The flow ends here");
+        } else if let Some(other) = target.incoming().find(|other| other.source() != Some(gateway)) {
+            cx.report(
+                &EVENT_GATEWAY,
+                other,
+                format!("{} follows an event-based gateway, so no other flow may enter it", target.title()),
+            )
+            .level(refused_if(is_seen && is_listed(other, Kind::Incoming)))
+            .related(flow.tag_range(), "This is the gateway's flow");
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Cycles in which an instance never waits.
+
+use bpmn_model::{Element, FlowNode, Kind, Model};
+use itertools::Itertools;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{deployed_nodes, triggers};
+use crate::context::Context;
+
+rules! {
+    /// Finds a cycle of undefined or manual tasks and gateways.
+    ///
+    /// Nothing in it waits or changes a variable, so an instance that enters would spin for ever.
+    STRAIGHT_LOOP = "c8/straight-loop", Refused,
+    wrong: r#"<task id="Draft"/>
+<manualTask id="Review"/>
+<sequenceFlow id="Drafted" sourceRef="Draft" targetRef="Review"/>
+<sequenceFlow id="Rejected" sourceRef="Review" targetRef="Draft"/>"#,
+    right: r#"<task id="Draft"/>
+<userTask id="Review"/>
+<sequenceFlow id="Drafted" sourceRef="Draft" targetRef="Review"/>
+<sequenceFlow id="Rejected" sourceRef="Review" targetRef="Draft"/>"#;
+
+    /// Finds a cycle in which the engine computes but never waits.
+    ///
+    /// It runs through FEEL script or decision tasks, throw events, or calls within the file. Some releases refuse it,
+    /// and one that does not end keeps the engine busy.
+    POSSIBLE_LOOP = "c8/possible-loop", Warning,
+    wrong: r#"<scriptTask id="Count"><extensionElements><zeebe:script expression="=n + 1" resultVariable="n"/></extensionElements></scriptTask>
+<sequenceFlow id="Again" sourceRef="Count" targetRef="Count"/>"#,
+    right: r#"<scriptTask id="Count"><extensionElements><zeebe:taskDefinition type="count"/></extensionElements></scriptTask>
+<sequenceFlow id="Again" sourceRef="Count" targetRef="Count"/>"#;
+}
+
+/// What a node does without waiting.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Work {
+    Routes,
+    Nothing,
+    Computes,
+}
+
+/// A node, and whether it is being left. Only sub-processes and calls are left at another point than they are entered.
+type Point<'m> = (FlowNode<'m>, bool);
+
+fn check(cx: &mut Context<'_>) {
+    let nodes: Vec<_> = deployed_nodes(cx.model, Kind::FlowNode).filter_map(|node| Some((node, work(node)?))).collect();
+    let mut reported = FxHashSet::default();
+    let searches = [
+        (&STRAIGHT_LOOP, Work::Nothing, "add a step that waits, such as a user or service task"),
+        (&POSSIBLE_LOOP, Work::Computes, "some releases refuse that"),
+    ];
+    for (rule, most, advice) in searches {
+        if !nodes.iter().any(|&(_, work)| work == most) {
+            continue;
+        }
+        let passed = nodes.iter().filter(|(_, work)| *work <= most).map(|&(node, _)| node);
+        for cycle in cycles(cx.model, passed) {
+            let Some(&first) = cycle.iter().find(|&&node| work(node) == Some(most)) else { continue };
+            if cycle.iter().any(|node| reported.contains(node)) {
+                continue;
+            }
+            let report = cx.report(rule, first, format!("{} lies on a loop that never waits: {advice}", first.title()));
+            for other in cycle.iter().filter(|&&other| other != first).take(20) {
+                report.related(other.tag_range(), "The loop runs through here");
+            }
+            reported.extend(cycle);
+        }
+    }
+}
+
+fn work(node: FlowNode<'_>) -> Option<Work> {
+    let has = |kind| node.extension(kind).is_some();
+    match node.kind() {
+        Kind::Task | Kind::ManualTask => Some(Work::Nothing),
+        Kind::ExclusiveGateway | Kind::InclusiveGateway | Kind::ParallelGateway | Kind::SubProcess => {
+            Some(Work::Routes)
+        }
+        Kind::StartEvent | Kind::EndEvent if node.trigger().is_none() => Some(Work::Routes),
+        Kind::IntermediateCatchEvent if node.trigger() == Some(Kind::LinkEventDefinition) => Some(Work::Computes),
+        Kind::ScriptTask if has(Kind::ZeebeScript) => Some(Work::Computes),
+        Kind::BusinessRuleTask if has(Kind::ZeebeCalledDecision) => Some(Work::Computes),
+        Kind::IntermediateThrowEvent if !has(Kind::ZeebeTaskDefinition) => Some(Work::Computes),
+        Kind::CallActivity if called(node).is_some() => Some(Work::Computes),
+        _ => None,
+    }
+}
+
+fn called(call: FlowNode<'_>) -> Option<Element<'_>> {
+    call.extension(Kind::ZeebeCalledElement)?.target("processId")
+}
+
+/// The groups of these nodes that lie on a cycle together, each in document order.
+fn cycles<'m>(model: &'m Model, nodes: impl Iterator<Item = FlowNode<'m>> + Clone) -> Vec<Vec<FlowNode<'m>>> {
+    let mut graph = DiGraph::<Point<'_>, ()>::new();
+    let exit = |node: FlowNode<'m>| (node, matches!(node.kind(), Kind::SubProcess | Kind::CallActivity));
+    let mut points = FxHashMap::default();
+    for point in nodes.clone().flat_map(|node| [(node, false), exit(node)]) {
+        points.entry(point).or_insert_with(|| graph.add_node(point));
+    }
+    let starts: FxHashMap<_, _> =
+        nodes.clone().filter(|node| node.is(Kind::StartEvent)).map(|start| (start.parent(), start)).collect();
+    let link_of = |event: FlowNode<'m>| Some((event.parent(), event.child(Kind::LinkEventDefinition)?.value("name")?));
+    let catches = triggers(model, Kind::LinkEventDefinition).filter(|(event, _)| event.is(Kind::CatchEvent));
+    let catches: FxHashMap<_, _> = catches.filter_map(|(event, _)| Some((link_of(event)?, event))).collect();
+    for node in nodes {
+        let inner = match node.kind() {
+            Kind::SubProcess => starts.get(&Some(*node)),
+            Kind::CallActivity => starts.get(&called(node)),
+            Kind::IntermediateThrowEvent => link_of(node).and_then(|link| catches.get(&link)),
+            _ => None,
+        };
+        let finished = node.parent().and_then(Element::cast).filter(|_| node.outgoing().len() == 0 && inner.is_none());
+        let onward = node.successors().map(|next| (next, false)).chain(finished.map(exit)).map(|to| (exit(node), to));
+        for (from, to) in onward.chain(inner.map(|&inner| ((node, false), (inner, false)))) {
+            if let (Some(&from), Some(&to)) = (points.get(&from), points.get(&to)) {
+                graph.add_edge(from, to, ());
+            }
+        }
+    }
+    let cyclic =
+        kosaraju_scc(&graph).into_iter().filter(|group| group.len() > 1 || graph.contains_edge(group[0], group[0]));
+    cyclic.map(|group| group.into_iter().map(|point| graph[point].0).sorted().dedup().collect()).collect()
+}

@@ -1,0 +1,86 @@
+//! Where variables go: input and output mappings, and collections.
+
+use bpmn_model::{Element, Kind};
+
+use super::deployed;
+use crate::Rule;
+use crate::context::Context;
+use crate::rules::deployment::{filled, owner, place};
+
+rules! {
+    /// Finds a mapping whose target is no variable, or an output without a source.
+    ///
+    /// A target is one name, or several with dots between. A name has ASCII letters, digits and `_`, does not start
+    /// with a digit, and is no keyword of FEEL.
+    IO_MAPPING = "c8/io-mapping", Refused,
+    wrong: r#"<task id="Pay">
+  <extensionElements><zeebe:ioMapping><zeebe:output source="=total" target="order-total"/></zeebe:ioMapping></extensionElements>
+</task>"#,
+    right: r#"<task id="Pay">
+  <extensionElements><zeebe:ioMapping><zeebe:output source="=total" target="order.total"/></zeebe:ioMapping></extensionElements>
+</task>"#;
+
+    /// Finds a multi-instance activity without an input collection, or an output that is only half defined.
+    ///
+    /// `outputCollection` and `outputElement` come together.
+    MULTI_INSTANCE = "c8/multi-instance", Refused,
+    wrong: r#"<task id="Review"><multiInstanceLoopCharacteristics/></task>"#,
+    right: r#"<task id="Review"><multiInstanceLoopCharacteristics>
+  <extensionElements><zeebe:loopCharacteristics inputCollection="=reviewers"/></extensionElements>
+</multiInstanceLoopCharacteristics></task>"#;
+}
+
+const RESERVED: [&str; 11] =
+    ["null", "true", "false", "function", "if", "then", "else", "for", "between", "instance", "of"];
+
+fn check(cx: &mut Context<'_>) {
+    let model = cx.model;
+    deployed(model, Kind::ZeebeInput)
+        .chain(deployed(model, Kind::ZeebeOutput))
+        .for_each(|mapping| check_mapping(cx, mapping));
+    for repetition in deployed(model, Kind::MultiInstanceLoopCharacteristics) {
+        if repetition.extension(Kind::ZeebeLoopCharacteristics).is_none() {
+            let message =
+                format!("{} needs a `zeebe:loopCharacteristics` with an `inputCollection`", owner(repetition).title());
+            cx.report(&MULTI_INSTANCE, repetition, message);
+        }
+    }
+    for collections in deployed(model, Kind::ZeebeLoopCharacteristics) {
+        if filled(collections, "inputCollection").is_none() {
+            cx.report(
+                &MULTI_INSTANCE,
+                collections,
+                format!("{} needs an `inputCollection`", owner(collections).title()),
+            )
+            .at(place(collections, "inputCollection"));
+        }
+        check_output(cx, &MULTI_INSTANCE, collections);
+    }
+}
+
+pub(super) fn check_output<'m>(cx: &mut Context<'m>, rule: &'static Rule, holder: Element<'m>) {
+    for (given, missing) in [("outputCollection", "outputElement"), ("outputElement", "outputCollection")] {
+        if filled(holder, given).is_some() && filled(holder, missing).is_none() {
+            cx.report(rule, holder, format!("An `{given}` needs an `{missing}`")).at(place(holder, given));
+        }
+    }
+}
+
+fn check_mapping<'m>(cx: &mut Context<'m>, mapping: Element<'m>) {
+    if mapping.is(Kind::ZeebeOutput) && filled(mapping, "source").is_none() {
+        cx.report(&IO_MAPPING, mapping, "This output needs a `source`").at(place(mapping, "source"));
+    }
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| !c.is_ascii_digit())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    let message = match filled(mapping, "target") {
+        None => "This mapping needs a `target`".to_owned(),
+        Some(target) if RESERVED.contains(&target) => format!("`{target}` is a keyword of FEEL: choose another name"),
+        Some(target) if !target.split('.').all(is_name) => {
+            "A target is names of ASCII letters, digits and `_`, with dots between".to_owned()
+        }
+        Some(_) => return,
+    };
+    cx.report(&IO_MAPPING, mapping, message).at(place(mapping, "target"));
+}

@@ -1,0 +1,50 @@
+//! Holds the engine rules against the engines. Only the first test runs by default; see docs/profiles.md.
+
+mod cases;
+mod oracle;
+mod rest;
+
+use bpmn_lint::Level;
+use bpmn_model::Engine;
+
+#[test]
+fn a_wrong_example_is_refused_for_its_rule_alone_and_a_right_one_deploys() {
+    for case in cases::all(Engine::Camunda7).into_iter().chain(cases::all(Engine::Camunda8)) {
+        let expected = if case.is_wrong && case.rule.level == Level::Refused { vec![case.rule.code] } else { vec![] };
+        assert_eq!(case.blockers(), expected, "{case}");
+    }
+}
+
+#[test]
+#[ignore = "needs Java and Maven"]
+fn oracle_agrees_on_the_examples() {
+    let cases: Vec<_> = cases::all(Engine::Camunda7).into_iter().chain(cases::all(Engine::Camunda8)).collect();
+    let cases: Vec<_> = cases.into_iter().filter(|case| !(case.is_wrong && oracle::is_beyond(case.rule))).collect();
+    cases::compare(&cases, oracle::deploy(&cases));
+}
+
+#[test]
+#[ignore = "needs Java and Maven"]
+fn oracle_agrees_on_the_expressions() {
+    let lines = include_str!("../../server/expr/verdicts.tsv").lines().filter(|line| !line.starts_with('#'));
+    let rows: Vec<Vec<_>> = lines.map(|line| line.splitn(3, '\t').collect()).collect();
+    let answers = oracle::ask(rows.iter().map(|row| format!("{}\t{}", row[0], row[2])));
+    let wrong: Vec<_> =
+        rows.iter().zip(answers).filter(|(row, answer)| answer.is_ok() != (row[1] == "valid")).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+#[ignore = "needs BPMN_C7_ENGINES or BPMN_C8_ENGINE"]
+fn live_engines_agree_on_the_examples() {
+    let urls = |name| std::env::var(name).unwrap_or_default();
+    let mut engines = 0;
+    for (engine, urls) in [(Engine::Camunda7, urls("BPMN_C7_ENGINES")), (Engine::Camunda8, urls("BPMN_C8_ENGINE"))] {
+        for url in urls.split(',').map(|url| url.trim().trim_end_matches('/')).filter(|url| !url.is_empty()) {
+            let cases = cases::all(engine);
+            cases::compare(&cases, cases.iter().map(|case| rest::deploy(url, case)).collect());
+            engines += 1;
+        }
+    }
+    assert!(engines > 0, "Set BPMN_C7_ENGINES or BPMN_C8_ENGINE");
+}
