@@ -1,6 +1,10 @@
 //! Keeps the diagram in step with edits of the process.
 
 mod report;
+#[cfg(test)]
+pub(crate) mod sketch;
+#[cfg(test)]
+mod tests;
 
 use bpmn_layout::Drawing;
 pub use bpmn_layout::incremental::Hints;
@@ -13,8 +17,9 @@ pub use self::report::{FormatReport, LayoutReport, MetricsReport, Tally};
 use crate::{Draft, EditError, diagram};
 
 /// Changes the draft's diagrams as little as it takes to show what became of `before`.
-pub fn follow(draft: &mut Draft, _before: &Model, _hints: &Hints) -> Result<(), EditError> {
-    let drawing = Drawing::read(draft.model());
+pub fn follow(draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
+    let mut drawing = Drawing::read(draft.model());
+    bpmn_layout::incremental::follow(&mut drawing, &Drawing::read(before), hints);
     diagram::write(draft, &drawing).map(drop)
 }
 

@@ -61,6 +61,14 @@ pub fn measure_part(drawing: &Drawing, plane: PlaneId, content: &Content) -> Met
     findings.finish()
 }
 
+/// [`measure_part`] without the kinds that concern labels, for a drawing whose labels are yet to be placed.
+pub(crate) fn measure_shapes_and_lines(drawing: &Drawing, plane: PlaneId, content: &Content) -> Metrics {
+    let (view, mut findings) = (View::new(drawing, plane, content), Findings::new(drawing));
+    shapes::check(&view, &mut findings);
+    edges::check(&view, &mut findings);
+    findings.finish()
+}
+
 impl Metrics {
     /// The sum of the weights; 0 is clean.
     pub fn score(&self) -> u32 {

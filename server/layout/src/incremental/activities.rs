@@ -1,0 +1,144 @@
+//! Activities that change size: for a long name, or as sub-processes that open, close or form around nodes.
+
+use super::axis::Axis;
+use super::canvas::Canvas;
+use super::parcel::Parcel;
+use super::room::LEAST_GAP;
+use crate::sizes::{self, MARGIN, PADDING};
+use crate::{PlaneId, Point, Rect, ShapeId, ShapeKind, Side, Size};
+
+impl Canvas {
+    /// Grows an activity or annotation about its centre until its text fits.
+    pub(crate) fn fit_name(&mut self, shape: ShapeId) {
+        let Some(bounds) = self.at(shape) else { return };
+        let (record, old) = (&self[shape], self.turned_size(bounds.size()));
+        let size = match record.kind {
+            ShapeKind::Annotation => {
+                let needed = sizes::text_height(&record.name, old.width) + 2.0 * crate::labels::PADDING;
+                let standard = sizes::standard(record.kind, &record.name);
+                let wide = Size::new(standard.width.max(old.width), standard.height.max(old.height));
+                if needed <= old.height + 5.0 { old } else { wide }
+            }
+            _ => sizes::fitting(&record.name, old, self.is_crowded(shape)),
+        };
+        if size != old {
+            self.grow_to(shape, Rect::centred(bounds.centre(), self.turned_size(size)), LEAST_GAP);
+        }
+    }
+
+    /// Opens a sub-process where it stands, with the content of its own diagram.
+    pub(crate) fn expand(&mut self, sub_process: ShapeId) {
+        let Some(seed) = self.at(sub_process) else { return };
+        let own = self.own_plane(sub_process);
+        let content: Vec<_> = self.shape_ids().filter(|&id| Some(self[id].plane) == own && !self[id].copy).collect();
+        let parcel = own.map(|plane| self.lift_exactly(plane, &content)).unwrap_or_default();
+        self[sub_process].expanded = true;
+        let plane = self.plane;
+        content.iter().for_each(|&id| self[id].plane = plane);
+        self.repend_across(sub_process);
+        let empty = Rect::centred(Point::default(), self.turned_size(sizes::EMPTY_SUB_PROCESS));
+        let frame = self.frame_around(sub_process, &parcel).unwrap_or(empty);
+        let by = Point::new(seed.x - frame.x, seed.centre().y - frame.centre().y);
+        self.inflate(sub_process, &parcel, frame, by);
+    }
+
+    /// Draws a new sub-process around the nodes that were put into it.
+    pub(crate) fn wrap(&mut self, sub_process: ShapeId) {
+        let is_child = |&id: &ShapeId| self[id].parent == Some(sub_process) && self[id].host.is_none();
+        let children: Vec<_> = self.drawn().map(|(id, _)| id).filter(is_child).collect();
+        let inner: Vec<_> =
+            self.drawn().map(|(id, _)| id).filter(|&id| self.ancestors(id).any(|it| it == sub_process)).collect();
+        let nodes = self.drawn_of(children.iter().copied()).filter(|&(id, _)| self[id].kind.is_flow_node());
+        let Some((_, first)) = super::axis::lowest_by(nodes, |(_, bounds)| bounds.x) else { return };
+        let parcel = self.lift_exactly(self.plane, &inner);
+        let Some(frame) = self.frame_around(sub_process, &parcel) else { return };
+        self[sub_process].expanded = true;
+        // It starts as small as a point on the first node's row, so that growing pushes all strangers out.
+        let seed = Rect::centred(first.centre(), Size::new(first.width.min(20.0), first.height.min(20.0)));
+        self.draw(sub_process, seed);
+        let row = seed.centre().y;
+        let (above, below) = (row - frame.y, frame.bottom() - row);
+        let is_nearly_even = (above - below).abs() <= PADDING;
+        let even = Axis::Y.widened(frame, (below - above).max(0.0), (above - below).max(0.0));
+        self.inflate(sub_process, &parcel, if is_nearly_even { even } else { frame }, Point::default());
+    }
+
+    /// Closes a sub-process, or the task that it became. Its content goes to a diagram of its own.
+    pub(crate) fn collapse(&mut self, shape: ShapeId) {
+        let Some(old) = self.at(shape) else { return };
+        let inner: Vec<_> = self.shape_ids().filter(|&id| self.ancestors(id).any(|it| it == shape)).collect();
+        let inner: Vec<_> = inner.into_iter().filter(|&id| self[id].plane == self.plane).collect();
+        let parcel = self.lift_exactly(self.plane, &inner);
+        self[shape].expanded = false;
+        if let Some(plane) = self.own_plane(shape) {
+            let corner = parcel.extent().unwrap_or_default().origin();
+            inner.iter().for_each(|&id| self[id].plane = plane);
+            self.put_on(plane, &parcel, (Point::new(2.0 * MARGIN, MARGIN) - corner).rounded());
+            self[plane].keep = true;
+        }
+        let size = self.new_parcel(shape).lead().size();
+        let size = Size::new(size.width.min(old.width), size.height.min(old.height));
+        let docks = self.links().incoming(self, shape).filter_map(|(flow, _)| self[flow].waypoints.last());
+        let row =
+            docks.copied().find(|&dock| old.nearest_side(dock) == Side::Left).map_or(old.centre().y, |dock| dock.y);
+        let top = (row - size.height / 2.0).min(old.bottom() - size.height).max(old.y);
+        let new = Rect::new(old.x, top, size.width, size.height);
+        let events = self.unseat_events(shape);
+        self.draw(shape, new);
+        self.setting.clone().links.edges(shape).for_each(|edge| self.pend_if_drawn(edge));
+        self.reseat_events(events);
+        self.close_gap(shape, new.right(), old.right() - new.right());
+    }
+
+    pub(crate) fn own_plane(&self, sub_process: ShapeId) -> Option<PlaneId> {
+        self.plane_ids().find(|&plane| self[plane].sub_process == Some(sub_process) && !self[plane].copy)
+    }
+
+    /// The bounds that a sub-process needs for its content and title, where the content is now.
+    pub(crate) fn frame_around(&self, sub_process: ShapeId, content: &Parcel) -> Option<Rect> {
+        let body = content.outline()?.grown(PADDING).union(content.extent()?.grown(LEAST_GAP / 2.0));
+        let title = sizes::title_padding(&self[sub_process].name, self.turned_rect(body).width) - PADDING;
+        let frame = self.turned_axis(Axis::Y).widened(body, title, 0.0);
+        let least = self.turned_size(sizes::SMALLEST_SUB_PROCESS);
+        let spare = |least: f64, length: f64| ((least - length) / 2.0).max(0.0);
+        Some(frame.grown_by(spare(least.width, frame.width), spare(least.height, frame.height)).rounded())
+    }
+
+    /// Grows a sub-process to `frame` moved by `by`, and puts its content in.
+    fn inflate(&mut self, sub_process: ShapeId, content: &Parcel, frame: Rect, by: Point) {
+        let Some(seed) = self.at(sub_process) else { return };
+        let wanted = frame.moved(by.rounded()).union(seed);
+        let granted = self.grow_to(sub_process, wanted, self.habits().gap.min(2.0 * LEAST_GAP));
+        self.put(content, by.rounded() + (granted.origin() - wanted.origin()));
+    }
+
+    /// Edges from outside to the content end at the border of a closed sub-process, and go on into an open one.
+    fn repend_across(&mut self, sub_process: ShapeId) {
+        let is_inside = |end: crate::End| end.shape().is_some_and(|it| self.ancestors(it).any(|it| it == sub_process));
+        let across: Vec<_> =
+            self.lines().filter(|&edge| is_inside(self[edge].source) || is_inside(self[edge].target)).collect();
+        across.into_iter().for_each(|edge| self.pend(edge));
+    }
+
+    pub(crate) fn pend_if_drawn(&mut self, edge: crate::EdgeId) {
+        if self.has_line(edge) {
+            self.pend(edge);
+        }
+    }
+
+    /// Lifts the boundary events of a host, rightmost first, each with the side that it was on.
+    fn unseat_events(&mut self, host: ShapeId) -> Vec<(ShapeId, Parcel, Side)> {
+        let mut events: Vec<_> = self.drawn_of(self.links().boundary_events(host)).collect();
+        events.sort_by(|a, b| b.1.x.total_cmp(&a.1.x));
+        let middle = self.at(host).unwrap_or_default();
+        let side =
+            |event: Rect| if middle.nearest_side(event.centre()) == Side::Top { Side::Top } else { Side::Bottom };
+        events.into_iter().map(|(event, bounds)| (event, self.lift(&[event]), side(bounds))).collect()
+    }
+
+    fn reseat_events(&mut self, events: Vec<(ShapeId, Parcel, Side)>) {
+        for (event, parcel, side) in events {
+            self.place_boundary_event(event, &parcel, &[side, side.opposite()]);
+        }
+    }
+}
