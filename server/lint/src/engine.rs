@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bpmn_model::{Element, ElementId, Model, TextRange};
-use bpmn_syntax::DecodeError;
+use bpmn_syntax::{DecodeError, XmlElement};
 use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Report};
@@ -61,9 +61,10 @@ fn judges_any_text(rule: &Rule) -> bool {
     rule.family() == "xml" || rule.code == "schema/root"
 }
 
-/// What the parser made of a broken tag is a guess, and not worth a second finding.
+/// What the parser made of a broken or unclosed element is a guess, and not worth a second finding.
 fn follows_from_syntax_error(report: &Report<'_>) -> bool {
-    report.subject.is_some_and(|subject| subject.xml().is_broken())
+    let is_unclosed = |xml: XmlElement<'_>| !xml.is_self_closing() && xml.end_tag_range().is_none();
+    report.subject.is_some_and(|subject| subject.xml().is_broken() || is_unclosed(subject.xml()))
 }
 
 fn severity(report: &Report<'_>, settings: &Settings) -> Option<crate::Severity> {

@@ -56,7 +56,7 @@ fn report_unknown<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Att
     let meant = closest(name, unused);
     let advice = match meant {
         _ if is_formal_only => {
-            format!(" unless it is a formal expression: add `xsi:type=\"{}\"`", formal_type(element))
+            format!(" unless it is a formal expression: add `xsi:type=\"{}\"`", bpmn_type(element, "tFormalExpression"))
         }
         _ if is_for_camunda => format!(": did you mean `camunda:{name}`?"),
         Some(meant) => format!(": did you mean `{meant}`?"),
@@ -67,7 +67,10 @@ fn report_unknown<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Att
     let set = |name, value: &str| FixOp::SetAttribute { element: element.key(), name, value: value.to_owned() };
     let remove = FixOp::RemoveAttribute { element: element.key(), name: name.into() };
     if is_formal_only {
-        report.safe_fix("Make it a formal expression", [set(Name::new(Namespace::Xsi, "type"), &formal_type(element))]);
+        report.safe_fix(
+            "Make it a formal expression",
+            [set(Name::new(Namespace::Xsi, "type"), &bpmn_type(element, "tFormalExpression"))],
+        );
     } else if is_for_camunda {
         let prefixed = set(Name::new(Namespace::Camunda, name), attribute.as_str());
         report.unsafe_fix(format!("Change to `camunda:{name}`"), [remove.clone(), prefixed]);
@@ -94,16 +97,19 @@ fn report_prefixed<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: At
 fn check_type<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Attribute<'m>) {
     let value = attribute.value();
     let (prefix, local) = value.trimmed().split_once(':').unwrap_or(("", value.trimmed()));
-    if local == "tFormalExpression" && element.xml().uri_of_prefix(prefix) != Some(Namespace::Bpmn.uri()) {
-        let right = formal_type(element);
+    if matches!(local, "tExpression" | "tFormalExpression")
+        && element.xml().uri_of_prefix(prefix) != Some(Namespace::Bpmn.uri())
+    {
+        let right = bpmn_type(element, local);
         cx.report(&VALUE, element, format!("This type is outside the BPMN namespace: write `{right}`"))
             .at(value.range())
             .safe_fix(format!("Change to `{right}`"), [FixOp::ReplaceValue { range: value.range(), text: right }]);
     }
 }
 
-fn formal_type(element: Element<'_>) -> String {
-    element.xml().prefix().map_or("tFormalExpression".to_owned(), |prefix| format!("{prefix}:tFormalExpression"))
+/// A type's name with the prefix that the element, being BPMN's too, has.
+fn bpmn_type(element: Element<'_>, local: &str) -> String {
+    element.xml().prefix().map_or(local.to_owned(), |prefix| format!("{prefix}:{local}"))
 }
 
 /// Checks an attribute's value, or without one the element's text.

@@ -73,8 +73,11 @@ fn should_resolve(reference: Reference<'_>) -> bool {
 }
 
 fn check_kind<'m>(cx: &mut Context<'m>, reference: Reference<'m>, target: Element<'m>) {
-    // Exporters are loose about what diagram elements and data types point at, and nothing depends on it.
-    let is_loose = reference.holder().is(Kind::DiagramElement) || reference.expected() == Kind::ItemDefinition;
+    // Exporters are loose about what diagram elements and data types point at, and list data in lanes too. Nothing
+    // depends on it.
+    let is_loose = reference.holder().is(Kind::DiagramElement)
+        || matches!(reference.expected(), Kind::ItemDefinition | Kind::BaseElement)
+        || (reference.role() == "flowNodeRef" && !target.is(Kind::SequenceFlow));
     if is_loose || target.kind() == Kind::Unknown || reference.holder().is_foreign() {
         return;
     }
