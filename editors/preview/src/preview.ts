@@ -1,0 +1,199 @@
+// The live preview. It shows what its host sends and passes clicks back; it knows nothing of BPMN.
+import { Camera } from './camera';
+import { Canvas } from './canvas';
+import { html } from './dom';
+import { Menu, ProblemCard, problemLine } from './popups';
+import './preview.css';
+import type { Cursor, Frame, Host, HostEvent, PlaneName, Problem } from './protocol';
+import { Toolbar, ZOOM_STEP } from './toolbar';
+
+export { onSystemThemeChange, systemTheme } from './system-theme';
+
+const PAN_STEP = 60;
+const PROBLEMS_LISTED = 100;
+
+export class Preview {
+  readonly #root = html('div', { class: 'bpmn-preview' });
+  readonly #banner = html('div', { class: 'banner', role: 'status', hidden: '' });
+  readonly #notes = html('footer', { class: 'notes' });
+  readonly #canvas = new Canvas();
+  readonly #menu = new Menu();
+  readonly #card = new ProblemCard();
+  readonly #camera = new Camera(this.#canvas.element, (zoom) => this.#toolbar.showZoom(zoom));
+  readonly #toolbar = new Toolbar({
+    openPlane: (id) => this.#openPlane(id),
+    choosePlane: (anchor) => this.#choosePlane(anchor),
+    listProblems: (anchor) => this.#listProblems(anchor),
+    zoomBy: (factor) => this.#camera.zoomBy(factor),
+    fit: () => this.#camera.fit(),
+  });
+
+  #wantedPlane: string | null = null;
+  #shownPlane: string | undefined;
+  #otherPlanes: PlaneName[] = [];
+  #problems: Problem[] = [];
+  #selected: string[] = [];
+  #loading: 'idle' | 'busy' | 'outdated' = 'idle';
+
+  constructor(
+    parent: HTMLElement,
+    private readonly host: Host,
+  ) {
+    const stage = html('main', {}, this.#canvas.element, this.#banner, this.#notes);
+    this.#root.append(this.#toolbar.element, stage, this.#menu.element, this.#card.element);
+    parent.append(this.#root);
+    this.#listenToUser(this.#canvas.element);
+    host.listen((event) => this.#hear(event));
+    void this.#reload();
+  }
+
+  #hear(event: HostEvent): void {
+    if (event.type === 'changed') void this.#reload();
+    else if (event.type === 'cursor') this.#followCursor(event.cursor);
+    else this.#markStale('The file was closed, so this picture no longer follows it.');
+  }
+
+  /** One request at a time: changes that arrive meanwhile cost one more, however many they are. */
+  async #reload(): Promise<void> {
+    if (this.#loading !== 'idle') {
+      this.#loading = 'outdated';
+      return;
+    }
+    do {
+      this.#loading = 'busy';
+      const theme = this.host.theme();
+      this.#root.dataset.theme = theme;
+      await this.#attempt(async () => this.#show(await this.host.ask('frame', { plane: this.#wantedPlane, theme })));
+    } while (this.#isOutdated());
+    this.#loading = 'idle';
+  }
+
+  #isOutdated(): boolean {
+    return this.#loading === 'outdated';
+  }
+
+  #show({ picture, fault, problems }: Frame): void {
+    this.#problems = problems;
+    this.#toolbar.showProblems(problems);
+    this.#markStale(fault && (this.#shownPlane === undefined ? fault : `This is the last good picture. ${fault}`));
+    if (!picture) return;
+    this.#camera.setContent(this.#canvas.show(picture.svg));
+    if (picture.plane !== this.#shownPlane) this.#camera.fit();
+    [this.#shownPlane, this.#otherPlanes] = [picture.plane, picture.planes];
+    this.#toolbar.showPlanes(picture);
+    this.#canvas.showDoors(picture.planes.map(({ id }) => id));
+    this.#canvas.showProblems(problems);
+    this.#canvas.highlight(this.#canvas.firstDrawn(this.#selected));
+    this.#notes.textContent = picture.notes.join(' ');
+  }
+
+  #markStale(reason: string | null): void {
+    this.#root.classList.toggle('stale', reason !== null);
+    this.#say(reason);
+  }
+
+  #say(message: string | null): void {
+    this.#banner.textContent = message;
+    this.#banner.hidden = message === null;
+  }
+
+  async #attempt(work: () => Promise<unknown>): Promise<void> {
+    await work().catch((error: unknown) => this.#say(error instanceof Error ? error.message : String(error)));
+  }
+
+  #followCursor({ elements, plane }: Cursor): void {
+    if (elements.join() === this.#selected.join()) return;
+    this.#selected = elements;
+    const box = this.#canvas.highlight(this.#canvas.firstDrawn(elements));
+    if (box) this.#camera.bringIntoView(box);
+    else if (plane !== null && plane !== this.#shownPlane) this.#openPlane(plane);
+  }
+
+  #openPlane(id: string): void {
+    this.#wantedPlane = id;
+    void this.#reload();
+  }
+
+  #listenToUser(canvas: SVGSVGElement): void {
+    canvas.addEventListener('click', (event) => this.#click(event));
+    canvas.addEventListener('dblclick', (event) => {
+      const plane = this.#otherPlanes.find(({ id }) => id === this.#canvas.idAt(event));
+      if (plane) this.#openPlane(plane.id);
+    });
+    canvas.addEventListener('contextmenu', (event) => {
+      event.preventDefault();
+      void this.#attempt(() => this.#offerActions(event));
+    });
+    canvas.addEventListener('pointermove', (event) => {
+      const id = event.buttons === 0 && !this.#menu.isOpen ? this.#canvas.idAt(event) : undefined;
+      canvas.classList.toggle('pointing', id !== undefined);
+      this.#card.show(event, id === undefined ? [] : this.#canvas.problemsOf(id));
+    });
+    canvas.addEventListener('pointerleave', () => this.#card.hide());
+    canvas.addEventListener('keydown', (event) => this.#key(event));
+  }
+
+  #click(event: MouseEvent): void {
+    if (this.#camera.wasDragged) return;
+    const door = event.target instanceof Element && event.target.closest<SVGElement>('[data-door]')?.dataset.door;
+    const id = this.#canvas.idAt(event);
+    if (door) this.#openPlane(door);
+    else if (id !== undefined) this.#reveal(id);
+  }
+
+  #key(event: KeyboardEvent): void {
+    const action = {
+      '+': () => this.#camera.zoomBy(ZOOM_STEP),
+      '=': () => this.#camera.zoomBy(ZOOM_STEP),
+      '-': () => this.#camera.zoomBy(1 / ZOOM_STEP),
+      '0': () => this.#camera.fit(),
+      ArrowLeft: () => this.#camera.panBy(-PAN_STEP, 0),
+      ArrowRight: () => this.#camera.panBy(PAN_STEP, 0),
+      ArrowUp: () => this.#camera.panBy(0, -PAN_STEP),
+      ArrowDown: () => this.#camera.panBy(0, PAN_STEP),
+    }[event.key];
+    if (!action || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  #select(id: string): void {
+    this.#selected = [id];
+    this.#canvas.highlight(id);
+  }
+
+  #reveal(id: string): void {
+    this.#select(id);
+    void this.#attempt(() => this.host.ask('reveal', { id }));
+  }
+
+  async #offerActions(event: MouseEvent): Promise<void> {
+    const id = this.#canvas.idAt(event);
+    if (id === undefined) return;
+    this.#select(id);
+    this.#card.hide();
+    const titles = await this.host.ask('actions', { id });
+    const run = (title: string) => () => void this.#attempt(() => this.host.ask('run', { id, title }));
+    const actions = titles.map((title): [string, () => void] => [title, run(title)]);
+    if (actions.length > 0) this.#menu.open(event, actions);
+  }
+
+  #choosePlane(anchor: HTMLElement): void {
+    const planes = this.#otherPlanes.map(({ id, name }): [string, () => void] => [name, () => this.#openPlane(id)]);
+    this.#menu.open(below(anchor), planes);
+  }
+
+  #listProblems(anchor: HTMLElement): void {
+    const listed = this.#problems.filter(({ severity }) => severity !== 'hint').slice(0, PROBLEMS_LISTED);
+    const revealFirst = ([id]: string[]): void => (id === undefined ? undefined : this.#reveal(id));
+    this.#menu.open(
+      below(anchor),
+      listed.map((problem) => [problemLine(problem), () => revealFirst(problem.elements)]),
+    );
+  }
+}
+
+function below(anchor: HTMLElement): { clientX: number; clientY: number } {
+  const { left, bottom } = anchor.getBoundingClientRect();
+  return { clientX: left, clientY: bottom + 4 };
+}

@@ -1,0 +1,148 @@
+// Starts the language server, and says what to do when it is missing or keeps crashing.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { Cursor } from 'bpmn-preview/protocol';
+import * as vscode from 'vscode';
+import {
+  CloseAction,
+  ErrorAction,
+  type ErrorHandler,
+  ExecuteCommandRequest,
+  LanguageClient,
+  type Range,
+  ResponseError,
+  RevealOutputChannelOn,
+} from 'vscode-languageclient/node';
+import { SELECTOR } from './documents';
+
+/** The answer of `bpmn.locate`. */
+export interface Located extends Cursor {
+  range: Range | null;
+  label: string;
+  labelKey: string;
+}
+
+const RESTARTS = 3;
+
+export class Server implements vscode.Disposable {
+  readonly #log = vscode.window.createOutputChannel('BPMN', { log: true });
+  readonly #started = new vscode.EventEmitter<void>();
+  readonly #subscriptions: vscode.Disposable[];
+  #client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+
+  readonly onDidStart = this.#started.event;
+
+  constructor(private readonly extensionUri: vscode.Uri) {
+    this.#subscriptions = [
+      this.#log,
+      this.#started,
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidChangeConfiguration(async (change) => {
+        if (change.affectsConfiguration('bpmn.server.path')) await this.restart();
+      }),
+    ];
+  }
+
+  async restart(): Promise<void> {
+    this.#client = this.#stop().then(() => this.#start());
+    await this.#client;
+    this.#started.fire();
+  }
+
+  showLog(): void {
+    this.#log.show(true);
+  }
+
+  /** Runs one of the server's commands on a document. A refusal is thrown with its hint. */
+  async command<Result>(command: string, document: vscode.TextDocument, details: object = {}): Promise<Result> {
+    const client = await this.#client;
+    if (!client?.isRunning()) throw new Error('The BPMN server is not running. Try "BPMN: Restart Server".');
+    const argument = { uri: client.code2ProtocolConverter.asUri(document.uri), ...details };
+    try {
+      return (await client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
+    } catch (error) {
+      if (!(error instanceof ResponseError)) throw error;
+      const hint = (error.data as { hint?: string } | undefined)?.hint;
+      throw new Error(hint ? `${error.message.replace(/\.$/, '')}. ${hint}` : error.message, { cause: error });
+    }
+  }
+
+  locateCursor({ document, selection }: vscode.TextEditor): Promise<Located> {
+    const { line, character } = selection.active;
+    return this.command('bpmn.locate', document, { position: { line, character } });
+  }
+
+  /** Runs the binary as a command, and returns its output. */
+  async run(...args: string[]): Promise<string> {
+    return (await promisify(execFile)(this.#binary(), args)).stdout;
+  }
+
+  dispose(): void {
+    void this.#stop();
+    for (const subscription of this.#subscriptions) subscription.dispose();
+  }
+
+  #binary(): string {
+    const bundled = vscode.Uri.joinPath(
+      this.extensionUri,
+      'dist',
+      process.platform === 'win32' ? 'bpmn-lsp.exe' : 'bpmn-lsp',
+    );
+    return vscode.workspace.getConfiguration('bpmn').get<string>('server.path') || bundled.fsPath;
+  }
+
+  async #stop(): Promise<void> {
+    // A server that has crashed cannot be asked to stop, and need not be.
+    await (await this.#client)?.dispose().catch(() => undefined);
+  }
+
+  async #start(): Promise<LanguageClient | undefined> {
+    try {
+      this.#log.info((await this.run('--version')).trim());
+      const client = new LanguageClient(
+        'bpmn',
+        'BPMN',
+        { command: this.#binary(), args: ['serve'] },
+        {
+          documentSelector: SELECTOR,
+          outputChannel: this.#log,
+          revealOutputChannelOn: RevealOutputChannelOn.Never,
+          initializationOptions: { allowValidators: vscode.workspace.isTrusted },
+          synchronize: { configurationSection: 'bpmn' },
+          diagnosticPullOptions: { onChange: true, onSave: true },
+          errorHandler: this.#errorHandler(),
+        },
+      );
+      await client.start();
+      return client;
+    } catch (error) {
+      this.#log.error(String(error));
+      const advice = 'Set "bpmn.server.path" to a working bpmn-lsp, or clear it to use the one inside the extension.';
+      void this.#complain(`The BPMN server at ${this.#binary()} does not start. ${advice}`);
+      return undefined;
+    }
+  }
+
+  #errorHandler(): ErrorHandler {
+    let crashes = 0;
+    return {
+      error: () => ({ action: ErrorAction.Continue, handled: true }),
+      closed: () => {
+        crashes += 1;
+        if (crashes <= RESTARTS) return { action: CloseAction.Restart, handled: true };
+        void this.#complain('The BPMN server keeps crashing. The log may say why; restart it to try again.');
+        return { action: CloseAction.DoNotRestart, handled: true };
+      },
+    };
+  }
+
+  async #complain(message: string): Promise<void> {
+    const choices: Record<string, () => unknown> = {
+      'Open Settings': () => vscode.commands.executeCommand('workbench.action.openSettings', 'bpmn.server.path'),
+      'Show Log': () => this.showLog(),
+      Restart: () => this.restart(),
+    };
+    const choice = await vscode.window.showErrorMessage(message, ...Object.keys(choices));
+    await choices[choice ?? '']?.();
+  }
+}

@@ -1,0 +1,42 @@
+// The status item: the file's profile, and whether its engine would deploy it.
+import * as vscode from 'vscode';
+import { isBpmn } from './documents';
+import type { Server } from './server';
+
+interface Status {
+  profile: 'none' | 'c7' | 'c8';
+  version: string | null;
+  blockers: number;
+}
+
+export function showStatus(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('bpmn.status', vscode.StatusBarAlignment.Right, 100);
+  item.name = 'BPMN';
+  const update = async (): Promise<void> => {
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || !isBpmn(document)) {
+      item.hide();
+      return;
+    }
+    const status = await server.command<Status>('bpmn.status', document).catch(() => undefined);
+    if (document !== vscode.window.activeTextEditor?.document) return;
+    [item.text, item.tooltip] = describe(status);
+    item.command = status ? 'workbench.actions.view.problems' : 'bpmn-lsp.showLog';
+    item.backgroundColor = status?.blockers ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+    item.show();
+  };
+  return vscode.Disposable.from(
+    item,
+    server.onDidStart(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.languages.onDidChangeDiagnostics(update),
+  );
+}
+
+function describe(status: Status | undefined): [text: string, tooltip: string] {
+  if (!status) return ['$(debug-disconnect) BPMN', 'The server does not answer'];
+  if (status.profile === 'none') return ['BPMN', 'This file names no engine. Set "bpmn.profile" to check it for one.'];
+  const engine = `Camunda ${status.version ?? status.profile.slice(1)}`;
+  if (status.blockers === 0) return [`$(pass) ${engine}`, `No rule says that ${engine} would refuse this file`];
+  return [`$(error) ${engine}: would not deploy`, `Problems that block deployment: ${status.blockers}`];
+}
