@@ -4,6 +4,7 @@ mod check;
 mod layout;
 mod metrics;
 mod options;
+mod preview;
 mod render;
 
 use std::io::{self, IsTerminal};
@@ -32,6 +33,8 @@ enum Command {
     Serve,
     /// Report what is wrong in files and folders
     Check(check::Arguments),
+    /// Show a file in the browser, and follow its changes
+    Preview(preview::Arguments),
     /// Draw the whole diagram of a file anew
     Layout(layout::Arguments),
     /// Measure what is wrong with the diagram of a file
@@ -72,6 +75,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Layout(arguments) => layout::run(&arguments),
         Command::Metrics(arguments) => metrics::run(&arguments),
+        Command::Preview(arguments) => preview::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
     }
 }

@@ -3,6 +3,7 @@
 mod cli;
 mod file;
 mod lsp;
+mod preview;
 
 fn main() -> std::process::ExitCode {
     cli::run()

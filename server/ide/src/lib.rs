@@ -3,5 +3,6 @@
 //! Everything here takes text and settings and returns plain data, counted in byte offsets.
 
 mod analysis;
+pub mod preview;
 
 pub use analysis::Analysis;

@@ -1,11 +1,13 @@
 //! `workspace/executeCommand`. Each command takes one object that names its document, and has a module here.
 
 mod layout;
+mod preview;
 mod render;
 
 use std::sync::Arc;
 
 use bpmn_edit::{EditError, ErrorCode};
+use futures_util::future::BoxFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -21,8 +23,18 @@ type Handler = fn(&Snapshot, Value) -> Result<Answer>;
 #[rustfmt::skip]
 const COMMANDS: &[(&str, Handler)] = &[
     ("bpmn.layout", layout::run),
+    ("bpmn.locate", preview::locate),
     ("bpmn.render", render::run),
     ("bpmn.status", status),
+];
+
+/// For a command that needs more of the server than one document's text.
+type ServerHandler = fn(Arc<State>, Url, Value) -> BoxFuture<'static, Result<Value>>;
+
+const SERVER_COMMANDS: &[(&str, ServerHandler)] = &[
+    ("bpmn.preview", |state, uri, argument| Box::pin(preview::open(state, uri, argument))),
+    ("bpmn.previewCursor", |state, uri, argument| Box::pin(preview::move_cursor(state, uri, argument))),
+    ("bpmn.previewRequest", |state, uri, argument| Box::pin(preview::request(state, uri, argument))),
 ];
 
 /// LSP's code for a request that was valid and still failed.
@@ -35,23 +47,25 @@ struct Answer {
 }
 
 pub(super) fn names() -> Vec<String> {
-    COMMANDS.iter().map(|&(name, _)| name.to_owned()).collect()
+    let names = COMMANDS.iter().map(|&(name, _)| name).chain(SERVER_COMMANDS.iter().map(|&(name, _)| name));
+    names.map(str::to_owned).collect()
 }
 
 pub(super) async fn execute(state: &Arc<State>, params: ExecuteCommandParams) -> Result<Value> {
-    let Some(&(name, handler)) = COMMANDS.iter().find(|(name, _)| *name == params.command) else {
-        return Err(usage(
-            format!("There is no command `{}`", params.command),
-            format!("Use one of {}", names().join(", ")),
-        ));
-    };
+    let name = params.command;
     let mut argument = params.arguments.into_iter().next().unwrap_or_default();
     let uri =
         argument.as_object_mut().and_then(|object| object.remove("uri")).and_then(|uri| Url::parse(uri.as_str()?).ok());
-    let Some(uri) = uri.filter(|uri| state.documents.contains_key(uri)) else {
-        return Err(usage(format!("`{name}` needs an open document"), "Pass one object, whose `uri` names it"));
+    let uri = uri.filter(|uri| state.documents.contains_key(uri));
+    let uri =
+        uri.ok_or_else(|| usage(format!("`{name}` needs an open document"), "Pass one object, whose `uri` names it"));
+    if let Some((_, handler)) = SERVER_COMMANDS.iter().find(|(known, _)| *known == name) {
+        return handler(Arc::clone(state), uri?, argument).await;
+    }
+    let Some(&(_, handler)) = COMMANDS.iter().find(|(known, _)| *known == name) else {
+        return Err(usage(format!("There is no command `{name}`"), format!("Use one of {}", names().join(", "))));
     };
-    let answer = state.read(&uri, move |snapshot| handler(snapshot, argument)).await??;
+    let answer = state.read(&uri?, move |snapshot| handler(snapshot, argument)).await??;
     if let Some(edit) = answer.edit {
         // A handler must never wait for the client, whose answer queues behind the handlers.
         let client = state.client.clone();

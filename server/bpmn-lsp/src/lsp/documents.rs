@@ -9,18 +9,20 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentPara
 use super::snapshot::from_range;
 use super::state::State;
 use super::{diagnostics, settings};
+use crate::preview::Preview;
 
 pub(super) struct OpenDocument {
     pub(super) version: i32,
     pub(super) analysis: Arc<Analysis>,
     pub(super) publisher: diagnostics::Publisher,
+    pub(super) preview: Option<Preview>,
 }
 
 pub(super) fn open(state: &Arc<State>, params: DidOpenTextDocumentParams) {
     let item = params.text_document;
     let analysis = Arc::new(Analysis::new(item.text, settings::for_document(state, &item.uri)));
     let publisher = diagnostics::Publisher::start(state, item.uri.clone());
-    state.documents.insert(item.uri, OpenDocument { version: item.version, analysis, publisher });
+    state.documents.insert(item.uri, OpenDocument { version: item.version, analysis, publisher, preview: None });
 }
 
 pub(super) fn change(state: &Arc<State>, params: DidChangeTextDocumentParams) {

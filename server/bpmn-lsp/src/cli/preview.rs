@@ -1,0 +1,77 @@
+//! `preview`: the live picture of a file on disk, in a browser.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use bpmn_ide::Analysis;
+use bpmn_lint::Settings;
+use serde_json::{Value, json};
+
+use super::Outcome;
+use super::options::SettingsOptions;
+use crate::file::SourceFile;
+use crate::preview::{Preview, Request, Subject};
+
+#[derive(clap::Args)]
+#[command(after_help = "It prints the address, and serves until it is interrupted.
+
+Example:
+  bpmn-lsp preview order.bpmn")]
+pub(super) struct Arguments {
+    file: PathBuf,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    settings: SettingsOptions,
+}
+
+struct WatchedFile {
+    path: PathBuf,
+    settings: Arc<Settings>,
+    latest: Mutex<(Option<Stamp>, Arc<Analysis>)>,
+}
+
+/// A file's time of change and its size.
+type Stamp = (SystemTime, u64);
+
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    let settings = arguments.settings.settings_for(&arguments.file)?;
+    let analysis = Arc::new(SourceFile::read_strictly(&arguments.file)?.analyse(Arc::clone(&settings)));
+    let file = WatchedFile { path: arguments.file.clone(), settings, latest: Mutex::new((None, analysis)) };
+    let preview = Preview::start(Box::new(file))?;
+    crate::file::write("-".as_ref(), format!("{}\n", preview.url()).as_bytes())?;
+    if !arguments.no_open && open::that_detached(preview.url()).is_err() {
+        eprintln!("No browser opened; open the address yourself.");
+    }
+    loop {
+        std::thread::park();
+    }
+}
+
+impl Subject for WatchedFile {
+    /// An editor that saves by renaming leaves no file for a moment, so the last reading stays until there is a new one.
+    fn analysis(&self) -> Option<Arc<Analysis>> {
+        let stamp = self.path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        if stamp.is_some()
+            && stamp != latest.0
+            && let Ok(file) = SourceFile::read(&self.path)
+        {
+            *latest = (stamp, Arc::new(file.analyse(Arc::clone(&self.settings))));
+        }
+        Some(Arc::clone(&latest.1))
+    }
+
+    /// Without an editor, there is no cursor to move and no undo to offer actions with.
+    fn answer(&self, request: Request) -> Result<Value> {
+        let analysis = self.analysis().context("The file is gone")?;
+        Ok(match request {
+            Request::Frame { plane, theme } => json!(bpmn_ide::preview::frame(&analysis, plane.as_deref(), theme)),
+            Request::Actions { .. } => json!([]),
+            Request::Reveal { .. } | Request::Run { .. } => Value::Null,
+        })
+    }
+}

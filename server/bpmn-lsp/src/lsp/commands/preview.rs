@@ -1,0 +1,189 @@
+//! The commands behind the live preview, for a client's own web view and for a browser.
+
+use std::sync::{Arc, Weak};
+
+use anyhow::Context;
+use bpmn_ide::Analysis;
+use bpmn_ide::preview::{self, Spot};
+use bpmn_syntax::TextRange;
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::runtime::Handle;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+
+use super::{Answer, parse, usage};
+use crate::lsp::code_actions;
+use crate::lsp::snapshot::Snapshot;
+use crate::lsp::state::State;
+use crate::preview::{Preview, Request, Subject};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Place {
+    Position(Position),
+    Id(String),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OpenOptions {
+    /// Whether to have the client open a browser.
+    open: Option<bool>,
+}
+
+/// `bpmn.locate`: the element at a position or with an id.
+pub(super) fn locate(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
+    let spot = spot(snapshot, &parse(argument)?);
+    let mut located = json!(spot);
+    located["range"] = json!(spot.range.map(|range| snapshot.range(range)));
+    Answer::new(located)
+}
+
+/// `bpmn.preview`: serves the document to a browser until it is closed.
+pub(super) async fn open(state: Arc<State>, uri: Url, argument: Value) -> Result<Value> {
+    let options: OpenOptions = parse(argument)?;
+    let mut document = state.documents.get_mut(&uri).ok_or_else(Error::content_modified)?;
+    let url = match &document.preview {
+        Some(preview) => preview.url(),
+        None => {
+            let subject = OpenFile { state: Arc::downgrade(&state), uri: uri.clone(), runtime: Handle::current() };
+            let preview = Preview::start(Box::new(subject))
+                .map_err(|error| usage(error.to_string(), "Use `bpmn.render` instead"))?;
+            document.preview.insert(preview).url()
+        }
+    };
+    if let (true, Ok(uri)) = (options.open != Some(false), Url::parse(&url)) {
+        let client = state.client.clone();
+        tokio::spawn(async move {
+            let address = format!("The BPMN preview is at {uri}");
+            let page = ShowDocumentParams { uri, external: Some(true), take_focus: None, selection: None };
+            if client.show_document(page).await != Ok(true) {
+                client.show_message(MessageType::INFO, address).await;
+            }
+        });
+    }
+    Ok(json!({ "url": url }))
+}
+
+/// `bpmn.previewCursor`: moves the halo in the document's browser preview.
+pub(super) async fn move_cursor(state: Arc<State>, uri: Url, argument: Value) -> Result<Value> {
+    let place = parse(argument)?;
+    let spot = state.read(&uri, move |snapshot| spot(snapshot, &place)).await?;
+    if let Some(preview) = state.documents.get(&uri).as_ref().and_then(|document| document.preview.as_ref()) {
+        preview.move_cursor(spot);
+    }
+    Ok(Value::Null)
+}
+
+/// `bpmn.previewRequest`: answers what the front end asks.
+pub(super) async fn request(state: Arc<State>, uri: Url, argument: Value) -> Result<Value> {
+    answer(&state, &uri, parse(argument)?).await
+}
+
+async fn answer(state: &Arc<State>, uri: &Url, request: Request) -> Result<Value> {
+    match request {
+        Request::Frame { plane, theme } => {
+            state.read(uri, move |snapshot| json!(preview::frame(&snapshot.analysis, plane.as_deref(), theme))).await
+        }
+        Request::Actions { id } => Ok(actions(state, uri, id).await?.into_iter().map(|action| action.title).collect()),
+        Request::Reveal { id } => {
+            let place = move |snapshot: &Snapshot| {
+                Some(snapshot.range(TextRange::empty(spot(snapshot, &Place::Id(id)).range?.start())))
+            };
+            let selection = state.read(uri, place).await?;
+            let (client, uri) = (state.client.clone(), uri.clone());
+            tokio::spawn(async move {
+                client
+                    .show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection })
+                    .await
+            });
+            Ok(Value::Null)
+        }
+        Request::Run { id, title } => {
+            let chosen = actions(state, uri, id).await?.into_iter().find(|action| action.title == title);
+            let action = code_actions::resolve(state, chosen.ok_or_else(Error::content_modified)?).await?;
+            tokio::spawn(carry_out(Arc::clone(state), action));
+            Ok(Value::Null)
+        }
+    }
+}
+
+/// The fixes for the element's findings, then what can be done at its id.
+async fn actions(state: &Arc<State>, uri: &Url, id: String) -> Result<Vec<CodeAction>> {
+    let places = state.read(uri, move |snapshot| {
+        let model = snapshot.analysis.model();
+        let own = snapshot
+            .analysis
+            .findings()
+            .iter()
+            .filter(|finding| preview::spot_of_finding(model, finding).elements.first() == Some(&id));
+        let fixes = own.map(|finding| (finding.range, CodeActionKind::QUICKFIX));
+        let refactorings = preview::spot_of_id(model, &id)
+            .range
+            .map(|range| (TextRange::empty(range.start()), CodeActionKind::REFACTOR));
+        fixes.chain(refactorings).map(|(range, kind)| (snapshot.range(range), kind)).dedup().collect_vec()
+    });
+    let mut found = Vec::new();
+    for (range, kind) in places.await? {
+        let params = CodeActionParams {
+            text_document: TextDocumentIdentifier::new(uri.clone()),
+            range,
+            context: CodeActionContext { only: Some(vec![kind]), ..Default::default() },
+            work_done_progress_params: Default::default(),
+            partial_result_params: Default::default(),
+        };
+        found.extend(state.read(uri, move |snapshot| code_actions::list(snapshot, &params)).await?);
+    }
+    let actions = found.into_iter().filter_map(|found| match found {
+        CodeActionOrCommand::CodeAction(action) => Some(action),
+        CodeActionOrCommand::Command(_) => None,
+    });
+    // What only silences a rule goes last.
+    let is_silencer = |action: &CodeAction| action.title.starts_with("Ignore") || action.title.starts_with("Disable");
+    Ok(actions.unique_by(|action| action.title.clone()).sorted_by_key(is_silencer).collect())
+}
+
+/// Does what a client does with a chosen action: its edit, then its command.
+fn carry_out(state: Arc<State>, action: CodeAction) -> futures_util::future::BoxFuture<'static, Result<()>> {
+    Box::pin(async move {
+        if let Some(edit) = action.edit {
+            state.client.apply_edit(edit).await?;
+        }
+        if let Some(Command { command, arguments, .. }) = action.command {
+            let params =
+                ExecuteCommandParams { command, arguments: arguments.unwrap_or_default(), ..Default::default() };
+            super::execute(&state, params).await?;
+        }
+        Ok(())
+    })
+}
+
+fn spot(snapshot: &Snapshot, place: &Place) -> Spot {
+    let model = snapshot.analysis.model();
+    match place {
+        Place::Position(position) => {
+            preview::spot_at(model, snapshot.text_range(Range::new(*position, *position)).start())
+        }
+        Place::Id(id) => preview::spot_of_id(model, id),
+    }
+}
+
+/// An open document, as the threads of its browser preview see it.
+struct OpenFile {
+    state: Weak<State>,
+    uri: Url,
+    runtime: Handle,
+}
+
+impl Subject for OpenFile {
+    fn analysis(&self) -> Option<Arc<Analysis>> {
+        Some(self.state.upgrade()?.snapshot(&self.uri)?.analysis)
+    }
+
+    fn answer(&self, request: Request) -> anyhow::Result<Value> {
+        let state = self.state.upgrade().context("The server has ended")?;
+        self.runtime.block_on(answer(&state, &self.uri, request)).map_err(|error| anyhow::anyhow!(error.message))
+    }
+}

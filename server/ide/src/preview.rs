@@ -1,0 +1,217 @@
+//! What the live preview shows, and the ways between its picture and the text.
+//!
+//! The front end's side of these types is `editors/preview/src/protocol.ts`.
+
+use bpmn_lint::{Finding, Severity};
+use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
+use bpmn_render::{Options, Theme};
+use bpmn_syntax::ColumnUnit;
+use serde::Serialize;
+
+use crate::Analysis;
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Frame {
+    /// None while the text cannot be drawn.
+    pub picture: Option<Picture>,
+    /// Why there is no picture.
+    pub fault: Option<String>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Picture {
+    pub svg: String,
+    pub plane: String,
+    /// The planes that lead to this one, outermost first, and itself.
+    pub trail: Vec<PlaneName>,
+    /// All other planes.
+    pub planes: Vec<PlaneName>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PlaneName {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    pub severity: Severity,
+    pub code: String,
+    pub message: String,
+    /// As in [`Spot::elements`]. A problem in a collapsed sub-process thus shows on that sub-process.
+    pub elements: Vec<String>,
+}
+
+/// A place in the text, as the picture knows it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Spot {
+    /// The ids of the element there and of those around it that can be drawn, innermost first.
+    pub elements: Vec<String>,
+    /// The plane that draws the first of them.
+    pub plane: Option<String>,
+    /// What the first shows, and the key of the `set` op that changes that.
+    pub label: String,
+    pub label_key: &'static str,
+    /// Where the first one's id is written.
+    #[serde(skip)]
+    pub range: Option<TextRange>,
+}
+
+/// The picture of `plane`, or of the first one if that is gone, and all findings.
+pub fn frame(analysis: &Analysis, plane: Option<&str>, theme: Theme) -> Frame {
+    let model = analysis.model();
+    let problem = |finding: &Finding| Problem {
+        severity: finding.severity,
+        code: finding.code.to_string(),
+        message: finding.message.clone(),
+        elements: spot_of_finding(model, finding).elements,
+    };
+    let drawn = match model.document().errors().first() {
+        Some(error) => {
+            let line = analysis.lines().position(error.range.start(), ColumnUnit::Utf8).line + 1;
+            Err(format!("Line {line}: {}", error.fault))
+        }
+        None => picture(model, plane, theme).or_else(|_| picture(model, None, theme)),
+    };
+    Frame {
+        fault: drawn.as_ref().err().cloned(),
+        picture: drawn.ok(),
+        problems: analysis.findings().iter().map(problem).collect(),
+    }
+}
+
+pub fn spot_at(model: &Model, offset: TextSize) -> Spot {
+    // A cursor in a line's indentation means the element on that line, not the one around it.
+    let rest = model.text().get(offset.into()..).unwrap_or_default();
+    let indent = TextSize::of(rest) - TextSize::of(rest.trim_start_matches([' ', '\t']));
+    model.element_at(offset + indent).map(spot).unwrap_or_default()
+}
+
+pub fn spot_of_id(model: &Model, id: &str) -> Spot {
+    model.by_id(id).map(spot).unwrap_or_default()
+}
+
+pub fn spot_of_finding(model: &Model, finding: &Finding) -> Spot {
+    finding.subject.map_or_else(|| spot_at(model, finding.range.start()), |subject| spot(model.element(subject)))
+}
+
+fn spot(element: Element<'_>) -> Spot {
+    let element = with_ancestors(element)
+        .find(|di| di.is(Kind::Shape) || di.is(Kind::Edge))
+        .and_then(Element::depicted)
+        .unwrap_or(element);
+    let drawable = || {
+        with_ancestors(element).filter_map(|outer| {
+            if outer.is(Kind::Process) { outer.pool().map(Element::from) } else { is_drawable(outer).then_some(outer) }
+        })
+    };
+    let Some(first) = drawable().find(|element| element.id().is_some()) else { return Spot::default() };
+    Spot {
+        elements: drawable().filter_map(Element::id).map(str::to_owned).collect(),
+        plane: plane_showing(first).and_then(Element::id).map(str::to_owned),
+        label: first.label().unwrap_or_default().to_owned(),
+        label_key: if first.is(Kind::TextAnnotation) { "text" } else { "name" },
+        range: first.attribute("id").map(|id| id.value().trimmed_range()),
+    }
+}
+
+fn with_ancestors(element: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    std::iter::once(element).chain(element.ancestors())
+}
+
+fn is_drawable(element: Element<'_>) -> bool {
+    use Kind::*;
+    !element.is_foreign()
+        && [FlowElement, Artifact, Participant, Lane, MessageFlow, DataAssociation].iter().any(|&kind| element.is(kind))
+        || element.shape().is_some()
+}
+
+/// The process, collaboration or sub-process on whose plane `element` is drawn.
+fn plane_showing(element: Element<'_>) -> Option<Element<'_>> {
+    element.depictions().find(|di| !di.is(Kind::Plane))?.parent()?.depicted()
+}
+
+fn picture(model: &Model, plane: Option<&str>, theme: Theme) -> Result<Picture, String> {
+    let options = Options { theme, plane: plane.map(str::to_owned), max_size: 0, ..Options::default() };
+    let drawn = bpmn_render::render(model, &options).map_err(|error| error.to_string())?;
+    let name_of = |id: &str| {
+        let element = model.by_id(id);
+        let unnamed = if element.is_some_and(|element| element.is(Kind::Collaboration)) { "Collaboration" } else { id };
+        PlaneName { id: id.to_owned(), name: element.and_then(Element::name).unwrap_or(unnamed).to_owned() }
+    };
+    let outer =
+        |inner: &Element<'_>| plane_showing(model.element(inner.key())).filter(|outer| outer.key() != inner.key());
+    // In a broken file, planes can lead to each other in a circle.
+    let planes = std::iter::successors(model.by_id(&drawn.plane), outer).take(drawn.planes.len() + 1);
+    let mut trail: Vec<_> = planes.filter_map(Element::id).map(name_of).collect();
+    trail.reverse();
+    Ok(Picture {
+        svg: String::from_utf8_lossy(&drawn.image.bytes).into_owned(),
+        planes: drawn.planes.iter().map(|other| name_of(&other.id)).collect(),
+        plane: drawn.plane,
+        trail,
+        notes: drawn.notes,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use bpmn_model::sample;
+
+    use super::*;
+
+    const COLLAPSED: &str = r#"<subProcess id="Sub" name="Pack">
+  <task id="Inner" colour="red"/>
+</subProcess>
+<bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="P">
+  <bpmndi:BPMNShape bpmnElement="Sub" isExpanded="false"><dc:Bounds x="0" y="0" width="100" height="80"/></bpmndi:BPMNShape>
+</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>
+<bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="Sub">
+  <bpmndi:BPMNShape bpmnElement="Inner"><dc:Bounds x="7" y="0" width="100" height="80"/></bpmndi:BPMNShape>
+</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#;
+
+    fn frame_of(snippet: &str, plane: &str) -> Frame {
+        frame(&Analysis::new(sample(snippet), Arc::default()), Some(plane), Theme::Light)
+    }
+
+    #[test]
+    fn the_process_its_indentation_and_its_shape_lead_to_one_spot() {
+        let model = Model::parse(sample(COLLAPSED));
+        for anchor in ["colour", "  <task", r#"x="7""#] {
+            let spot = spot_at(&model, TextSize::try_from(model.text().find(anchor).unwrap()).unwrap());
+            assert_eq!(spot, spot_of_id(&model, "Inner"));
+            assert_eq!((spot.elements, spot.plane), (vec!["Inner".into(), "Sub".into()], Some("Sub".into())));
+        }
+    }
+
+    #[test]
+    fn a_frame_has_the_way_to_its_plane_and_every_finding() {
+        let frame = frame_of(COLLAPSED, "Sub");
+        let trail: Vec<_> = frame.picture.unwrap().trail.into_iter().map(|plane| plane.name).collect();
+        assert_eq!(trail, ["P", "Pack"]);
+        assert!(
+            frame
+                .problems
+                .iter()
+                .any(|problem| problem.code == "schema/attribute" && problem.elements == ["Inner", "Sub"])
+        );
+    }
+
+    #[test]
+    fn a_plane_that_is_gone_gives_the_first_and_broken_text_gives_none() {
+        assert_eq!(frame_of(COLLAPSED, "Gone").picture.unwrap().plane, "P");
+        let broken = frame_of(&COLLAPSED.replace("red\"", "red"), "P");
+        assert!(broken.picture.is_none() && broken.fault.unwrap().starts_with("Line 4: "));
+    }
+}
