@@ -45,7 +45,7 @@ struct Scribe<'w, 'm> {
     writer: &'w mut Writer<'m>,
     model: &'m Model,
     drawing: &'w Drawing,
-    ids: Ids,
+    ids: Ids<'m>,
     pruned: Vec<String>,
 }
 

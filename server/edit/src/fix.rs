@@ -3,8 +3,9 @@
 use bpmn_model::{ElementId, Namespace, TextRange};
 use bpmn_syntax::TextEdit;
 
+use crate::redraw::Mode;
 use crate::xml::{Name, NewElement, Place, Writer};
-use crate::{Draft, EditError};
+use crate::{Draft, EditError, Op, Options};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -49,6 +50,8 @@ pub enum FixOp {
         element: ElementId,
         parent: ElementId,
     },
+    /// A public op, which needs well-formed text. These run as one batch, after the steps that name keys.
+    Op(Box<Op>),
     /// Draws the whole file anew, after the other steps.
     Redraw,
     /// Puts the children into the schema's order.
@@ -59,12 +62,29 @@ pub enum FixOp {
     },
 }
 
+impl From<Op> for FixOp {
+    fn from(op: Op) -> Self {
+        Self::Op(Box::new(op))
+    }
+}
+
 /// Applies `ops`, whose keys and ranges are those of the draft's current model.
 pub fn apply_fix(draft: &mut Draft, ops: &[FixOp]) -> Result<(), EditError> {
+    apply_fix_with(draft, ops, &Options::default())
+}
+
+/// [`apply_fix`], with a project's options for the public ops. A fix keeps the drawing, and starts none.
+pub fn apply_fix_with(draft: &mut Draft, ops: &[FixOp], options: &Options) -> Result<(), EditError> {
     draft.write(|writer| {
         ops.iter().for_each(|op| write(writer, op));
         Ok(())
     })?;
+    let batch: Vec<_> =
+        ops.iter().filter_map(|op| if let FixOp::Op(op) = op { Some(Op::clone(op)) } else { None }).collect();
+    if !batch.is_empty() {
+        let layout = if draft.model().planes().len() == 0 { Mode::None } else { Mode::Incremental };
+        crate::apply(draft, &batch, &Options { layout, ..options.clone() })?;
+    }
     if ops.iter().any(|op| matches!(op, FixOp::Redraw)) { crate::diagram::redraw(draft) } else { Ok(()) }
 }
 
@@ -82,7 +102,7 @@ fn write(writer: &mut Writer<'_>, op: &FixOp) {
         FixOp::Insert { parent, child } => writer.insert(at(parent), child.clone(), Place::Last),
         FixOp::AddExtension { host, child } => writer.add_extension(at(host), child.clone()),
         FixOp::Move { element, parent } => writer.relocate(at(element), at(parent), Place::Last),
-        FixOp::Redraw => {}
+        FixOp::Op(_) | FixOp::Redraw => {}
         FixOp::SortChildren(element) => writer.sort_children(at(element)),
         FixOp::Declare { prefix, namespace } => writer.declare(prefix, namespace.uri()),
     }

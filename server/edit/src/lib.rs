@@ -3,15 +3,20 @@
 //! Every change goes through a [`Draft`], in rounds: a [`xml::Writer`] collects text edits against the current model,
 //! and the draft applies them and reads the text again. This crate knows no rules and no settings.
 
+mod apply;
 pub mod diagram;
 mod draft;
 mod error;
 mod fix;
+pub mod ids;
+mod new_file;
 pub mod op;
 pub mod redraw;
 pub mod xml;
 
+pub use apply::{Change, Changes, Options, Outcome, apply};
 pub use draft::Draft;
 pub use error::{EditError, ErrorCode, Warning, WarningCode};
-pub use fix::{FixOp, apply_fix};
+pub use fix::{FixOp, apply_fix, apply_fix_with};
+pub use new_file::NewFile;
 pub use op::{FormatOp, Op};

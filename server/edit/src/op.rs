@@ -17,6 +17,7 @@ pub use format::{
     Tidy,
 };
 pub use kind::KindName;
+pub(crate) use kind::{trigger_name, trigger_named, unknown};
 pub use read::{MAX_OPS, read_ops, schema};
 pub use semantic::{Add, Branch, Connect, Ext, ExtAction, Move, Order, Remove, Retype, Set, Split, Wrap};
 

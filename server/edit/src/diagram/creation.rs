@@ -5,11 +5,13 @@ use bpmn_model::{Element, ElementId, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Scribe, number};
+use crate::ids::DiForm;
 use crate::xml::NewElement;
 
 /// The ids made in this round.
 #[derive(Default)]
-pub(super) struct Ids {
+pub(super) struct Ids<'m> {
+    forms: FxHashMap<Kind, DiForm<'m>>,
     taken: FxHashSet<String>,
     /// For each stem, how many ids were tried.
     tried: FxHashMap<String, usize>,
@@ -43,7 +45,8 @@ impl<'m> Scribe<'_, 'm> {
             di = inherit(di, old, &["isExpanded", "isHorizontal", "sourceElement", "targetElement"]);
         } else {
             let shown = self.id_of(element);
-            di = di.attribute("id", self.fresh_id(format!("{shown}_di"))).attribute("bpmnElement", shown);
+            let stem = self.ids.forms.entry(kind).or_insert_with(|| DiForm::learn(self.model, kind)).id(&shown);
+            di = di.attribute("id", self.fresh_id(stem)).attribute("bpmnElement", shown);
             flags.extend(element.is(Kind::ExclusiveGateway).then_some(("isMarkerVisible", true)));
         }
         di = flags.into_iter().fold(di, |di, (name, value)| di.attribute(name, value.to_string()));

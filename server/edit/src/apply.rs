@@ -1,0 +1,129 @@
+//! Runs a batch of ops on a draft: the semantic ops in order, each followed by the drawing, then the format ops.
+
+mod add;
+mod batch;
+mod bridge;
+mod changes;
+mod connect;
+mod ext;
+mod flows;
+mod lanes;
+mod order;
+mod place;
+mod relocate;
+mod remove;
+mod rename;
+mod retype;
+mod set;
+mod settle;
+mod split;
+mod trigger;
+mod wrap;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bpmn_model::Model;
+use bpmn_syntax::{ColumnUnit, LineIndex};
+
+use self::batch::Batch;
+pub use self::changes::{Change, Changes};
+use crate::ids::NamingRule;
+use crate::redraw::{LayoutReport, Mode, Redraw};
+use crate::{Draft, EditError, ErrorCode, Op, Warning, WarningCode};
+
+type Result<T = ()> = std::result::Result<T, EditError>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub layout: Mode,
+    /// Lets an op drop content, or put an extension where its engine does not read it.
+    pub force: bool,
+    /// Keeps the id of a flow that spells ends which it no longer has.
+    pub keep_flow_ids: bool,
+    /// Keeps the size of activities however long their name is.
+    pub keep_sizes: bool,
+    pub naming: Option<NamingRule>,
+}
+
+/// What a batch did. Ids are those after the batch, except for what it removed.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub changes: Changes,
+    /// The id behind each alias.
+    pub aliases: BTreeMap<String, String>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<Warning>,
+    pub layout: LayoutReport,
+}
+
+/// Applies all of `ops`, or leaves `draft` as it was.
+pub fn apply(draft: &mut Draft, ops: &[Op], options: &Options) -> Result<Outcome> {
+    refuse_unreadable(draft.model())?;
+    let mut batch = Batch::new(draft.clone(), ops, options);
+    let mut redraw = Redraw::new(draft, options.layout);
+    let mut formats = Vec::new();
+    for (index, op) in ops.iter().enumerate() {
+        batch.begin(index);
+        let done = match op {
+            Op::Format(format) => Ok(formats.push((index, format.clone()))),
+            _ => run(&mut batch, &mut redraw, op),
+        };
+        done.map_err(|error| error.in_op(index))?;
+    }
+    let fallback = redraw.finish(&mut batch.draft)?;
+    for (index, mut format) in formats {
+        let resolved = format.ids_mut().into_iter().try_for_each(|id| batch.id(id).map(|current| *id = current));
+        resolved
+            .and_then(|()| Err::<(), _>(EditError::usage("Format ops are not available yet")))
+            .map_err(|error| error.in_op(index))?;
+    }
+
+    let mut warnings = batch.standing_warnings();
+    warnings.extend(fallback.map(|message| Warning::new(WarningCode::LayoutFallback, message)));
+    let changes = Changes::between(draft.model(), batch.draft.model(), &batch.memory.origins);
+    *draft = batch.draft;
+    Ok(Outcome {
+        changes,
+        aliases: batch.memory.aliases,
+        notes: batch.memory.notes,
+        warnings,
+        layout: redraw.report(draft),
+    })
+}
+
+fn run(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Op) -> Result {
+    let before = Arc::clone(batch.draft.model());
+    match op {
+        Op::Add(op) => add::run(batch, op),
+        Op::Connect(op) => connect::run(batch, op),
+        Op::Remove(op) => remove::run(batch, op),
+        Op::Move(op) => relocate::run(batch, op),
+        Op::Retype(op) => retype::run(batch, op),
+        Op::Set(op) => set::run(batch, op),
+        Op::Ext(op) => ext::run(batch, op),
+        Op::Split(op) => split::run(batch, op),
+        Op::Wrap(op) => wrap::run(batch, op),
+        Op::Order(op) => order::run(batch, op),
+        Op::Format(_) => Ok(()),
+    }?;
+    batch.round(|round| settle::run(round, &before))?;
+    redraw.follow(&mut batch.draft, &before, &batch.memory.hints)
+}
+
+/// Nothing is guessed about text that is not well-formed.
+fn refuse_unreadable(model: &Model) -> Result {
+    if let Some(error) = model.document().errors().first() {
+        let at = LineIndex::new(model.text()).position(error.range.start(), ColumnUnit::Utf16);
+        let message = format!("Line {}, column {}: {}", at.line + 1, at.character + 1, error.fault);
+        return Err(
+            EditError::new(ErrorCode::Syntax, message).with_hint("Mend the XML first: `bpmn-lsp check` shows how")
+        );
+    }
+    let not_bpmn = || EditError::new(ErrorCode::Syntax, "The root element is not BPMN 2.0's `definitions`");
+    model.definitions().map(drop).ok_or_else(|| not_bpmn().with_hint("`bpmn-lsp new` starts a file"))
+}

@@ -1,0 +1,231 @@
+//! The op `connect`. The two ends decide what links them.
+
+use bpmn_model::{Element, FlowNode, Kind, query};
+
+use super::batch::{Batch, Round, id_of, refusal, refuse_fields};
+use super::trigger::Root;
+use super::{Result, flows};
+use crate::op::{Connect, FlowFields};
+use crate::xml::{NewElement, Place};
+use crate::{ErrorCode, WarningCode};
+
+/// The name that modelers give to the property which a drawn data input needs as its target.
+pub(super) const PLACEHOLDER: &str = "__targetRef_placeholder";
+
+pub(super) fn run(batch: &mut Batch<'_>, op: &Connect) -> Result {
+    batch.round(|round| {
+        let (source, target) = (round.find(&op.source)?, round.find(&op.target)?);
+        let id = match existing_link(source, target).filter(|_| op.if_absent) {
+            Some(link) => {
+                round.note(format!("{} is there already", link.title()));
+                id_of(link).to_owned()
+            }
+            None => link(round, source, target, op)?,
+        };
+        round.alias(&op.alias, Some(&id), "flow")
+    })
+}
+
+/// Adds the flow or association that fits the two, with the details of `op`, and returns its id.
+pub(super) fn link<'m>(
+    round: &mut Round<'_, 'm>,
+    source: Element<'m>,
+    target: Element<'m>,
+    op: &Connect,
+) -> Result<String> {
+    let is_either = |test: fn(Element<'m>) -> bool| test(source) || test(target);
+    let kind = match (source.pool(), target.pool()) {
+        _ if is_either(|end| end.is(Kind::TextAnnotation)) => Kind::Association,
+        _ if is_either(is_data) => Kind::DataAssociation,
+        (Some(from), Some(to)) if from != to || is_either(|end| end.is(Kind::Participant)) => Kind::MessageFlow,
+        _ => Kind::SequenceFlow,
+    };
+    let misplaced = [
+        ("name", op.name.is_some() && kind.attribute("name").is_none()),
+        ("message", op.message.is_some() && kind != Kind::MessageFlow),
+        ("condition", op.condition.is_some() && kind != Kind::SequenceFlow),
+        ("language", op.language.is_some() && kind != Kind::SequenceFlow),
+        ("default", op.default && kind != Kind::SequenceFlow),
+    ];
+    refuse_fields(&misplaced, format_args!("the {} that these ends need", kind.words()))?;
+    let id = match kind {
+        Kind::Association => {
+            let note = if source.is(Kind::TextAnnotation) { source } else { target };
+            association(round, (source, target), note, op.id.as_deref(), None)?
+        }
+        Kind::DataAssociation => data_association(round, source, target, op.id.as_deref())?,
+        Kind::MessageFlow => message_flow(round, source, target, op)?,
+        _ => {
+            let Connect { name, id, condition, language, default, .. } = op.clone();
+            let fields = FlowFields { flow_name: name, flow_id: id, condition, language, default };
+            return flows::create(round, (round.node(id_of(source))?, round.node(id_of(target))?), &fields, None);
+        }
+    };
+    if existing_link(source, target).is_some() {
+        round.warn_of(
+            WarningCode::DuplicateFlow,
+            None,
+            format!("{} is linked to {} twice", source.title(), target.described()),
+        );
+    }
+    Ok(id)
+}
+
+/// Makes `handler` the activity that compensates the host of `event`.
+pub(super) fn compensation<'m>(
+    round: &mut Round<'_, 'm>,
+    event: FlowNode<'m>,
+    handler: FlowNode<'m>,
+    id: Option<&str>,
+) -> Result<String> {
+    let is_in_flow = handler.incoming().len() + handler.outgoing().len() > 0 || event.host() == Some(handler);
+    if !handler.is(Kind::Activity) || is_in_flow || handler.scope() != event.scope() {
+        let hint = format!("Add a new task with \"after\":\"{}\"", id_of(event));
+        return Err(refusal(
+            ErrorCode::InvalidTarget,
+            handler,
+            "cannot compensate: that takes an activity of the same scope, without flows",
+            hint,
+        ));
+    }
+    round.xml.set_attribute(*handler, "isForCompensation", "true");
+    association(round, (*event, *handler), *event, id, Some("One"))
+}
+
+/// The association goes into the same parent as `sibling`.
+fn association<'m>(
+    round: &mut Round<'_, 'm>,
+    (source, target): (Element<'m>, Element<'m>),
+    sibling: Element<'m>,
+    id: Option<&str>,
+    direction: Option<&str>,
+) -> Result<String> {
+    check_drawn(ErrorCode::InvalidSource, source)?;
+    check_drawn(ErrorCode::InvalidTarget, target)?;
+    if source == target {
+        return Err(refusal(
+            ErrorCode::InvalidTarget,
+            target,
+            "cannot be tied to itself",
+            "Name the element that it is about",
+        ));
+    }
+    let id = round.new_id(id, |style| style.flow_stem(Kind::Association, source, target))?;
+    let association =
+        NewElement::new(Kind::Association).attribute("id", &id).optional_attribute("associationDirection", direction);
+    let association = association.attribute("sourceRef", id_of(source)).attribute("targetRef", id_of(target));
+    let place = if sibling.is(Kind::Artifact) { Place::After(sibling) } else { Place::Last };
+    round.xml.insert(sibling.parent().unwrap_or(sibling), association, place);
+    Ok(id)
+}
+
+fn check_drawn(code: ErrorCode, end: Element<'_>) -> Result {
+    let kinds = [Kind::FlowElement, Kind::Artifact, Kind::Participant, Kind::Lane, Kind::MessageFlow];
+    match kinds.iter().any(|&kind| end.is(kind)) && !end.is(Kind::DataObject) {
+        true => Ok(()),
+        false => Err(refusal(code, end, "is not drawn, so no line can end at it", "Name a node, flow, pool or lane")),
+    }
+}
+
+fn data_association<'m>(
+    round: &mut Round<'_, 'm>,
+    source: Element<'m>,
+    target: Element<'m>,
+    id: Option<&str>,
+) -> Result<String> {
+    let (kind, node, code, hint) = match is_data(source) {
+        true => (
+            Kind::DataInputAssociation,
+            target,
+            ErrorCode::InvalidTarget,
+            "Data is read by activities and throwing events",
+        ),
+        false => (
+            Kind::DataOutputAssociation,
+            source,
+            ErrorCode::InvalidSource,
+            "Data is written by activities and catching events",
+        ),
+    };
+    if node.kind().slot_for(kind).is_none() {
+        return Err(refusal(code, node, &format!("takes no {}", kind.words()), hint));
+    }
+    let id = round.new_id(id, |style| style.flow_stem(kind, source, target))?;
+    let mut association = NewElement::new(kind).attribute("id", &id);
+    let mut target_id = id_of(target).to_owned();
+    if kind == Kind::DataInputAssociation {
+        association = association.child(NewElement::new(Kind::SourceRef).text(id_of(source)));
+        let placeholder = node.children_of(Kind::Property).find(|property| property.name() == Some(PLACEHOLDER));
+        target_id = placeholder.and_then(Element::id).map(str::to_owned).unwrap_or_else(|| {
+            let id = round.part_id(Kind::Property, id_of(node));
+            round.xml.insert(
+                node,
+                NewElement::new(Kind::Property).attribute("id", &id).attribute("name", PLACEHOLDER),
+                Place::Last,
+            );
+            id
+        });
+    }
+    round.xml.insert(node, association.child(NewElement::new(Kind::TargetRef).text(target_id)), Place::Last);
+    Ok(id)
+}
+
+fn message_flow<'m>(
+    round: &mut Round<'_, 'm>,
+    source: Element<'m>,
+    target: Element<'m>,
+    op: &Connect,
+) -> Result<String> {
+    check_message_ends(source, target)?;
+    let id = round.new_id(op.id.as_deref(), |style| style.flow_stem(Kind::MessageFlow, source, target))?;
+    let message = op.message.clone().filter(|name| !name.is_empty());
+    let message = message.map(|name| Root { kind: Kind::Message, name: Some(name), code: None }.find_or_create(round));
+    let flow = NewElement::new(Kind::MessageFlow)
+        .attribute("id", &id)
+        .optional_attribute("name", op.name.as_deref().filter(|name| !name.is_empty()))
+        .attribute("sourceRef", id_of(source))
+        .attribute("targetRef", id_of(target))
+        .optional_attribute("messageRef", message);
+    if let Some(collaboration) = source.pool().and_then(|pool| pool.parent()) {
+        round.xml.insert(collaboration, flow, Place::Last);
+    }
+    Ok(id)
+}
+
+pub(super) fn check_message_ends(source: Element<'_>, target: Element<'_>) -> Result {
+    let ends = [
+        (source, Kind::ThrowEvent, ErrorCode::InvalidSource, "send"),
+        (target, Kind::CatchEvent, ErrorCode::InvalidTarget, "receive"),
+    ];
+    for (end, event, code, verb) in ends {
+        let trigger = end.cast().and_then(FlowNode::trigger);
+        let is_message_event = end.is(event) && trigger.is_none_or(|trigger| trigger == Kind::MessageEventDefinition);
+        if !is_message_event && !end.is(Kind::Activity) && !end.is(Kind::Participant) {
+            let pool = end.pool().map(|pool| format!(", or the pool `{}`", id_of(pool))).unwrap_or_default();
+            return Err(refusal(
+                code,
+                end,
+                &format!("cannot {verb} a message"),
+                format!("Name an activity or a message event{pool}"),
+            ));
+        }
+    }
+    match source.pool().map(|pool| pool.key()) == target.pool().map(|pool| pool.key()) {
+        true => Err(refusal(
+            ErrorCode::InvalidTarget,
+            target,
+            "is in the pool that the message comes from",
+            "Name something in another pool",
+        )),
+        false => Ok(()),
+    }
+}
+
+fn is_data(element: Element<'_>) -> bool {
+    element.is(Kind::DataObjectReference) || element.is(Kind::DataStoreReference)
+}
+
+fn existing_link<'m>(source: Element<'m>, target: Element<'m>) -> Option<Element<'m>> {
+    let mut links = source.referrers_as("sourceRef").chain(query::ties(source).map(|(tie, _)| tie));
+    links.find(|link| link.ends() == (Some(source), Some(target)))
+}

@@ -1,0 +1,1 @@
+//! Ids in the styles that files have.

@@ -1,0 +1,67 @@
+//! The text of a new file: one empty process and its diagram.
+
+use std::sync::Arc;
+
+use bpmn_model::{Engine, Kind, Model, Namespace};
+use bpmn_syntax::is_nc_name;
+
+use crate::ids::{IdStyle, NamingRule};
+use crate::xml::{Name, NewElement, Place};
+use crate::{Draft, EditError};
+
+#[derive(Debug, Clone, Default)]
+pub struct NewFile {
+    /// The name of the process.
+    pub name: Option<String>,
+    /// The id of the process; made from the name unless given.
+    pub id: Option<String>,
+    pub is_executable: bool,
+    pub target: Option<Engine>,
+    pub naming: Option<NamingRule>,
+}
+
+impl NewFile {
+    pub fn text(&self) -> Result<String, EditError> {
+        let namespaces = [Namespace::Bpmn, Namespace::BpmnDi, Namespace::Dc, Namespace::Di];
+        let declarations = namespaces.map(|known| format!(" xmlns:{}=\"{}\"", known.prefix(), known.uri())).concat();
+        let empty = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<bpmn:definitions{declarations} />\n");
+        let mut draft = Draft::new(Arc::new(Model::parse(empty)));
+        let style = IdStyle::learn(draft.model(), self.naming.as_ref());
+        let name = self.name.as_deref().filter(|name| !name.trim().is_empty());
+        let id_for = |kind: Kind| style.suggest(draft.original(), kind.into(), name.or(Some("main")));
+        let (id, file_id) = (self.id.clone().unwrap_or_else(|| id_for(Kind::Process)), id_for(Kind::Definitions));
+        if !is_nc_name(&id) || id == file_id {
+            return Err(EditError::usage(format!("`{id}` cannot be the id"))
+                .with_hint("Use letters, digits, `_`, `-` and `.`, and begin with a letter"));
+        }
+        let mut process = NewElement::new(Kind::Process).attribute("id", &id).optional_attribute("name", name);
+        process = process.attribute("isExecutable", self.is_executable.to_string());
+        if self.target == Some(Engine::Camunda7) {
+            process = process.attribute(Name::new(Namespace::Camunda, "historyTimeToLive"), "180");
+        }
+        let plane =
+            NewElement::new(Kind::Plane).attribute("id", format!("BPMNPlane_{id}")).attribute("bpmnElement", &id);
+        let diagram = NewElement::new(Kind::Diagram).attribute("id", format!("BPMNDiagram_{id}")).child(plane);
+        draft.write(|xml| {
+            let Some(root) = xml.model().root() else { return Ok(()) };
+            xml.set_attribute(root, "id", file_id);
+            xml.set_attribute(root, "targetNamespace", "http://bpmn.io/schema/bpmn");
+            if let Some((namespace, platform, version)) = self.target.map(platform) {
+                xml.declare(namespace.prefix(), namespace.uri());
+                xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatform"), platform);
+                xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatformVersion"), version);
+            }
+            xml.insert(root, process, Place::Last);
+            xml.insert(root, diagram, Place::Last);
+            Ok(())
+        })?;
+        Ok(draft.text().to_owned())
+    }
+}
+
+fn platform(engine: Engine) -> (Namespace, &'static str, &'static str) {
+    match engine {
+        Engine::Camunda7 => (Namespace::Camunda, "Camunda Platform", "7.24.0"),
+        Engine::Camunda8 => (Namespace::Zeebe, "Camunda Cloud", "8.9.0"),
+    }
+}
