@@ -55,11 +55,18 @@ impl<T> SpatialIndex<T> {
 
     /// Visits every value whose box overlaps or touches `rect`.
     pub fn search<'a>(&'a self, rect: Rect, mut visit: impl FnMut(&'a T)) {
+        self.find(rect, |value| {
+            visit(value);
+            false
+        });
+    }
+
+    /// The first such value that is wanted. It stops there, however many boxes lie on top of each other.
+    pub fn find<'a>(&'a self, rect: Rect, mut is_wanted: impl FnMut(&'a T) -> bool) -> Option<&'a T> {
         let area = Bounds::of(rect);
-        for tree in &self.trees {
-            descend(&tree.nodes, 1, &self.entries[tree.start..tree.end], area, &mut visit);
-        }
-        scan(&self.entries[self.planted()..], area, &mut visit);
+        (self.trees.iter())
+            .find_map(|tree| descend(&tree.nodes, 1, &self.entries[tree.start..tree.end], area, &mut is_wanted))
+            .or_else(|| scan(&self.entries[self.planted()..], area, &mut is_wanted))
     }
 
     fn planted(&self) -> usize {
@@ -99,26 +106,20 @@ fn descend<'a, T>(
     node: usize,
     entries: &'a [(Bounds, T)],
     area: Bounds,
-    visit: &mut impl FnMut(&'a T),
-) {
+    is_wanted: &mut impl FnMut(&'a T) -> bool,
+) -> Option<&'a T> {
     if entries.len() <= LEAF_SIZE {
-        return scan(entries, area, visit);
+        return scan(entries, area, is_wanted);
     }
     let (first, second) = entries.split_at(entries.len() / 2);
-    if nodes[2 * node].meets(area) {
-        descend(nodes, 2 * node, first, area, visit);
-    }
-    if nodes[2 * node + 1].meets(area) {
-        descend(nodes, 2 * node + 1, second, area, visit);
-    }
+    let mut look_in = |child: usize, half| {
+        if nodes[child].meets(area) { descend(nodes, child, half, area, is_wanted) } else { None }
+    };
+    look_in(2 * node, first).or_else(|| look_in(2 * node + 1, second))
 }
 
-fn scan<'a, T>(entries: &'a [(Bounds, T)], area: Bounds, visit: &mut impl FnMut(&'a T)) {
-    for (bounds, value) in entries {
-        if bounds.meets(area) {
-            visit(value);
-        }
-    }
+fn scan<'a, T>(entries: &'a [(Bounds, T)], area: Bounds, is_wanted: &mut impl FnMut(&'a T) -> bool) -> Option<&'a T> {
+    entries.iter().find(|(bounds, value)| bounds.meets(area) && is_wanted(value)).map(|(_, value)| value)
 }
 
 impl Bounds {
