@@ -62,7 +62,12 @@ impl<'m> Context<'m> {
     /// Whether findings of `rule` would be shown. Those of other rules are dropped, so asking only saves time.
     pub(crate) fn is_enabled(&self, rule: &Rule) -> bool {
         rule.engine().is_none_or(|engine| self.profile.engine == Some(engine))
-            && self.settings.severity_of(rule.code).unwrap_or(rule.level.severity()).is_some()
+            && self.settings.severity(rule, rule.level.severity()).is_some()
+    }
+
+    /// Whether settings turn `rule` on by its code. It then reports even a fault that another finding covers.
+    pub(crate) fn is_asked_for(&self, rule: &Rule) -> bool {
+        self.settings.is_asked_for(rule.code)
     }
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Report};
 use crate::rule::Check;
+use crate::suppression::Suppressions;
 use crate::{Finding, Level, Profile, Rule, Settings, rules};
 
 /// A file to check.
@@ -27,7 +28,7 @@ impl<'m> From<&'m Model> for Source<'m> {
 
 /// The findings of all rules that apply, in the order of the text.
 pub fn check<'m>(source: impl Into<Source<'m>>, settings: &'m Settings) -> Vec<Finding> {
-    run(rules::checks(), source.into(), settings)
+    if settings.is_ignored { Vec::new() } else { run(rules::checks(), source.into(), settings) }
 }
 
 fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, settings: &'m Settings) -> Vec<Finding> {
@@ -44,7 +45,14 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
     }
     let mut reports = std::mem::take(&mut cx.reports);
     reports.retain(|report| !follows_from_syntax_error(report) && severity(report, settings).is_some());
-    drop_superseded(&mut reports, settings);
+    let mut suppressions = Suppressions::read(model, settings);
+    // A silenced finding still supersedes, or silencing a fault would bring up its next description.
+    let superseded = Superseded::by(&reports);
+    reports.retain(|report| {
+        !suppressions.silence(report.rule.code, report.subject) && !superseded.covers(report, settings)
+    });
+    rules::suppression::judge(&mut cx, &suppressions);
+    reports.extend(cx.reports.drain(..).filter(|report| !suppressions.silence(report.rule.code, report.subject)));
     reports.sort_by_key(|report| report.range.start());
     reports.into_iter().filter_map(|report| finding(report, &cx)).collect()
 }
@@ -68,23 +76,29 @@ fn follows_from_syntax_error(report: &Report<'_>) -> bool {
 }
 
 fn severity(report: &Report<'_>, settings: &Settings) -> Option<crate::Severity> {
-    settings.severity_of(report.rule.code).unwrap_or(report.level.severity())
+    settings.severity(report.rule, report.level.severity())
 }
 
-fn drop_superseded(reports: &mut Vec<Report<'_>>, settings: &Settings) {
-    let place = |report: &Report<'_>| report.subject.map(|subject| named(subject).unwrap_or(subject).key());
-    let superseded: FxHashSet<(&str, Option<ElementId>)> = reports
-        .iter()
-        .flat_map(|report| report.rule.supersedes.iter().map(move |&code| (code, place(report))))
-        .collect();
-    reports.retain(|report| {
-        let is_asked_for = settings.severities.contains_key(report.rule.code);
-        is_asked_for || !superseded.contains(&(report.rule.code, place(report)))
-    });
+/// The codes that more exact findings speak for, each with its place.
+struct Superseded(FxHashSet<(&'static str, Option<ElementId>)>);
+
+impl Superseded {
+    fn by(reports: &[Report<'_>]) -> Self {
+        Self(reports.iter().flat_map(|it| it.rule.supersedes.iter().map(move |&code| (code, place(it)))).collect())
+    }
+
+    fn covers(&self, report: &Report<'_>, settings: &Settings) -> bool {
+        let code = report.rule.code;
+        !self.0.is_empty() && self.0.contains(&(code, place(report))) && !settings.is_asked_for(code)
+    }
+}
+
+fn place(report: &Report<'_>) -> Option<ElementId> {
+    report.subject.map(|subject| named(subject).unwrap_or(subject).key())
 }
 
 /// The element, or the nearest around it, that has a BPMN id.
-fn named(element: Element<'_>) -> Option<Element<'_>> {
+pub(crate) fn named(element: Element<'_>) -> Option<Element<'_>> {
     std::iter::once(element).chain(element.ancestors()).find(|found| !found.is_foreign() && found.id().is_some())
 }
 

@@ -31,6 +31,7 @@ pub struct Finding {
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
+    #[serde(alias = "warn")]
     Warning,
     Info,
     Hint,

@@ -9,10 +9,13 @@ mod rule;
 mod context;
 mod engine;
 mod finding;
+mod pages;
 mod profile;
 mod rules;
 mod settings;
 mod soundness;
+mod suppression;
+mod validator;
 
 #[cfg(test)]
 mod testing;
@@ -21,4 +24,7 @@ pub use engine::{Source, check};
 pub use finding::{Finding, Fix, Related, Run, Severity};
 pub use profile::{Profile, ProfileChoice};
 pub use rule::{Example, Level, Rule};
-pub use settings::Settings;
+pub use settings::{
+    Amendment, Bpmnlintrc, DiagnosticsTime, EditorSettings, ProjectSettings, Settings, SettingsProblem,
+};
+pub use validator::{Remark, Validator};

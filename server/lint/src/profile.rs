@@ -1,12 +1,14 @@
 //! Which engine's rules apply to a file.
 
 use bpmn_model::{Engine, Model, Version};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Settings;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(rename = "Profile")]
 pub enum ProfileChoice {
     /// Tell the engine from the file.
     #[default]

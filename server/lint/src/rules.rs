@@ -4,7 +4,9 @@ mod c7;
 mod c8;
 mod deployment;
 mod flow;
+mod lint;
 mod schema;
+pub(crate) mod suppression;
 mod xml;
 
 use bpmn_model::Element;
@@ -17,7 +19,9 @@ static FAMILIES: &[&[&Check]] = &[
     schema::CHECKS,
     c7::CHECKS,
     c8::CHECKS,
+    lint::CHECKS,
     &[&flow::CHECK],
+    &[&suppression::CHECK],
 ];
 
 pub(crate) fn checks() -> impl Iterator<Item = &'static Check> {

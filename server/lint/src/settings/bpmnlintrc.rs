@@ -1,0 +1,220 @@
+//! `.bpmnlintrc`, as bpmnlint reads it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use itertools::Itertools;
+use serde_json::{Map, Value};
+
+use super::layer::{EngineVersion, Layer, SeverityChoice};
+use super::{Settings, SettingsProblem, StandardSize};
+use crate::{Level, ProfileChoice, Rule};
+
+const ID_NAMING: &str = "@miragon/rules/element-id-naming";
+
+/// The rules of `bpmnlint:recommended` that are warnings. The others are errors.
+const RECOMMENDED_WARNINGS: [&str; 7] = [
+    "fake-join",
+    "global",
+    "no-inclusive-gateway",
+    "no-overlapping-elements",
+    "superfluous-gateway",
+    "superfluous-label",
+    "superfluous-termination",
+];
+
+/// The rules of `bpmnlint:correctness` that are errors.
+const CORRECTNESS_ERRORS: [&str; 7] = [
+    "ad-hoc-sub-process",
+    "conditional-event",
+    "event-based-gateway",
+    "event-sub-process-typed-start-event",
+    "link-event",
+    "single-blank-start-event",
+    "sub-process-blank-start-event",
+];
+
+/// The rules of Camunda's plugin that have a counterpart here.
+const COUNTERPARTS: [(&str, &str); 9] = [
+    ("called-element", "c8/called-element"),
+    ("executable-process", "c8/executable"),
+    ("feel", "c8/feel-syntax"),
+    ("history-time-to-live", "c7/ttl-missing"),
+    ("implementation", "c8/implementation"),
+    ("no-loop", "c8/straight-loop"),
+    ("sequence-flow-condition", "c8/condition-missing"),
+    ("subscription", "c8/subscription"),
+    ("timer", "c8/timer"),
+];
+
+#[derive(Debug, Default)]
+pub struct Bpmnlintrc {
+    layer: Layer,
+    id_naming: Option<Value>,
+    standard_sizes: BTreeMap<String, StandardSize>,
+    /// The names of the configurations and rules that only bpmnlint itself can run, each with its place.
+    foreign: Vec<SettingsProblem>,
+    /// The same for the rules of Camunda's plugin that cannot be set.
+    unmatched: Vec<SettingsProblem>,
+}
+
+impl Bpmnlintrc {
+    pub const FILE_NAME: &str = ".bpmnlintrc";
+
+    pub fn parse(text: &str) -> Result<Self, SettingsProblem> {
+        let root: Map<String, Value> = serde_json::from_str(text).map_err(|error| syntax_problem(text, &error))?;
+        let fault = |name: &str, message: String| SettingsProblem::new(place_of(text, name), message);
+        let mut config = Self::default();
+        config.turn_on(|_| Some(SeverityChoice::Off));
+        let parents = match root.get("extends") {
+            Some(Value::Array(parents)) => parents.iter().collect(),
+            parent => Vec::from_iter(parent),
+        };
+        for parent in parents {
+            let name = parent.as_str().ok_or_else(|| fault("extends", format!("`{parent}` is not a name")))?;
+            config.extend(name, place_of(text, name)).map_err(|message| fault(name, message))?;
+        }
+        let rules = root.get("rules").map(|rules| rules.as_object().ok_or("`rules` is not an object")).transpose();
+        for (name, value) in rules.map_err(|message| fault("rules", message.to_owned()))?.into_iter().flatten() {
+            config.set_rule(name, value, place_of(text, name)).map_err(|message| fault(name, message))?;
+        }
+        Ok(config)
+    }
+
+    pub fn apply(&self, settings: &mut Settings) {
+        self.layer.apply(settings);
+        settings.id_naming.clone_from(&self.id_naming);
+        settings.standard_sizes.clone_from(&self.standard_sizes);
+    }
+
+    /// Whether it names something that only bpmnlint itself can run.
+    pub fn needs_bpmnlint(&self) -> bool {
+        !self.foreign.is_empty()
+    }
+
+    /// The names of bpmnlint's own rules that this turns on, and that therefore run natively.
+    pub fn native_rules(&self) -> Vec<&str> {
+        let last: BTreeMap<_, _> = self.layer.rules.iter().map(|(code, choice)| (code, *choice)).collect();
+        let enabled = last.into_iter().filter(|&(_, choice)| choice != SeverityChoice::Off);
+        enabled.filter_map(|(code, _)| code.strip_prefix("lint/")).collect()
+    }
+
+    /// One note on all that is not honoured, if there is any.
+    pub fn note(&self, settings: &Settings) -> Option<SettingsProblem> {
+        let foreign = if settings.bpmnlint_plugins && !settings.allows_validators { &self.foreign[..] } else { &[] };
+        let list = |names: &[SettingsProblem]| names.iter().map(|name| format!("`{}`", name.message)).join(", ");
+        let parts = [
+            (foreign, "only bpmnlint can run", "allow validators, with `--allow-validators` or in the editor"),
+            (&self.unmatched, "no rule here matches", "set the `c7/` and `c8/` rules in bpmn-lsp.toml"),
+        ];
+        let said = parts.iter().filter(|(names, ..)| !names.is_empty());
+        let message = said.map(|(names, fault, remedy)| format!("{fault} {}: {remedy}", list(names))).join("; ");
+        Some(SettingsProblem::new(foreign.first().or(self.unmatched.first())?.range.clone(), message))
+    }
+
+    fn extend(&mut self, name: &str, place: Range<usize>) -> Result<(), String> {
+        use SeverityChoice::{Error, Warning};
+        match name {
+            "bpmnlint:all" => self.turn_on(|_| Some(Error)),
+            "bpmnlint:recommended" => self.turn_on(|rule| {
+                let is_warning = RECOMMENDED_WARNINGS.contains(&short_name(rule));
+                (rule.level != Level::Off).then_some(if is_warning { Warning } else { Error })
+            }),
+            "bpmnlint:correctness" => self.turn_on(|rule| match short_name(rule) {
+                "no-duplicate-sequence-flows" => Some(Warning),
+                name => CORRECTNESS_ERRORS.contains(&name).then_some(Error),
+            }),
+            _ => {
+                let expected = "`bpmnlint:recommended`, `bpmnlint:correctness`, `bpmnlint:all` or `plugin:NAME/CONFIG`";
+                let plugin = name.strip_prefix("plugin:").ok_or_else(|| format!("`{name}` is not {expected}"))?;
+                self.extend_plugin(&canonical(plugin), SettingsProblem::new(place, name));
+            }
+        }
+        Ok(())
+    }
+
+    fn extend_plugin(&mut self, name: &str, written: SettingsProblem) {
+        let engines = [("camunda-cloud-", ProfileChoice::C8), ("camunda-platform-", ProfileChoice::C7)];
+        let Some(set) = name.strip_prefix("camunda-compat/") else {
+            if matches!(name, "@miragon/rules/recommended-for-automation" | "@miragon/rules/all") {
+                self.id_naming = Some(Map::new().into());
+            }
+            return self.foreign.push(written);
+        };
+        for (prefix, profile) in engines {
+            if let Some(version) = set.strip_prefix(prefix) {
+                self.layer.profile = Some(profile);
+                self.layer.engine_version = version.replace('-', ".").parse().ok().map(EngineVersion);
+            }
+        }
+    }
+
+    fn turn_on(&mut self, choose: impl Fn(&Rule) -> Option<SeverityChoice>) {
+        let rules = Rule::all().filter(|rule| rule.family() == "lint");
+        self.layer.rules.extend(rules.filter_map(|rule| Some((rule.code.to_owned(), choose(rule)?))));
+    }
+
+    fn set_rule(&mut self, written: &str, value: &Value, place: Range<usize>) -> Result<(), String> {
+        let (flag, options) = if value.is_array() { (&value[0], &value[1]) } else { (value, &Value::Null) };
+        let choice = severity(flag).ok_or_else(|| format!("`{flag}` is not off, warn, error, info or 0 to 3"))?;
+        let is_on = choice != SeverityChoice::Off;
+        let name = canonical(written);
+        match name.as_str() {
+            "standard-size" => self.standard_sizes = standard_sizes(options),
+            ID_NAMING => {
+                self.id_naming = is_on.then(|| if options.is_null() { Map::new().into() } else { options.clone() });
+            }
+            _ => {}
+        }
+        let (code, others) = match name.strip_prefix("camunda-compat/") {
+            Some(name) => {
+                (COUNTERPARTS.iter().find(|pair| pair.0 == name).map(|pair| pair.1), Some(&mut self.unmatched))
+            }
+            None => (Rule::by_code(&format!("lint/{name}")).map(|rule| rule.code), is_on.then_some(&mut self.foreign)),
+        };
+        match (code, others) {
+            (Some(code), _) => self.layer.rules.push((code.to_owned(), choice)),
+            (None, Some(others)) => others.push(SettingsProblem::new(place, written)),
+            (None, None) => {}
+        }
+        Ok(())
+    }
+}
+
+fn short_name(rule: &Rule) -> &'static str {
+    rule.code.trim_start_matches("lint/")
+}
+
+/// A name without the parts that may be left out.
+fn canonical(name: &str) -> String {
+    name.strip_prefix("bpmnlint/").unwrap_or(name).replacen("bpmnlint-plugin-", "", 1)
+}
+
+fn severity(flag: &Value) -> Option<SeverityChoice> {
+    match flag.as_str().map_or_else(|| flag.to_string(), str::to_lowercase).as_str() {
+        "0" | "off" => Some(SeverityChoice::Off),
+        "1" | "warn" | "warning" => Some(SeverityChoice::Warning),
+        "2" | "error" => Some(SeverityChoice::Error),
+        "3" | "info" => Some(SeverityChoice::Info),
+        _ => None,
+    }
+}
+
+fn standard_sizes(options: &Value) -> BTreeMap<String, StandardSize> {
+    let size = |size: &Value| StandardSize { width: size["width"].as_f64(), height: size["height"].as_f64() };
+    options.as_object().into_iter().flatten().map(|(kind, value)| (kind.clone(), size(value))).collect()
+}
+
+/// Where a key or string first stands. serde_json keeps no places, and names rarely occur twice.
+fn place_of(text: &str, name: &str) -> Range<usize> {
+    let quoted = format!("\"{name}\"");
+    text.find(&quoted).map_or(0..0, |start| start..start + quoted.len())
+}
+
+fn syntax_problem(text: &str, error: &serde_json::Error) -> SettingsProblem {
+    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let at = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    SettingsProblem::new(at..at, format!("not a JSON object: {cause}"))
+}
