@@ -6,6 +6,7 @@ mod metrics;
 mod options;
 mod preview;
 mod render;
+mod rule;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -30,11 +31,17 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run the language server on stdin and stdout
-    Serve,
+    Serve {
+        /// Run the commands that projects name as validators
+        #[arg(long)]
+        allow_validators: bool,
+    },
     /// Report what is wrong in files and folders
     Check(check::Arguments),
     /// Show a file in the browser, and follow its changes
     Preview(preview::Arguments),
+    /// Explain a rule, or list the rules
+    Rule(rule::Arguments),
     /// Draw the whole diagram of a file anew
     Layout(layout::Arguments),
     /// Measure what is wrong with the diagram of a file
@@ -67,12 +74,13 @@ pub(crate) fn run() -> ExitCode {
 fn dispatch(arguments: Arguments) -> Result<Outcome> {
     let command = match arguments.command {
         Some(command) => command,
-        None if arguments.stdio || !io::stdin().is_terminal() => Command::Serve,
+        None if arguments.stdio || !io::stdin().is_terminal() => Command::Serve { allow_validators: false },
         None => return Ok(Arguments::command().print_help().map(|()| Outcome::Failed)?),
     };
     match command {
-        Command::Serve => match crate::lsp::serve()? {},
+        Command::Serve { allow_validators } => match crate::lsp::serve(allow_validators)? {},
         Command::Check(arguments) => check::run(&arguments),
+        Command::Rule(arguments) => rule::run(&arguments),
         Command::Layout(arguments) => layout::run(&arguments),
         Command::Metrics(arguments) => metrics::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),

@@ -7,10 +7,13 @@ mod diagnostics;
 mod documents;
 mod frames;
 mod panic_guard;
+mod rule_pages;
 mod server;
 mod settings;
+mod silence;
 mod snapshot;
 mod state;
+mod validation;
 
 use std::time::Duration;
 
@@ -23,10 +26,10 @@ pub(crate) use snapshot::to_range;
 const GRACE: Duration = Duration::from_secs(2);
 
 /// Serves on stdin and stdout, and ends the process: with 0 after `shutdown`, else with 1.
-pub(crate) fn serve() -> Result<std::convert::Infallible> {
+pub(crate) fn serve(allows_validators: bool) -> Result<std::convert::Infallible> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let was_shut_down = runtime.block_on(async {
-        let (service, socket) = LspService::new(server::Server::new);
+        let (service, socket) = LspService::new(|client| server::Server::new(client, allows_validators));
         let (checked_frames, input) = tokio::io::duplex(1 << 20);
         let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
         let serving = tokio::spawn(server.serve(panic_guard::PanicGuard(service)));

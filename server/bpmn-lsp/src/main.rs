@@ -4,6 +4,8 @@ mod cli;
 mod file;
 mod lsp;
 mod preview;
+mod settings;
+mod validators;
 
 fn main() -> std::process::ExitCode {
     cli::run()

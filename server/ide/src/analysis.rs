@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bpmn_edit::{Draft, EditError, apply_fix};
-use bpmn_lint::{Finding, Fix, Profile, Settings, Source};
+use bpmn_lint::{Finding, Fix, Profile, Remark, Settings, Source};
 use bpmn_model::Model;
 use bpmn_syntax::{DecodeError, LineIndex, TextEdit};
 
@@ -12,6 +12,7 @@ pub struct Analysis {
     text: Arc<str>,
     settings: Arc<Settings>,
     decode_error: Option<DecodeError>,
+    remarks: Arc<[Remark]>,
     lines: OnceLock<LineIndex>,
     model: OnceLock<Arc<Model>>,
     findings: OnceLock<Vec<Finding>>,
@@ -20,7 +21,7 @@ pub struct Analysis {
 impl Analysis {
     pub fn new(text: impl Into<Arc<str>>, settings: Arc<Settings>) -> Self {
         let (lines, model, findings) = Default::default();
-        Self { text: text.into(), settings, decode_error: None, lines, model, findings }
+        Self { text: text.into(), settings, decode_error: None, remarks: Arc::default(), lines, model, findings }
     }
 
     /// Notes what went wrong in decoding the text, to be reported with the findings.
@@ -28,10 +29,16 @@ impl Analysis {
         Self { decode_error, ..self }
     }
 
+    /// Notes what validators found in this text or an earlier one, to be reported with the findings.
+    pub fn with_remarks(self, remarks: Arc<[Remark]>) -> Self {
+        Self { remarks, findings: OnceLock::new(), ..self }
+    }
+
     /// The same text under other settings. It is not parsed again.
     pub fn with_settings(&self, settings: Arc<Settings>) -> Self {
         Self { model: self.model.clone(), ..Self::new(Arc::clone(&self.text), settings) }
             .with_decode_error(self.decode_error.clone())
+            .with_remarks(Arc::clone(&self.remarks))
     }
 
     pub fn text(&self) -> &str {
@@ -40,6 +47,10 @@ impl Analysis {
 
     pub fn settings(&self) -> &Arc<Settings> {
         &self.settings
+    }
+
+    pub fn remarks(&self) -> &Arc<[Remark]> {
+        &self.remarks
     }
 
     pub fn lines(&self) -> &LineIndex {
@@ -59,7 +70,10 @@ impl Analysis {
         self.findings.get_or_init(|| {
             let mut source = Source::from(&**self.model());
             source.decode_error = self.decode_error.as_ref();
-            bpmn_lint::check(source, &self.settings)
+            let mut findings = bpmn_lint::check(source, &self.settings);
+            findings.extend(Remark::findings(&self.remarks, self.model(), &self.settings));
+            findings.sort_by_key(|finding| finding.range.start());
+            findings
         })
     }
 

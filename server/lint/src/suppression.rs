@@ -184,7 +184,8 @@ mod tests {
             suppression/invalid `lint/fake-jion`: `lint/fake-jion` is no rule or family; did you mean `lint/fake-join`?
             suppression/invalid `<!-- bpmn-lsp-ignore -->`: This suppression names no rule
             suppression/invalid `<!-- bpmn-lsp-ignore lint -->`: This suppression stands by no element
-        "#]].assert_eq(&report("suppression/", snippet));
+        "#]]
+        .assert_eq(&report("suppression/", snippet));
     }
 
     #[test]

@@ -1,22 +1,26 @@
 //! `check`: diagnostics for files and folders.
 
+mod github;
 mod json;
+mod sarif;
 mod text;
 mod walk;
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use bpmn_ide::Analysis;
-use bpmn_lint::Severity;
+use bpmn_lint::{Finding, Severity};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use rayon::prelude::*;
 
 use super::options::SettingsOptions;
 use super::{Outcome, print_error};
 use crate::file::SourceFile;
+use crate::validators;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -41,6 +45,10 @@ enum FormatName {
     Text,
     /// One event a line
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// A way to print findings. Files are prepared in parallel, and written in order.
@@ -79,6 +87,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let totals = match arguments.format {
         FormatName::Text => check_all(arguments, text::Text::for_stdout())?,
         FormatName::Json => check_all(arguments, json::Events::default())?,
+        FormatName::Sarif => check_all(arguments, sarif::Log::default())?,
+        FormatName::Github => check_all(arguments, github::Annotations)?,
     };
     Ok(match totals {
         Totals { failed: 1.., .. } => Outcome::Failed,
@@ -94,6 +104,7 @@ fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> 
     let mut totals = Totals { failed: failures.len(), ..Totals::default() };
     let mut out = BufWriter::new(io::stdout().lock());
     let progress = ProgressBar::with_draw_target(Some(paths.len() as u64), ProgressDrawTarget::hidden());
+    let mut said = HashSet::new();
     format.begin(&mut out)?;
     for batch in paths.chunks(BATCH) {
         let check = |path: &PathBuf| check_file(arguments, &format, path);
@@ -103,12 +114,16 @@ fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> 
         progress.suspend(|| {
             for result in results {
                 match result {
-                    Ok((prepared, counted)) => {
+                    Ok(None) => {}
+                    Ok(Some((prepared, counted))) => {
                         format.write(&mut out, prepared)?;
                         totals += counted;
                     }
                     Err(error) => {
-                        print_error(&error);
+                        // One bad settings file fails every file below it.
+                        if said.insert(error.to_string()) {
+                            print_error(&error);
+                        }
                         totals.failed += 1;
                     }
                 }
@@ -126,14 +141,27 @@ fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> 
     Ok(totals)
 }
 
-fn check_file<F: Format>(arguments: &Arguments, format: &F, path: &Path) -> Result<(F::Prepared, Totals)> {
-    let analysis = SourceFile::read(path)?.analyse(arguments.settings.settings_for(path)?);
+/// None for a file that settings ignore.
+fn check_file<F: Format>(arguments: &Arguments, format: &F, path: &Path) -> Result<Option<(F::Prepared, Totals)>> {
+    let settings = arguments.settings.settings_for(path)?;
+    if settings.is_ignored {
+        return Ok(None);
+    }
+    let file = SourceFile::read(path)?;
+    let remarks = validators::run(&settings, path, &file.text);
+    let analysis = file.analyse(settings).with_remarks(remarks.into());
     let findings = analysis.findings();
     let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
     let refused = usize::from(findings.iter().any(|finding| finding.blocks_deploy));
     let totals =
         Totals { files: 1, errors: count(Severity::Error), warnings: count(Severity::Warning), refused, failed: 0 };
-    Ok((format.prepare(path, &analysis), totals))
+    Ok(Some((format.prepare(path, &analysis), totals)))
+}
+
+/// The findings that people are shown: a hint only where settings ask for it.
+fn shown(analysis: &Analysis) -> impl Iterator<Item = &Finding> {
+    let is_chosen = |finding: &Finding| analysis.settings().severity_of(&finding.code).is_some();
+    analysis.findings().iter().filter(move |finding| finding.severity < Severity::Hint || is_chosen(finding))
 }
 
 impl std::ops::AddAssign for Totals {

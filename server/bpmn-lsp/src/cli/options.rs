@@ -1,20 +1,30 @@
 //! The flags of every command that reads settings.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use bpmn_lint::{ProfileChoice, Settings};
 use clap::ValueEnum;
+use dashmap::DashSet;
+
+use super::printable;
+use crate::settings::{Loader, Search};
 
 #[derive(clap::Args)]
 pub(super) struct SettingsOptions {
     /// The engine whose rules apply
     #[arg(long, value_enum)]
     profile: Option<Profile>,
+    /// Read this bpmn-lsp.toml or .bpmnlintrc instead of the nearest ones
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// Read no settings file
-    #[arg(long)]
+    #[arg(long, conflicts_with = "config")]
     no_config: bool,
+    /// Run the commands that the settings name as validators
+    #[arg(long)]
+    allow_validators: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -30,11 +40,24 @@ enum Profile {
 }
 
 impl SettingsOptions {
-    /// The settings for the file at `_path`.
-    pub(super) fn settings_for(&self, _path: &Path) -> Result<Arc<Settings>> {
+    /// The settings for the file at `path`. What they cannot honour is said on stderr, once.
+    pub(super) fn settings_for(&self, path: &Path) -> Result<Arc<Settings>> {
+        static LOADER: LazyLock<Loader> = LazyLock::new(Loader::default);
+        static SAID: LazyLock<DashSet<String>> = LazyLock::new(DashSet::new);
+        let unnamed = if self.no_config { Search::Nothing } else { Search::Nearest };
         let mut settings = Settings::default();
+        settings.allows_validators = self.allow_validators;
+        for problem in LOADER.load(path, self.config.as_deref().map_or(unnamed, Search::Only), &mut settings) {
+            if problem.is_error {
+                return Err(problem.into());
+            }
+            if SAID.insert(problem.to_string()) {
+                anstream::eprintln!("note: {}", printable(&problem.to_string()));
+            }
+        }
         settings.profile = match self.profile {
-            None | Some(Profile::Auto) => ProfileChoice::Auto,
+            None => settings.profile,
+            Some(Profile::Auto) => ProfileChoice::Auto,
             Some(Profile::None) => ProfileChoice::None,
             Some(Profile::C7) => ProfileChoice::C7,
             Some(Profile::C8) => ProfileChoice::C8,

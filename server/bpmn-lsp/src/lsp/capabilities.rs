@@ -70,6 +70,15 @@ impl Peer {
         document_changes() == Some(true)
     }
 
+    pub(super) fn creates_files(&self) -> bool {
+        let operations = || self.capabilities.workspace.as_ref()?.workspace_edit.as_ref()?.resource_operations.as_ref();
+        operations().is_some_and(|operations| operations.contains(&ResourceOperationKind::Create))
+    }
+
+    pub(super) fn answers_configuration(&self) -> bool {
+        self.capabilities.workspace.as_ref().is_some_and(|workspace| workspace.configuration == Some(true))
+    }
+
     pub(super) fn resolves_edits_lazily(&self) -> bool {
         let actions = self.capabilities.text_document.as_ref().and_then(|document| document.code_action.as_ref());
         let support = actions

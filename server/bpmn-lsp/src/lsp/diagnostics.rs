@@ -5,22 +5,35 @@ use std::sync::Arc;
 use bpmn_lint::{Finding, Severity};
 use serde_json::json;
 use tokio::sync::watch;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
 use super::snapshot::Snapshot;
 use super::state::{State, in_background};
+use super::validation::due;
+use super::{rule_pages, settings};
 
-pub(super) fn pull(snapshot: &Snapshot) -> DocumentDiagnosticReportResult {
-    let full_document_diagnostic_report = FullDocumentDiagnosticReport { result_id: None, items: all(snapshot) };
-    DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
-        related_documents: None,
-        full_document_diagnostic_report,
-    })
-    .into()
+pub(super) async fn pull(
+    state: &Arc<State>,
+    params: DocumentDiagnosticParams,
+) -> Result<DocumentDiagnosticReportResult> {
+    let uri = params.text_document.uri;
+    settings::reload(state, &uri);
+    let (snapshot, result_id) = due(state, &uri).ok_or_else(|| Error::invalid_params(format!("{uri} is not open")))?;
+    // The client then keeps its own diagnostics, which it has moved along with the text.
+    if let Some(result_id) = params.previous_result_id.filter(|previous| Some(previous) == result_id.as_ref()) {
+        let unchanged_document_diagnostic_report = UnchangedDocumentDiagnosticReport { result_id };
+        let report =
+            RelatedUnchangedDocumentDiagnosticReport { related_documents: None, unchanged_document_diagnostic_report };
+        return Ok(DocumentDiagnosticReport::Unchanged(report).into());
+    }
+    let items = in_background(move || all(&snapshot)).await?;
+    let full_document_diagnostic_report = FullDocumentDiagnosticReport { result_id, items };
+    let report = RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report };
+    Ok(DocumentDiagnosticReport::Full(report).into())
 }
 
 /// Has every open document's diagnostics shown anew, after something other than its text has changed.
-#[allow(dead_code)]
 pub(super) fn refresh(state: &Arc<State>) {
     state.documents.iter().for_each(|document| document.publisher.wake());
     if state.peer().pulls_diagnostics() && state.peer().refreshes_diagnostics() {
@@ -51,7 +64,7 @@ impl Publisher {
 
 async fn publish(state: Arc<State>, uri: Url, mut changes: watch::Receiver<()>) {
     while changes.changed().await.is_ok() {
-        let Some(snapshot) = state.snapshot(&uri) else { break };
+        let Some((snapshot, _)) = due(&state, &uri) else { break };
         let version = snapshot.version;
         let Ok(found) = in_background(move || all(&snapshot)).await else { continue };
         if matches!(changes.has_changed(), Ok(false)) {
@@ -82,6 +95,7 @@ pub(super) fn to_diagnostic(snapshot: &Snapshot, finding: &Finding) -> Diagnosti
         range: snapshot.range(finding.range),
         severity: Some(severity),
         code: Some(NumberOrString::String(finding.code.to_string())),
+        code_description: rule_pages::link(&finding.code),
         source: Some("bpmn".to_owned()),
         message: finding.message.clone(),
         related_information: (!finding.related.is_empty()).then(|| related.collect()),

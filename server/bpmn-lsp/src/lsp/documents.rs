@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use bpmn_ide::Analysis;
+use bpmn_lint::DiagnosticsTime;
 use bpmn_syntax::{TextEdit, apply_edits};
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams};
 
 use super::snapshot::from_range;
 use super::state::State;
+use super::validation::{self, Saved};
 use super::{diagnostics, settings};
 use crate::preview::Preview;
 
 pub(super) struct OpenDocument {
     pub(super) version: i32,
     pub(super) analysis: Arc<Analysis>,
+    pub(super) saved: Saved,
     pub(super) publisher: diagnostics::Publisher,
     pub(super) preview: Option<Preview>,
 }
@@ -22,7 +25,11 @@ pub(super) fn open(state: &Arc<State>, params: DidOpenTextDocumentParams) {
     let item = params.text_document;
     let analysis = Arc::new(Analysis::new(item.text, settings::for_document(state, &item.uri)));
     let publisher = diagnostics::Publisher::start(state, item.uri.clone());
-    state.documents.insert(item.uri, OpenDocument { version: item.version, analysis, publisher, preview: None });
+    let saved = Saved::new(item.version, &analysis);
+    state
+        .documents
+        .insert(item.uri.clone(), OpenDocument { version: item.version, analysis, saved, publisher, preview: None });
+    validation::start_validators(state, &item.uri);
 }
 
 pub(super) fn change(state: &Arc<State>, params: DidChangeTextDocumentParams) {
@@ -36,10 +43,13 @@ pub(super) fn change(state: &Arc<State>, params: DidChangeTextDocumentParams) {
             ),
             None => change.text,
         };
-        document.analysis = Arc::new(Analysis::new(text, Arc::clone(old.settings())));
+        document.analysis =
+            Arc::new(Analysis::new(text, Arc::clone(old.settings())).with_remarks(Arc::clone(old.remarks())));
     }
     document.version = params.text_document.version;
-    document.publisher.wake();
+    if document.analysis.settings().diagnostics == DiagnosticsTime::OnType {
+        document.publisher.wake();
+    }
 }
 
 pub(super) fn close(state: &Arc<State>, params: DidCloseTextDocumentParams) {

@@ -11,20 +11,33 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::state::State;
-use super::{capabilities, code_actions, commands, diagnostics, documents};
+use super::{capabilities, code_actions, commands, diagnostics, documents, settings, silence, validation};
 
 pub(super) struct Server(Arc<State>);
 
 impl Server {
-    pub(super) fn new(client: Client) -> Self {
-        Self(Arc::new(State::new(client)))
+    pub(super) fn new(client: Client, allows_validators: bool) -> Self {
+        let state = State::new(client);
+        if allows_validators {
+            state.settings.allow_validators();
+        }
+        Self(Arc::new(state))
     }
 }
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        settings::initialize(&self.0, &params);
         Ok(capabilities::initialize(&self.0, params))
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        settings::watch(&self.0);
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        settings::editor_changed(&self.0, &params);
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -39,20 +52,24 @@ impl LanguageServer for Server {
         documents::change(&self.0, params);
     }
 
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {}
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        validation::show_saved(&self.0, &params.text_document.uri);
+    }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         documents::close(&self.0, params);
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
-        self.0.read(&params.text_document.uri, diagnostics::pull).await
+        diagnostics::pull(&self.0, params).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.0
-            .read(&params.text_document.uri.clone(), move |snapshot| Some(code_actions::list(snapshot, &params)))
-            .await
+        let (state, uri) = (Arc::clone(&self.0), params.text_document.uri.clone());
+        let list = move |snapshot: &_| {
+            [code_actions::list(snapshot, &params), silence::actions(&state, snapshot, &params)].concat()
+        };
+        self.0.read(&uri, list).await.map(Some)
     }
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {

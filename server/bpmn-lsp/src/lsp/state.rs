@@ -9,17 +9,19 @@ use tower_lsp::lsp_types::Url;
 
 use super::capabilities::Peer;
 use super::documents::OpenDocument;
+use super::settings::Sources;
 use super::snapshot::Snapshot;
 
 pub(super) struct State {
     pub(super) client: Client,
     pub(super) documents: DashMap<Url, OpenDocument>,
+    pub(super) settings: Sources,
     peer: OnceLock<Arc<Peer>>,
 }
 
 impl State {
     pub(super) fn new(client: Client) -> Self {
-        Self { client, documents: DashMap::new(), peer: OnceLock::new() }
+        Self { client, documents: DashMap::new(), settings: Sources::default(), peer: OnceLock::new() }
     }
 
     pub(super) fn set_peer(&self, peer: Peer) {

@@ -3,4 +3,5 @@
 mod check;
 mod layout;
 mod protocol;
+mod settings;
 mod support;

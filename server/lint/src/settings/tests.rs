@@ -113,7 +113,8 @@ fn settings_silence_by_id_and_only_those_for_one_file_can_be_unused() {
         Info: Task `B` has no name
         Warning: bpmn-lsp.toml silences `lint/fake-join` for `Gone`, but no element has that id
         Warning: bpmn-lsp.toml silences `lint/fake-join` for `B`, where it has nothing to report
-    "#]].assert_eq(&(found("lint/label", &settings, snippet) + &found("suppression", &settings, snippet)));
+    "#]]
+    .assert_eq(&(found("lint/label", &settings, snippet) + &found("suppression", &settings, snippet)));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use bpmn_ide::Analysis;
 use bpmn_lint::{Finding, Severity};
 use bpmn_syntax::{ColumnUnit, TextRange};
 
-use super::{Format, Totals};
+use super::{Format, Totals, shown};
 use crate::cli::printable;
 
 /// More places than this make a finding harder to read, not easier.
@@ -53,10 +53,7 @@ impl Format for Text {
 
     fn prepare(&self, path: &Path, analysis: &Analysis) -> String {
         let path = printable(&path.display().to_string());
-        let is_shown = |finding: &&Finding| {
-            finding.severity < Severity::Hint || analysis.settings().severity_of(&finding.code).is_some()
-        };
-        analysis.findings().iter().filter(is_shown).map(|finding| self.render(&path, analysis, finding)).collect()
+        shown(analysis).map(|finding| self.render(&path, analysis, finding)).collect()
     }
 
     fn write(&mut self, out: &mut dyn Write, prepared: String) -> io::Result<()> {

@@ -67,7 +67,8 @@ fn one_fault_is_one_finding_unless_a_configuration_asks_for_all() {
 
         start-event-required Empty
         end-event-required Empty
-    "#]].assert_eq(&faults.map(|fault| found(true, &fault)).join("\n"));
+    "#]]
+    .assert_eq(&faults.map(|fault| found(true, &fault)).join("\n"));
 }
 
 #[test]

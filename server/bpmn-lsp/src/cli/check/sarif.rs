@@ -1,0 +1,110 @@
+//! `check --format sarif`: one SARIF 2.1.0 log, for code scanning services.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use bpmn_ide::Analysis;
+use bpmn_lint::{Finding, Rule, Severity};
+use bpmn_syntax::{ColumnUnit, TextRange};
+use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use super::{Format, Totals, shown};
+use crate::lsp::to_range;
+use crate::settings::from_here;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+#[derive(Default)]
+pub(super) struct Log {
+    results: Vec<Value>,
+}
+
+impl Format for Log {
+    type Prepared = Vec<Value>;
+
+    fn prepare(&self, path: &Path, analysis: &Analysis) -> Vec<Value> {
+        let uri = uri_of(path);
+        shown(analysis).map(|finding| result(&uri, analysis, finding)).collect()
+    }
+
+    fn write(&mut self, _: &mut dyn Write, results: Vec<Value>) -> io::Result<()> {
+        self.results.extend(results);
+        Ok(())
+    }
+
+    fn end(&mut self, out: &mut dyn Write, totals: &Totals) -> io::Result<()> {
+        let codes: BTreeSet<_> = self.results.iter().filter_map(|result| result["ruleId"].as_str()).collect();
+        let rules: Vec<_> = codes.into_iter().map(descriptor).collect();
+        let mut run = json!({
+            "tool": { "driver": { "name": "bpmn-lsp", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "invocations": [{ "executionSuccessful": totals.failed == 0 }],
+            "columnKind": "utf16CodeUnits",
+        });
+        run["results"] = std::mem::take(&mut self.results).into();
+        let schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+        writeln!(out, "{:#}", json!({ "$schema": schema, "version": "2.1.0", "runs": [run] }))
+    }
+}
+
+/// A reference from the working directory where that is possible, as services need to find the file in a checkout.
+fn uri_of(path: &Path) -> String {
+    let path = from_here(path);
+    let encoded = || path.iter().map(|part| percent_encode(part.as_encoded_bytes(), ESCAPED)).join("/");
+    Url::from_file_path(&path).map_or_else(|()| encoded(), String::from)
+}
+
+fn result(uri: &str, analysis: &Analysis, finding: &Finding) -> Value {
+    let place = |range: TextRange| {
+        let range = to_range(analysis.lines(), range, ColumnUnit::Utf16);
+        let region = json!({
+            "startLine": range.start.line + 1,
+            "startColumn": range.start.character + 1,
+            "endLine": range.end.line + 1,
+            "endColumn": range.end.character + 1,
+        });
+        json!({ "artifactLocation": { "uri": uri }, "region": region })
+    };
+    let mut location = json!({ "physicalLocation": place(finding.range) });
+    if let Some(id) = &finding.element {
+        location["logicalLocations"] = json!([{ "name": id, "kind": "element" }]);
+    }
+    let related = finding.related.iter().enumerate().map(
+        |(id, related)| json!({ "id": id, "physicalLocation": place(related.range), "message": message(&related.message) }),
+    );
+    json!({
+        "ruleId": finding.code,
+        "level": level(Some(finding.severity)),
+        "message": message(&finding.message),
+        "locations": [location],
+        "relatedLocations": related.collect::<Value>(),
+        "properties": { "blocksDeploy": finding.blocks_deploy },
+    })
+}
+
+/// In SARIF's plain text, brackets make a link and braces a placeholder.
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}") })
+}
+
+fn descriptor(code: &str) -> Value {
+    let Some(rule) = Rule::by_code(code) else { return json!({ "id": code }) };
+    json!({
+        "id": code,
+        "shortDescription": message(&rule.summary()),
+        "help": { "text": message(&rule.summary())["text"], "markdown": rule.page(1) },
+        "defaultConfiguration": { "level": level(rule.level.severity()) },
+    })
+}
+
+fn level(severity: Option<Severity>) -> &'static str {
+    match severity {
+        Some(Severity::Error) => "error",
+        Some(Severity::Warning) => "warning",
+        Some(Severity::Info | Severity::Hint) => "note",
+        None => "none",
+    }
+}

@@ -1,0 +1,77 @@
+//! What happens when a document is opened or saved, rather than on every change: validators run, and diagnostics
+//! catch up where settings hold them back until then.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bpmn_ide::Analysis;
+use bpmn_lint::DiagnosticsTime;
+use tower_lsp::lsp_types::Url;
+
+use super::diagnostics;
+use super::snapshot::Snapshot;
+use super::state::{State, in_background};
+use crate::validators;
+
+/// A document as it was when it was last opened or saved, or when its settings last changed.
+pub(super) struct Saved {
+    /// No two have the same.
+    serial: u64,
+    version: i32,
+    analysis: Arc<Analysis>,
+}
+
+impl Saved {
+    pub(super) fn new(version: i32, analysis: &Arc<Analysis>) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self { serial: COUNT.fetch_add(1, Ordering::Relaxed), version, analysis: Arc::clone(analysis) }
+    }
+}
+
+/// The version whose diagnostics are due, and a name for them if they do not follow changes.
+pub(super) fn due(state: &State, uri: &Url) -> Option<(Snapshot, Option<String>)> {
+    let current = state.snapshot(uri)?;
+    if current.analysis.settings().diagnostics == DiagnosticsTime::OnType {
+        return Some((current, None));
+    }
+    let Saved { serial, version, analysis } = &state.documents.get(uri)?.saved;
+    Some((Snapshot { version: *version, analysis: Arc::clone(analysis), ..current }, Some(serial.to_string())))
+}
+
+/// Takes the document as it is now for the saved one.
+pub(super) fn show_saved(state: &Arc<State>, uri: &Url) {
+    let Some(mut document) = state.documents.get_mut(uri) else { return };
+    document.saved = Saved::new(document.version, &document.analysis);
+    let is_held_back = document.analysis.settings().diagnostics == DiagnosticsTime::OnSave;
+    drop(document);
+    if is_held_back {
+        diagnostics::refresh(state);
+    }
+    start_validators(state, uri);
+}
+
+pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
+    let saved = state.documents.get(uri).map(|document| (document.saved.serial, Arc::clone(&document.saved.analysis)));
+    let (Some((serial, analysis)), Some(path)) = (saved, state.settings.path_of(uri)) else { return };
+    let settings = analysis.settings();
+    if (!settings.allows_validators || settings.validators.is_empty()) && analysis.remarks().is_empty() {
+        return;
+    }
+    let (state, uri) = (Arc::clone(state), uri.clone());
+    tokio::spawn(async move {
+        let run = move || validators::run(analysis.settings(), &path, analysis.text());
+        let Ok(remarks) = in_background(run).await.map(Arc::<[_]>::from) else { return };
+        // A later save has started a run of its own.
+        let Some(mut document) = state.documents.get_mut(&uri).filter(|it| it.saved.serial == serial) else { return };
+        if *remarks == **document.analysis.remarks() {
+            return;
+        }
+        let with_remarks = |analysis: &Analysis| {
+            Arc::new(analysis.with_settings(Arc::clone(analysis.settings())).with_remarks(Arc::clone(&remarks)))
+        };
+        document.analysis = with_remarks(&document.analysis);
+        document.saved = Saved::new(document.saved.version, &with_remarks(&document.saved.analysis));
+        drop(document);
+        diagnostics::refresh(&state);
+    });
+}
