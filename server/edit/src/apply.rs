@@ -78,9 +78,7 @@ pub fn apply(draft: &mut Draft, ops: &[Op], options: &Options) -> Result<Outcome
     let fallback = redraw.finish(&mut batch.draft)?;
     for (index, mut format) in formats {
         let resolved = format.ids_mut().into_iter().try_for_each(|id| batch.id(id).map(|current| *id = current));
-        resolved
-            .and_then(|()| Err::<(), _>(EditError::usage("Format ops are not available yet")))
-            .map_err(|error| error.in_op(index))?;
+        resolved.and_then(|()| redraw.format(&mut batch.draft, &format)).map_err(|error| error.in_op(index))?;
     }
 
     let mut warnings = batch.standing_warnings();

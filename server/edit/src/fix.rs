@@ -1,11 +1,13 @@
 //! The steps of a quick fix. They name elements by key and not by id, so they work on broken text too.
 
+use bpmn_layout::Drawing;
+use bpmn_layout::metrics::ProblemKey;
 use bpmn_model::{ElementId, Namespace, TextRange};
 use bpmn_syntax::TextEdit;
 
 use crate::redraw::Mode;
 use crate::xml::{Name, NewElement, Place, Writer};
-use crate::{Draft, EditError, Op, Options};
+use crate::{Draft, EditError, Op, Options, diagram, redraw};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -54,6 +56,10 @@ pub enum FixOp {
     Op(Box<Op>),
     /// Draws the whole file anew, after the other steps.
     Redraw,
+    /// Mends one problem of the drawing, after the other steps. It is refused unless that adds no hard defect.
+    Repair(ProblemKey),
+    /// Removes all shapes and edges whose elements are gone, and references to them, after the other steps.
+    PruneDiagram,
     /// Puts the children into the schema's order.
     SortChildren(ElementId),
     Declare {
@@ -85,7 +91,16 @@ pub fn apply_fix_with(draft: &mut Draft, ops: &[FixOp], options: &Options) -> Re
         let layout = if draft.model().planes().len() == 0 { Mode::None } else { Mode::Incremental };
         crate::apply(draft, &batch, &Options { layout, ..options.clone() })?;
     }
-    if ops.iter().any(|op| matches!(op, FixOp::Redraw)) { crate::diagram::redraw(draft) } else { Ok(()) }
+    ops.iter().try_for_each(|op| draw(draft, op))
+}
+
+fn draw(draft: &mut Draft, op: &FixOp) -> Result<(), EditError> {
+    match op {
+        FixOp::Redraw => diagram::redraw(draft),
+        FixOp::Repair(problem) => redraw::repair(draft, problem),
+        FixOp::PruneDiagram => diagram::write(draft, &Drawing::read(draft.model())).map(drop),
+        _ => Ok(()),
+    }
 }
 
 fn write(writer: &mut Writer<'_>, op: &FixOp) {
@@ -102,7 +117,7 @@ fn write(writer: &mut Writer<'_>, op: &FixOp) {
         FixOp::Insert { parent, child } => writer.insert(at(parent), child.clone(), Place::Last),
         FixOp::AddExtension { host, child } => writer.add_extension(at(host), child.clone()),
         FixOp::Move { element, parent } => writer.relocate(at(element), at(parent), Place::Last),
-        FixOp::Op(_) | FixOp::Redraw => {}
+        FixOp::Op(_) | FixOp::Redraw | FixOp::Repair(_) | FixOp::PruneDiagram => {}
         FixOp::SortChildren(element) => writer.sort_children(at(element)),
         FixOp::Declare { prefix, namespace } => writer.declare(prefix, namespace.uri()),
     }

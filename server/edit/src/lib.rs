@@ -8,6 +8,7 @@ pub mod diagram;
 mod draft;
 mod error;
 mod fix;
+pub mod format;
 pub mod ids;
 mod new_file;
 pub mod op;

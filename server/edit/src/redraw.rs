@@ -1,25 +1,32 @@
 //! Keeps the diagram in step with edits of the process.
 
+mod generated;
 mod report;
 #[cfg(test)]
 pub(crate) mod sketch;
 #[cfg(test)]
 mod tests;
 
-use bpmn_layout::Drawing;
+use std::collections::BTreeMap;
+
 pub use bpmn_layout::incremental::Hints;
+use bpmn_layout::metrics::{self, ProblemKey};
+use bpmn_layout::{Drawing, Item, incremental};
 use bpmn_model::Model;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::report::Renames;
 pub use self::report::{FormatReport, LayoutReport, MetricsReport, Tally};
-use crate::{Draft, EditError, diagram};
+use crate::{Draft, EditError, ErrorCode, FormatOp, diagram};
 
-/// Changes the draft's diagrams as little as it takes to show what became of `before`.
+/// Changes the draft's diagrams as little as it takes to show what became of `before`. A file that has
+/// a process and no diagram gets none.
 pub fn follow(draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
-    let mut drawing = Drawing::read(draft.model());
-    bpmn_layout::incremental::follow(&mut drawing, &Drawing::read(before), hints);
+    let (mut drawing, before) = (Drawing::read(draft.model()), Drawing::read(before));
+    if drawing.has_diagram() || !lacks_diagram(&before) {
+        incremental::follow(&mut drawing, &before, hints);
+    }
     diagram::write(draft, &drawing).map(drop)
 }
 
@@ -38,32 +45,118 @@ pub enum Mode {
     None,
 }
 
-/// The drawing's side of one batch: [`Self::follow`] after each semantic op, then [`Self::finish`].
+/// The drawing's side of one batch: [`Self::follow`] after each semantic op, then [`Self::finish`],
+/// then [`Self::format`] for each format op.
 pub struct Redraw {
-    mode: Mode,
+    asked: Mode,
+    used: Mode,
     renames: Renames,
+    /// The hints that a whole layout needs at the end, by the ids that elements have now.
+    expanded: BTreeMap<String, bool>,
+    groups: BTreeMap<String, String>,
     formats: Vec<FormatReport>,
 }
 
 impl Redraw {
-    pub fn new(_draft: &Draft, mode: Mode) -> Self {
-        let mode = if mode == Mode::Auto { Mode::Incremental } else { mode };
-        Self { mode, renames: Renames::default(), formats: Vec::new() }
+    pub fn new(draft: &Draft, mode: Mode) -> Self {
+        let drawing = Drawing::read(draft.model());
+        let used = match mode {
+            Mode::Auto if !drawing.has_diagram() || generated::is_generated(&drawing) => Mode::Full,
+            Mode::Incremental if lacks_diagram(&drawing) => Mode::Full,
+            Mode::Auto => Mode::Incremental,
+            mode => mode,
+        };
+        let (renames, expanded, groups, formats) = Default::default();
+        Self { asked: mode, used, renames, expanded, groups, formats }
     }
 
     /// Takes in one op, which turned `before` into the draft's model.
     pub fn follow(&mut self, draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
-        self.renames.record(&hints.renamed);
-        follow(draft, before, hints)
+        self.remember(hints);
+        if self.used == Mode::Incremental {
+            return follow(draft, before, hints);
+        }
+        let mut drawing = Drawing::read(draft.model());
+        incremental::prune(&mut drawing, &Drawing::read(before), hints);
+        diagram::write(draft, &drawing).map(drop)
     }
 
     /// Ends the semantic ops. The result is a warning, if the mode could not be kept.
-    pub fn finish(&mut self, _draft: &mut Draft) -> Result<Option<String>, EditError> {
-        Ok(None)
+    pub fn finish(&mut self, draft: &mut Draft) -> Result<Option<String>, EditError> {
+        let is_edited = draft.text() != draft.original().text() || !self.expanded.is_empty() || !self.groups.is_empty();
+        let undrawn = match (self.asked, self.used) {
+            (Mode::Auto, Mode::Incremental) if is_edited => self.left_undrawn(draft),
+            _ => None,
+        };
+        if undrawn.is_some() || self.asked == Mode::Full || (self.used == Mode::Full && is_edited) {
+            self.used = Mode::Full;
+            self.draw_anew(draft)?;
+        }
+        Ok(undrawn.map(|id| format!("`{id}` could not be fitted into the drawing, so all of it was drawn anew")))
+    }
+
+    /// Applies a format op whose aliases are resolved.
+    pub fn format(&mut self, draft: &mut Draft, op: &FormatOp) -> Result<(), EditError> {
+        self.formats.push(crate::format::apply(draft, op)?);
+        Ok(())
     }
 
     /// What differs between the original drawing and the draft's.
     pub fn report(self, draft: &Draft) -> LayoutReport {
-        LayoutReport::new(self.mode, draft, &self.renames, self.formats)
+        LayoutReport::new(self.used, draft, &self.renames, self.formats)
     }
+
+    fn remember(&mut self, hints: &Hints) {
+        self.renames.record(&hints.renamed);
+        for (old, new) in &hints.renamed {
+            self.expanded.remove(old).map(|open| self.expanded.insert(new.clone(), open));
+            self.groups.remove(old).map(|group| self.groups.insert(new.clone(), group));
+            self.groups.values_mut().filter(|group| *group == old).for_each(|group| group.clone_from(new));
+        }
+        self.expanded.extend(hints.expanded.iter().cloned());
+        for (group, members) in &hints.members {
+            self.groups.extend(members.iter().map(|member| (member.clone(), group.clone())));
+        }
+    }
+
+    fn draw_anew(&self, draft: &mut Draft) -> Result<(), EditError> {
+        let mut drawing = Drawing::read(draft.model());
+        let items = drawing.items_by_id();
+        let shape = |id: &String| if let Item::Shape(shape) = *items.get(id.as_str())? { Some(shape) } else { None };
+        for (sub_process, &open) in self.expanded.iter().filter_map(|(id, open)| Some((shape(id)?, open))) {
+            drawing[sub_process].expanded = open && drawing[sub_process].kind.is_sub_process();
+        }
+        for (member, group) in self.groups.iter().filter_map(|(member, group)| shape(member).zip(shape(group))) {
+            drawing[member].group = Some(group);
+        }
+        bpmn_layout::redraw(&mut drawing);
+        diagram::write(draft, &drawing).map(drop)
+    }
+
+    /// The id of a shape that a complete diagram no longer has.
+    fn left_undrawn(&self, draft: &Draft) -> Option<String> {
+        let missing = |model: &Model| {
+            let shapes = Drawing::read(model).shapes.into_iter();
+            shapes.filter(|shape| shape.required && shape.bounds.is_none()).map(|shape| shape.id.to_string()).next()
+        };
+        missing(draft.model()).filter(|_| missing(draft.original()).is_none())
+    }
+}
+
+/// Mends one layout problem. One that is gone already is no error.
+pub(crate) fn repair(draft: &mut Draft, key: &ProblemKey) -> Result<(), EditError> {
+    let mut drawing = Drawing::read(draft.model());
+    let Some(problem) = metrics::measure(&drawing).problems.into_iter().find(|it| it.key() == *key) else {
+        return Ok(());
+    };
+    if !incremental::repair(&mut drawing, &problem) {
+        let error = EditError::new(ErrorCode::NoRoom, "There is no way to mend this that does not harm the drawing");
+        return Err(error.with_hint("Make room with the `space` op, or draw the file anew with `bpmn-lsp layout`"));
+    }
+    diagram::write(draft, &drawing).map(drop)
+}
+
+/// Whether there is something to draw, and nothing is.
+fn lacks_diagram(drawing: &Drawing) -> bool {
+    !drawing.has_diagram() && drawing.shapes.iter().any(|shape| shape.required)
 }

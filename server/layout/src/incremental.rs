@@ -23,8 +23,9 @@ mod order;
 pub(crate) mod parcel;
 mod planes;
 pub(crate) mod region;
+mod repair;
 pub(crate) mod room;
-pub(crate) mod site;
+mod site;
 pub(crate) mod sweep;
 pub(crate) mod trial;
 
@@ -32,6 +33,7 @@ use std::borrow::Cow;
 
 use self::change::Comparison;
 pub use self::hints::Hints;
+pub use self::repair::repair;
 use crate::Drawing;
 
 /// Changes `drawing`, read after an edit, so that it shows the edit. `before` was read before it.
@@ -39,12 +41,11 @@ pub fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     follow::follow(drawing, &renamed(before, hints), hints);
 }
 
-/// Draws nothing, and only takes out the lines of edges that now join other elements.
+/// Draws nothing: only keeps each plane on the element that it shows, and prunes further diagrams.
 pub fn prune(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     let before = renamed(before, hints);
     let comparison = Comparison::new(&before, drawing);
     planes::adopt(drawing, &comparison);
-    planes::prune(drawing, &comparison, true);
 }
 
 fn renamed<'a>(before: &'a Drawing, hints: &Hints) -> Cow<'a, Drawing> {

@@ -4,6 +4,7 @@
 
 mod bands;
 mod drawing;
+pub mod format;
 pub mod geometry;
 pub mod incremental;
 mod index;

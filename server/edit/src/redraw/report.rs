@@ -122,6 +122,12 @@ fn pruned(draft: &Draft, renames: &Renames) -> Vec<Arc<str>> {
     drawn(draft.original()).filter_map(if_lost).collect()
 }
 
+impl FormatReport {
+    pub(crate) fn new(op: &'static str, ids: impl Iterator<Item = Arc<str>>) -> Self {
+        Self { op, ids: ids.collect() }
+    }
+}
+
 impl MetricsReport {
     fn new(before: &Drawing, after: &Drawing) -> Self {
         let (before, after) = (metrics::measure(before), metrics::measure(after));

@@ -3,8 +3,10 @@
 use crate::{Point, Rect};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Axis {
+pub enum Axis {
+    /// To the right: from column to column.
     X,
+    /// Downwards: from row to row.
     Y,
 }
 

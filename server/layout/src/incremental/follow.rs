@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Easel, Known};
 use super::change::{Comparison, Traces};
 use super::parcel::Parcel;
 use super::{Hints, labelling, order};
-use crate::{Drawing, EdgeId, EdgeKind, Item, PlaneId, Rect, ShapeId, ShapeKind, Side, Wish, sizes};
+use crate::{Drawing, EdgeId, EdgeKind, Item, PlaneId, Rect, ShapeId, ShapeKind, Wish, sizes};
 
 /// Data or a note that is first tied to an element further away than this is fetched to it.
 const NEAR: f64 = 150.0;
@@ -235,7 +235,8 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         for id in order::of_placing(canvas, canvas.links(), &here) {
             if canvas[id].kind != ShapeKind::Group {
                 let parcel = parcels.remove(&id).unwrap_or_else(|| canvas.new_parcel(id));
-                self.place(canvas, id, &parcel);
+                let frame = self.hints.inside.iter().find(|(shape, _)| **shape == *canvas[id].id);
+                canvas.place(id, &parcel, &self.traces, frame.and_then(|(_, frame)| self.comparison.shape(frame)));
             }
         }
         for &flow in &flows {
@@ -247,22 +248,6 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         }
         canvas.tidy_up();
         self.draw_groups(canvas, &here);
-    }
-
-    fn place(&self, canvas: &mut Canvas, id: ShapeId, parcel: &Parcel) {
-        match canvas[id].kind {
-            _ if canvas[id].host.is_some_and(|host| canvas.at(host).is_some()) => {
-                canvas.place_boundary_event(id, parcel, &[Side::Bottom, Side::Top]);
-            }
-            kind if kind.is_flow_node() => {
-                canvas.place_node(id, parcel, &self.traces);
-                canvas.grow_groups_around(id);
-            }
-            _ => {
-                let frame = self.hints.inside.iter().find(|(shape, _)| **shape == *canvas[id].id);
-                canvas.place_artifact(id, parcel, frame.and_then(|(_, frame)| self.comparison.shape(frame)));
-            }
-        }
     }
 
     fn draw_groups(&self, canvas: &mut Canvas, new: &BTreeSet<ShapeId>) {

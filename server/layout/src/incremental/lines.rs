@@ -1,5 +1,7 @@
 //! Which edges get a new route, and how much of the old one it keeps.
 
+use itertools::Itertools;
+
 use super::axis::Axis;
 use super::canvas::Canvas;
 use crate::geometry::segments;
@@ -79,7 +81,20 @@ impl Canvas {
         self.end_bounds(end, self.plane).filter(|_| shown.is_none_or(|shown| !self[shown].expanded))
     }
 
+    /// Where a loop runs back through nodes, flows leave them on the left and enter on the right.
+    fn against_the_flow(&self, edge: EdgeId, wish: Wish) -> Option<Wish> {
+        let (source, target) = self[edge].shapes().filter(|_| self[edge].kind == EdgeKind::Sequence)?;
+        let (from, to) = self.at(source).zip(self.at(target)).filter(|(from, to)| to.centre().x < from.x)?;
+        let earlier = self.drawn_of(self.links().incoming(self, source).map(|(_, node)| node));
+        let later = self.drawn_of(self.links().outgoing(self, target).map(|(_, node)| node));
+        let comes_back = earlier.map(|(_, node)| node.centre().x > from.right()).all_equal_value() == Ok(true);
+        let goes_back = later.map(|(_, node)| node.centre().x < to.x).all_equal_value() == Ok(true);
+        let (exit, entry) = (comes_back.then_some(Side::Left), goes_back.then_some(Side::Right));
+        Some(Wish { exit: wish.exit.or(exit), entry: wish.entry.or(entry), ..wish })
+    }
+
     fn best_route(&self, scene: &Scene, edge: EdgeId, wish: Wish) -> Option<Vec<Point>> {
+        let wish = self.against_the_flow(edge, wish).unwrap_or(wish);
         if let Some(line) = self.nearly_straight(edge, wish).filter(|line| scene.penalty(self, edge, line) < 300.0) {
             return Some(line.to_vec());
         }

@@ -1,6 +1,6 @@
 //! Where a flow node goes, by how it is wired: into a line, on in a row, onto a branch, or by itself.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -50,7 +50,27 @@ impl Canvas {
         has_marker || self.links().boundary_events(shape).next().is_some()
     }
 
-    pub(crate) fn place_node(&mut self, node: ShapeId, parcel: &Parcel, traces: &Traces) {
+    /// Finds a place for any shape. `frame` is where to put data or a note that is tied to nothing.
+    pub(crate) fn place(&mut self, shape: ShapeId, parcel: &Parcel, traces: &Traces, frame: Option<ShapeId>) {
+        if self[shape].host.is_some_and(|host| self.at(host).is_some()) {
+            self.place_boundary_event(shape, parcel, &[Side::Bottom, Side::Top]);
+        } else if self[shape].kind.is_flow_node() {
+            self.place_node(shape, parcel, traces);
+            self.grow_groups_around(shape);
+        } else {
+            self.place_artifact(shape, parcel, frame);
+        }
+    }
+
+    /// Places lifted nodes as if they were new.
+    pub(crate) fn place_anew(&mut self, parcels: &[(ShapeId, Parcel)]) {
+        let parcels: BTreeMap<_, _> = parcels.iter().map(|(node, parcel)| (*node, parcel)).collect();
+        for node in super::order::of_placing(self, self.links(), &parcels.keys().copied().collect()) {
+            self.place(node, parcels[&node], &Traces::default(), None);
+        }
+    }
+
+    fn place_node(&mut self, node: ShapeId, parcel: &Parcel, traces: &Traces) {
         let mut site = Site::new(self, node, parcel);
         let successor = self.next_drawn(node);
         let anchors: Vec<_> =

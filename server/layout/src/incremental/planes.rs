@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::change::Comparison;
 use crate::{Drawing, EdgeId, PlaneId, ShapeId, ShapeKind};
 
-/// Takes out the lines that no longer show their edge: on further diagrams, or `everywhere`.
-pub(super) fn prune(drawing: &mut Drawing, comparison: &Comparison<'_>, everywhere: bool) {
+/// Takes the lines that no longer show their edge out of further diagrams of the same process.
+fn prune(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     for id in drawing.edge_ids() {
-        if (everywhere || drawing[id].copy) && comparison.is_rewired(drawing, id) {
+        if drawing[id].copy && comparison.is_rewired(drawing, id) {
             let edge = &mut drawing[id];
             (edge.waypoints, edge.label, edge.broken) = (Vec::new(), None, false);
         }
@@ -19,7 +19,7 @@ pub(super) fn prune(drawing: &mut Drawing, comparison: &Comparison<'_>, everywhe
 
 /// The diagram of a process becomes that of the collaboration that forms around it, and back.
 pub(super) fn adopt(drawing: &mut Drawing, comparison: &Comparison<'_>) {
-    prune(drawing, comparison, false);
+    prune(drawing, comparison);
     let is_new_pool = |&id: &ShapeId| {
         drawing[id].kind == ShapeKind::Pool
             && comparison.earlier_shape(drawing, id).is_none()

@@ -18,6 +18,11 @@ impl Canvas {
     /// Shifts everything in a region that lies beyond the cut. The region grows if it has to.
     pub(crate) fn open(&mut self, region: Region, sweep: Sweep) {
         self.grow_for(region, sweep);
+        self.shift(region, sweep);
+    }
+
+    /// Shifts everything in a region that lies beyond the cut, and leaves its frame as it is.
+    pub(crate) fn shift(&mut self, region: Region, sweep: Sweep) {
         let area = self.swept_area(region, sweep.axis);
         self.sweep(&[region.holder], Sweep { area, ..sweep }, |canvas, id, bounds| {
             canvas.is_beyond(region, sweep, id, bounds)
@@ -128,6 +133,7 @@ impl Canvas {
     pub(crate) fn is_beyond(&self, region: Region, sweep: Sweep, unit: ShapeId, bounds: Rect) -> bool {
         let band = region.lane.filter(|_| sweep.axis == Axis::Y).and_then(|lane| self.at(lane));
         self[unit].kind != ShapeKind::Lane
+            && sweep.spared != Some(unit)
             && sweep.axis.middle(bounds) > sweep.cut
             && band.is_none_or(|band| Axis::Y.spans(band, bounds.centre().y))
     }

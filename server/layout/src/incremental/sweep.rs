@@ -15,11 +15,13 @@ pub(crate) struct Sweep {
     pub(crate) area: Option<Rect>,
     /// The place that the room is for, where no note may stay behind.
     pub(crate) spot: Option<Rect>,
+    /// A shape that stays although it is beyond the cut.
+    pub(crate) spared: Option<ShapeId>,
 }
 
 impl Sweep {
     pub(crate) fn new(axis: Axis, cut: f64, by: f64) -> Self {
-        Self { axis, cut, by, area: None, spot: None }
+        Self { axis, cut, by, area: None, spot: None, spared: None }
     }
 
     /// A sweep that takes no bend along but those that an end pulls.

@@ -95,7 +95,7 @@ fn a_new_loop_is_placed_from_where_it_is_entered() {
             Join > B : 392,100 454,100
             B > Split : 554,100 616,100
             Split > E : 666,100 728,100
-            Split > Redo : 641,125 641,170 504,170 504,200
+            Split > Redo : 641,125 641,240 554,240
             Redo > Join : 454,240 367,240 367,125
         "#]],
     );
