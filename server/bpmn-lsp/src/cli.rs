@@ -1,8 +1,11 @@
 //! The command line: a module for each command.
 
+mod apply;
 mod check;
+mod guide;
 mod layout;
 mod metrics;
+mod new;
 mod options;
 mod preview;
 mod render;
@@ -42,6 +45,12 @@ enum Command {
     Preview(preview::Arguments),
     /// Explain a rule, or list the rules
     Rule(rule::Arguments),
+    /// Edit a file and its diagram with a batch of ops
+    Apply(apply::Arguments),
+    /// Start a file with one empty process
+    New(new::Arguments),
+    /// Explain how scripts and coding agents edit a file
+    Guide(guide::Arguments),
     /// Draw the whole diagram of a file anew
     Layout(layout::Arguments),
     /// Measure what is wrong with the diagram of a file
@@ -81,6 +90,9 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Serve { allow_validators } => match crate::lsp::serve(allow_validators)? {},
         Command::Check(arguments) => check::run(&arguments),
         Command::Rule(arguments) => rule::run(&arguments),
+        Command::Apply(arguments) => apply::run(&arguments),
+        Command::New(arguments) => new::run(&arguments),
+        Command::Guide(arguments) => guide::run(&arguments),
         Command::Layout(arguments) => layout::run(&arguments),
         Command::Metrics(arguments) => metrics::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),

@@ -3,6 +3,7 @@
 //! Everything here takes text and settings and returns plain data, counted in byte offsets.
 
 mod analysis;
+pub mod batch;
 pub mod preview;
 
 pub use analysis::Analysis;

@@ -1,5 +1,6 @@
 //! `workspace/executeCommand`. Each command takes one object that names its document, and has a module here.
 
+mod apply;
 mod layout;
 mod preview;
 mod render;
@@ -22,6 +23,7 @@ type Handler = fn(&Snapshot, Value) -> Result<Answer>;
 
 #[rustfmt::skip]
 const COMMANDS: &[(&str, Handler)] = &[
+    ("bpmn.apply", apply::run),
     ("bpmn.layout", layout::run),
     ("bpmn.locate", preview::locate),
     ("bpmn.render", render::run),
