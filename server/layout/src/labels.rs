@@ -81,7 +81,9 @@ pub fn estimated_box(name: &str, bounds: Rect) -> Rect {
 /// A modeler fits the label's box to the text and then wraps again, which can move a break.
 fn wrap_outside(name: &str, stated_width: f64) -> Block {
     let first = text::wrap(name, OUTSIDE_FONT_SIZE, stated_width.max(OUTSIDE_WIDTH));
-    text::wrap(name, OUTSIDE_FONT_SIZE, first.size().width.ceil())
+    let second = text::wrap(name, OUTSIDE_FONT_SIZE, first.size().width.ceil());
+    // Newer modelers keep the stated box, so the author has left no room for a line that fitting would add.
+    if second.lines.len() > first.lines.len() && stated_width > second.size().width.ceil() { first } else { second }
 }
 
 /// The middle of the top of a label without bounds.

@@ -163,7 +163,7 @@ impl Message {
         let name = message.name().map(|name| {
             let block = text::wrap(name, INSIDE_FONT_SIZE, MESSAGE_NAME_WIDTH);
             let size = block.size();
-            Label { block, bounds: Rect::new(centre.x, centre.y + 10.0, size.width, size.height) }
+            Label { block, bounds: Rect::new(centre.x + 3.0, centre.y + 10.0, size.width, size.height) }
         });
         Some(Self { centre, name })
     }

@@ -4,4 +4,5 @@ mod check;
 mod layout;
 mod protocol;
 mod settings;
+mod render;
 mod support;

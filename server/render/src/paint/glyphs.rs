@@ -84,12 +84,13 @@ const CLOCK: Glyph = &[
     ),
     Line(1.7, "M2 -6.5L0 0H5"),
 ];
-pub(super) const PENTAGON: Glyph = &[Body("M0 -10.5L10 -3.2L6.2 8.5H-6.2L-10 -3.2Z")];
+const FIVE_CORNERS: &str = "M0 -10.5L10 -3.2L6.2 8.5H-6.2L-10 -3.2Z";
+pub(super) const PENTAGON: Glyph = &[Body(FIVE_CORNERS)];
+pub(super) const BOLD_PENTAGON: Glyph = &[Line(2.2, FIVE_CORNERS)];
 pub(super) const HOLLOW_PLUS: Glyph = &[Body("M-3 -10H3V-3H10V3H3V10H-3V3H-10V-3H-3Z")];
 
-pub(super) const CROSS: Glyph = &[Solid(
-    "M0 -3.6L6 -10.5H10L10.5 -10L2.7 0L10.5 10L10 10.5H6L0 3.6L-6 10.5H-10L-10.5 10L-2.7 0L-10.5 -10L-10 -10.5H-6Z",
-)];
+pub(super) const CROSS: Glyph =
+    &[Solid("M0 -3L5.5 -10.5H10L2.2 0L10 10.5H5.5L0 3L-5.5 10.5H-10L-2.2 0L-10 -10.5H-5.5Z")];
 pub(super) const PLUS: Glyph = &[Solid("M-2.5 -14H2.5V-2.5H14V2.5H2.5V14H-2.5V2.5H-14V-2.5H-2.5Z")];
 pub(super) const RING: Glyph = &[Line(2.5, "M-12.5 0a12.5 12.5 0 1 0 25 0a12.5 12.5 0 1 0 -25 0Z")];
 pub(super) const ASTERISK: Glyph = &[Line(3.6, "M0 -12V12M-12 0H12M-8.5 -8.5L8.5 8.5M-8.5 8.5L8.5 -8.5")];
@@ -119,11 +120,8 @@ const SCROLL: Glyph = &[
     Body("M-3 -8.5H8C2.5 -5.5 3 -2.8 4.8 0S8 6 3 8.5H-8C-3 6 -4.4 2.8 -6.2 0S-8.5 -5.5 -3 -8.5Z"),
     Detail("M-4.4 -5H1M-4.4 -1.7H1M-2.4 1.7H3M-2 5H3.4"),
 ];
-const TABLE: Glyph = &[
-    Body("M-9.5 -7H9.5V7H-9.5Z"),
-    Line(1.0, "M-9.5 -3H9.5M-9.5 2H9.5M-4.5 -3V7"),
-    Line(0.4, "M-9.5 -5.7H9.5M-9.5 -4.3H9.5"),
-];
+const TABLE: Glyph =
+    &[Body("M-9.5 -7H9.5V7H-9.5Z"), Line(1.0, "M-9.5 2H9.5M-4.5 -3V7"), Solid("M-9.5 -7H9.5V-3H-9.5Z")];
 
 pub(super) const LOOP: Glyph = &[Line(1.5, "M-3.6 4.6A5.8 5.8 0 1 1 1 5.7M-7 5.2H-3.2V1.2")];
 pub(super) const UPRIGHT_BARS: Glyph = &[Solid("M-5 -6h2v12h-2ZM-1 -6h2v12h-2ZM3 -6h2v12h-2Z")];

@@ -15,7 +15,7 @@ const DOUBLE: f64 = 3.0;
 const HALO: f64 = 6.0;
 const MARKER: f64 = 14.0;
 /// From the top left corner of a task to the centre of its icon.
-const ICON: Point = Point::new(15.0, 15.0);
+const ICON: Point = Point::new(14.0, 14.0);
 
 impl Painter<'_> {
     pub(super) fn shape(&mut self, shape: &Shape) {
@@ -76,7 +76,8 @@ impl Painter<'_> {
                 if !is_parallel && element.flag("instantiate") != Some(true) {
                     self.svg.circle(centre, 12.0 * scale).set("fill", "none").end();
                 }
-                let (glyph, size) = if is_parallel { (glyphs::HOLLOW_PLUS, 1.0) } else { (glyphs::PENTAGON, 0.8) };
+                let (glyph, size) =
+                    if is_parallel { (glyphs::HOLLOW_PLUS, 1.0) } else { (glyphs::BOLD_PENTAGON, 0.75) };
                 return self.glyph(glyph, centre, size * scale, false);
             }
             _ => return,
@@ -192,7 +193,11 @@ impl Painter<'_> {
         let opacity = (!self.colours.is_filled).then_some(0);
         self.svg.rect(bounds).set("stroke", "none").set_if("fill-opacity", opacity).end();
         let tip = At(bounds.origin() + Point::new(10.0, 0.0));
-        self.svg.path(format_args!("M{tip}h-10v{}h10", Number(bounds.height))).set("fill", "none").end();
+        self.svg
+            .path(format_args!("M{tip}h-10v{}h10", Number(bounds.height)))
+            .set("fill", "none")
+            .number("stroke-width", 1.5)
+            .end();
     }
 }
 
