@@ -10,6 +10,7 @@ mod options;
 mod preview;
 mod render;
 mod rule;
+mod show;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -57,6 +58,17 @@ enum Command {
     Metrics(metrics::Arguments),
     /// Draw a file as SVG or PNG
     Render(Box<render::Arguments>),
+    /// Print what a file says, without its XML
+    Show(Box<show::Arguments>),
+    /// List the elements that hold a text, or are of a kind
+    Find(show::FindArguments),
+}
+
+/// The `--format` of a command that prints a report.
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 /// How a command ended that did not fail.
@@ -97,11 +109,18 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Metrics(arguments) => metrics::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
+        Command::Show(arguments) => show::run(&arguments),
+        Command::Find(arguments) => show::find(&arguments),
     }
 }
 
 fn print_error(error: &anyhow::Error) {
     anstream::eprintln!("error: {}", printable(&format!("{error:#}")));
+}
+
+fn print_refusal(code: &str, message: &str, hint: Option<&str>) {
+    anstream::eprintln!("error[{code}]: {}", printable(message));
+    hint.iter().for_each(|hint| anstream::eprintln!("hint: {}", printable(hint)));
 }
 
 /// `text` without the control characters by which a file could steer the terminal. Line breaks stay.

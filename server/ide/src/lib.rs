@@ -5,5 +5,6 @@
 mod analysis;
 pub mod batch;
 pub mod preview;
+pub mod views;
 
 pub use analysis::Analysis;

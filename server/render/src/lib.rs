@@ -37,8 +37,15 @@ const READABLE_SCALE: f64 = 0.75;
 pub fn render(model: &Model, options: &Options) -> Result<Picture, RenderError> {
     options.check()?;
     let mut notes = Vec::from_iter(notes::about_text(model)?);
-    let drawing = Drawing::read(model);
-    let problems = badges::wanted(options).then(|| metrics::measure(&drawing)).unwrap_or_default();
+    let mut drawing = Drawing::read(model);
+    let mut problems = if badges::wanted(options) { metrics::measure(&drawing) } else { Default::default() };
+    if !drawing.has_diagram() && !drawing.shapes.is_empty() {
+        bpmn_layout::redraw(&mut drawing);
+        // An empty plane of the file must not come before those that are now filled.
+        drawing.planes.iter_mut().for_each(|plane| plane.di = None);
+        problems.problems.iter_mut().for_each(|problem| problem.spot = None);
+        notes.push("The file has no diagram, so this one was laid out for the picture. Nothing is written.".to_owned());
+    }
     let crop = crop::resolve(model, &drawing, options)?;
     let plane = planes::choose(model, &drawing, options, crop.as_ref())?;
     let mut stage = Stage::new(model, &drawing, plane);

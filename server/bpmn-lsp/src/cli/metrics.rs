@@ -9,7 +9,7 @@ use bpmn_layout::metrics::{self, Metrics};
 use bpmn_model::Model;
 use serde_json::{Map, Value, json};
 
-use super::{Outcome, printable};
+use super::{Format, Outcome, printable};
 use crate::file::SourceFile;
 
 #[derive(clap::Args)]
@@ -18,12 +18,6 @@ pub(super) struct Arguments {
     file: PathBuf,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {

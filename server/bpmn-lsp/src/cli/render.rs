@@ -136,8 +136,7 @@ pub(super) fn print_notes(picture: &Picture) {
 
 /// Says why there is no picture.
 pub(super) fn refuse(error: &RenderError) -> Outcome {
-    anstream::eprintln!("error[{}]: {}", <&str>::from(error.code), printable(&error.message));
-    error.hint.iter().for_each(|hint| anstream::eprintln!("hint: {}", printable(hint)));
+    super::print_refusal(error.code.into(), &error.message, error.hint.as_deref());
     outcome_of(error)
 }
 

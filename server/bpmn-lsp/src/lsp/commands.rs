@@ -4,6 +4,7 @@ mod apply;
 mod layout;
 mod preview;
 mod render;
+mod show;
 
 use std::sync::Arc;
 
@@ -27,6 +28,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("bpmn.layout", layout::run),
     ("bpmn.locate", preview::locate),
     ("bpmn.render", render::run),
+    ("bpmn.show", show::run),
     ("bpmn.status", status),
 ];
 

@@ -5,4 +5,5 @@ mod layout;
 mod protocol;
 mod settings;
 mod render;
+mod show;
 mod support;

@@ -75,7 +75,12 @@ fn badges_keep_their_size_and_step_aside() {
 fn tiles_are_even_and_share_out_the_columns() {
     assert_eq!(draw(LONG, json!({})).notes, ["At scale 0.29 labels are hard to read. Ask for a crop or for tiles."]);
     let picture = draw(LONG, json!({ "tiles": true }));
-    expect![].assert_eq(&picture.tiles.iter().map(|tile| json!(tile)).join("\n"));
+    expect![[r#"
+        {"n":1,"width":1739,"height":125,"tokens":277,"columns":[1,11],"band":1}
+        {"n":2,"width":1600,"height":125,"tokens":255,"columns":[12,21],"band":1}
+        {"n":3,"width":1600,"height":125,"tokens":255,"columns":[22,31],"band":1}
+        {"n":4,"width":1736,"height":125,"tokens":277,"columns":[32,42],"band":1}"#]]
+    .assert_eq(&picture.tiles.iter().map(|tile| json!(tile)).join("\n"));
     let whole = draw(GALLERY, json!({ "tiles": true }));
     assert!(whole.tiles.is_empty() && whole.notes[0].contains("fits whole"));
     let too_many = draw(LONG, json!({ "tiles": true, "maxSize": 100 }));

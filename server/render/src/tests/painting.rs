@@ -108,6 +108,15 @@ fn what_is_broken_or_missing_is_left_out_and_named() {
 }
 
 #[test]
+fn a_file_without_a_diagram_is_laid_out_and_keeps_its_own_problems() {
+    let text = sample(r#"<task id="A"/><exclusiveGateway id="B"/><sequenceFlow id="F" sourceRef="A" targetRef="B"/>"#);
+    let picture = draw(&text, json!({ "problems": true }));
+    assert_eq!((cast(&picture), picture.notes.len()), ("A B F".into(), 1));
+    let problems = picture.problems.iter().map(|listed| (listed.problem.kind.name(), listed.drawn));
+    assert_eq!(problems.collect::<Vec<_>>(), [("missing", false); 3]);
+}
+
+#[test]
 fn half_typed_text_is_drawn_as_far_as_it_goes() {
     let picture =
         draw(&GALLERY.replace(r#"<task id="Activity_Task" name="Task"/>"#, r#"<task id="Activity_Task" "#), json!({}));
