@@ -14,6 +14,7 @@ mod tests;
 
 use std::fmt::{self, Display};
 
+use bpmn_edit::ids::{IdStyle, NamingRule};
 use bpmn_edit::{EditError, ErrorCode};
 use bpmn_lint::{Finding, Severity};
 use bpmn_model::{Element, Model};
@@ -47,6 +48,7 @@ pub enum ViewKind {
     Scope,
     Around,
     Context,
+    Conventions,
     Drawing,
 }
 
@@ -73,6 +75,7 @@ pub fn show(analysis: &Analysis, request: &Request) -> Result<View, EditError> {
             let depth = request.depth.unwrap_or(bpmn_render::Around::usual_depth());
             neighbours::around(&mut view, needed()?, depth, request.inner)?;
         }
+        ViewKind::Conventions => conventions(&mut view, analysis),
         ViewKind::Drawing => drawing::rows(&mut view, model),
     }
     view.note_faults(model);
@@ -193,6 +196,13 @@ impl Display for Problem<'_> {
         let place = self.element.map(|id| format!(" {}", word(id))).unwrap_or_default();
         write!(f, "{severity} {}{place}: {}", self.code, self.message.split_whitespace().format(" "))
     }
+}
+
+fn conventions(view: &mut View, analysis: &Analysis) {
+    let rule = analysis.settings().id_naming.as_ref().map(NamingRule::from_options);
+    view.one("source", if rule.is_some() { "naming rule" } else { "file" });
+    let examples = IdStyle::learn(analysis.model(), rule.as_ref()).conventions();
+    view.list("ids", examples.into_iter().map(|(kind, id)| entry::Entry::example(kind, id)));
 }
 
 fn readable(model: &Model) -> Result<&Model, EditError> {

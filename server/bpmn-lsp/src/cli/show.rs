@@ -15,7 +15,7 @@ use super::{Format, Outcome, printable};
 use crate::file::SourceFile;
 
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("view").args(["id", "scope", "around", "context", "drawing"]))]
+#[command(group = ArgGroup::new("view").args(["id", "scope", "around", "context", "conventions", "drawing"]))]
 pub(super) struct Arguments {
     /// The file to read, or - for stdin
     file: PathBuf,
@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// All that bears on an element: containers, neighbours, handlers, messages and data
     #[arg(long, value_name = "ID")]
     context: Option<String>,
+    /// The ids that new elements would get
+    #[arg(long)]
+    conventions: bool,
     /// The diagram, as rows and columns
     #[arg(long)]
     drawing: bool,
@@ -64,6 +67,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         Arguments { scope: id @ Some(_), .. } => (Some(ViewKind::Scope), id),
         Arguments { around: id @ Some(_), .. } => (Some(ViewKind::Around), id),
         Arguments { context: id @ Some(_), .. } => (Some(ViewKind::Context), id),
+        Arguments { conventions: true, id, .. } => (Some(ViewKind::Conventions), id),
         Arguments { drawing: true, id, .. } => (Some(ViewKind::Drawing), id),
         Arguments { id, .. } => (None, id),
     };

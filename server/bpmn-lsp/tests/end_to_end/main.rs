@@ -3,7 +3,7 @@
 mod check;
 mod layout;
 mod protocol;
-mod settings;
 mod render;
+mod settings;
 mod show;
 mod support;

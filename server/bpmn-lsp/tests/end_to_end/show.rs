@@ -16,6 +16,7 @@ fn each_flag_gives_its_view() {
         ("--scope Process_House", "scope"),
         ("--around Event_Signed --depth 1", "around"),
         ("--context Event_Signed", "context"),
+        ("--conventions", "conventions"),
         ("--drawing", "drawing"),
     ];
     let project = project();

@@ -62,6 +62,10 @@ impl Entry {
         Self { out: flows.collect(), ..Self::new(element, detail) }
     }
 
+    pub(super) fn example(kind: String, id: String) -> Self {
+        Self { kind, id: Some(id), ..Self::default() }
+    }
+
     /// Adds a link to `other`, if there is one.
     pub(super) fn linked(mut self, key: &str, other: Option<Element<'_>>) -> Self {
         self.links.put(key, other.and_then(Element::id));

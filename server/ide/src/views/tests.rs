@@ -182,6 +182,13 @@ fn long_settings_are_cut_and_counted_but_whole_in_the_element() {
 }
 
 #[test]
+fn conventions_follow_the_file() {
+    let text =
+        shown(r#"<userTask id="do_check_order"/><userTask id="do_ship_goods"/>"#, json!({ "view": "conventions" }));
+    assert!(text.contains("  userTask do_some_name\n"), "{text}");
+}
+
+#[test]
 fn the_drawing_as_rows_and_columns() {
     let text = shown(include_str!("../../../../fixtures/gallery.bpmn"), json!({ "view": "drawing" }));
     expect![[r#"
