@@ -119,6 +119,8 @@ pub struct Edge {
     pub name: Arc<str>,
     pub kind: EdgeKind,
     pub plane: PlaneId,
+    /// The process or collaboration that holds it in the file, at any depth.
+    pub container: ElementId,
     pub source: End,
     pub target: End,
     /// Whether it is the default flow of its source.

@@ -59,7 +59,7 @@ pub fn title(shape: &crate::Shape) -> Option<Rect> {
 
 /// The size of the bounds to state for an outside label.
 pub fn outside_size(name: &str) -> Size {
-    let size = text::wrap(name, OUTSIDE_FONT_SIZE, OUTSIDE_WIDTH).size();
+    let size = wrap_outside(name, 0.0).size();
     Size::new(size.width.ceil().max(1.0), size.height.ceil())
 }
 

@@ -8,7 +8,7 @@ mod router;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::hazards::{BEND, BLOCKED};
+pub(crate) use self::hazards::{BEND, BLOCKED, HOOK};
 pub use self::router::{Route, Wish};
 use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, Segment, ShapeId, SpatialIndex, labels};
 

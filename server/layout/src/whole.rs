@@ -6,6 +6,7 @@
 //! the plan while that lowers the sketch's cost. Only the best is routed in full and labelled.
 
 mod arrange;
+mod berths;
 mod chains;
 mod columns;
 mod finish;
@@ -25,7 +26,7 @@ use rustc_hash::FxHashMap;
 
 use self::plan::Plan;
 use self::sheet::Sheet;
-use crate::{Content, Drawing, EdgeId, End, PlaneId, ShapeId, ShapeKind};
+use crate::{Content, Drawing, EdgeId, EdgeKind, End, PlaneId, ShapeId, ShapeKind};
 
 /// Gives every element a new place on the plane where it belongs. Which sub-processes are
 /// expanded, and what is in each group, is kept. A further diagram of the same thing is left alone.
@@ -78,12 +79,20 @@ fn clear(drawing: &mut Drawing) -> Vec<Content> {
 
 /// The plane of each shape that is to be drawn.
 fn homes(drawing: &mut Drawing) -> Vec<Option<PlaneId>> {
-    let planes: FxHashMap<_, _> = drawing.plane_ids().rev().filter_map(|id| Some((drawing[id].element?, id))).collect();
+    let mut planes: FxHashMap<_, _> =
+        drawing.plane_ids().rev().filter_map(|id| Some((drawing[id].element?, id))).collect();
     let mut has_content = vec![false; drawing.shapes.len()];
     let mut pooled = FxHashMap::<_, ShapeId>::default();
     for id in drawing.shape_ids().filter(|&id| !drawing[id].copy) {
         drawing[id].parent.into_iter().for_each(|parent| has_content[parent.index()] = true);
         pooled.extend(drawing[id].process.zip(drawing[id].pool));
+    }
+    // A process without a pool joins the collaboration that exchanges messages with it.
+    for edge in drawing.edges.iter().rev().filter(|edge| edge.kind == EdgeKind::Message) {
+        let ends = [edge.source, edge.target].into_iter().filter_map(End::shape).map(|end| &drawing[end]);
+        for end in ends.filter(|end| end.pool.is_none() && end.process == Some(end.container)) {
+            planes.extend(planes.get(&edge.container).copied().map(|plane| (end.container, plane)));
+        }
     }
     let mut homes: Vec<Option<PlaneId>> = Vec::with_capacity(drawing.shapes.len());
     for id in drawing.shape_ids() {

@@ -166,6 +166,7 @@ impl<'m> Reader<'m> {
             name: self.text(element.label()),
             kind,
             plane: PlaneId::new(0),
+            container: container(element).key(),
             source: End::Loose,
             target: End::Loose,
             is_default: element.cast().is_some_and(SequenceFlow::is_default),
@@ -341,6 +342,9 @@ impl<'m> Reader<'m> {
                 let plane = self.plane_of(self.model.element(element));
                 self.drawing[plane].sub_process = Some(id);
             }
+        }
+        for flow in self.model.all(Kind::MessageFlow) {
+            self.plane_of(container(flow));
         }
         if self.drawing.planes.is_empty() {
             let top = self.model.all(Kind::Process).chain(self.model.all(Kind::Collaboration)).next();

@@ -9,6 +9,9 @@ pub(super) const CLEARANCE: f64 = 15.0;
 /// Parallel lines nearer than this read as one.
 pub(super) const LINE_SPACING: f64 = 9.0;
 
+/// How much of its last segment a flow may share with another into the same gateway or event.
+pub(crate) const HOOK: f64 = 20.0;
+
 pub(crate) const BEND: f64 = 150.0;
 /// The price of running through a shape.
 pub(crate) const BLOCKED: f64 = 6000.0;
@@ -114,7 +117,10 @@ impl<'a> Traveller<'a> {
             Thing::Line(other, line) if other != self.id && !self.may_share(other, line) => {
                 // A dotted line is easily told from the flow that it crosses.
                 let both_flows = self.kind.is_flow() && self.drawing[other].kind.is_flow();
-                visit(Hazard::Line(line, if both_flows { CROSSING } else { CROSSING * 0.75 }));
+                visit(Hazard::Line(
+                    self.without_hook(other, line),
+                    if both_flows { CROSSING } else { CROSSING * 0.75 },
+                ));
             }
             Thing::Text(owner, bounds) if owner != Item::Edge(self.id) => {
                 visit(Hazard::Area(Zone::Text, bounds.grown(2.0)))
@@ -165,6 +171,18 @@ impl<'a> Traveller<'a> {
         let joins =
             ours.target == theirs.target && at_gateway(ours.target) && theirs.waypoints.last() == Some(&line.to);
         splits || joins
+    }
+
+    /// The line, less the end at which this edge may join it to enter a shape that has few ports.
+    fn without_hook(&self, other: EdgeId, line: Segment) -> Segment {
+        let (ours, theirs) = (&self.drawing[self.id], &self.drawing[other]);
+        let merges =
+            ours.target == theirs.target && ours.kind == EdgeKind::Sequence && theirs.kind == EdgeKind::Sequence;
+        let is_box = || self.shapes[1].is_none_or(|target| self.drawing[target].kind.is_activity());
+        if !merges || theirs.waypoints.last() != Some(&line.to) || line.length() <= 2.0 * HOOK || is_box() {
+            return line;
+        }
+        Segment::new(line.from, line.to.towards(line.heading(), -HOOK))
     }
 
     /// The side in this edge's orientation that is `side` in a horizontal pool.

@@ -148,7 +148,8 @@ fn along_edge(edge: &Edge, size: Size, wanted: Option<Side>) -> Vec<Rect> {
     lines.sort_by_key(|line| std::cmp::Reverse(rank(line)));
     lines.truncate(6);
     let mut places = Vec::new();
-    for gap in [4.0, 18.0, 32.0, 44.0] {
+    // A message flow may show an envelope on its line.
+    for gap in if is_message { [13.0, 4.0, 28.0, 44.0] } else { [4.0, 18.0, 32.0, 44.0] } {
         for &line in &lines {
             let level = line.heading().faces_sideways();
             let usual = if level { [Side::Top, Side::Bottom] } else { [Side::Right, Side::Left] };

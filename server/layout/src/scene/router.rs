@@ -38,7 +38,10 @@ impl Scene {
     pub fn route(&self, drawing: &Drawing, edge: EdgeId, wish: Wish) -> Option<Route> {
         let traveller = Traveller::new(self, drawing, edge)?;
         let direct = direct_line(&traveller, wish);
-        if let Some(line) = direct.filter(|line| traveller.penalty(self, &[line.from, line.to]) == 0.0) {
+        let direct_cost = |line: Segment| line.length() + slant(line) + traveller.penalty(self, &[line.from, line.to]);
+        if let Some(line) =
+            direct.filter(|&line| slant(line) == 0.0 && traveller.penalty(self, &[line.from, line.to]) == 0.0)
+        {
             return Some(Route { points: vec![line.from, line.to], cost: line.length(), steps: 1 });
         }
         let (exits, entries) = (traveller.ports(self, 0, wish.exit), traveller.ports(self, 1, wish.entry));
@@ -62,7 +65,7 @@ impl Scene {
         let mut route = best.filter(|route| route.points.len() >= 2).or_else(|| blind_route(&exits, &entries))?;
         // A slanted association that crosses no more than a winding one is easier to follow.
         if let Some(line) = direct.filter(|_| !traveller.kind.is_flow()) {
-            let cost = line.length() + traveller.penalty(self, &[line.from, line.to]);
+            let cost = direct_cost(line);
             if cost <= route.cost {
                 route = Route { points: vec![line.from, line.to], cost, steps };
             }
@@ -86,7 +89,7 @@ impl Scene {
     pub(crate) fn straight(&self, drawing: &Drawing, edge: EdgeId) -> Option<(Segment, f64)> {
         let traveller = Traveller::new(self, drawing, edge)?;
         let line = direct_line(&traveller, Wish::default())?;
-        Some((line, traveller.forecast(self, &[line.from, line.to], f64::MAX)))
+        Some((line, slant(line) + traveller.forecast(self, &[line.from, line.to], f64::MAX)))
     }
 
     /// The cost of these points, to compare them with other points for the same edge.
@@ -94,6 +97,12 @@ impl Scene {
         let length: f64 = segments(points).map(Segment::length).sum();
         length + BEND * points.len().saturating_sub(2) as f64 + self.penalty(drawing, edge, points)
     }
+}
+
+/// A short slanted association is usual, but a long one cuts across the picture.
+fn slant(line: Segment) -> f64 {
+    const SHORT: f64 = 180.0;
+    if line.is_horizontal() || line.is_vertical() { 0.0 } else { 2.0 * (line.length() - SHORT).max(0.0) }
 }
 
 /// The ends; of a pool, which is long, only the part that faces the other end.

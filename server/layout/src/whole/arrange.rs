@@ -117,7 +117,7 @@ impl<'a> Arrangement<'a> {
         let spans = || self.frames[bands.clone()].iter().filter_map(|frame| frame.span);
         let left = spans().map(|span| span.0).reduce(f64::min).unwrap_or_default();
         let right = spans().map(|span| span.1).reduce(f64::max).unwrap_or_default();
-        let has_pools = self.sheet.bands > 1;
+        let has_pools = self.sheet.scopes[bands.clone()].iter().any(|scope| scope.frame.is_some());
         let headers = bands.clone().map(|band| self.lane_headers(band)).fold(0.0, f64::max)
             + if has_pools { sizes::HEADER } else { 0.0 };
         let padding = if headers > 0.0 { sizes::PADDING - MARGIN } else { -MARGIN };

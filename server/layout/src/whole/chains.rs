@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::arrange::Arrangement;
 use super::plan::{ChainKey, Choice};
 use super::sheet::Node;
-use crate::{Point, ShapeKind};
+use crate::Point;
 
 /// Nodes in a row; or none, for the rail that a loop or a bypass runs along.
 pub(super) struct Chain {
@@ -54,7 +54,7 @@ impl Arrangement<'_> {
         let all = first..self.chains.len();
         all.clone().for_each(|chain| self.choose_side(chain, scope));
         sheet.scopes[scope].linked.iter().chain(&sheet.scopes[scope].loose).for_each(|&node| self.place_events(node));
-        self.place_satellites(scope);
+        self.place_satellites(scope, all.clone());
         let children = self.children(all.clone());
         parts.into_iter().map(|roots| self.in_order(&roots, &children, first)).collect()
     }
@@ -122,15 +122,24 @@ impl Arrangement<'_> {
     fn choose_side(&mut self, index: usize, scope: usize) {
         let chain = &self.chains[index];
         let Some(parent) = chain.parent.map(|parent| &self.chains[parent]) else { return };
-        let is_strip_root = parent.parent.is_none_or(|outer| self.chains[outer].strip != parent.strip);
-        let outward = if is_strip_root { self.plan.has(Choice::Mirror(scope)) } else { parent.above };
+        let outward = if self.is_strip_root(parent) { self.plan.has(Choice::Mirror(scope)) } else { parent.above };
         let usual = if chain.strip == parent.strip {
             self.usual_side(chain, parent, outward)
         } else {
             chain.strip < parent.strip
         };
-        let above = usual != self.plan.has(Choice::Flip(chain.key));
-        let upper = chain.strip == parent.strip && (parent.upper || (above && is_strip_root));
+        self.set_side(index, usual != self.plan.has(Choice::Flip(chain.key)));
+    }
+
+    /// Whether a chain is the main row of its strip.
+    fn is_strip_root(&self, chain: &Chain) -> bool {
+        chain.parent.is_none_or(|parent| self.chains[parent].strip != chain.strip)
+    }
+
+    pub(super) fn set_side(&mut self, index: usize, above: bool) {
+        let chain = &self.chains[index];
+        let parent = chain.parent.map(|parent| &self.chains[parent]).filter(|parent| parent.strip == chain.strip);
+        let upper = parent.is_some_and(|parent| parent.upper || (above && self.is_strip_root(parent)));
         (self.chains[index].above, self.chains[index].upper) = (above, upper);
     }
 
@@ -138,9 +147,6 @@ impl Arrangement<'_> {
     fn usual_side(&self, chain: &Chain, parent: &Chain, outward: bool) -> bool {
         let (nodes, links) = (&self.sheet.nodes, &self.sheet.links);
         let last = chain.nodes.last().map(|&node| &nodes[node]);
-        if let Some((satellite, &owner)) = last.and_then(|node| Some((node, node.owners.first()?))) {
-            return satellite.kind == ShapeKind::Annotation || !nodes[owner].events.is_empty();
-        }
         let head = chain.head.map(|link| &links[link]);
         if head.is_some_and(|link| link.event.is_some()) {
             return outward;
@@ -185,42 +191,6 @@ impl Arrangement<'_> {
             let x = size.width / 2.0 - Node::EVENT_INSET - taken[usize::from(above)] * node.event_pitch(size.width);
             taken[usize::from(above)] += 1.0;
             self.events.insert(event, Point::new(x, if above { -size.height } else { size.height } / 2.0));
-        }
-    }
-
-    /// Lines up the satellites on each side of a chain: by their owner, or between it and the next.
-    fn place_satellites(&mut self, scope: usize) {
-        let sheet = self.sheet;
-        let wish = |index: usize| {
-            let node = &sheet.nodes[index];
-            let mut owners = node.owners.iter().map(|&owner| self.centres[owner].x);
-            let first = owners.next().unwrap_or_default();
-            let is_busy = node
-                .owners
-                .first()
-                .map(|&owner| &sheet.nodes[owner])
-                .is_some_and(|owner| owner.has_messages || owner.ins.len() + owner.outs.len() > 2);
-            let x = match owners.next() {
-                _ if node.kind == ShapeKind::Annotation => {
-                    first + node.size.width / 2.0 + if is_busy { 30.0 } else { 10.0 }
-                }
-                Some(second) if (second - first).abs() < 400.0 => (first + second) / 2.0,
-                _ => first + if is_busy { 65.0 } else { 0.0 },
-            };
-            let chain = self.chain_of[index].map(|chain| (self.chains[chain].parent, self.chains[chain].above));
-            (chain, x as i64, index)
-        };
-        let mut wishes: Vec<_> = sheet.scopes[scope].satellites.iter().map(|&node| wish(node)).collect();
-        wishes.sort_unstable();
-        for row in wishes.chunk_by(|a, b| a.0 == b.0) {
-            let mut free = f64::MIN;
-            for &(_, x, index) in row {
-                let half = (sheet.nodes[index].size.width.max(sheet.nodes[index].label.width) / 2.0).ceil() + 15.0;
-                // Too far from its owner, it had better start a second row.
-                let x =
-                    Some((x as f64).max(free + half)).filter(|pushed| pushed - x as f64 <= 240.0).unwrap_or(x as f64);
-                (self.centres[index].x, free) = (x, x + half);
-            }
         }
     }
 

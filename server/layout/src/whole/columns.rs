@@ -175,7 +175,8 @@ impl Arrangement<'_> {
         linked.iter().for_each(|&node| self.turn_around(node));
     }
 
-    /// A single step that leads from a split back into a loop stands between the two, on the way back.
+    /// A single step that leads from a split back into a loop stands on the way back: between
+    /// the two, or right under the split.
     fn turn_around(&mut self, index: usize) {
         let (node, links) = (&self.sheet.nodes[index], &self.sheet.links);
         let (&[into], &[out]) = (&node.ins[..], &node.outs[..]) else { return };
@@ -189,10 +190,14 @@ impl Arrangement<'_> {
         let half = self.sizes[index].width / 2.0;
         let left = self.centres[out.to].x + half + 25.0_f64.max(out.label.width);
         let right = self.centres[into.from].x - half - 25.0_f64.max(into.label.width);
-        if left <= right {
-            self.centres[index].x =
-                ((self.centres[out.to].x + self.centres[into.from].x) / 2.0).clamp(left, right).round();
-            self.returning[index] = true;
-        }
+        let split = self.centres[into.from].x;
+        let x = if left <= right {
+            ((self.centres[out.to].x + split) / 2.0).clamp(left, right).round()
+        } else if left <= split && source.outs.len() == 2 && into.event.is_none() {
+            split
+        } else {
+            return;
+        };
+        (self.centres[index].x, self.returning[index]) = (x, true);
     }
 }

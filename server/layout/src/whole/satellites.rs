@@ -87,7 +87,7 @@ fn tie_cost(drawing: &mut Drawing, scene: &Scene, id: ShapeId, spot: Rect, edges
 
 fn spots_around(partner: Rect, own: Rect, label_height: f64) -> impl Iterator<Item = Rect> {
     let aside = own.width / 2.0 + 30.0;
-    let rows = [35.0, 80.0]
+    let rows = [35.0, 70.0, 120.0]
         .into_iter()
         .flat_map(move |gap| [partner.bottom() + gap, partner.y - gap - own.height - label_height]);
     let columns = [0.0, aside, -aside, aside + 45.0, -aside - 45.0, aside + 100.0, -aside - 100.0]

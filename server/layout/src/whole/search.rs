@@ -12,7 +12,7 @@ use crate::{Drawing, EdgeId, Rect};
 
 /// How many nodes and flows may be placed over all trials, and the most trials.
 const WORK: usize = 60_000;
-const TRIALS: usize = 150;
+const TRIALS: usize = 300;
 /// What an unusual choice must gain.
 const DEPARTURE: f64 = 60.0;
 /// The cost of each pixel of the drawing's width and height.
@@ -35,7 +35,8 @@ struct Trial {
 }
 
 pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet) -> Plan {
-    let usual = Plan::usual(sheet.bands);
+    let mut usual = Plan::usual(sheet.bands);
+    shorten_messages(sheet, &mut usual.order);
     let Some(mut best) = attempt(drawing, sheet, usual.clone(), f64::MAX) else { return usual };
     let mut tried = FxHashSet::default();
     let mut improved = false;
@@ -58,6 +59,27 @@ pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet) -> Plan {
         }
     }
     best.plan
+}
+
+/// Orders the pools so that the fewest message flows have to pass one, with the fewest swaps.
+fn shorten_messages(sheet: &Sheet, order: &mut [usize]) {
+    let pools = sheet.bands - 1;
+    if !(3..=MOST_POOLS_TO_REORDER).contains(&pools) {
+        return;
+    }
+    let traffic = sheet
+        .messages
+        .iter()
+        .map(|message| message.bands)
+        .filter(|bands| bands.iter().all(|&band| band < pools))
+        .counts();
+    let cost = |places: &Vec<usize>| {
+        let passed: usize =
+            traffic.iter().map(|(&[a, b], count)| count * places[a].abs_diff(places[b]).saturating_sub(1)).sum();
+        (passed, (0..pools).flat_map(|a| (0..a).filter(move |&b| places[b] > places[a])).count())
+    };
+    let places = (0..pools).permutations(pools).min_by_key(cost).unwrap_or_default();
+    places.into_iter().enumerate().for_each(|(band, place)| order[place] = band);
 }
 
 /// Sketches a plan, unless it costs more than `limit`.

@@ -1,5 +1,7 @@
 //! What is to be drawn on one plane, as nodes and links in scopes. No plan changes it.
 
+use bpmn_model::ElementId;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::graph;
@@ -12,7 +14,7 @@ pub(super) struct Sheet {
     pub(super) links: Vec<Link>,
     /// First the scope of each band, and then each sub-process after the scope that holds it.
     pub(super) scopes: Vec<Scope>,
-    /// How many scopes are bands: the pools, and one more for what lies in no pool.
+    /// How many scopes are bands: the pools, the processes without one, and a last for what lies in neither.
     pub(super) bands: usize,
     pub(super) messages: Vec<Message>,
     /// The node of each shape; for a boundary event, that of its host.
@@ -121,13 +123,18 @@ impl Sheet {
 
     fn add_scopes(&mut self, drawing: &Drawing) -> ScopeOf {
         let shapes = || self.content.shapes.iter().copied();
-        let frames = shapes().filter(|&id| drawing[id].kind == ShapeKind::Pool).map(Some).chain([None]);
+        let pools = shapes().filter(|&id| drawing[id].kind == ShapeKind::Pool).map(Some).collect_vec();
+        let unpooled =
+            shapes().map(|id| &drawing[id]).filter(|shape| shape.kind != ShapeKind::Pool && shape.pool.is_none());
+        let processes: FxHashMap<_, _> =
+            unpooled.filter_map(|shape| shape.process).unique().zip(pools.len()..).collect();
+        let frames = pools.into_iter().chain(std::iter::repeat_n(None, processes.len() + 1));
         self.scopes = frames.enumerate().map(|(band, frame)| Scope { frame, band, ..Scope::default() }).collect();
         self.bands = self.scopes.len();
         let opened = shapes().filter(|&id| drawing[id].is_open());
         self.scopes.extend(opened.map(|id| Scope { frame: Some(id), ..Scope::default() }));
         let framed = self.scopes.iter().enumerate().filter_map(|(index, scope)| Some((scope.frame?, index)));
-        ScopeOf { frames: framed.collect(), bare: self.bands - 1 }
+        ScopeOf { frames: framed.collect(), processes, bare: self.bands - 1 }
     }
 
     fn add_nodes(&mut self, drawing: &Drawing, scope_of: &ScopeOf) {
@@ -175,8 +182,8 @@ impl Sheet {
             node.size.width = node.size.width.max(node.width_for_events());
             let shape = &drawing[node.shape];
             if !shape.is_open() {
-                let crowded = shape.marked || shape.kind != ShapeKind::Task || !node.events.is_empty();
-                node.size = sizes::fitting(&shape.name, node.size, crowded);
+                // A fourth line would run into a task's icon, as it would into a marker.
+                node.size = sizes::fitting(&shape.name, node.size, true);
             }
         }
     }
@@ -262,6 +269,8 @@ impl Sheet {
             let mut owners: Vec<_> = owners.collect();
             owners.sort_by_key(|&owner| (self.nodes[owner].part, self.nodes[owner].rank));
             owners.dedup();
+            let before_median = owners.len().saturating_sub(1) / 2;
+            owners.rotate_left(before_median);
             let node = &mut self.nodes[index];
             node.owners = owners;
             match (node.owners.is_empty(), node.ins.is_empty() && node.outs.is_empty()) {
@@ -315,12 +324,14 @@ impl Sheet {
 
 struct ScopeOf {
     frames: FxHashMap<ShapeId, usize>,
+    processes: FxHashMap<ElementId, usize>,
     bare: usize,
 }
 
 impl ScopeOf {
     fn shape(&self, drawing: &Drawing, id: ShapeId) -> usize {
-        drawing[id].parent.or(drawing[id].pool).and_then(|frame| self.frames.get(&frame)).copied().unwrap_or(self.bare)
+        let framed = drawing[id].parent.or(drawing[id].pool).and_then(|frame| self.frames.get(&frame));
+        framed.or_else(|| self.processes.get(&drawing[id].process?)).copied().unwrap_or(self.bare)
     }
 }
 

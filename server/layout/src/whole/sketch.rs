@@ -4,7 +4,7 @@
 use super::arrange::Arrangement;
 use super::sheet::Message;
 use crate::geometry::{segments, simplify};
-use crate::scene::BEND;
+use crate::scene::{BEND, HOOK};
 use crate::{Content, Drawing, EdgeId, Point, Rect, Scene, Segment, ShapeId, ShapeKind, Side, sizes};
 
 /// What a flow is guessed to cost if no plain form fits it.
@@ -65,7 +65,7 @@ pub(super) fn sketch(drawing: &mut Drawing, arrangement: &Arrangement<'_>, limit
     let mut sketch = Sketch { scene: Scene::of(drawing, sheet.plane, &content), cost, is_clean: true };
     for (_, _, edge, flow) in pending {
         let forms = match flow {
-            Ok(link) => link_forms(drawing, edge, arrangement.rail(link)),
+            Ok(link) => link_forms(drawing, arrangement, link),
             Err(message) => message_forms(drawing, arrangement, message),
         };
         sketch.draw(drawing, edge, forms.unwrap_or_default());
@@ -109,6 +109,8 @@ struct Dock {
     kind: ShapeKind,
     /// The only side that a boundary event may be left by.
     side: Option<Side>,
+    /// How much its top and bottom are disliked.
+    unusual: f64,
 }
 
 impl Dock {
@@ -116,7 +118,7 @@ impl Dock {
         let bounds = drawing[shape].bounds?;
         let host = drawing[shape].host.and_then(|host| drawing[host].bounds);
         let side = host.map(|host| if bounds.centre().y < host.centre().y { Side::Top } else { Side::Bottom });
-        Some(Self { bounds, kind: drawing[shape].kind, side })
+        Some(Self { bounds, kind: drawing[shape].kind, side, unusual: if side.is_some() { 0.0 } else { UNUSUAL_SIDE } })
     }
 
     fn is_box(self) -> bool {
@@ -129,7 +131,6 @@ impl Dock {
         let middle = self.bounds.port(side);
         let is_open = self.side.is_none_or(|only| only == side)
             && (y - self.bounds.centre().y).abs() >= self.bounds.height / 2.0 + 15.0;
-        let unusual = if self.kind == ShapeKind::Gateway || self.side.is_some() { 0.0 } else { UNUSUAL_SIDE };
         let step = 25.0_f64.copysign(x - middle.x);
         let offsets = [(0.0, 0.0), (OFF_CENTRE, step), (OFF_CENTRE + 10.0, -step)];
         let count = if !is_open {
@@ -142,7 +143,7 @@ impl Dock {
         offsets
             .into_iter()
             .take(count)
-            .map(move |(cost, offset)| (unusual + cost, Point::new(middle.x + offset, middle.y)))
+            .map(move |(cost, offset)| (self.unusual + cost, Point::new(middle.x + offset, middle.y)))
     }
 
     /// The point on the left or right from which a line can reach `x`.
@@ -158,24 +159,50 @@ impl Dock {
     }
 }
 
-fn link_forms(drawing: &Drawing, edge: EdgeId, rail: Option<f64>) -> Option<Vec<Form>> {
-    let (source, target) = drawing[edge].shapes()?;
-    let (from, to) = (Dock::of(drawing, source)?, Dock::of(drawing, target)?);
+fn link_forms(drawing: &Drawing, arrangement: &Arrangement<'_>, index: usize) -> Option<Vec<Form>> {
+    let (nodes, link) = (&arrangement.sheet.nodes, &arrangement.sheet.links[index]);
+    let (source, target) = drawing[link.edge].shapes()?;
+    let (mut from, mut to) = (Dock::of(drawing, source)?, Dock::of(drawing, target)?);
+    // The top and bottom of a split are for its branches, and those of a join for what it joins.
+    let at_gateway = |own: usize, others: usize| if own > 1 || others <= 1 { 0.0 } else { BEND + UNUSUAL_SIDE };
+    if from.kind == ShapeKind::Gateway {
+        from.unusual = at_gateway(nodes[link.from].outs.len(), nodes[link.from].ins.len());
+    }
+    if to.kind == ShapeKind::Gateway {
+        to.unusual = at_gateway(nodes[link.to].ins.len(), nodes[link.to].outs.len());
+    }
     let (start, end) = (from.bounds.centre(), to.bounds.centre());
+    // Only a node on the way back of a loop is entered from the right and left to the left.
+    let against =
+        |backwards: bool, node: usize| if backwards && !arrangement.returning[node] { 3.0 * BEND } else { 0.0 };
     let mut forms = Vec::new();
     for (cost, exit) in from.towards(end.x, end.y) {
-        forms.extend(to.sideways(exit.x).map(|entry| (cost, vec![exit, Point::new(exit.x, entry.y), entry])));
+        let facing = to.towards(start.x, start.y).filter(|(_, entry)| entry.x == exit.x);
+        forms.extend(facing.map(|(entry_cost, entry)| (cost + entry_cost, vec![exit, entry])));
+        forms.extend(
+            to.sideways(exit.x).map(|entry| {
+                (cost + against(entry.x > end.x, link.to), vec![exit, Point::new(exit.x, entry.y), entry])
+            }),
+        );
     }
     for (cost, entry) in to.towards(start.x, start.y) {
-        forms.extend(from.sideways(entry.x).map(|exit| (cost + 1.0, vec![exit, Point::new(entry.x, exit.y), entry])));
+        forms.extend(from.sideways(entry.x).map(|exit| {
+            (cost + 1.0 + against(exit.x < start.x, link.from), vec![exit, Point::new(entry.x, exit.y), entry])
+        }));
     }
     if from.side.is_none() && to.bounds.x - from.bounds.right() >= sizes::GAP {
         let (exit, entry) = (from.bounds.port(Side::Right), to.bounds.port(Side::Left));
-        let turns = [entry.x - 30.0, exit.x + 30.0, entry.x - 18.0];
+        let turns = [entry.x - 30.0, exit.x + 30.0, entry.x - HOOK];
         forms.extend(turns.map(|x| (0.0, vec![exit, Point::new(x, exit.y), Point::new(x, entry.y), entry])));
     }
-    let Some(y) = rail else { return Some(forms) };
+    let Some(y) = arrangement.rail(index) else { return Some(forms) };
     for (exit_cost, exit) in from.towards(end.x, y) {
+        let entry = to.bounds.port(Side::Left);
+        let hook = entry.x - HOOK;
+        forms.push((
+            exit_cost + UNUSUAL_SIDE,
+            vec![exit, Point::new(exit.x, y), Point::new(hook, y), Point::new(hook, entry.y), entry],
+        ));
         for (entry_cost, entry) in to.towards(start.x, y).filter(|(_, entry)| (entry.x - exit.x).abs() >= 40.0) {
             forms.push((exit_cost + entry_cost, vec![exit, Point::new(exit.x, y), Point::new(entry.x, y), entry]));
         }
