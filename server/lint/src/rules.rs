@@ -4,6 +4,7 @@ mod c7;
 mod c8;
 mod deployment;
 mod flow;
+mod layout;
 mod lint;
 mod schema;
 pub(crate) mod suppression;
@@ -20,6 +21,7 @@ static FAMILIES: &[&[&Check]] = &[
     c7::CHECKS,
     c8::CHECKS,
     lint::CHECKS,
+    &[&layout::CHECK],
     &[&flow::CHECK],
     &[&suppression::CHECK],
 ];

@@ -1,0 +1,245 @@
+//! Faults of the drawing: a rule for each layout metric.
+
+use bpmn_edit::FixOp;
+use bpmn_layout::metrics::{self, Problem, ProblemKind};
+use bpmn_layout::{Drawing, Item};
+use bpmn_model::Element;
+
+use crate::Rule;
+use crate::context::Context;
+
+rules! {
+    /// Finds two shapes that overlap.
+    ///
+    /// Move one of them.
+    OVERLAPS = "layout/overlaps", Warning;
+
+    /// Finds a shape drawn in a pool, lane or sub-process that it is not part of.
+    ///
+    /// Readers take the picture for the truth. Move the shape, or change the process to match.
+    FRAME_INTRUSION = "layout/frame-intrusion", Warning;
+
+    /// Finds pools, lanes or expanded sub-processes that overlap without being nested.
+    ///
+    /// Move or resize one of them.
+    FRAME_OVERLAP = "layout/frame-overlap", Warning;
+
+    /// Finds an edge with fewer than two usable waypoints, or no length.
+    ///
+    /// Modelers cannot show it. Route it again.
+    DEGENERATE_EDGE = "layout/degenerate-edge", Warning;
+
+    /// Finds an edge that starts or ends more than 10 px away from its shape.
+    ///
+    /// Route it again.
+    DETACHED_EDGE = "layout/detached-edge", Warning;
+
+    /// Finds an element that no diagram shows, or a file without a diagram.
+    ///
+    /// It runs, but nobody who opens the file in a modeler sees it.
+    MISSING = "layout/missing", Warning;
+
+    /// Finds an edge that runs through a shape that it does not connect.
+    ///
+    /// It looks connected to that shape. Route it around.
+    THROUGH = "layout/through", Warning;
+
+    /// Finds a shape that is not wholly inside its pool.
+    ///
+    /// Move it, or enlarge the pool.
+    OUTSIDE_POOL = "layout/outside-pool", Warning;
+
+    /// Finds a shape that is not wholly inside its expanded sub-process.
+    ///
+    /// Move it, or enlarge the sub-process.
+    OUTSIDE_SUB = "layout/outside-sub", Warning;
+
+    /// Finds a shape that is not wholly inside the lane that lists it.
+    ///
+    /// Move it, or list it in the lane where it is drawn.
+    OUTSIDE_LANE = "layout/outside-lane", Warning;
+
+    /// Finds two edges that cross.
+    ///
+    /// Another route, or another order of branches, often avoids it.
+    CROSSINGS = "layout/crossings", Hint;
+
+    /// Finds a message flow that runs through a pool that holds neither of its ends.
+    ///
+    /// Reorder the pools, or lead it around.
+    MSG_THROUGH_POOL = "layout/msg-through-pool", Hint;
+
+    /// Finds a sequence flow that leaves its pool or sub-process.
+    ///
+    /// Route it inside.
+    EDGE_OUTSIDE = "layout/edge-outside", Hint;
+
+    /// Finds a sequence or message flow with a slanted segment.
+    ///
+    /// Flows are easiest to follow when they run level or upright.
+    DIAGONAL = "layout/diagonal", Hint;
+
+    /// Finds a flow that leaves a node on the line by which another enters.
+    ///
+    /// Nobody can tell which way the line goes. Use another side.
+    IN_OUT = "layout/in-out", Hint;
+
+    /// Finds a flow that runs against the reading direction without closing a loop.
+    ///
+    /// Move its target further on.
+    BACKWARD_FLOW = "layout/backward-flow", Hint;
+
+    /// Finds a label that overlaps a shape or another label.
+    ///
+    /// Move the label.
+    LABEL_CLASH = "layout/label-clash", Hint;
+
+    /// Finds lanes that do not fill their pool.
+    ///
+    /// Resize the lane or the pool.
+    LANE_GAP = "layout/lane-gap", Hint;
+
+    /// Finds two flows into one node that share more than 20 px of line.
+    ///
+    /// They look like one flow. A common tail into a gateway's top or bottom is fine.
+    SEGMENT_OVERLAP = "layout/segment-overlap", Hint;
+
+    /// Finds a label that sticks out of its pool or sub-process.
+    ///
+    /// Move the label.
+    LABEL_OUTSIDE_FRAME = "layout/label-outside-frame", Hint;
+
+    /// Finds a label that covers the title of an expanded sub-process.
+    ///
+    /// Move the label.
+    LABEL_ON_TITLE = "layout/label-on-title", Hint;
+
+    /// Finds a label that an edge runs through.
+    ///
+    /// Move the label.
+    LABEL_ON_LINE = "layout/label-on-line", Hint;
+
+    /// Finds two unrelated edges that share more than 20 px of line.
+    ///
+    /// Move one of them aside.
+    PARALLEL_RUN = "layout/parallel-run", Hint;
+
+    /// Finds a flow that leaves the lane that holds both its ends.
+    ///
+    /// Route it inside.
+    EDGE_LEAVES_LANE = "layout/edge-leaves-lane", Hint;
+
+    /// Finds the label of a message flow more than 50 px from its line.
+    ///
+    /// Move the label nearer.
+    MESSAGE_LABEL_FAR = "layout/message-label-far", Hint;
+}
+
+/// A heap of shapes has far more overlaps than anyone would read.
+const MOST_PER_KIND: usize = 1000;
+
+fn check(cx: &mut Context<'_>) {
+    // In broken XML the parser guesses what holds what, and a drawing cannot be judged by guesses.
+    if !cx.model.document().errors().is_empty() {
+        return;
+    }
+    let drawing = Drawing::read(cx.model);
+    if !drawing.has_diagram() {
+        return no_diagram(cx, &drawing);
+    }
+    let metrics = metrics::measure(&drawing);
+    for problems in metrics.problems.chunk_by(|a, b| a.kind == b.kind) {
+        problems.iter().take(MOST_PER_KIND).for_each(|problem| report(cx, &drawing, problem));
+    }
+}
+
+fn no_diagram(cx: &mut Context<'_>, drawing: &Drawing) {
+    if let Some(shape) = drawing.shapes.iter().find(|shape| shape.required) {
+        cx.report(&MISSING, cx.model.element(shape.container), "The file has no diagram, so modelers show nothing")
+            .safe_fix("Draw the diagram", [FixOp::Redraw]);
+    }
+}
+
+fn report(cx: &mut Context<'_>, drawing: &Drawing, problem: &Problem) {
+    let model = cx.model;
+    let element = |item: &Item| model.element(drawing.element(*item));
+    let Some(subject) = problem.items.first().map(element) else { return };
+    // A second element with the same id cannot be drawn, and has a finding of its own.
+    if subject.id().is_some_and(|id| model.by_id(id) != Some(subject)) {
+        return;
+    }
+    let Some((rule, message)) = describe(problem, subject, problem.items.get(1).map(element)) else { return };
+    let report = cx.report(rule, subject, message);
+    for item in &problem.items {
+        if let Some(di) = drawing.di(*item) {
+            report.related(model.element(di).tag_range(), format!("{} is drawn here", element(item).title()));
+        }
+    }
+}
+
+fn describe(problem: &Problem, first: Element<'_>, second: Option<Element<'_>>) -> Option<(&'static Rule, String)> {
+    let (first, second) = (first.title(), second.map(Element::described).unwrap_or_default());
+    let detail = problem.detail.unwrap_or_default();
+    let whose = if detail == "label" { "that of " } else { "" };
+    Some(match problem.kind {
+        ProblemKind::Overlaps => (&OVERLAPS, format!("{first} overlaps {second}")),
+        ProblemKind::FrameIntrusion => {
+            (&FRAME_INTRUSION, format!("{first} is drawn in {second}, which it is not part of"))
+        }
+        ProblemKind::FrameOverlap => (&FRAME_OVERLAP, format!("{first} overlaps {second}")),
+        ProblemKind::DegenerateEdge => (&DEGENERATE_EDGE, format!("{first} has no line that can be drawn")),
+        ProblemKind::DetachedEdge => (&DETACHED_EDGE, format!("{first} does not reach {second}")),
+        ProblemKind::Missing => (&MISSING, format!("{first} is not in the diagram")),
+        ProblemKind::Through => (&THROUGH, format!("{first} runs through {second}")),
+        ProblemKind::OutsidePool => (&OUTSIDE_POOL, format!("{first} is not wholly inside its pool")),
+        ProblemKind::OutsideSub => (&OUTSIDE_SUB, format!("{first} is not wholly inside {second}")),
+        ProblemKind::OutsideLane => (&OUTSIDE_LANE, format!("{first} is not wholly inside {second}")),
+        ProblemKind::Crossings => (&CROSSINGS, format!("{first} crosses {second}")),
+        ProblemKind::MsgThroughPool => (&MSG_THROUGH_POOL, format!("{first} runs through {second}")),
+        ProblemKind::EdgeOutside => (&EDGE_OUTSIDE, format!("{first} leaves {second}")),
+        ProblemKind::Diagonal => (&DIAGONAL, format!("{first} has a slanted segment")),
+        ProblemKind::InOut => (&IN_OUT, format!("{first} enters on the line by which {second} leaves")),
+        ProblemKind::BackwardFlow => (&BACKWARD_FLOW, format!("{first} runs backwards, but closes no loop")),
+        ProblemKind::LabelClash => (&LABEL_CLASH, format!("{first} has its label on {whose}{second}")),
+        ProblemKind::LaneGap => (&LANE_GAP, format!("{first} does not meet the {detail} of its pool")),
+        ProblemKind::SegmentOverlap => (&SEGMENT_OVERLAP, format!("{first} runs on top of {second}")),
+        ProblemKind::LabelOutsideFrame => (&LABEL_OUTSIDE_FRAME, format!("{first} has its label outside {second}")),
+        ProblemKind::LabelOnTitle => (&LABEL_ON_TITLE, format!("{first} has its label on the title of {second}")),
+        ProblemKind::LabelOnLine => (&LABEL_ON_LINE, format!("{first} has its label on the line of {second}")),
+        ProblemKind::ParallelRun => (&PARALLEL_RUN, format!("{first} runs on top of {second}")),
+        ProblemKind::EdgeLeavesLane => {
+            (&EDGE_LEAVES_LANE, format!("{first} leaves {second}, which holds both its ends"))
+        }
+        ProblemKind::MessageLabelFar => (&MESSAGE_LABEL_FAR, format!("{first} has its label far from its line")),
+        ProblemKind::Failed => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::testing::report;
+
+    #[test]
+    fn a_file_without_a_diagram_is_one_finding() {
+        expect![[r#"
+            layout/missing `process`: The file has no diagram, so modelers show nothing
+        "#]]
+        .assert_eq(&report("layout/", r#"<task id="A"/><task id="B"/>"#));
+    }
+
+    #[test]
+    fn findings_are_on_the_elements_of_the_process() {
+        let snippet = r#"<task id="A" name="Pack"/><userTask id="B"/><endEvent id="C"/>
+            <bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="P">
+              <bpmndi:BPMNShape bpmnElement="A"><dc:Bounds x="0" y="0" width="100" height="80"/></bpmndi:BPMNShape>
+              <bpmndi:BPMNShape bpmnElement="B"><dc:Bounds x="50" y="0" width="100" height="80"/></bpmndi:BPMNShape>
+            </bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#;
+        expect![[r#"
+            layout/overlaps `task`: Task "Pack" overlaps user task `B`
+            layout/missing `endEvent`: End event `C` is not in the diagram
+        "#]]
+        .assert_eq(&report("layout/", snippet));
+    }
+}
