@@ -64,7 +64,8 @@ const SIZES: [(Kind, &str, f64, f64); 8] = [
 
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
-    if cx.is_enabled(&MISSING) {
+    // A file without a diagram is one finding of `layout/missing`.
+    if cx.is_enabled(&MISSING) && (model.planes().len() > 0 || cx.is_asked_for(&MISSING)) {
         check_missing(cx);
     }
     if cx.is_enabled(&OVERLAP) {
