@@ -57,10 +57,24 @@ pub fn title(shape: &crate::Shape) -> Option<Rect> {
     Some(inside(&shape.name, shape.kind, true, bounds).bounds)
 }
 
-/// The size of the bounds to state for an outside label.
+/// The size of the bounds to state for an outside label. They are wider than usual where that
+/// keeps words whole, or a long name from becoming a tower.
 pub fn outside_size(name: &str) -> Size {
-    let size = wrap_outside(name, 0.0).size();
-    Size::new(size.width.ceil().max(1.0), size.height.ceil())
+    const MOST_LINES: usize = 3;
+    let mut sizes = [0.0, 105.0, 120.0, 140.0].into_iter().map(|width| {
+        let block = wrap_outside(name, width);
+        let size = Size::new(block.size().width.ceil().max(width).max(1.0), block.size().height.ceil());
+        (block.cuts_a_word(name), block.lines.len() > MOST_LINES, size)
+    });
+    match sizes.next() {
+        Some((false, false, usual)) => usual,
+        usual => usual
+            .into_iter()
+            .chain(sizes)
+            .min_by_key(|&(cut, tall, size)| (cut, tall, size.height as u64 * u64::from(tall)))
+            .map(|best| best.2)
+            .unwrap_or_default(),
+    }
 }
 
 /// The bounds to state for an outside label, at the origin, and the room to keep clear for it.

@@ -12,6 +12,8 @@ pub mod labels;
 pub mod metrics;
 mod scene;
 pub mod sizes;
+#[cfg(test)]
+mod testing;
 pub mod text;
 mod whole;
 

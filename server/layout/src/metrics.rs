@@ -4,6 +4,8 @@ mod edges;
 mod kind;
 mod labels;
 mod shapes;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -5,6 +5,8 @@ mod hazards;
 mod label_spots;
 mod ports;
 mod router;
+#[cfg(test)]
+mod tests;
 
 use rustc_hash::FxHashMap;
 

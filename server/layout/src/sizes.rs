@@ -56,6 +56,14 @@ pub fn fitting(name: &str, mut size: Size, crowded: bool) -> Size {
     size
 }
 
+/// The size, widened by a few steps if that keeps the words of a name whole.
+pub(crate) fn for_whole_words(name: &str, size: Size) -> Size {
+    let keeps_words =
+        |width: &f64| !text::wrap(name, labels::INSIDE_FONT_SIZE, width - 2.0 * labels::PADDING).cuts_a_word(name);
+    let width = [0.0, 20.0, 40.0, 60.0].map(|more| size.width + more).into_iter().find(keeps_words);
+    Size { width: width.unwrap_or(size.width), ..size }
+}
+
 /// The padding at the top of an expanded sub-process of this width.
 pub fn title_padding(name: &str, width: f64) -> f64 {
     (text_height(name, width) + labels::PADDING + 15.0).ceil().max(45.0)

@@ -32,6 +32,16 @@ impl Block {
         self.font_size * LINE_HEIGHT
     }
 
+    /// Whether a word of `text`, which this block was wrapped from, had to be cut.
+    pub fn cuts_a_word(&self, text: &str) -> bool {
+        let words = |text: &str| {
+            text.split(|c: char| c.is_whitespace() || c == '-' || c == SOFT_HYPHEN)
+                .filter(|word| !word.is_empty())
+                .count()
+        };
+        self.lines.iter().map(|line| words(&line.text)).sum::<usize>() > words(text)
+    }
+
     pub fn size(&self) -> Size {
         let width = self.lines.iter().map(|line| line.width).fold(0.0, f64::max);
         Size::new(width, self.lines.len() as f64 * self.line_height())

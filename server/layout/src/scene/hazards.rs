@@ -166,8 +166,10 @@ impl<'a> Traveller<'a> {
             return false;
         }
         let at_gateway = |end: End| end.shape().is_some_and(|shape| self.drawing[shape].kind == ShapeKind::Gateway);
-        let splits =
-            ours.source == theirs.source && at_gateway(ours.source) && theirs.waypoints.first() == Some(&line.from);
+        let splits = ours.source == theirs.source
+            && ours.target != theirs.target
+            && at_gateway(ours.source)
+            && theirs.waypoints.first() == Some(&line.from);
         let joins =
             ours.target == theirs.target && at_gateway(ours.target) && theirs.waypoints.last() == Some(&line.to);
         splits || joins

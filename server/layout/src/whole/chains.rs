@@ -84,9 +84,23 @@ impl Arrangement<'_> {
             if !link.back && self.chain_of[link.to].is_none() {
                 self.grow(link.to, Some(index), &mut branches);
             } else if parent.is_none_or(|parent| self.chains[parent].tail != Some(index)) {
-                self.add_chain(Vec::new(), Some(index), parent, link.from);
+                let outer = self.branch_within_loop(index).and_then(|branch| self.chains[branch].parent);
+                self.add_chain(Vec::new(), Some(index), outer.or(parent), link.from);
             }
         }
+    }
+
+    /// For a link that leads from a branch back to before the start of that branch, the outermost such branch.
+    /// Its rail goes around all that lies between, so it hangs on the chain that it returns to.
+    fn branch_within_loop(&self, link: usize) -> Option<usize> {
+        let link = Some(&self.sheet.links[link]).filter(|link| link.back)?;
+        let (target, strip) = (self.chain_of[link.to], self.sheet.nodes[link.to].strip);
+        let outwards = std::iter::successors(self.chain_of[link.from], |&chain| self.chains[chain].parent);
+        let branch = outwards
+            .take_while(|&chain| self.chains[chain].strip == strip)
+            .find(|&chain| self.chains[chain].parent == target)?;
+        let start = self.sheet.links[self.chains[branch].head?].from;
+        (self.centres[link.to].x < self.centres[start].x).then_some(branch)
     }
 
     fn grow(&mut self, start: usize, head: Option<usize>, branches: &mut Vec<usize>) -> usize {
@@ -147,6 +161,9 @@ impl Arrangement<'_> {
     fn usual_side(&self, chain: &Chain, parent: &Chain, outward: bool) -> bool {
         let (nodes, links) = (&self.sheet.nodes, &self.sheet.links);
         let last = chain.nodes.last().map(|&node| &nodes[node]);
+        if let Some(branch) = chain.head.filter(|_| last.is_none()).and_then(|link| self.branch_within_loop(link)) {
+            return self.chains[branch].above;
+        }
         let head = chain.head.map(|link| &links[link]);
         if head.is_some_and(|link| link.event.is_some()) {
             return outward;

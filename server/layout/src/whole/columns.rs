@@ -31,7 +31,8 @@ impl Arrangement<'_> {
                 if shared - x > COLUMN_PULL {
                     shared = x;
                 }
-                self.centres[node].x = shared;
+                let is_handler = sheet.nodes[node].ins.iter().any(|&link| sheet.links[link].compensates);
+                self.centres[node].x = if is_handler { x } else { shared };
             }
         }
         self.shelve(scope);
@@ -51,7 +52,8 @@ impl Arrangement<'_> {
     /// The least distance between the centres of a link's ends.
     fn distance(&self, index: usize) -> f64 {
         let link = &self.sheet.links[index];
-        let gap = sizes::GAP.max((link.label.width / 2.0).ceil() * 2.0 + 20.0);
+        // Compensation handlers stay close, so that those of neighbours share a row.
+        let gap = if link.compensates { 6.0 } else { sizes::GAP.max((link.label.width / 2.0).ceil() * 2.0 + 20.0) };
         let extra = if self.plan.has(Choice::Postpone(index)) { sizes::TASK.width + sizes::GAP } else { 0.0 };
         (self.sizes[link.from].width + self.sizes[link.to].width) / 2.0 + gap + extra
     }

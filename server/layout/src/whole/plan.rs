@@ -49,9 +49,16 @@ impl Plan {
         }
     }
 
-    /// How many choices and bands are not as usual.
-    pub(super) fn departures(&self) -> usize {
-        self.choices.len() + self.order.iter().enumerate().filter(|&(place, &band)| place != band).count()
+    /// What its departures from the usual must gain to be worth a reader's surprise. A crossing costs 450.
+    pub(super) fn oddness(&self) -> f64 {
+        let price = |choice: &Choice| match choice {
+            Choice::Promote(_) => 400.0,
+            Choice::Mirror(_) => 200.0,
+            Choice::Flip(_) => 90.0,
+            _ => 50.0,
+        };
+        let displaced = self.order.iter().enumerate().filter(|&(place, &band)| place != band).count();
+        self.choices.iter().map(price).sum::<f64>() + 120.0 * displaced as f64
     }
 
     /// The place of each band from the top.

@@ -13,8 +13,6 @@ use crate::{Drawing, EdgeId, Rect};
 /// How many nodes and flows may be placed over all trials, and the most trials.
 const WORK: usize = 60_000;
 const TRIALS: usize = 300;
-/// What an unusual choice must gain.
-const DEPARTURE: f64 = 60.0;
 /// The cost of each pixel of the drawing's width and height.
 const BULK: f64 = 0.5;
 /// More pools than this stay in their order.
@@ -86,7 +84,7 @@ fn shorten_messages(sheet: &Sheet, order: &mut [usize]) {
 fn attempt(drawing: &mut Drawing, sheet: &Sheet, plan: Plan, limit: f64) -> Option<Trial> {
     let arrangement = Arrangement::new(drawing, sheet, &plan);
     let bulk = Rect::around(arrangement.frames[..sheet.bands].iter().map(|frame| frame.bounds))?;
-    let fixed = BULK * (bulk.width + bulk.height) + DEPARTURE * plan.departures() as f64;
+    let fixed = BULK * (bulk.width + bulk.height) + plan.oddness();
     let sketch = sketch(drawing, &arrangement, limit - fixed)?;
     let cost = Some(fixed + sketch.cost).filter(|&cost| cost <= limit)?;
     let moves = moves(drawing, &arrangement, &sketch);

@@ -79,6 +79,7 @@ pub(super) struct Link {
     pub(super) event: Option<ShapeId>,
     /// Whether it closes a loop.
     pub(super) back: bool,
+    pub(super) compensates: bool,
     pub(super) label: Size,
 }
 
@@ -183,7 +184,7 @@ impl Sheet {
             let shape = &drawing[node.shape];
             if !shape.is_open() {
                 // A fourth line would run into a task's icon, as it would into a marker.
-                node.size = sizes::fitting(&shape.name, node.size, true);
+                node.size = sizes::fitting(&shape.name, sizes::for_whole_words(&shape.name, node.size), true);
             }
         }
     }
@@ -202,7 +203,15 @@ impl Sheet {
             self.nodes[from].outs.push(self.links.len());
             self.nodes[to].ins.push(self.links.len());
             self.link_of.insert(id, self.links.len());
-            self.links.push(Link { edge: id, from, to, event, back: false, label: label_room(drawing, id.into()) });
+            self.links.push(Link {
+                edge: id,
+                from,
+                to,
+                event,
+                back: false,
+                compensates,
+                label: label_room(drawing, id.into()),
+            });
         }
     }
 

@@ -168,6 +168,10 @@ fn link_forms(drawing: &Drawing, arrangement: &Arrangement<'_>, index: usize) ->
     if from.kind == ShapeKind::Gateway {
         from.unusual = at_gateway(nodes[link.from].outs.len(), nodes[link.from].ins.len());
     }
+    // The middle of an expanded sub-process is far from where its content starts and ends.
+    for (dock, shape) in [(&mut from, source), (&mut to, target)] {
+        dock.unusual += if drawing[shape].is_open() && !link.back { BEND } else { 0.0 };
+    }
     if to.kind == ShapeKind::Gateway {
         to.unusual = at_gateway(nodes[link.to].ins.len(), nodes[link.to].outs.len());
     }
