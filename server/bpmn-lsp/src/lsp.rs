@@ -5,6 +5,7 @@ mod code_actions;
 mod commands;
 mod diagnostics;
 mod documents;
+mod features;
 mod frames;
 mod panic_guard;
 mod rule_pages;
@@ -14,6 +15,7 @@ mod silence;
 mod snapshot;
 mod state;
 mod validation;
+mod workspace;
 
 use std::time::Duration;
 

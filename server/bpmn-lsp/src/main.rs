@@ -4,6 +4,7 @@ mod cli;
 mod file;
 mod lsp;
 mod preview;
+mod project;
 mod settings;
 mod validators;
 

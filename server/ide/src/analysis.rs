@@ -3,9 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use bpmn_edit::{Draft, EditError, apply_fix};
-use bpmn_lint::{Finding, Fix, Profile, Remark, Settings, Source};
+use bpmn_lint::{Finding, Fix, Profile, Remark, Settings, Source, Surroundings};
 use bpmn_model::Model;
 use bpmn_syntax::{DecodeError, LineIndex, TextEdit};
+
+use crate::workspace::Summary;
 
 /// Making one costs nothing. Each part is worked out once, by the first thread that needs it.
 pub struct Analysis {
@@ -13,6 +15,8 @@ pub struct Analysis {
     settings: Arc<Settings>,
     decode_error: Option<DecodeError>,
     remarks: Arc<[Remark]>,
+    surroundings: Option<Surroundings>,
+    summary: OnceLock<Arc<Summary>>,
     lines: OnceLock<LineIndex>,
     model: OnceLock<Arc<Model>>,
     findings: OnceLock<Vec<Finding>>,
@@ -20,8 +24,18 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(text: impl Into<Arc<str>>, settings: Arc<Settings>) -> Self {
-        let (lines, model, findings) = Default::default();
-        Self { text: text.into(), settings, decode_error: None, remarks: Arc::default(), lines, model, findings }
+        let (surroundings, summary, lines, model, findings) = Default::default();
+        Self {
+            text: text.into(),
+            settings,
+            decode_error: None,
+            remarks: Arc::default(),
+            surroundings,
+            summary,
+            lines,
+            model,
+            findings,
+        }
     }
 
     /// Notes what went wrong in decoding the text, to be reported with the findings.
@@ -34,9 +48,21 @@ impl Analysis {
         Self { remarks, findings: OnceLock::new(), ..self }
     }
 
+    /// The same text among these other files. It is not parsed again.
+    pub fn among(&self, surroundings: Option<Surroundings>) -> Self {
+        Self { surroundings, ..self.with_settings(Arc::clone(&self.settings)) }
+    }
+
+    /// The next version of the same file.
+    pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
+        let (remarks, surroundings) = (Arc::clone(&self.remarks), self.surroundings.clone());
+        Self { remarks, surroundings, ..Self::new(text, Arc::clone(&self.settings)) }
+    }
+
     /// The same text under other settings. It is not parsed again.
     pub fn with_settings(&self, settings: Arc<Settings>) -> Self {
-        Self { model: self.model.clone(), ..Self::new(Arc::clone(&self.text), settings) }
+        let (model, summary, surroundings) = (self.model.clone(), self.summary.clone(), self.surroundings.clone());
+        Self { model, summary, surroundings, ..Self::new(Arc::clone(&self.text), settings) }
             .with_decode_error(self.decode_error.clone())
             .with_remarks(Arc::clone(&self.remarks))
     }
@@ -61,6 +87,15 @@ impl Analysis {
         self.model.get_or_init(|| Arc::new(Model::parse(Arc::clone(&self.text))))
     }
 
+    pub fn surroundings(&self) -> Option<&Surroundings> {
+        self.surroundings.as_ref()
+    }
+
+    /// What other files may know of this one.
+    pub fn summary(&self) -> &Arc<Summary> {
+        self.summary.get_or_init(|| Arc::new(Summary::of_model(self.model(), self.lines())))
+    }
+
     pub fn profile(&self) -> Profile {
         Profile::detect(self.model(), &self.settings)
     }
@@ -70,6 +105,7 @@ impl Analysis {
         self.findings.get_or_init(|| {
             let mut source = Source::from(&**self.model());
             source.decode_error = self.decode_error.as_ref();
+            source.surroundings = self.surroundings();
             let mut findings = bpmn_lint::check(source, &self.settings);
             findings.extend(Remark::findings(&self.remarks, self.model(), &self.settings));
             findings.sort_by_key(|finding| finding.range.start());

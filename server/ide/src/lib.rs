@@ -4,7 +4,20 @@
 
 mod analysis;
 pub mod batch;
+pub mod completion;
+mod cursor;
+mod expressions;
+pub mod formatting;
+pub mod hover;
+pub mod inlay_hints;
+pub mod navigation;
 pub mod preview;
+pub mod semantic_tokens;
 pub mod views;
+mod wording;
+pub mod workspace;
+
+#[cfg(test)]
+mod marked;
 
 pub use analysis::Analysis;

@@ -18,11 +18,13 @@ pub struct Source<'m> {
     pub model: &'m Model,
     /// What went wrong on the way from bytes to the model's text.
     pub decode_error: Option<&'m DecodeError>,
+    /// The other files. Without them, the `workspace/` rules say nothing.
+    pub surroundings: Option<&'m crate::Surroundings>,
 }
 
 impl<'m> From<&'m Model> for Source<'m> {
     fn from(model: &'m Model) -> Self {
-        Self { model, decode_error: None }
+        Self { model, decode_error: None, surroundings: None }
     }
 }
 

@@ -6,6 +6,7 @@
 #[macro_use]
 mod rule;
 
+mod catalog;
 mod context;
 mod engine;
 mod finding;
@@ -20,6 +21,7 @@ mod validator;
 #[cfg(test)]
 mod testing;
 
+pub use catalog::{Catalog, Definition, Surroundings};
 pub use engine::{Source, check};
 pub use finding::{Finding, Fix, Related, Run, Severity};
 pub use profile::{Profile, ProfileChoice};

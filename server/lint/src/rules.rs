@@ -8,6 +8,7 @@ mod layout;
 mod lint;
 mod schema;
 pub(crate) mod suppression;
+mod workspace;
 mod xml;
 
 use bpmn_model::Element;
@@ -23,6 +24,7 @@ static FAMILIES: &[&[&Check]] = &[
     lint::CHECKS,
     &[&layout::CHECK],
     &[&flow::CHECK],
+    &[&workspace::CHECK],
     &[&suppression::CHECK],
 ];
 

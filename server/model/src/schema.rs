@@ -4,6 +4,7 @@
 
 #[macro_use]
 mod notation;
+mod attribute_notes;
 mod table;
 mod vendor_attributes;
 

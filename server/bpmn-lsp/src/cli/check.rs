@@ -2,6 +2,7 @@
 
 mod github;
 mod json;
+mod neighbours;
 mod sarif;
 mod text;
 mod walk;
@@ -21,6 +22,7 @@ use super::options::SettingsOptions;
 use super::{Outcome, print_error};
 use crate::file::SourceFile;
 use crate::validators;
+use neighbours::Neighbours;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -101,13 +103,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
 fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> {
     let (paths, failures) = walk::files(&arguments.paths);
     failures.iter().for_each(print_error);
+    let neighbours = Neighbours::read(&arguments.paths, &paths);
     let mut totals = Totals { failed: failures.len(), ..Totals::default() };
     let mut out = BufWriter::new(io::stdout().lock());
     let progress = ProgressBar::with_draw_target(Some(paths.len() as u64), ProgressDrawTarget::hidden());
     let mut said = HashSet::new();
     format.begin(&mut out)?;
     for batch in paths.chunks(BATCH) {
-        let check = |path: &PathBuf| check_file(arguments, &format, path);
+        let check = |path: &PathBuf| check_file(arguments, &format, &neighbours, path);
         // One file, as on every save, is done before a thread pool would have started.
         let results: Vec<_> =
             if let [path] = batch { vec![check(path)] } else { batch.par_iter().map(check).collect() };
@@ -142,14 +145,19 @@ fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> 
 }
 
 /// None for a file that settings ignore.
-fn check_file<F: Format>(arguments: &Arguments, format: &F, path: &Path) -> Result<Option<(F::Prepared, Totals)>> {
+fn check_file<F: Format>(
+    arguments: &Arguments,
+    format: &F,
+    neighbours: &Neighbours,
+    path: &Path,
+) -> Result<Option<(F::Prepared, Totals)>> {
     let settings = arguments.settings.settings_for(path)?;
     if settings.is_ignored {
         return Ok(None);
     }
     let file = SourceFile::read(path)?;
     let remarks = validators::run(&settings, path, &file.text);
-    let analysis = file.analyse(settings).with_remarks(remarks.into());
+    let analysis = file.analyse(settings).with_remarks(remarks.into()).among(neighbours.of(path));
     let findings = analysis.findings();
     let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
     let refused = usize::from(findings.iter().any(|finding| finding.blocks_deploy));

@@ -14,6 +14,7 @@ pub(super) struct Peer {
 }
 
 pub(super) fn initialize(state: &State, params: InitializeParams) -> InitializeResult {
+    state.workspace.set_folders(&params);
     let offered = params.capabilities.general.as_ref().and_then(|general| general.position_encodings.as_ref());
     let unit = if offered.is_some_and(|offered| offered.contains(&PositionEncodingKind::UTF8)) {
         ColumnUnit::Utf8
@@ -34,7 +35,8 @@ fn offer(peer: &Peer) -> ServerCapabilities {
         save: Some(TextDocumentSyncSaveOptions::Supported(true)),
         ..Default::default()
     };
-    let diagnostics = DiagnosticOptions { identifier: Some("bpmn".to_owned()), ..Default::default() };
+    let diagnostics =
+        DiagnosticOptions { identifier: Some("bpmn".to_owned()), inter_file_dependencies: true, ..Default::default() };
     let code_actions = CodeActionOptions {
         code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
         resolve_provider: Some(true),
@@ -50,7 +52,7 @@ fn offer(peer: &Peer) -> ServerCapabilities {
         diagnostic_provider: peer.pulls_diagnostics().then_some(DiagnosticServerCapabilities::Options(diagnostics)),
         code_action_provider: Some(CodeActionProviderCapability::Options(code_actions)),
         execute_command_provider: Some(ExecuteCommandOptions { commands: commands::names(), ..Default::default() }),
-        ..Default::default()
+        ..super::features::offer()
     }
 }
 

@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::*;
 use super::snapshot::Snapshot;
 use super::state::{State, in_background};
 use super::validation::due;
-use super::{rule_pages, settings};
+use super::{rule_pages, settings, workspace};
 
 pub(super) async fn pull(
     state: &Arc<State>,
@@ -27,7 +27,8 @@ pub(super) async fn pull(
             RelatedUnchangedDocumentDiagnosticReport { related_documents: None, unchanged_document_diagnostic_report };
         return Ok(DocumentDiagnosticReport::Unchanged(report).into());
     }
-    let items = in_background(move || all(&snapshot)).await?;
+    let state = Arc::clone(state);
+    let items = in_background(move || all(&workspace::settled(&state, snapshot))).await?;
     let full_document_diagnostic_report = FullDocumentDiagnosticReport { result_id, items };
     let report = RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report };
     Ok(DocumentDiagnosticReport::Full(report).into())

@@ -10,6 +10,7 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentPara
 use super::snapshot::from_range;
 use super::state::State;
 use super::validation::{self, Saved};
+use super::workspace::unopened;
 use super::{diagnostics, settings};
 use crate::preview::Preview;
 
@@ -23,13 +24,18 @@ pub(super) struct OpenDocument {
 
 pub(super) fn open(state: &Arc<State>, params: DidOpenTextDocumentParams) {
     let item = params.text_document;
-    let analysis = Arc::new(Analysis::new(item.text, settings::for_document(state, &item.uri)));
+    let analysis = Arc::new(
+        Analysis::new(item.text, settings::for_document(state, &item.uri))
+            .among(state.workspace.surroundings(&item.uri)),
+    );
     let publisher = diagnostics::Publisher::start(state, item.uri.clone());
     let saved = Saved::new(item.version, &analysis);
     state
         .documents
         .insert(item.uri.clone(), OpenDocument { version: item.version, analysis, saved, publisher, preview: None });
     validation::start_validators(state, &item.uri);
+    unopened::opened(state, &item.uri);
+    state.workspace.buffer_changed();
 }
 
 pub(super) fn change(state: &Arc<State>, params: DidChangeTextDocumentParams) {
@@ -43,15 +49,16 @@ pub(super) fn change(state: &Arc<State>, params: DidChangeTextDocumentParams) {
             ),
             None => change.text,
         };
-        document.analysis =
-            Arc::new(Analysis::new(text, Arc::clone(old.settings())).with_remarks(Arc::clone(old.remarks())));
+        document.analysis = Arc::new(old.with_text(text));
     }
     document.version = params.text_document.version;
     if document.analysis.settings().diagnostics == DiagnosticsTime::OnType {
         document.publisher.wake();
     }
+    state.workspace.buffer_changed();
 }
 
 pub(super) fn close(state: &Arc<State>, params: DidCloseTextDocumentParams) {
     state.documents.remove(&params.text_document.uri);
+    state.workspace.files_changed();
 }

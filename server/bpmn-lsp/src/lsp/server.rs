@@ -10,8 +10,9 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::state::State;
-use super::{capabilities, code_actions, commands, diagnostics, documents, settings, silence, validation};
+use super::features::{at, hierarchy, navigation, reading, rename, structure, writing};
+use super::state::{State, in_background};
+use super::{capabilities, code_actions, commands, diagnostics, documents, settings, silence, validation, workspace};
 
 pub(super) struct Server(Arc<State>);
 
@@ -33,6 +34,7 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        workspace::start(&self.0);
         settings::watch(&self.0);
     }
 
@@ -54,6 +56,15 @@ impl LanguageServer for Server {
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         validation::show_saved(&self.0, &params.text_document.uri);
+        self.0.workspace.files_changed();
+    }
+
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        self.0.workspace.files_changed();
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        self.0.workspace.change_folders(&params.event);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -78,5 +89,121 @@ impl LanguageServer for Server {
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
         commands::execute(&self.0, params).await.map(Some)
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        at(&self.0, params.text_document_position, writing::complete).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        at(&self.0, params.text_document_position_params, reading::hover).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        at(&self.0, params.text_document_position_params, navigation::definition).await
+    }
+
+    async fn goto_declaration(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        at(&self.0, params.text_document_position_params, navigation::declaration).await
+    }
+
+    async fn goto_implementation(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        at(&self.0, params.text_document_position_params, navigation::implementation).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        at(&self.0, params.text_document_position, move |place| {
+            navigation::references(place, params.context.include_declaration)
+        })
+        .await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        at(&self.0, params.text_document_position_params, navigation::highlights).await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        at(&self.0, params, rename::prepare).await
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        at(&self.0, params.text_document_position, move |place| rename::rename(place, &params.new_name)).await?
+    }
+
+    async fn linked_editing_range(&self, params: LinkedEditingRangeParams) -> Result<Option<LinkedEditingRanges>> {
+        at(&self.0, params.text_document_position_params, writing::linked_ranges).await
+    }
+
+    async fn prepare_call_hierarchy(
+        &self,
+        params: CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<CallHierarchyItem>>> {
+        at(&self.0, params.text_document_position_params, hierarchy::prepare).await
+    }
+
+    async fn incoming_calls(
+        &self,
+        params: CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
+        let state = Arc::clone(&self.0);
+        in_background(move || hierarchy::incoming(&state, &params.item)).await
+    }
+
+    async fn outgoing_calls(
+        &self,
+        params: CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        let state = Arc::clone(&self.0);
+        in_background(move || hierarchy::outgoing(&state, &params.item)).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        let state = Arc::clone(&self.0);
+        in_background(move || structure::workspace_symbols(&state, &params.query)).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.0.read(&params.text_document.uri, structure::document_symbols).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.0.read(&params.text_document.uri, structure::folds).await
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        self.0
+            .read(&params.text_document.uri, move |snapshot| structure::selection_ranges(snapshot, &params.positions))
+            .await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.0.read(&params.text_document.uri, move |snapshot| reading::inlay_hints(snapshot, params.range)).await
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.0.read(&params.text_document.uri, |snapshot| Some(reading::semantic_tokens(snapshot, None).into())).await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        self.0
+            .read(&params.text_document.uri, move |snapshot| {
+                Some(reading::semantic_tokens(snapshot, Some(params.range)).into())
+            })
+            .await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.0.read(&params.text_document.uri, move |snapshot| writing::format(snapshot, &params.options, None)).await
+    }
+
+    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.0
+            .read(&params.text_document.uri, move |snapshot| {
+                writing::format(snapshot, &params.options, Some(params.range))
+            })
+            .await
     }
 }

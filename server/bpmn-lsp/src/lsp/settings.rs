@@ -122,6 +122,7 @@ fn adopt(state: &Arc<State>, section: &Value) {
         Ok(editor) => lock(&state.settings.user).editor = editor,
         Err(message) => return complain(state, format!("Bad setting {message}")),
     }
+    state.workspace.unopened.turn(section["checkUnopenedFiles"] == true);
     reload_all(state);
 }
 

@@ -26,6 +26,10 @@ impl Snapshot {
         from_range(self.analysis.lines(), range, self.peer.unit)
     }
 
+    pub(super) fn offset(&self, position: Position) -> bpmn_syntax::TextSize {
+        self.text_range(Range::new(position, position)).start()
+    }
+
     pub(super) fn location(&self, range: TextRange) -> Location {
         Location::new(self.uri.clone(), self.range(range))
     }

@@ -16,12 +16,19 @@ pub(super) struct State {
     pub(super) client: Client,
     pub(super) documents: DashMap<Url, OpenDocument>,
     pub(super) settings: Sources,
+    pub(super) workspace: super::workspace::Workspace,
     peer: OnceLock<Arc<Peer>>,
 }
 
 impl State {
     pub(super) fn new(client: Client) -> Self {
-        Self { client, documents: DashMap::new(), settings: Sources::default(), peer: OnceLock::new() }
+        Self {
+            client,
+            documents: DashMap::new(),
+            settings: Sources::default(),
+            workspace: Default::default(),
+            peer: OnceLock::new(),
+        }
     }
 
     pub(super) fn set_peer(&self, peer: Peer) {

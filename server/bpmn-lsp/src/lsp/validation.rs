@@ -17,6 +17,8 @@ use crate::validators;
 pub(super) struct Saved {
     /// No two have the same.
     serial: u64,
+    /// The serial that it had before other files changed.
+    origin: u64,
     version: i32,
     analysis: Arc<Analysis>,
 }
@@ -24,7 +26,13 @@ pub(super) struct Saved {
 impl Saved {
     pub(super) fn new(version: i32, analysis: &Arc<Analysis>) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        Self { serial: COUNT.fetch_add(1, Ordering::Relaxed), version, analysis: Arc::clone(analysis) }
+        let serial = COUNT.fetch_add(1, Ordering::Relaxed);
+        Self { serial, origin: serial, version, analysis: Arc::clone(analysis) }
+    }
+
+    /// The same version among other files.
+    pub(super) fn among(&self, surroundings: Option<bpmn_lint::Surroundings>) -> Self {
+        Self { origin: self.origin, ..Self::new(self.version, &Arc::new(self.analysis.among(surroundings))) }
     }
 }
 
@@ -34,7 +42,7 @@ pub(super) fn due(state: &State, uri: &Url) -> Option<(Snapshot, Option<String>)
     if current.analysis.settings().diagnostics == DiagnosticsTime::OnType {
         return Some((current, None));
     }
-    let Saved { serial, version, analysis } = &state.documents.get(uri)?.saved;
+    let Saved { serial, version, analysis, .. } = &state.documents.get(uri)?.saved;
     Some((Snapshot { version: *version, analysis: Arc::clone(analysis), ..current }, Some(serial.to_string())))
 }
 
@@ -51,7 +59,7 @@ pub(super) fn show_saved(state: &Arc<State>, uri: &Url) {
 }
 
 pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
-    let saved = state.documents.get(uri).map(|document| (document.saved.serial, Arc::clone(&document.saved.analysis)));
+    let saved = state.documents.get(uri).map(|document| (document.saved.origin, Arc::clone(&document.saved.analysis)));
     let (Some((serial, analysis)), Some(path)) = (saved, state.settings.path_of(uri)) else { return };
     let settings = analysis.settings();
     if (!settings.allows_validators || settings.validators.is_empty()) && analysis.remarks().is_empty() {
@@ -62,7 +70,7 @@ pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
         let run = move || validators::run(analysis.settings(), &path, analysis.text());
         let Ok(remarks) = in_background(run).await.map(Arc::<[_]>::from) else { return };
         // A later save has started a run of its own.
-        let Some(mut document) = state.documents.get_mut(&uri).filter(|it| it.saved.serial == serial) else { return };
+        let Some(mut document) = state.documents.get_mut(&uri).filter(|it| it.saved.origin == serial) else { return };
         if *remarks == **document.analysis.remarks() {
             return;
         }

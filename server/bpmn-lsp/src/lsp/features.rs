@@ -1,0 +1,89 @@
+//! The requests that help to read and write a file, and what the server offers for them.
+
+pub(super) mod hierarchy;
+pub(super) mod navigation;
+mod places;
+pub(super) mod reading;
+pub(super) mod rename;
+pub(super) mod structure;
+pub(super) mod writing;
+
+use std::sync::Arc;
+
+use bpmn_model::TextSize;
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::*;
+
+use super::capabilities::Peer;
+use super::snapshot::Snapshot;
+use super::state::State;
+
+/// A request about one place in a document.
+pub(super) struct Place<'a> {
+    state: &'a Arc<State>,
+    snapshot: &'a Snapshot,
+    offset: TextSize,
+}
+
+/// Runs `work` on the document as it is now, off the server's thread.
+pub(super) async fn at<T: Send + 'static>(
+    state: &Arc<State>,
+    place: TextDocumentPositionParams,
+    work: impl FnOnce(&Place<'_>) -> T + Send + 'static,
+) -> Result<T> {
+    let shared = Arc::clone(state);
+    let work =
+        move |snapshot: &Snapshot| work(&Place { state: &shared, snapshot, offset: snapshot.offset(place.position) });
+    state.read(&place.text_document.uri, work).await
+}
+
+pub(super) fn offer() -> ServerCapabilities {
+    let trigger_characters = Some(["<", "/", "\"", ":", "{"].map(str::to_owned).into());
+    let tokens = SemanticTokensOptions {
+        legend: reading::legend(),
+        range: Some(true),
+        full: Some(SemanticTokensFullOptions::Bool(true)),
+        ..Default::default()
+    };
+    let folders =
+        WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+    let rename = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
+    ServerCapabilities {
+        completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        declaration_provider: Some(DeclarationCapability::Simple(true)),
+        implementation_provider: Some(true.into()),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(rename)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
+        linked_editing_range_provider: Some(LinkedEditingRangeServerCapabilities::Simple(true)),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        semantic_tokens_provider: Some(tokens.into()),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
+        call_hierarchy_provider: Some(true.into()),
+        workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+        ..Default::default()
+    }
+}
+
+impl Peer {
+    pub(super) fn shows_progress(&self) -> bool {
+        self.capabilities.window.as_ref().and_then(|window| window.work_done_progress) == Some(true)
+    }
+
+    pub(super) fn watches_files(&self) -> bool {
+        let watching = self.capabilities.workspace.as_ref().and_then(|workspace| workspace.did_change_watched_files);
+        watching.and_then(|watching| watching.dynamic_registration) == Some(true)
+    }
+
+    /// Whether the flag that `pick` finds among the capabilities for documents is set.
+    fn can(&self, pick: impl FnOnce(&TextDocumentClientCapabilities) -> Option<bool>) -> bool {
+        self.capabilities.text_document.as_ref().and_then(pick) == Some(true)
+    }
+}

@@ -1,0 +1,218 @@
+//! The index of the workspace: the files on disk, with the open buffers laid over them.
+//!
+//! A keystroke only wakes the indexer. An open document carries the catalog that it was last given, so its
+//! diagnostics never wait for the disk; when the catalog changes, it gets the new one and is shown anew.
+
+mod disk;
+mod indexer;
+pub(super) mod unopened;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bpmn_ide::Analysis;
+use bpmn_ide::workspace::{FileKind, Index, Summary};
+use bpmn_lint::{Catalog, Surroundings};
+use tokio::sync::Notify;
+use tower_lsp::lsp_types::{InitializeParams, Url, WorkspaceFoldersChangeEvent};
+
+use super::diagnostics;
+use super::snapshot::Snapshot;
+use super::state::State;
+use super::validation::due;
+use crate::project::kind_of;
+use disk::Disk;
+pub(super) use indexer::start;
+
+#[derive(Default)]
+pub(super) struct Workspace {
+    folders: Mutex<Vec<Arc<Path>>>,
+    /// Held for the whole of a scan.
+    disk: Mutex<Disk>,
+    /// What the last scan found.
+    saved: Mutex<Option<Arc<Index>>>,
+    layers: Mutex<Layers>,
+    /// None until the first scan has ended. Never held for long, as the server's own thread reads it.
+    catalog: Mutex<Option<Arc<Catalog>>>,
+    /// Whether the client has hinted at a change on disk since the last scan began.
+    is_stale: AtomicBool,
+    changes: Notify,
+    pub(super) unopened: unopened::Unopened,
+}
+
+#[derive(Default)]
+struct Layers {
+    buffers: BTreeMap<Arc<Path>, Arc<Summary>>,
+    /// None after the saved files have changed.
+    merged: Option<Arc<Index>>,
+}
+
+/// How long a request may wait for the disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Freshness {
+    /// Not at all: for what is asked in passing, such as a hover.
+    Known,
+    /// For a scan, unless one has only just ended.
+    Recent,
+    /// For a scan of its own: edits to other files must fit them.
+    Exact,
+}
+
+impl Workspace {
+    #[allow(deprecated)]
+    pub(super) fn set_folders(&self, params: &InitializeParams) {
+        let folders: Vec<_> = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).collect();
+        let uris = if folders.is_empty() { params.root_uri.iter().collect() } else { folders };
+        *lock(&self.folders) = uris.into_iter().filter_map(file_path).collect();
+    }
+
+    pub(super) fn change_folders(&self, event: &WorkspaceFoldersChangeEvent) {
+        let mut folders = lock(&self.folders);
+        folders.retain(|folder| !event.removed.iter().any(|gone| file_path(&gone.uri).as_ref() == Some(folder)));
+        folders.extend(event.added.iter().filter_map(|folder| file_path(&folder.uri)));
+        self.files_changed();
+    }
+
+    pub(super) fn folders(&self) -> Vec<Arc<Path>> {
+        lock(&self.folders).clone()
+    }
+
+    pub(super) fn buffer_changed(&self) {
+        self.changes.notify_one();
+    }
+
+    pub(super) fn files_changed(&self) {
+        self.is_stale.store(true, Ordering::SeqCst);
+        self.changes.notify_one();
+    }
+
+    pub(super) fn surroundings(&self, uri: &Url) -> Option<Surroundings> {
+        let path = self.member(uri)?;
+        Some(Surroundings { catalog: lock(&self.catalog).clone()?, path })
+    }
+
+    /// The path of a document that is part of the workspace. Others, such as the old side of a diff, would be taken
+    /// for a second definition of all that they hold. Without folders, the open files are the workspace.
+    fn member(&self, uri: &Url) -> Option<Arc<Path>> {
+        let (path, folders) = (file_path(uri)?, lock(&self.folders));
+        (folders.is_empty() || folders.iter().any(|folder| path.starts_with(folder))).then_some(path)
+    }
+}
+
+/// The index, with every change to a buffer in it. This may block, so it is not for the server's own thread.
+pub(super) fn index(state: &Arc<State>, freshness: Freshness) -> Arc<Index> {
+    if freshness != Freshness::Known {
+        scan(state, freshness, |_, _| {});
+    }
+    merge(state, None)
+}
+
+/// [`index`], with the snapshot's own text in it even if that is no part of the workspace, and its path there.
+pub(super) fn index_around(state: &Arc<State>, snapshot: &Snapshot, freshness: Freshness) -> (Arc<Index>, Arc<Path>) {
+    let (mut index, path) = (index(state, freshness), key(&snapshot.uri));
+    if !index.files.get(&path).is_some_and(|known| Arc::ptr_eq(known, snapshot.analysis.summary())) {
+        Arc::make_mut(&mut index).files.insert(Arc::clone(&path), Arc::clone(snapshot.analysis.summary()));
+    }
+    (index, path)
+}
+
+/// The snapshot, among the other open documents as they are now: a pulled report reflects every change before it.
+pub(super) fn settled(state: &Arc<State>, snapshot: Snapshot) -> Snapshot {
+    if state.documents.len() > 1 {
+        merge(state, Some(&snapshot.uri));
+    }
+    due(state, &snapshot.uri).map(|(now, _)| now).filter(|now| now.version == snapshot.version).unwrap_or(snapshot)
+}
+
+/// What a document goes by in the index.
+pub(super) fn key(uri: &Url) -> Arc<Path> {
+    file_path(uri).unwrap_or_else(|| Path::new(uri.as_str()).into())
+}
+
+fn file_path(uri: &Url) -> Option<Arc<Path>> {
+    (uri.scheme() == "file").then(|| uri.to_file_path().ok().map(Arc::from)).flatten()
+}
+
+fn scan(state: &State, freshness: Freshness, progress: impl FnMut(usize, usize)) {
+    let workspace = &state.workspace;
+    let mut disk = lock(&workspace.disk);
+    let is_stale = workspace.is_stale.swap(false, Ordering::SeqCst);
+    if (is_stale || freshness == Freshness::Exact || !disk.is_recent())
+        && let Some(saved) = disk.scan(workspace.folders(), progress)
+    {
+        *lock(&workspace.saved) = Some(Arc::new(saved));
+        lock(&workspace.layers).merged = None;
+    }
+}
+
+/// Lays the buffers over the saved files. The document `resting` is not read again, as it is being typed in.
+fn merge(state: &Arc<State>, resting: Option<&Url>) -> Arc<Index> {
+    let workspace = &state.workspace;
+    let open = || -> Vec<(Arc<Path>, Arc<Analysis>)> {
+        let documents = state.documents.iter().filter(|document| Some(document.key()) != resting);
+        let members =
+            documents.filter_map(|document| Some((workspace.member(document.key())?, Arc::clone(&document.analysis))));
+        members.filter(|(path, _)| kind_of(path).is_none_or(|kind| kind == FileKind::Bpmn)).collect()
+    };
+    // The work is done before the lock is taken, and found done under it.
+    for (_, analysis) in open() {
+        analysis.summary();
+    }
+    let mut layers = lock(&workspace.layers);
+    let mut buffers: BTreeMap<_, _> =
+        open().into_iter().map(|(path, analysis)| (path, Arc::clone(analysis.summary()))).collect();
+    buffers.extend(
+        resting.and_then(|uri| layers.buffers.get_key_value(&key(uri))).map(|(path, old)| (path.clone(), old.clone())),
+    );
+    let is_same = buffers.values().map(Arc::as_ptr).eq(layers.buffers.values().map(Arc::as_ptr));
+    if let Some(merged) = layers.merged.as_ref().filter(|_| is_same) {
+        return Arc::clone(merged);
+    }
+    let saved = lock(&workspace.saved).clone();
+    let mut index = saved.as_deref().cloned().unwrap_or_default();
+    index.files.extend(buffers.clone());
+    let is_closed = |path| !buffers.contains_key(path);
+    if saved.is_some()
+        && (hand_out(state, index.catalog()) || layers.merged.is_none() || layers.buffers.keys().any(is_closed))
+    {
+        workspace.unopened.wake();
+    }
+    layers.buffers = buffers;
+    Arc::clone(layers.merged.insert(Arc::new(index)))
+}
+
+/// Gives the catalog to the open documents that lack it, and has them shown anew if it can matter to them. Tells
+/// whether the catalog is a new one.
+fn hand_out(state: &Arc<State>, catalog: Catalog) -> bool {
+    let workspace = &state.workspace;
+    let old = lock(&workspace.catalog).clone();
+    let is_new = old.as_deref() != Some(&catalog);
+    if is_new {
+        *lock(&workspace.catalog) = Some(Arc::new(catalog));
+    }
+    let mut has_news = false;
+    for mut document in state.documents.iter_mut() {
+        let (now, before) = (workspace.surroundings(document.key()), document.analysis.surroundings());
+        let is_same = match (&now, before) {
+            (Some(now), Some(before)) => Arc::ptr_eq(&now.catalog, &before.catalog) || now.looks_like(before),
+            (Some(now), None) => now.is_empty(),
+            (None, before) => before.is_none(),
+        };
+        if !is_same {
+            document.saved = document.saved.among(now.clone());
+            document.analysis = Arc::new(document.analysis.among(now));
+            has_news = true;
+        }
+    }
+    if has_news {
+        diagnostics::refresh(state);
+    }
+    is_new
+}
+
+/// A panic in one request must not take the index from all later ones.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

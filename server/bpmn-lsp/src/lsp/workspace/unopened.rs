@@ -1,0 +1,116 @@
+//! The problems of files that are not open, for users who ask for them. They are pushed, also to a client that pulls:
+//! it pulls only for open documents. Validators never run for them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use bpmn_ide::workspace::Summary;
+use bpmn_lint::{Catalog, Settings, Severity, Surroundings};
+use tokio::sync::Notify;
+use tower_lsp::lsp_types::{Diagnostic, Url};
+
+use super::{key, lock};
+use crate::file::{SourceFile, is_bpmn};
+use crate::lsp::diagnostics::to_diagnostic;
+use crate::lsp::settings;
+use crate::lsp::snapshot::Snapshot;
+use crate::lsp::state::{State, in_background};
+
+/// Nothing tells of a changed settings file, so all files are looked at again after this long.
+const REST: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(in crate::lsp) struct Unopened {
+    is_on: AtomicBool,
+    checked: Mutex<BTreeMap<Arc<Path>, Checked>>,
+    changes: Notify,
+}
+
+/// What a file's findings were made from.
+struct Checked {
+    summary: Arc<Summary>,
+    settings: Arc<Settings>,
+    /// None if the other files had no bearing on it.
+    catalog: Option<Arc<Catalog>>,
+    is_shown: bool,
+}
+
+impl Unopened {
+    pub(in crate::lsp) fn turn(&self, is_on: bool) {
+        self.is_on.store(is_on, Ordering::SeqCst);
+        self.wake();
+    }
+
+    pub(super) fn wake(&self) {
+        self.changes.notify_one();
+    }
+}
+
+/// Leaves a document to its own diagnostics. In a client that pulls, those would stand beside the pushed ones.
+pub(in crate::lsp) fn opened(state: &State, uri: &Url) {
+    let was_shown = lock(&state.workspace.unopened.checked).remove(&key(uri)).is_some_and(|checked| checked.is_shown);
+    if was_shown && state.peer().pulls_diagnostics() {
+        let (client, uri) = (state.client.clone(), uri.clone());
+        tokio::spawn(async move { client.publish_diagnostics(uri, Vec::new(), None).await });
+    }
+}
+
+pub(super) async fn run(state: Arc<State>) {
+    let unopened = &state.workspace.unopened;
+    loop {
+        drop(tokio::time::timeout(REST, unopened.changes.notified()).await);
+        let is_on = || unopened.is_on.load(Ordering::SeqCst);
+        let saved = lock(&state.workspace.saved).clone().filter(|_| is_on()).unwrap_or_default();
+        let gone: Vec<_> = lock(&unopened.checked).extract_if(.., |path, _| !saved.files.contains_key(path)).collect();
+        for (path, _) in gone.iter().filter(|(_, checked)| checked.is_shown) {
+            publish(&state, path, Vec::new()).await;
+        }
+        for (path, summary) in saved.files.iter().filter(|(path, _)| is_bpmn(path)).take_while(|_| is_on()) {
+            let (shared, file, summary) = (Arc::clone(&state), Arc::clone(path), Arc::clone(summary));
+            let Ok(Some((checked, found))) = in_background(move || check(&shared, file, summary)).await else {
+                continue;
+            };
+            if is_open(&state, path) {
+                continue;
+            }
+            let was_shown = lock(&unopened.checked).insert(Arc::clone(path), checked).is_some_and(|old| old.is_shown);
+            if was_shown || !found.is_empty() {
+                publish(&state, path, found).await;
+            }
+        }
+    }
+}
+
+/// None if the file is open, or nothing that matters has changed since it was checked.
+fn check(state: &State, path: Arc<Path>, summary: Arc<Summary>) -> Option<(Checked, Vec<Diagnostic>)> {
+    let uri = Url::from_file_path(&path).ok().filter(|_| !is_open(state, &path))?;
+    let settings = settings::for_document(state, &uri);
+    let surroundings = Surroundings { catalog: lock(&state.workspace.catalog).clone()?, path: Arc::clone(&path) };
+    let catalog = summary.has_loose_ends(&surroundings).then(|| Arc::clone(&surroundings.catalog));
+    let is_current = |old: &Checked| {
+        let pointer = |catalog: &Option<Arc<Catalog>>| catalog.as_ref().map(Arc::as_ptr);
+        Arc::ptr_eq(&old.summary, &summary) && old.settings == settings && pointer(&old.catalog) == pointer(&catalog)
+    };
+    if lock(&state.workspace.unopened.checked).get(&path).is_some_and(is_current) {
+        return None;
+    }
+    let analysis = Arc::new(SourceFile::read(&path).ok()?.analyse(Arc::clone(&settings)).among(Some(surroundings)));
+    let snapshot = Snapshot { uri, version: 0, analysis, peer: Arc::clone(state.peer()) };
+    // A hint is a mark in the text, which nobody sees in a closed file.
+    let findings = snapshot.analysis.findings().iter().filter(|finding| finding.severity != Severity::Hint);
+    let found: Vec<_> = findings.map(|finding| to_diagnostic(&snapshot, finding)).collect();
+    Some((Checked { summary, settings, catalog, is_shown: !found.is_empty() }, found))
+}
+
+fn is_open(state: &State, path: &Path) -> bool {
+    state.documents.iter().any(|document| *key(document.key()) == *path)
+}
+
+async fn publish(state: &State, path: &Path, found: Vec<Diagnostic>) {
+    if let Ok(uri) = Url::from_file_path(path) {
+        state.client.publish_diagnostics(uri, found, None).await;
+    }
+}

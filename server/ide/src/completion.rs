@@ -1,0 +1,179 @@
+//! What may be typed at the cursor: what the schema, the engine and the rest of the model allow there.
+
+mod attributes;
+mod elements;
+mod expression;
+mod ids;
+mod snippets;
+mod values;
+
+#[cfg(test)]
+mod tests;
+
+use bpmn_model::{Element, Engine, Model, Namespace, TextRange, TextSize};
+use bpmn_syntax::{LeafKind, TextEdit};
+
+use crate::Analysis;
+use crate::cursor::{Cursor, Part, end_tag_name, is_name_character, leaf_around};
+use crate::expressions::Expression;
+use crate::navigation::word_around;
+pub use snippets::without_tab_stops;
+
+#[derive(Debug, Clone)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// Shown beside the label, such as the name that goes with an id.
+    pub detail: Option<String>,
+    /// Markdown, and never the user's text.
+    pub documentation: &'static str,
+    /// What the typed text is matched against, if not the label.
+    pub filter: Option<String>,
+    /// On one line, around the cursor.
+    pub range: TextRange,
+    pub text: String,
+    /// Whether `text` has tab stops, in LSP's snippet syntax.
+    pub is_snippet: bool,
+    /// Declares the prefixes that `text` needs.
+    pub declaration: Option<TextEdit>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CompletionKind {
+    Element,
+    Attribute,
+    Value,
+    Reference,
+    Snippet,
+    Function,
+    Variable,
+    Keyword,
+}
+
+/// The completions, best first. The editor narrows them down by what is typed.
+pub fn complete(analysis: &Analysis, offset: TextSize) -> Vec<Completion> {
+    let (model, engine) = (&**analysis.model(), analysis.profile().engine);
+    let word = word_around(model.text(), offset, is_name_character);
+    let before = &model.text()[TextRange::up_to(word.start())];
+    let cursor = Cursor::at(model, offset);
+    let is_in_attribute = matches!(cursor, Some(Cursor { part: Part::AttributeValue(_), .. }));
+    match leaf_around(model, offset) {
+        Some(LeafKind::CData) => return cursor.map_or_else(Vec::new, |cursor| in_value(analysis, cursor, engine)),
+        Some(_) => return Vec::new(),
+        None if model.definitions().is_none() && model.elements().len() <= 1 => return snippets::files(model, word),
+        None if is_in_attribute => {}
+        None if before.ends_with("</") => return end_tag(model, word).into_iter().collect(),
+        None if before.ends_with('<') => return elements::after_bracket(model, word, engine),
+        None => {}
+    }
+    let Some(cursor) = cursor else { return Vec::new() };
+    match cursor.part {
+        Part::AttributeValue(_) => in_value(analysis, cursor, engine),
+        Part::Content if cursor.element.kind().text_type().is_some() => in_value(analysis, cursor, engine),
+        Part::Content => elements::in_content(cursor.element, word, engine),
+        Part::AttributeName(_) | Part::Markup if before.ends_with(bpmn_syntax::is_space) => {
+            attributes::complete(cursor, word, engine)
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn in_value(analysis: &Analysis, cursor: Cursor<'_>, engine: Option<Engine>) -> Vec<Completion> {
+    match Expression::under(cursor, engine) {
+        Some(expression) => expression::complete(cursor, expression),
+        None => values::complete(analysis, cursor, engine),
+    }
+}
+
+/// The parser has already decided which element this end tag must close.
+fn end_tag(model: &Model, word: TextRange) -> Option<Completion> {
+    let element =
+        model.element_at(word.start() - TextSize::of('/')).filter(|&open| end_tag_name(open) == Some(word))?;
+    let (name, is_closed) = (element.xml().name(), model.text()[word.end().into()..].starts_with('>'));
+    let text = format!("{name}{}", if is_closed { "" } else { ">" });
+    Some(Completion { text, ..Completion::new(name, CompletionKind::Element, word) })
+}
+
+impl Completion {
+    fn new(label: impl Into<String>, kind: CompletionKind, range: TextRange) -> Self {
+        let label = label.into();
+        let (detail, filter, declaration) = Default::default();
+        Self {
+            text: label.clone(),
+            label,
+            kind,
+            detail,
+            documentation: "",
+            filter,
+            range,
+            is_snippet: false,
+            declaration,
+        }
+    }
+
+    fn snippet(self, text: String) -> Self {
+        Self { text, is_snippet: true, ..self }
+    }
+}
+
+/// Spells names with the prefixes that hold inside an element, and remembers those that the file lacks.
+struct Speller<'m> {
+    inside: Element<'m>,
+    missing: Vec<(String, Namespace)>,
+}
+
+impl<'m> Speller<'m> {
+    fn new(inside: Element<'m>) -> Self {
+        Self { inside, missing: Vec::new() }
+    }
+
+    fn element(&mut self, namespace: Namespace, name: &str) -> String {
+        self.spell(namespace, name, true)
+    }
+
+    /// The default namespace does not hold for attributes.
+    fn attribute(&mut self, namespace: Namespace, name: &str) -> String {
+        self.spell(namespace, name, false)
+    }
+
+    fn spell(&mut self, namespace: Namespace, name: &str, may_be_default: bool) -> String {
+        let (xml, model) = (self.inside.xml(), self.inside.model());
+        let is_operaton =
+            namespace == Namespace::Camunda && !model.declares(namespace) && model.declares(Namespace::Operaton);
+        let namespace = if is_operaton { Namespace::Operaton } else { namespace };
+        // Of two prefixes for one namespace, the one that the element around uses comes first.
+        let declared = xml.prefixes_of_uri(namespace.uri()).filter(|prefix| may_be_default || !prefix.is_empty());
+        match declared.min_by_key(|&prefix| prefix != xml.prefix().unwrap_or_default()) {
+            Some("") => name.to_owned(),
+            Some(prefix) => format!("{prefix}:{name}"),
+            None => {
+                let mut prefix = namespace.prefix().to_owned();
+                while xml.uri_of_prefix(&prefix).is_some() {
+                    prefix.push('_');
+                }
+                let spelled = format!("{prefix}:{name}");
+                if self.missing.iter().all(|&(_, other)| other != namespace) {
+                    self.missing.push((prefix, namespace));
+                }
+                spelled
+            }
+        }
+    }
+
+    fn declaration(self) -> Option<TextEdit> {
+        let root = self.inside.model().root().filter(|_| !self.missing.is_empty())?;
+        let text: String =
+            self.missing.iter().map(|(prefix, namespace)| format!(" xmlns:{prefix}=\"{}\"", namespace.uri())).collect();
+        Some(TextEdit::insert(root.tag_range().end(), text))
+    }
+}
+
+/// Whether names of `namespace` mean anything to the file's engine. With no engine, those that it declares do.
+fn is_in_use(namespace: Namespace, model: &Model, engine: Option<Engine>) -> bool {
+    match (namespace, engine) {
+        (Namespace::Camunda, Some(engine)) => engine == Engine::Camunda7,
+        (Namespace::Zeebe, Some(engine)) => engine == Engine::Camunda8,
+        (Namespace::Modeler, Some(_)) => true,
+        _ => namespace.is_standard() || model.declares(namespace),
+    }
+}

@@ -1,0 +1,151 @@
+//! What the thing under the cursor is, in Markdown or plain text.
+
+mod card;
+mod page;
+
+#[cfg(test)]
+mod tests;
+
+use bpmn_expr::TokenKind;
+use bpmn_expr::feel::Builtin;
+use bpmn_model::schema::ValueType;
+use bpmn_model::{Attribute, Element, ElementId, Engine, Kind, Link, Model, Namespace, Role, TextRange, TextSize};
+use bpmn_render::{Around, Options};
+use itertools::Itertools;
+
+use crate::Analysis;
+use crate::cursor::{Cursor, Part};
+use crate::expressions::{Expression, Language, timer_words, variables_for};
+use crate::navigation::id_under;
+use crate::wording::{capitalised, display_name};
+use crate::workspace::Viewpoint;
+pub use page::Markup;
+use page::Page;
+
+/// The longer side of a picture, in pixels.
+const PICTURE_SIZE: u32 = 420;
+
+#[derive(Debug)]
+pub struct Hover {
+    pub range: TextRange,
+    pub text: String,
+    /// The element that it describes, if a picture of that would help.
+    pub subject: Option<ElementId>,
+}
+
+pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, markup: Markup) -> Option<Hover> {
+    let (cursor, engine) = (Cursor::at(analysis.model(), offset)?, analysis.profile().engine);
+    let mut page = Page::new(markup);
+    let (range, subject) = match cursor.part {
+        Part::TagName(range) => (range, tag(&mut page, cursor.element, engine)),
+        Part::AttributeName(name) => {
+            attribute(&mut page, cursor.element, name);
+            (name.name_range(), None)
+        }
+        _ => value(&mut page, cursor, engine, workspace)?,
+    };
+    let subject = subject.filter(|subject| subject.is(Kind::FlowNode) || subject.is(Kind::SequenceFlow));
+    page.finish().map(|text| Hover { range, text, subject: subject.map(Element::key) })
+}
+
+/// The subject of a hover among its neighbours, as a small SVG. None if it is not drawn.
+pub fn picture(model: &Model, subject: ElementId) -> Option<Vec<u8>> {
+    let element = model.element(subject);
+    let id = element.depictions().next().and(element.id())?.to_owned();
+    let mut options = Options { max_size: PICTURE_SIZE, highlight: vec![id.clone()], ..Options::default() };
+    match element.ends() {
+        (Some(source), Some(target)) => options.ids = Some(vec![source.id()?.to_owned(), target.id()?.to_owned()]),
+        _ => options.around = Some(Around { id, depth: 1, inner: false }),
+    }
+    bpmn_render::render(model, &options).ok().map(|picture| picture.image.bytes)
+}
+
+fn tag<'m>(page: &mut Page, element: Element<'m>, engine: Option<Engine>) -> Option<Element<'m>> {
+    let subject =
+        element.depicted().or(Some(element).filter(|element| element.id().is_some() && !element.is_foreign()));
+    subject.inspect(|&subject| card::write(page, subject, engine));
+    if let Some(words) = timer_words(element, engine) {
+        page.heading(&capitalised(words));
+    }
+    if element.kind() != Kind::Unknown {
+        page.own_words(element.kind().documentation());
+    }
+    subject
+}
+
+fn attribute(page: &mut Page, element: Element<'_>, attribute: Attribute<'_>) {
+    let (kind, name) = (element.kind(), attribute.local_name());
+    let spec = match attribute.namespace() {
+        Namespace::None => kind.attribute(name),
+        vendor => kind.vendor_attributes(vendor).find(|spec| spec.name == name),
+    };
+    let Some(spec) = spec else { return };
+    let takes = match spec.value_type {
+        ValueType::Boolean => "`true` or `false`".to_owned(),
+        ValueType::Integer => "a whole number".to_owned(),
+        ValueType::Number => "a number".to_owned(),
+        ValueType::Id => "an id".to_owned(),
+        ValueType::OneOf(values) | ValueType::Usually(values) => {
+            values.iter().map(|value| format!("`{value}`")).join(", ")
+        }
+        other => other.target().map_or("text".to_owned(), |target| format!("{} id", target.words())),
+    };
+    page.own_words(&format!("`{name}`: {takes}{}", if spec.is_required { " (required)" } else { "" }));
+    page.own_words(kind.attribute_documentation(name).unwrap_or_default());
+}
+
+fn value<'m>(
+    page: &mut Page,
+    cursor: Cursor<'m>,
+    engine: Option<Engine>,
+    workspace: Viewpoint<'_>,
+) -> Option<(TextRange, Option<Element<'m>>)> {
+    if let Some(range) = name_in_expression(page, cursor, engine) {
+        return Some((range, None));
+    }
+    let own_name = cursor.value().filter(|_| cursor.is_in_value_of("name") && !cursor.element.is_foreign());
+    let named = id_under(cursor).map(|id| (id.range, id.element.depicted().unwrap_or(id.element)));
+    let named = named.or(own_name.map(|name| (name.range(), cursor.element)));
+    named.inspect(|&(_, element)| card::write(page, element, engine));
+    cursor.link().inspect(|&link| elsewhere(page, link, named.is_some(), workspace));
+    if let Some(words) = timer_words(cursor.element, engine) {
+        page.heading(&capitalised(words));
+    }
+    Some((named.map_or(cursor.value()?.trimmed_range(), |(range, _)| range), named.map(|(_, element)| element)))
+}
+
+fn name_in_expression(page: &mut Page, cursor: Cursor<'_>, engine: Option<Engine>) -> Option<TextRange> {
+    let expression = Expression::under(cursor, engine)?;
+    if let Some((name, range)) = expression.name_at(cursor.offset, TokenKind::Function) {
+        let function = Builtin::named(name).filter(|_| expression.language == Language::Feel)?;
+        page.own_words(&format!("`{}`", function.signature()));
+        page.own_words(function.summary);
+        return Some(range);
+    }
+    let (name, range) = expression.name_at(cursor.offset, TokenKind::Variable)?;
+    let setters = variables_for(cursor.element).into_iter().filter(|variable| variable.name == name);
+    let setters: Vec<_> = setters.map(|variable| variable.setter).dedup().map(display_name).collect();
+    setters.first()?;
+    page.title("Variable", Some(name), None);
+    page.list("Set by", setters);
+    Some(range)
+}
+
+/// What the rest of the workspace knows of a name.
+fn elsewhere(page: &mut Page, link: Link<'_>, has_card: bool, workspace: Viewpoint<'_>) {
+    if link.subject.is_code() {
+        return;
+    }
+    if !has_card {
+        let definitions = workspace.definitions(link.subject, link.name);
+        let Some(first) = definitions.first() else {
+            return page.own_words(&format!("No {} of this id is in the workspace.", link.subject.words()));
+        };
+        page.title(&capitalised(link.subject.words().to_owned()), first.entry.label.as_deref(), Some(link.name));
+        page.list("File", definitions.iter().map(|found| workspace.show(found.path)));
+    }
+    for (role, heading) in [(Role::Uses, "Used by"), (Role::Sends, "Sent by"), (Role::Receives, "Received by")] {
+        let users = workspace.users(link.subject, link.name).into_iter().filter(|found| found.entry.role == role);
+        page.list(heading, users.map(|found| format!("{} ({})", found.entry.title(), workspace.show(found.path))));
+    }
+}

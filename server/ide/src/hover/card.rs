@@ -1,0 +1,102 @@
+//! An element at a glance: what it is, where it stands, what comes before and after it, and what runs it.
+
+use bpmn_model::{Element, Engine, FlowNode, Kind, Namespace, SequenceFlow};
+
+use super::page::Page;
+use crate::expressions::timer_words;
+use crate::wording::{capitalised, display_name, kind_words};
+
+/// The attributes worth showing, by the element that has them. `Unknown` stands for the vendors' attributes on
+/// BPMN's own elements.
+#[rustfmt::skip]
+const SETTINGS: &[(Kind, &str, &str)] = &[
+    (Kind::Unknown, "class", "Class"), (Kind::Unknown, "delegateExpression", "Delegate"),
+    (Kind::Unknown, "expression", "Expression"), (Kind::Unknown, "topic", "Topic"),
+    (Kind::Unknown, "decisionRef", "Decision"), (Kind::Unknown, "formRef", "Form"), (Kind::Unknown, "formKey", "Form"),
+    (Kind::Unknown, "assignee", "Assignee"), (Kind::Unknown, "candidateGroups", "Groups"),
+    (Kind::Unknown, "collection", "For each of"), (Kind::Unknown, "resultVariable", "Result"),
+    (Kind::CallActivity, "calledElement", "Calls"), (Kind::ScriptTask, "scriptFormat", "Script"),
+    (Kind::Error, "errorCode", "Code"), (Kind::Escalation, "escalationCode", "Code"), (Kind::LinkEventDefinition, "name", "Link"),
+    (Kind::ZeebeTaskDefinition, "type", "Job type"), (Kind::ZeebeCalledElement, "processId", "Calls"),
+    (Kind::ZeebeCalledDecision, "decisionId", "Decision"), (Kind::ZeebeCalledDecision, "resultVariable", "Result"),
+    (Kind::ZeebeScript, "expression", "Expression"), (Kind::ZeebeScript, "resultVariable", "Result"),
+    (Kind::ZeebeFormDefinition, "formId", "Form"), (Kind::ZeebeAssignmentDefinition, "assignee", "Assignee"),
+    (Kind::ZeebeAssignmentDefinition, "candidateGroups", "Groups"), (Kind::ZeebeSubscription, "correlationKey", "Correlation key"),
+    (Kind::ZeebeLoopCharacteristics, "inputCollection", "For each of"),
+];
+
+pub(super) fn write(page: &mut Page, element: Element<'_>, engine: Option<Engine>) {
+    page.title(&capitalised(kind_words(element)), element.label(), element.id());
+    place(page, element);
+    neighbours(page, element);
+    let node = element.cast::<FlowNode<'_>>();
+    let parts = node.into_iter().flat_map(FlowNode::event_definitions).chain(element.child(Kind::LoopCharacteristics));
+    for part in std::iter::once(element).chain(parts) {
+        behaviour(page, part, engine);
+    }
+    for documentation in element.children_of(Kind::Documentation) {
+        page.paragraph(documentation.text().as_str());
+    }
+}
+
+fn place(page: &mut Page, element: Element<'_>) {
+    let pool = element.pool().map(Element::from).filter(|&pool| pool != element);
+    page.list("Pool", pool.map(display_name));
+    let lane = std::iter::once(element).chain(element.ancestors()).find_map(Element::lane);
+    page.list("Lane", lane.map(|lane| display_name(*lane)));
+    page.list("In", element.scope().filter(|scope| !scope.is(Kind::Process)).map(display_name));
+}
+
+fn neighbours(page: &mut Page, element: Element<'_>) {
+    let (source, target) = element.ends();
+    page.list("From", source.map(display_name));
+    page.list("To", target.map(display_name));
+    if element.cast().is_some_and(SequenceFlow::is_default) {
+        page.list("Taken", ["by default".to_owned()]);
+    }
+    let partners = |side: &'static str, other| {
+        element.referrers_as(side).filter(|flow| flow.is(Kind::MessageFlow)).filter_map(move |flow| flow.target(other))
+    };
+    if let Some(node) = element.cast::<FlowNode<'_>>() {
+        page.list("Attached to", node.host().map(|host| display_name(*host)));
+        page.list("After", node.predecessors().map(|before| display_name(*before)));
+        page.list("Next", node.outgoing().filter_map(next_step));
+        page.list("Boundary events", node.boundary_events().map(|event| display_name(*event)));
+    }
+    page.list("Messages from", partners("targetRef", "sourceRef").map(display_name));
+    page.list("Messages to", partners("sourceRef", "targetRef").map(display_name));
+}
+
+fn next_step(flow: SequenceFlow<'_>) -> Option<String> {
+    let next = display_name(*flow.target()?);
+    Some(match flow.name().or(flow.is_default().then_some("default")) {
+        Some(when) => format!("{next} ({when})"),
+        None => next,
+    })
+}
+
+/// What an element, or one of its event definitions, says about running it.
+fn behaviour(page: &mut Page, part: Element<'_>, engine: Option<Engine>) {
+    for (attribute, heading) in
+        [("messageRef", "Message"), ("signalRef", "Signal"), ("errorRef", "Error"), ("escalationRef", "Escalation")]
+    {
+        page.list(heading, part.target(attribute).map(display_name));
+    }
+    for &(kind, name, heading) in SETTINGS {
+        let attribute = match kind {
+            Kind::Unknown => part.vendor_attribute(Namespace::Camunda, name),
+            _ => Some(part)
+                .filter(|part| part.is(kind))
+                .or_else(|| part.extension(kind))
+                .and_then(|holder| holder.attribute(name)),
+        };
+        page.code_fact(heading, attribute.map_or("", |attribute| attribute.as_str()));
+    }
+    for child in part.children().filter(|child| child.is(Kind::Expression)) {
+        match timer_words(child, engine) {
+            Some(words) => page.list("Timer", [words]),
+            None if child.is(Kind::ConditionExpression) => page.code_fact("Condition", child.text().as_str()),
+            None => page.code_fact(&capitalised(child.kind().words()), child.text().as_str()),
+        }
+    }
+}

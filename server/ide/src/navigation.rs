@@ -1,0 +1,113 @@
+//! Finding one's way in one file: ids and their references, the outline, and the shape of the XML.
+
+mod mentions;
+mod outline;
+mod rename;
+mod structure;
+
+#[cfg(test)]
+mod tests;
+
+use bpmn_expr::TokenKind;
+use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
+
+use crate::Analysis;
+use crate::cursor::{Cursor, Part};
+use crate::expressions::{Expression, variables_for};
+pub(crate) use mentions::{IdUnderCursor, id_under, mentions};
+pub use outline::{OutlineEntry, outline};
+pub use rename::{RenameError, renamable, rename};
+pub(crate) use structure::word_around;
+pub use structure::{Fold, folds, selection_ranges, tag_pair};
+
+/// A place to jump to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Target {
+    /// The whole element.
+    pub range: TextRange,
+    /// Where the cursor lands: on the id, else on the tag.
+    pub focus: TextRange,
+}
+
+/// One place where an id is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Occurrence {
+    pub range: TextRange,
+    pub is_declaration: bool,
+}
+
+/// Where the name under the cursor leads, and the range of that name. A reference leads to its element, an element's
+/// own id to its drawing and back, and a link event to its other half.
+pub fn definition(model: &Model, offset: TextSize) -> Option<(TextRange, Vec<Target>)> {
+    let cursor = Cursor::at(model, offset)?;
+    let (origin, elements) = match id_under(cursor) {
+        Some(IdUnderCursor { element, range }) if id_range(element) == Some(range) => {
+            let counterparts = counterparts_of(element);
+            (range, if counterparts.is_empty() { vec![element] } else { counterparts })
+        }
+        Some(IdUnderCursor { element, range }) => (range, vec![element]),
+        None => (cursor.value()?.trimmed_range(), named_by(cursor)),
+    };
+    (!elements.is_empty()).then(|| (origin, elements.into_iter().map(Target::of).collect()))
+}
+
+/// The variable under the cursor, and the places where the process sets it.
+pub fn variable_definition(analysis: &Analysis, offset: TextSize) -> Option<(TextRange, Vec<Target>)> {
+    let cursor = Cursor::at(analysis.model(), offset)?;
+    let (name, origin) = Expression::under(cursor, analysis.profile().engine)?.name_at(offset, TokenKind::Variable)?;
+    let setters = variables_for(cursor.element).into_iter().filter(|variable| variable.name == name);
+    let targets: Vec<_> =
+        setters.map(|variable| Target { range: variable.setter.range(), focus: variable.range }).collect();
+    (!targets.is_empty()).then_some((origin, targets))
+}
+
+/// From anywhere in an element to its shapes or edges, and from anywhere in those back.
+pub fn counterparts(model: &Model, offset: TextSize) -> Vec<Target> {
+    let around = std::iter::successors(model.element_at(offset), |element| element.parent());
+    let found = around.map(counterparts_of).find(|counterparts| !counterparts.is_empty());
+    found.into_iter().flatten().map(Target::of).collect()
+}
+
+/// Every place where the id under the cursor is written, in the order of the text.
+pub fn occurrences(model: &Model, offset: TextSize) -> Vec<Occurrence> {
+    let Some(IdUnderCursor { element, .. }) = Cursor::at(model, offset).and_then(id_under) else { return Vec::new() };
+    let declaration = id_range(element).map(|range| Occurrence { range, is_declaration: true });
+    let mut all: Vec<_> =
+        mentions(element).into_iter().map(|range| Occurrence { range, is_declaration: false }).collect();
+    all.extend(declaration);
+    all.sort_by_key(|occurrence| occurrence.range.start());
+    all
+}
+
+impl Target {
+    pub(crate) fn of(element: Element<'_>) -> Self {
+        Self { range: element.range(), focus: id_range(element).unwrap_or(element.tag_range()) }
+    }
+}
+
+pub(crate) fn id_range(element: Element<'_>) -> Option<TextRange> {
+    element.id().and(element.attribute("id")).map(|id| id.value().trimmed_range())
+}
+
+fn counterparts_of(element: Element<'_>) -> Vec<Element<'_>> {
+    element.depicted().into_iter().chain(element.depictions()).collect()
+}
+
+/// What a value leads to that is not an id of the model.
+fn named_by(cursor: Cursor<'_>) -> Vec<Element<'_>> {
+    let (element, Part::AttributeValue(attribute)) = (cursor.element, cursor.part) else { return Vec::new() };
+    match (element.kind(), attribute.name()) {
+        (Kind::LinkEventDefinition, "name") => {
+            let throws = |link: Element<'_>| link.parent().is_some_and(|event| event.is(Kind::ThrowEvent));
+            let others = element.model().all(Kind::LinkEventDefinition).filter(|&other| {
+                other.name() == element.name() && other.scope() == element.scope() && throws(other) != throws(element)
+            });
+            others.filter_map(Element::parent).collect()
+        }
+        (Kind::ZeebeFormDefinition, "formKey") => {
+            let id = attribute.as_str().strip_prefix("camunda-forms:bpmn:");
+            element.model().all(Kind::ZeebeUserTaskForm).filter(|form| id.is_some() && form.id() == id).collect()
+        }
+        _ => Vec::new(),
+    }
+}

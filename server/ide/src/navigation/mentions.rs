@@ -1,0 +1,81 @@
+//! The places that name an element by its id: the references that the schema knows, and those in vendor content.
+//!
+//! Vendors publish no schema, and `start` may be an id or just a word. So a value there counts only if its attribute
+//! or element is named like a reference, or if the id is one that nobody would write by chance.
+
+use bpmn_model::{Element, Kind, Namespace, TextRange, Value};
+
+use super::id_range;
+use crate::cursor::Cursor;
+
+#[derive(Clone, Copy)]
+pub(crate) struct IdUnderCursor<'m> {
+    /// The element that has the id.
+    pub(crate) element: Element<'m>,
+    pub(crate) range: TextRange,
+}
+
+pub(crate) fn id_under(cursor: Cursor<'_>) -> Option<IdUnderCursor<'_>> {
+    if let Some(reference) = cursor.reference() {
+        return Some(IdUnderCursor { element: reference.target()?, range: reference.range() });
+    }
+    if cursor.is_in_value_of("id") && !cursor.element.is_foreign() {
+        return Some(IdUnderCursor { element: cursor.element, range: id_range(cursor.element)? });
+    }
+    vendor_mentions(cursor.element).into_iter().find(|mention| mention.range.contains_inclusive(cursor.offset))
+}
+
+/// Where other elements write the id of `element`, in the order of the text.
+pub(crate) fn mentions(element: Element<'_>) -> Vec<TextRange> {
+    let vendors = element.model().elements().flat_map(vendor_mentions).filter(|mention| mention.element == element);
+    let references = element.referrers().map(|reference| reference.range());
+    let mut ranges: Vec<_> = references.chain(vendors.map(|mention| mention.range)).collect();
+    ranges.sort_by_key(|range| range.start());
+    ranges
+}
+
+fn vendor_mentions(holder: Element<'_>) -> Vec<IdUnderCursor<'_>> {
+    if holder.is(Kind::ZeebeAdHoc) {
+        return activated_elements(holder);
+    }
+    let is_unknown = holder.kind() == Kind::Unknown;
+    let attributes = holder.attributes().filter(|attribute| match attribute.namespace() {
+        Namespace::None => is_unknown && attribute.name() != "id",
+        namespace => namespace == Namespace::Other,
+    });
+    let values = attributes.map(|attribute| (attribute.local_name(), attribute.value()));
+    let text = is_unknown.then(|| (holder.xml().local_name(), holder.text()));
+    let mention = |(name, value): (&str, Value<'_>)| {
+        let id = value.trimmed().rsplit(['#', ':']).next()?;
+        let element = holder.model().by_id(id)?;
+        // With anything but a bare `#` or a prefix before it, the id is one of another file.
+        let lead = value.trimmed().strip_suffix(id)?;
+        let is_local = matches!(lead, "" | "#")
+            || lead.strip_suffix(':').and_then(|prefix| holder.xml().uri_of_prefix(prefix)).is_some_and(|uri| {
+                holder.model().definitions().and_then(|root| root.value("targetNamespace")) == Some(uri)
+            });
+        (is_local && (sounds_like_reference(name) || is_generated(id)))
+            .then(|| IdUnderCursor { element, range: value.range_of(id) })
+    };
+    values.chain(text).filter_map(mention).collect()
+}
+
+/// The ids in `activeElementsCollection="=[&quot;A&quot;]"`.
+fn activated_elements(ad_hoc: Element<'_>) -> Vec<IdUnderCursor<'_>> {
+    let Some(value) = ad_hoc.attribute("activeElementsCollection").map(|found| found.value()) else {
+        return Vec::new();
+    };
+    let strings = value.as_str().split('"').skip(1).step_by(2);
+    let mentions =
+        strings.filter_map(|id| Some(IdUnderCursor { element: ad_hoc.model().by_id(id)?, range: value.range_of(id) }));
+    mentions.filter(|mention| mention.element.scope() == ad_hoc.scope()).collect()
+}
+
+fn sounds_like_reference(name: &str) -> bool {
+    ["Ref", "Refs", "Id", "ID", "_id", "_ref", "Element"].iter().any(|ending| name.ends_with(ending))
+        || matches!(name, "ref" | "href" | "idref" | "node" | "element")
+}
+
+fn is_generated(id: &str) -> bool {
+    id.len() >= 10 && id.bytes().any(|byte| byte.is_ascii_digit())
+}

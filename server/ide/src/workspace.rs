@@ -1,0 +1,178 @@
+//! What the files of a workspace say of each other.
+//!
+//! Each file is boiled down to a [`Summary`], and an [`Index`] is a map of those: cheap to copy, and never changed
+//! while a request reads it.
+
+mod code;
+mod hierarchy;
+mod summary;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use bpmn_lint::Catalog;
+use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange, TextSize};
+
+use crate::cursor::Cursor;
+use crate::navigation::id_under;
+pub use code::CodeQuery;
+pub use hierarchy::Call;
+pub use summary::{Entry, FileKind, Span, Summary, Symbol};
+
+#[derive(Clone, Default)]
+pub struct Index {
+    pub files: BTreeMap<Arc<Path>, Arc<Summary>>,
+    /// The folders whose files are all in it.
+    pub folders: Vec<Arc<Path>>,
+}
+
+/// The index as seen from one file, which decides between namesakes.
+#[derive(Clone, Copy)]
+pub struct Viewpoint<'i> {
+    pub index: &'i Index,
+    pub path: &'i Path,
+}
+
+#[derive(Clone, Copy)]
+pub struct Found<'i> {
+    pub path: &'i Arc<Path>,
+    pub entry: &'i Entry,
+}
+
+/// A name under the cursor that other files may share.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SharedName {
+    pub subject: Subject,
+    pub role: Role,
+    pub name: String,
+    pub range: TextRange,
+}
+
+/// The link under the cursor, or that of the process, message or signal whose id is.
+pub fn shared_name(model: &Model, offset: TextSize) -> Option<SharedName> {
+    let cursor = Cursor::at(model, offset)?;
+    let (link, range) = cursor.link().map(|link| (link, link.range())).or_else(|| {
+        let id = id_under(cursor)?;
+        Some((id.element.links().find(|link| link.role == Role::Defines)?, id.range))
+    })?;
+    // A call of a global task is a plain reference.
+    let is_global_task =
+        link.subject == Subject::Process && model.by_id(link.name).is_some_and(|found| found.is(Kind::GlobalTask));
+    (!is_global_task).then(|| SharedName { range, ..link.into() })
+}
+
+/// The links of the node or flow that the cursor is in, or whose id it is on.
+pub fn shared_names_of_node(model: &Model, offset: TextSize) -> Vec<SharedName> {
+    let named = Cursor::at(model, offset).and_then(id_under).map(|id| id.element).or(model.element_at(offset));
+    let node = std::iter::successors(named, |element| element.parent()).find(|element| element.is(Kind::FlowElement));
+    let links = node.into_iter().chain(node.into_iter().flat_map(Element::descendants)).flat_map(Element::links);
+    links.filter(|link| Some(link.owner()) == node).map(SharedName::from).collect()
+}
+
+impl From<Link<'_>> for SharedName {
+    fn from(link: Link<'_>) -> Self {
+        Self { subject: link.subject, role: link.role, name: link.name.to_owned(), range: link.range() }
+    }
+}
+
+impl Index {
+    /// What the rules need of it. It changes only when a process, decision or form comes, goes or is renamed.
+    pub fn catalog(&self) -> Catalog {
+        let definitions = self.files.iter().flat_map(|(path, summary)| summary.definitions(path));
+        Catalog::new(definitions.collect(), self.folders.clone())
+    }
+
+    pub fn seen_from<'i>(&'i self, path: &'i Path) -> Viewpoint<'i> {
+        Viewpoint { index: self, path }
+    }
+
+    /// The best `limit` symbols whose name or id has the letters of `query` in order.
+    pub fn symbols(&self, query: &str, limit: usize) -> Vec<(&Arc<Path>, &Symbol)> {
+        let query: String = query.split_whitespace().collect::<String>().to_lowercase();
+        let mut buffer = String::new();
+        let mut rank = |text: &str| {
+            buffer.clear();
+            buffer.extend(text.chars().filter(|character| *character != ' ').flat_map(char::to_lowercase));
+            let mut letters = buffer.chars();
+            let is_scattered = query.chars().all(|wanted| letters.any(|letter| letter == wanted));
+            [buffer == query, buffer.starts_with(&query), buffer.contains(&query), is_scattered]
+                .iter()
+                .position(|&is| is)
+        };
+        let all =
+            self.files.iter().flat_map(|(path, summary)| summary.symbols.iter().map(move |symbol| (path, symbol)));
+        let mut ranked: Vec<_> = all
+            .filter_map(|(path, symbol)| {
+                let best = rank(&symbol.name).into_iter().chain(rank(&symbol.id)).min()?;
+                Some(((best, symbol.container.is_some()), (path, symbol)))
+            })
+            .collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.into_iter().take(limit).map(|(_, found)| found).collect()
+    }
+
+    fn named(&self, subject: Subject, name: &str) -> Vec<Found<'_>> {
+        let in_file =
+            |(path, summary)| Summary::named(summary, subject, name).iter().map(move |entry| Found { path, entry });
+        self.files.iter().map(|(path, summary)| (path, &**summary)).flat_map(in_file).collect()
+    }
+}
+
+impl<'i> Viewpoint<'i> {
+    /// Where a process, decision or form is defined. Of namesakes, only the nearest in the folder tree count.
+    pub fn definitions(self, subject: Subject, name: &str) -> Vec<Found<'i>> {
+        let mut all = self.index.named(subject, name);
+        all.retain(|found| found.entry.role == Role::Defines);
+        nearest(&all, self.path)
+    }
+
+    /// The calls that lead to the same definition as one from here would, or all senders and receivers.
+    pub fn users(self, subject: Subject, name: &str) -> Vec<Found<'i>> {
+        let (definitions, mut users): (Vec<_>, Vec<_>) =
+            self.index.named(subject, name).into_iter().partition(|found| found.entry.role == Role::Defines);
+        if definitions.len() > 1 && !matches!(subject, Subject::Message | Subject::Signal) {
+            let meant = nearest(&definitions, self.path);
+            let is_meant = |found: &Found<'_>| meant.iter().any(|meant| meant.path == found.path);
+            users.retain(|user| nearest(&definitions, user.path).iter().any(is_meant));
+        }
+        users
+    }
+
+    /// The calls in other files that can mean no other process than the one of this id here.
+    pub fn sure_callers(self, process: &str) -> Vec<Found<'i>> {
+        let mut callers = self.users(Subject::Process, process);
+        callers.retain(|call| {
+            **call.path != *self.path
+                && self.index.seen_from(call.path).definitions(Subject::Process, process).len() == 1
+        });
+        callers
+    }
+
+    /// Where a name leads other than to its declaration: from a sender to the receivers, and back.
+    pub fn partners(self, name: &SharedName) -> Vec<Found<'i>> {
+        let mut users = self.users(name.subject, &name.name);
+        users.retain(|found| found.entry.role != name.role);
+        users
+    }
+
+    /// A path as the user knows it: from its workspace folder.
+    pub fn show(self, path: &Path) -> String {
+        let inside = self.index.folders.iter().find_map(|folder| path.strip_prefix(folder).ok());
+        inside.or(path.file_name().map(Path::new)).unwrap_or(path).display().to_string().replace('\\', "/")
+    }
+}
+
+fn nearest<'i>(definitions: &[Found<'i>], from: &Path) -> Vec<Found<'i>> {
+    let closeness = |found: &Found<'_>| closeness(found.path, from);
+    let best = definitions.iter().map(closeness).max();
+    definitions.iter().copied().filter(|found| Some(closeness(found)) == best).collect()
+}
+
+/// How many leading parts two paths share.
+pub fn closeness(one: &Path, other: &Path) -> usize {
+    one.components().zip(other.components()).take_while(|(one, other)| one == other).count()
+}

@@ -1,0 +1,245 @@
+//! All that the index keeps of a file: the names that it shares with others, and its symbols.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
+
+use bpmn_lint::{Definition, Surroundings};
+use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange};
+use bpmn_syntax::{ColumnUnit, Document, LineIndex, Position};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::navigation;
+use crate::wording::{display_name, one_line};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Bpmn,
+    Dmn,
+    Form,
+}
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    /// Sorted by subject and name.
+    pub(super) entries: Vec<Entry>,
+    pub(super) symbols: Vec<Symbol>,
+}
+
+/// One place where a shared name is defined or used.
+#[derive(Debug)]
+pub struct Entry {
+    pub subject: Subject,
+    pub role: Role,
+    pub name: Arc<str>,
+    pub span: Span,
+    /// The name of what is defined, or of the node that uses it.
+    pub label: Option<Arc<str>>,
+    /// The id of the process that it stands in.
+    pub process: Option<Arc<str>>,
+    is_executable: bool,
+}
+
+#[derive(Debug)]
+pub struct Symbol {
+    pub name: Box<str>,
+    pub id: Box<str>,
+    /// For a decision or form, that of the task that would use it.
+    pub kind: Kind,
+    /// The name of its process.
+    pub container: Option<Arc<str>>,
+    pub span: Span,
+}
+
+/// A range in a file whose text is no longer at hand, in lines and both kinds of columns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Span {
+    utf8: [Position; 2],
+    utf16: [u32; 2],
+}
+
+impl Summary {
+    pub fn read(kind: FileKind, text: &str) -> Self {
+        if kind != FileKind::Bpmn {
+            return Self::read_definitions(kind, text);
+        }
+        let text = without_diagram(text);
+        Self::of_model(&Model::parse(text), &LineIndex::new(text))
+    }
+
+    /// Only as much as [`Self::definitions`] needs, which takes no model.
+    pub fn read_definitions(kind: FileKind, text: &str) -> Self {
+        match kind {
+            FileKind::Form => Self::of_form(text, &LineIndex::new(text)).unwrap_or_default(),
+            FileKind::Bpmn | FileKind::Dmn => Self::of_root_elements(without_diagram(text)),
+        }
+    }
+
+    pub(crate) fn of_model(model: &Model, lines: &LineIndex) -> Self {
+        let mut summary = Self::default();
+        for root in model.definitions().into_iter().flat_map(Element::children) {
+            let process = Some(root).filter(|root| root.is(Kind::Process));
+            let (process_id, process_name) =
+                (process.and_then(Element::id).map(Arc::from), process.map(|process| display_name(process).into()));
+            let relevant = Some(root).filter(|root| !root.is(Kind::Diagram));
+            for element in relevant.into_iter().chain(relevant.into_iter().flat_map(Element::descendants)) {
+                let links = element.links().filter(|link| !link.subject.is_code());
+                summary.entries.extend(links.map(|link| Entry::of(link, process_id.clone(), lines)));
+                summary.symbols.extend(Symbol::of(element, process_name.clone().filter(|_| element != root), lines));
+            }
+        }
+        summary.finish()
+    }
+
+    /// DMN has had five namespaces, so the local names decide.
+    fn of_root_elements(text: &str) -> Self {
+        let (document, lines, mut summary) = (Document::parse(text), LineIndex::new(text), Self::default());
+        for element in document.root().into_iter().flat_map(|root| root.children()) {
+            let value = |name| element.attribute(name).map(|attribute| attribute.value());
+            let (subject, id) = match (element.local_name(), value("id")) {
+                ("process", Some(id)) => (Subject::Process, id),
+                ("decision" | "decisionService", Some(id)) => (Subject::Decision, id),
+                _ => continue,
+            };
+            let label = value("name").map(|name| one_line(name.as_str(), 80));
+            let entry = summary.define(subject, id.trimmed(), label, Span::new(id.trimmed_range(), &lines));
+            entry.is_executable = value("isExecutable").is_some_and(|flag| matches!(flag.trimmed(), "true" | "1"));
+        }
+        summary.finish()
+    }
+
+    fn of_form(text: &str, lines: &LineIndex) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Form<'t> {
+            #[serde(borrow)]
+            id: Cow<'t, str>,
+            /// Other tools call their files `.form` too.
+            #[serde(rename = "components")]
+            _components: IgnoredAny,
+        }
+        let id = serde_json::from_str::<Form<'_>>(text).ok()?.id;
+        let start = matches!(id, Cow::Borrowed(_)).then(|| id.as_ptr().addr() - text.as_ptr().addr());
+        let range = start.map(|start| bpmn_syntax::span(start, start + id.len())).unwrap_or_default();
+        let mut summary = Self::default();
+        summary.define(Subject::Form, &id, None, Span::new(range, lines));
+        Some(summary)
+    }
+
+    /// The processes, decisions and forms that it defines.
+    pub fn definitions<'a>(&'a self, path: &'a Arc<Path>) -> impl Iterator<Item = Definition> + 'a {
+        let is_callable = |entry: &&Entry| {
+            entry.role == Role::Defines && !matches!(entry.subject, Subject::Message | Subject::Signal)
+        };
+        self.entries.iter().filter(is_callable).map(|entry| Definition {
+            subject: entry.subject,
+            name: Arc::clone(&entry.name),
+            path: Arc::clone(path),
+            label: entry.label.clone(),
+            is_executable: entry.is_executable,
+        })
+    }
+
+    /// Whether a `workspace/` rule could have anything to say of the file.
+    pub fn has_loose_ends(&self, surroundings: &Surroundings) -> bool {
+        self.entries.iter().any(|entry| {
+            let is_elsewhere = surroundings.definitions_of(entry.subject, &entry.name).next().is_some();
+            if is_elsewhere { entry.role == Role::Defines } else { entry.role == Role::Uses }
+        })
+    }
+
+    pub(super) fn named(&self, subject: Subject, name: &str) -> &[Entry] {
+        let from_first =
+            &self.entries[self.entries.partition_point(|entry| (entry.subject, &*entry.name) < (subject, name))..];
+        &from_first[..from_first.partition_point(|entry| entry.subject == subject && &*entry.name == name)]
+    }
+
+    fn define(&mut self, subject: Subject, id: &str, label: Option<String>, span: Span) -> &mut Entry {
+        let label = label.filter(|label| !label.is_empty());
+        let kind = if subject == Subject::Form { Kind::UserTask } else { Kind::BusinessRuleTask };
+        self.symbols.push(Symbol {
+            name: label.as_deref().unwrap_or(id).into(),
+            id: id.into(),
+            kind,
+            container: None,
+            span,
+        });
+        let (role, label) = (Role::Defines, label.map(Arc::from));
+        self.entries.push_mut(Entry {
+            subject,
+            role,
+            name: id.into(),
+            span,
+            label,
+            process: None,
+            is_executable: false,
+        })
+    }
+
+    fn finish(mut self) -> Self {
+        self.entries.sort_by(|one, other| (one.subject, &one.name).cmp(&(other.subject, &other.name)));
+        self.entries.shrink_to_fit();
+        self.symbols.shrink_to_fit();
+        self
+    }
+}
+
+/// Half of a file is its diagram, which comes last. The parser does not mind the end tag that goes with it.
+fn without_diagram(text: &str) -> &str {
+    let start = text.find("BPMNDiagram").and_then(|name| text[..name].rfind('<'));
+    let (before, diagram) = text.split_at(start.unwrap_or(text.len()));
+    if ["process ", "process>", "message ", "signal ", "decision "].iter().any(|late| diagram.contains(late)) {
+        text
+    } else {
+        before
+    }
+}
+
+impl Entry {
+    /// Its label, else the name itself.
+    pub fn title(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.name)
+    }
+
+    fn of(link: Link<'_>, process: Option<Arc<str>>, lines: &LineIndex) -> Self {
+        Self {
+            subject: link.subject,
+            role: link.role,
+            name: link.name.into(),
+            span: Span::new(link.range(), lines),
+            label: Some(display_name(link.owner())).filter(|label| label != link.name).map(Arc::from),
+            process,
+            is_executable: link.holder.is_executable(),
+        }
+    }
+}
+
+impl Symbol {
+    fn of(element: Element<'_>, container: Option<Arc<str>>, lines: &LineIndex) -> Option<Self> {
+        use Kind::*;
+        let is_listed =
+            [FlowNode, Participant, Lane, Message, Signal, Error, Escalation].iter().any(|&kind| element.is(kind));
+        (element.is(Process) || (is_listed && element.name().is_some())).then(|| Self {
+            name: display_name(element).into(),
+            id: element.id().unwrap_or_default().into(),
+            kind: element.kind(),
+            container,
+            span: Span::new(navigation::Target::of(element).focus, lines),
+        })
+    }
+}
+
+impl Span {
+    pub(super) fn new(range: TextRange, lines: &LineIndex) -> Self {
+        let ends = |unit| [range.start(), range.end()].map(|offset| lines.position(offset, unit));
+        Self { utf8: ends(ColumnUnit::Utf8), utf16: ends(ColumnUnit::Utf16).map(|end| end.character) }
+    }
+
+    /// The start and the end.
+    pub fn ends(self, unit: ColumnUnit) -> [Position; 2] {
+        match unit {
+            ColumnUnit::Utf8 => self.utf8,
+            ColumnUnit::Utf16 => [0, 1].map(|end| Position { character: self.utf16[end], ..self.utf8[end] }),
+        }
+    }
+}
