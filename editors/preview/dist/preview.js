@@ -499,10 +499,15 @@
       if (id === void 0) return;
       this.#select(id);
       this.#card.hide();
-      const titles = await this.host.ask("actions", { id });
-      const run = (title) => () => void this.#attempt(() => this.host.ask("run", { id, title }));
-      const actions = titles.map((title) => [title, run(title)]);
-      if (actions.length > 0) this.#menu.open(event, actions);
+      const actions = await this.host.ask("actions", { id });
+      const item = ({ title }) => [title, () => void this.#attempt(() => this.host.ask("run", { id, title }))];
+      const items = actions.flatMap((action) => {
+        const group = actions.filter((other) => other === action || other.group !== null && other.group === action.group);
+        if (group.length === 1) return [item(action)];
+        const heading = html("span", { class: "group" }, action.group ?? "");
+        return group[0] === action ? [[heading, () => this.#menu.open(event, group.map(item))]] : [];
+      });
+      if (items.length > 0) this.#menu.open(event, items);
     }
     #choosePlane(anchor) {
       const planes = this.#otherPlanes.map(({ id, name }) => [name, () => this.#openPlane(id)]);

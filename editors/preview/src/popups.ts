@@ -7,6 +7,8 @@ interface Spot {
   clientY: number;
 }
 
+export type MenuItem = [content: string | Node, run: () => void];
+
 export class Menu {
   readonly element = html('div', { class: 'popup menu', role: 'menu', hidden: '' });
 
@@ -21,7 +23,7 @@ export class Menu {
     return !this.element.hidden;
   }
 
-  open(spot: Spot, items: [content: string | Node, run: () => void][]): void {
+  open(spot: Spot, items: MenuItem[]): void {
     const buttons = items.map(([content, run]) => {
       const choose = (): void => {
         this.close();

@@ -2,9 +2,9 @@
 import { Camera } from './camera';
 import { Canvas } from './canvas';
 import { html } from './dom';
-import { Menu, ProblemCard, problemLine } from './popups';
+import { Menu, type MenuItem, ProblemCard, problemLine } from './popups';
 import './preview.css';
-import type { Cursor, Frame, Host, HostEvent, PlaneName, Problem } from './protocol';
+import type { Cursor, Frame, Host, HostEvent, MenuAction, PlaneName, Problem } from './protocol';
 import { Toolbar, ZOOM_STEP } from './toolbar';
 
 export { onSystemThemeChange, systemTheme } from './system-theme';
@@ -172,14 +172,24 @@ export class Preview {
     if (id === undefined) return;
     this.#select(id);
     this.#card.hide();
-    const titles = await this.host.ask('actions', { id });
-    const run = (title: string) => () => void this.#attempt(() => this.host.ask('run', { id, title }));
-    const actions = titles.map((title): [string, () => void] => [title, run(title)]);
-    if (actions.length > 0) this.#menu.open(event, actions);
+    const actions = await this.host.ask('actions', { id });
+    const item = ({ title }: MenuAction): MenuItem => [
+      title,
+      () => void this.#attempt(() => this.host.ask('run', { id, title })),
+    ];
+    const items = actions.flatMap((action): MenuItem[] => {
+      const group = actions.filter(
+        (other) => other === action || (other.group !== null && other.group === action.group),
+      );
+      if (group.length === 1) return [item(action)];
+      const heading = html('span', { class: 'group' }, action.group ?? '');
+      return group[0] === action ? [[heading, () => this.#menu.open(event, group.map(item))]] : [];
+    });
+    if (items.length > 0) this.#menu.open(event, items);
   }
 
   #choosePlane(anchor: HTMLElement): void {
-    const planes = this.#otherPlanes.map(({ id, name }): [string, () => void] => [name, () => this.#openPlane(id)]);
+    const planes = this.#otherPlanes.map(({ id, name }): MenuItem => [name, () => this.#openPlane(id)]);
     this.#menu.open(below(anchor), planes);
   }
 

@@ -38,11 +38,17 @@ export interface Cursor {
   plane: string | null;
 }
 
+export interface MenuAction {
+  title: string;
+  /** Actions of one group share an entry of the menu. */
+  group: string | null;
+}
+
 /** Each request's arguments and answer. */
 export interface Requests {
   frame: [{ plane: string | null; theme: Theme }, Frame];
   reveal: [{ id: string }, null];
-  actions: [{ id: string }, string[]];
+  actions: [{ id: string }, MenuAction[]];
   run: [{ id: string; title: string }, null];
 }
 

@@ -28,6 +28,7 @@ const contents = {
   [executable]: values.binary ?? join('target', 'release', executable),
   preview: 'editors/preview/dist',
   schemas: 'docs/schemas',
+  'LICENSE-FONT': 'server/render/font/LICENSE',
   'LICENSE-MIT': 'LICENSE-MIT',
   'LICENSE-APACHE': 'LICENSE-APACHE',
 };

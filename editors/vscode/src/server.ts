@@ -5,6 +5,7 @@ import type { Cursor } from 'bpmn-preview/protocol';
 import * as vscode from 'vscode';
 import {
   CloseAction,
+  DidChangeConfigurationNotification,
   ErrorAction,
   type ErrorHandler,
   ExecuteCommandRequest,
@@ -39,6 +40,7 @@ export class Server implements vscode.Disposable {
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       vscode.workspace.onDidChangeConfiguration(async (change) => {
         if (change.affectsConfiguration('bpmn.server.path')) await this.restart();
+        else if (change.affectsConfiguration('bpmn')) await this.#announceSettings();
       }),
     ];
   }
@@ -82,6 +84,11 @@ export class Server implements vscode.Disposable {
     for (const subscription of this.#subscriptions) subscription.dispose();
   }
 
+  /** The server then asks for them. */
+  async #announceSettings(): Promise<void> {
+    await (await this.#client)?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+  }
+
   #binary(): string {
     const bundled = vscode.Uri.joinPath(
       this.extensionUri,
@@ -108,7 +115,6 @@ export class Server implements vscode.Disposable {
           outputChannel: this.#log,
           revealOutputChannelOn: RevealOutputChannelOn.Never,
           initializationOptions: { allowValidators: vscode.workspace.isTrusted },
-          synchronize: { configurationSection: 'bpmn' },
           diagnosticPullOptions: { onChange: true, onSave: true },
           errorHandler: this.#errorHandler(),
         },

@@ -36,6 +36,11 @@ pub(crate) struct Stem {
     glue: &'static str,
 }
 
+/// Whether an id says something in words, unlike a hash or a counter.
+pub fn is_readable(id: &str) -> bool {
+    split_id(id).is_readable
+}
+
 impl IdStyle {
     pub fn learn(model: &Model, rule: Option<&NamingRule>) -> Self {
         Self { habits: Habits::learn(model), rule: rule.cloned() }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bpmn_edit::{Draft, EditError, apply_fix};
+use bpmn_edit::{Draft, EditError, apply_fix_with};
 use bpmn_lint::{Finding, Fix, Profile, Remark, Settings, Source, Surroundings};
 use bpmn_model::Model;
 use bpmn_syntax::{DecodeError, LineIndex, TextEdit};
@@ -67,6 +67,16 @@ impl Analysis {
             .with_remarks(Arc::clone(&self.remarks))
     }
 
+    /// A later version of the same file, which is parsed already.
+    pub(crate) fn with_model(&self, model: Arc<Model>) -> Self {
+        let text = model.document().shared_text();
+        Self { text, model: model.into(), ..self.with_settings(Arc::clone(&self.settings)) }
+    }
+
+    pub(crate) fn edit_options(&self) -> bpmn_edit::Options {
+        crate::batch::edit_options(&self.settings)
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -116,7 +126,7 @@ impl Analysis {
     /// The text edits of a fix from [`Self::findings`].
     pub fn fix_edits(&self, fix: &Fix) -> Result<Vec<TextEdit>, EditError> {
         let mut draft = Draft::new(Arc::clone(self.model()));
-        apply_fix(&mut draft, &fix.ops)?;
+        apply_fix_with(&mut draft, &fix.ops, &self.edit_options())?;
         Ok(draft.edits())
     }
 }

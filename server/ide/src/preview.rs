@@ -100,6 +100,13 @@ pub fn spot_of_id(model: &Model, id: &str) -> Spot {
     model.by_id(id).map(spot).unwrap_or_default()
 }
 
+/// Where an element's name, or an annotation's text, is written.
+pub fn label_range(model: &Model, id: &str) -> Option<TextRange> {
+    let element = model.by_id(id)?;
+    let text = || Some(element.child(Kind::Text)?.text());
+    Some(element.attribute("name").map(|name| name.value()).or_else(text)?.trimmed_range())
+}
+
 pub fn spot_of_finding(model: &Model, finding: &Finding) -> Spot {
     finding.subject.map_or_else(|| spot_at(model, finding.range.start()), |subject| spot(model.element(subject)))
 }

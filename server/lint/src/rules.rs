@@ -6,6 +6,7 @@ mod deployment;
 mod flow;
 mod layout;
 mod lint;
+mod rewiring;
 mod schema;
 pub(crate) mod suppression;
 mod workspace;

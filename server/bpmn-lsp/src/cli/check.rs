@@ -1,5 +1,6 @@
 //! `check`: diagnostics for files and folders.
 
+mod fix;
 mod github;
 mod json;
 mod neighbours;
@@ -13,14 +14,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use bpmn_ide::Analysis;
+use bpmn_ide::{Analysis, AppliedFix, fix_all};
 use bpmn_lint::{Finding, Severity};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use rayon::prelude::*;
 
 use super::options::SettingsOptions;
 use super::{Outcome, print_error};
-use crate::file::SourceFile;
+use crate::file::{SourceFile, is_stdio};
 use crate::validators;
 use neighbours::Neighbours;
 
@@ -28,7 +29,8 @@ use neighbours::Neighbours;
 #[command(after_help = "Examples:
   bpmn-lsp check
   bpmn-lsp check order.bpmn --profile c8
-  bpmn-lsp check processes --format json --max-warnings 0")]
+  bpmn-lsp check processes --format json --max-warnings 0
+  bpmn-lsp check --fix")]
 pub(super) struct Arguments {
     /// Files and folders, or - for stdin [default: .]
     paths: Vec<PathBuf>,
@@ -37,6 +39,8 @@ pub(super) struct Arguments {
     /// Exit with 1 if there are more warnings than this
     #[arg(long, value_name = "N")]
     max_warnings: Option<usize>,
+    #[command(flatten)]
+    fixing: fix::FixOptions,
     #[command(flatten)]
     settings: SettingsOptions,
 }
@@ -59,6 +63,9 @@ trait Format: Sync {
 
     fn prepare(&self, path: &Path, analysis: &Analysis) -> Self::Prepared;
 
+    /// Adds what `--fix` did to a file.
+    fn note_fixes(&self, _prepared: &mut Self::Prepared, _path: &Path, _fixes: Vec<AppliedFix>) {}
+
     fn begin(&mut self, _out: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
@@ -77,6 +84,7 @@ struct Totals {
     refused: usize,
     /// How many files could not be checked.
     failed: usize,
+    fixes: usize,
 }
 
 /// So many files are checked between two writes, which bounds memory and lets output flow.
@@ -86,6 +94,9 @@ const BATCH: usize = 64;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.fixing.diff {
+        return fix::print_diffs(arguments);
+    }
     let totals = match arguments.format {
         FormatName::Text => check_all(arguments, text::Text::for_stdout())?,
         FormatName::Json => check_all(arguments, json::Events::default())?,
@@ -105,7 +116,10 @@ fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> 
     failures.iter().for_each(print_error);
     let neighbours = Neighbours::read(&arguments.paths, &paths);
     let mut totals = Totals { failed: failures.len(), ..Totals::default() };
-    let mut out = BufWriter::new(io::stdout().lock());
+    // A fixed stdin goes to stdout, which then carries nothing else.
+    let is_stdout_taken = arguments.fixing.fix && paths.iter().any(|path| is_stdio(path));
+    let mut out =
+        BufWriter::<Box<dyn Write>>::new(if is_stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) });
     let progress = ProgressBar::with_draw_target(Some(paths.len() as u64), ProgressDrawTarget::hidden());
     let mut said = HashSet::new();
     format.begin(&mut out)?;
@@ -156,14 +170,28 @@ fn check_file<F: Format>(
         return Ok(None);
     }
     let file = SourceFile::read(path)?;
-    let remarks = validators::run(&settings, path, &file.text);
-    let analysis = file.analyse(settings).with_remarks(remarks.into()).among(neighbours.of(path));
+    let (mut analysis, mut fixes) = (file.analyse(settings), Vec::new());
+    if arguments.fixing.fix {
+        let fixed = fix_all(&analysis, arguments.fixing.safety());
+        file.save(fixed.analysis.text(), None)?;
+        (analysis, fixes) = (fixed.analysis, fixed.applied);
+    }
+    let remarks = validators::run(analysis.settings(), path, analysis.text());
+    let analysis = analysis.with_remarks(remarks.into()).among(neighbours.of(path));
     let findings = analysis.findings();
     let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
     let refused = usize::from(findings.iter().any(|finding| finding.blocks_deploy));
-    let totals =
-        Totals { files: 1, errors: count(Severity::Error), warnings: count(Severity::Warning), refused, failed: 0 };
-    Ok(Some((format.prepare(path, &analysis), totals)))
+    let totals = Totals {
+        files: 1,
+        errors: count(Severity::Error),
+        warnings: count(Severity::Warning),
+        refused,
+        failed: 0,
+        fixes: fixes.len(),
+    };
+    let mut prepared = format.prepare(path, &analysis);
+    format.note_fixes(&mut prepared, path, fixes);
+    Ok(Some((prepared, totals)))
 }
 
 /// The findings that people are shown: a hint only where settings ask for it.
@@ -179,5 +207,6 @@ impl std::ops::AddAssign for Totals {
         self.warnings += other.warnings;
         self.refused += other.refused;
         self.failed += other.failed;
+        self.fixes += other.fixes;
     }
 }

@@ -38,7 +38,7 @@ fn offer(peer: &Peer) -> ServerCapabilities {
     let diagnostics =
         DiagnosticOptions { identifier: Some("bpmn".to_owned()), inter_file_dependencies: true, ..Default::default() };
     let code_actions = CodeActionOptions {
-        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+        code_action_kinds: Some(super::code_actions::kinds()),
         resolve_provider: Some(true),
         ..Default::default()
     };
@@ -79,6 +79,14 @@ impl Peer {
 
     pub(super) fn answers_configuration(&self) -> bool {
         self.capabilities.workspace.as_ref().is_some_and(|workspace| workspace.configuration == Some(true))
+    }
+
+    pub(super) fn shows_documents(&self) -> bool {
+        self.capabilities
+            .window
+            .as_ref()
+            .and_then(|window| window.show_document.as_ref())
+            .is_some_and(|show| show.support)
     }
 
     pub(super) fn resolves_edits_lazily(&self) -> bool {

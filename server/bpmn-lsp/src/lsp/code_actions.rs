@@ -1,63 +1,162 @@
-//! Code actions. Their edits are worked out only when one is chosen, in clients that allow it.
+//! Code actions: quick fixes, refactorings and "fix all". An edit is worked out only when its action is chosen.
+
+use std::sync::Arc;
 
 use bpmn_edit::EditError;
+use bpmn_ide::{Action, Safety, automatic_fix, fix_all, refactorings};
+use bpmn_syntax::TextRange;
+use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::commands::refusal;
+use super::commands::{self, refusal};
 use super::diagnostics::to_diagnostic;
 use super::snapshot::Snapshot;
 use super::state::State;
+
+const FIX_ALL: &str = "source.fixAll.bpmn";
+
+/// A selection of the whole file would otherwise list, and in some clients work out, thousands of fixes.
+const MOST_FINDINGS: usize = 50;
 
 /// What an action carries to be found again.
 #[derive(Serialize, Deserialize)]
 struct Ticket {
     uri: Url,
     version: i32,
-    finding: usize,
-    fix: usize,
+    choice: Choice,
 }
 
-pub(super) fn list(snapshot: &Snapshot, params: &CodeActionParams) -> CodeActionResponse {
-    if params.context.only.as_ref().is_some_and(|only| !only.contains(&CodeActionKind::QUICKFIX)) {
-        return Vec::new();
-    }
+#[derive(Serialize, Deserialize)]
+enum Choice {
+    Fix { finding: usize, fix: usize, title: String },
+    Refactoring { range: Range, title: String },
+    FixAll,
+}
+
+pub(super) fn kinds() -> Vec<CodeActionKind> {
+    let own = Action::ALL.iter().map(|action| action.kind()).chain([FIX_ALL]);
+    [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR].into_iter().chain(own.map(CodeActionKind::new)).collect()
+}
+
+pub(super) fn list(state: &State, snapshot: &Snapshot, params: &CodeActionParams) -> CodeActionResponse {
+    let only = params.context.only.as_deref();
+    let is_asked_for = |kind: &str| only.is_some_and(|only| only.iter().any(|asked| covers(asked.as_str(), kind)));
     let selection = snapshot.text_range(params.range);
-    let findings = snapshot.analysis.findings().iter().enumerate();
     let mut actions = Vec::new();
-    for (finding_index, finding) in findings.filter(|(_, finding)| finding.range.intersect(selection).is_some()) {
+    if only.is_none() || is_asked_for("quickfix") {
+        actions.extend(quick_fixes(snapshot, selection));
+    }
+    if only.is_none() || Action::ALL.iter().any(|action| is_asked_for(action.kind())) {
+        let all = refactorings(&snapshot.analysis, selection).into_iter();
+        for found in all.filter(|found| is_asked_for(found.action.kind()) || (only.is_none() && found.is_prominent)) {
+            let choice = Choice::Refactoring { range: params.range, title: found.title.clone() };
+            actions.extend(offer(snapshot, found.title, found.action.kind(), choice));
+        }
+    }
+    let analysis = &snapshot.analysis;
+    if is_asked_for(FIX_ALL)
+        && analysis.findings().iter().any(|it| automatic_fix(analysis, it, Safety::SafeOnly).is_some())
+    {
+        actions.extend(offer(snapshot, "Apply all safe fixes".to_owned(), FIX_ALL, Choice::FixAll));
+    }
+    actions.into_iter().map(CodeActionOrCommand::from).chain(super::silence::actions(state, snapshot, params)).collect()
+}
+
+fn covers(asked: &str, kind: &str) -> bool {
+    asked.is_empty() || kind.strip_prefix(asked).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
+    let findings = snapshot.analysis.findings().iter().enumerate();
+    let mut selected: Vec<_> = findings.filter(|(_, finding)| finding.range.intersect(selection).is_some()).collect();
+    selected.sort_by_key(|(_, finding)| finding.severity);
+    let mut actions = Vec::new();
+    for (finding_index, finding) in selected.into_iter().take(MOST_FINDINGS) {
         for (fix_index, fix) in finding.fixes.iter().enumerate() {
-            let ticket =
-                Ticket { uri: snapshot.uri.clone(), version: snapshot.version, finding: finding_index, fix: fix_index };
-            let mut action = CodeAction {
-                title: fix.title.clone(),
-                kind: Some(CodeActionKind::QUICKFIX),
+            let choice = Choice::Fix { finding: finding_index, fix: fix_index, title: fix.title.clone() };
+            actions.extend(offer(snapshot, fix.title.clone(), "quickfix", choice).map(|action| CodeAction {
                 diagnostics: Some(vec![to_diagnostic(snapshot, finding)]),
                 is_preferred: Some(fix_index == 0),
-                ..Default::default()
-            };
-            if snapshot.peer.resolves_edits_lazily() {
-                action.data = serde_json::to_value(ticket).ok();
-            } else {
-                let Some(Ok(edit)) = edit_of(snapshot, &ticket) else { continue };
-                action.edit = Some(edit);
-            }
-            actions.push(action.into());
+                ..action
+            }));
         }
     }
     actions
 }
 
-pub(super) async fn resolve(state: &State, action: CodeAction) -> Result<CodeAction> {
-    let Some(Ok(ticket)) = action.data.as_ref().map(Ticket::deserialize) else { return Ok(action) };
-    let edit = state.read(&ticket.uri.clone(), move |snapshot| edit_of(snapshot, &ticket)).await?;
-    let edit = edit.ok_or_else(Error::content_modified)?.map_err(refusal)?;
-    Ok(CodeAction { edit: Some(edit), ..action })
+/// A client that cannot resolve gets a fix with its edit, and a refactoring, of which there are many, as a command.
+fn offer(snapshot: &Snapshot, title: String, kind: &'static str, choice: Choice) -> Option<CodeAction> {
+    let ticket = Ticket { uri: snapshot.uri.clone(), version: snapshot.version, choice };
+    let action = CodeAction { title, kind: Some(CodeActionKind::new(kind)), ..Default::default() };
+    match ticket.choice {
+        _ if snapshot.peer.resolves_edits_lazily() => Some(CodeAction { data: Some(json!(ticket)), ..action }),
+        Choice::Refactoring { .. } => {
+            let command = Command::new(
+                action.title.clone(),
+                "bpmn.runAction".to_owned(),
+                Some(vec![json!({ "uri": ticket.uri, "ticket": ticket })]),
+            );
+            Some(CodeAction { command: Some(command), ..action })
+        }
+        _ => complete(snapshot, &ticket, action)?.ok(),
+    }
 }
 
-/// None if the document has changed since the action was offered.
-fn edit_of(snapshot: &Snapshot, ticket: &Ticket) -> Option<std::result::Result<WorkspaceEdit, EditError>> {
-    let finding = snapshot.analysis.findings().get(ticket.finding).filter(|_| snapshot.version == ticket.version)?;
-    Some(snapshot.analysis.fix_edits(finding.fixes.get(ticket.fix)?).map(|edits| snapshot.workspace_edit(edits)))
+pub(super) async fn resolve(state: &State, action: CodeAction) -> Result<CodeAction> {
+    let Some(Ok(ticket)) = action.data.as_ref().map(Ticket::deserialize) else { return Ok(action) };
+    let completed = state.read(&ticket.uri.clone(), move |snapshot| complete(snapshot, &ticket, action)).await?;
+    completed.ok_or_else(Error::content_modified)?.map_err(refusal)
+}
+
+/// The action with its edit; none if the document has changed since it was offered.
+fn complete(
+    snapshot: &Snapshot,
+    ticket: &Ticket,
+    action: CodeAction,
+) -> Option<std::result::Result<CodeAction, EditError>> {
+    let analysis = Some(&snapshot.analysis).filter(|_| snapshot.version == ticket.version)?;
+    let done = match &ticket.choice {
+        Choice::Fix { finding, fix, title } => {
+            let fix = analysis.findings().get(*finding)?.fixes.get(*fix).filter(|fix| fix.title == *title)?;
+            analysis.fix_edits(fix).map(|edits| (edits, None))
+        }
+        Choice::Refactoring { range, title } => {
+            let found =
+                refactorings(analysis, snapshot.text_range(*range)).into_iter().find(|found| found.title == *title)?;
+            found.apply(analysis).map(|done| (done.edits, done.placeholder))
+        }
+        Choice::FixAll => Ok((fix_all(analysis, Safety::SafeOnly).edits, None)),
+    };
+    Some(done.map(|(edits, placeholder)| {
+        let select = |id| {
+            Command::new(
+                "Select the name".to_owned(),
+                "bpmn.selectLabel".to_owned(),
+                Some(vec![json!({ "uri": ticket.uri, "id": id })]),
+            )
+        };
+        let command = placeholder.filter(|_| snapshot.peer.shows_documents()).map(select);
+        CodeAction { edit: Some(snapshot.workspace_edit(edits)), command, ..action }
+    }))
+}
+
+/// Does what a client does with a chosen action: resolves it, applies its edit, and runs its command.
+pub(super) fn carry_out(state: Arc<State>, action: CodeAction) -> BoxFuture<'static, Result<()>> {
+    Box::pin(async move {
+        let CodeAction { edit, command, .. } = resolve(&state, action).await?;
+        // A handler must never wait for the client, whose answer queues behind the handlers.
+        tokio::spawn(async move {
+            if let Some(edit) = edit {
+                state.client.apply_edit(edit).await?;
+            }
+            let Some(Command { command, arguments, .. }) = command else { return Ok(()) };
+            let params =
+                ExecuteCommandParams { command, arguments: arguments.unwrap_or_default(), ..Default::default() };
+            commands::execute(&state, params).await.map(drop)
+        });
+        Ok(())
+    })
 }

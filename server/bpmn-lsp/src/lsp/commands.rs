@@ -1,5 +1,6 @@
 //! `workspace/executeCommand`. Each command takes one object that names its document, and has a module here.
 
+mod actions;
 mod apply;
 mod layout;
 mod preview;
@@ -39,6 +40,8 @@ const SERVER_COMMANDS: &[(&str, ServerHandler)] = &[
     ("bpmn.preview", |state, uri, argument| Box::pin(preview::open(state, uri, argument))),
     ("bpmn.previewCursor", |state, uri, argument| Box::pin(preview::move_cursor(state, uri, argument))),
     ("bpmn.previewRequest", |state, uri, argument| Box::pin(preview::request(state, uri, argument))),
+    ("bpmn.runAction", |state, uri, argument| Box::pin(actions::run(state, uri, argument))),
+    ("bpmn.selectLabel", |state, uri, argument| Box::pin(actions::select_label(state, uri, argument))),
 ];
 
 /// LSP's code for a request that was valid and still failed.

@@ -12,7 +12,7 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::features::{at, hierarchy, navigation, reading, rename, structure, writing};
 use super::state::{State, in_background};
-use super::{capabilities, code_actions, commands, diagnostics, documents, settings, silence, validation, workspace};
+use super::{capabilities, code_actions, commands, diagnostics, documents, settings, validation, workspace};
 
 pub(super) struct Server(Arc<State>);
 
@@ -77,10 +77,7 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let (state, uri) = (Arc::clone(&self.0), params.text_document.uri.clone());
-        let list = move |snapshot: &_| {
-            [code_actions::list(snapshot, &params), silence::actions(&state, snapshot, &params)].concat()
-        };
-        self.0.read(&uri, list).await.map(Some)
+        self.0.read(&uri, move |snapshot| Some(code_actions::list(&state, snapshot, &params))).await
     }
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::Url;
+use tower_lsp::lsp_types::{Range, ShowDocumentParams, Url};
 
 use super::capabilities::Peer;
 use super::documents::OpenDocument;
@@ -48,6 +48,13 @@ impl State {
             analysis: Arc::clone(&document.analysis),
             peer: Arc::clone(self.peer()),
         })
+    }
+
+    /// Asks the client to show a document with `selection` selected.
+    pub(super) fn select(&self, uri: Url, selection: Range) {
+        let client = self.client.clone();
+        let params = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: Some(selection) };
+        tokio::spawn(async move { client.show_document(params).await });
     }
 
     /// Runs `work` on the document as it is now, off the server's thread.

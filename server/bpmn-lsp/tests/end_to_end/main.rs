@@ -1,6 +1,7 @@
 //! The built binary, driven as users and editors drive it.
 
 mod check;
+mod fixes;
 mod layout;
 mod protocol;
 mod render;

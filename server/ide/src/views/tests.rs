@@ -183,9 +183,11 @@ fn long_settings_are_cut_and_counted_but_whole_in_the_element() {
 
 #[test]
 fn conventions_follow_the_file() {
-    let text =
-        shown(r#"<userTask id="do_check_order"/><userTask id="do_ship_goods"/>"#, json!({ "view": "conventions" }));
-    assert!(text.contains("  userTask do_some_name\n"), "{text}");
+    let text = shown(
+        r#"<userTask id="user_task_check_order"/><userTask id="user_task_ship_goods"/>"#,
+        json!({ "view": "conventions" }),
+    );
+    assert!(text.contains("  userTask user_task_some_name\n"), "{text}");
 }
 
 #[test]

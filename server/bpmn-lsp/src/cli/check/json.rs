@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use bpmn_ide::Analysis;
+use bpmn_ide::{Analysis, AppliedFix};
 use bpmn_lint::{Finding, Severity};
 use bpmn_syntax::{ColumnUnit, TextRange};
 use serde::Serialize;
@@ -43,6 +43,8 @@ pub(super) enum Event {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         related: Vec<Related>,
     },
+    #[serde(rename = "file:fixed")]
+    Fixed { file: String, fixes: Vec<AppliedFix> },
     #[serde(rename = "file:checked")]
     Checked { file: String, profile: &'static str },
     #[serde(rename = "run:completed")]
@@ -64,6 +66,12 @@ impl Format for Events {
             analysis.findings().iter().map(|finding| diagnostic(&file, analysis, finding)).collect();
         events.push(Event::Checked { file, profile: analysis.profile().name() });
         events
+    }
+
+    fn note_fixes(&self, events: &mut Vec<Event>, path: &Path, fixes: Vec<AppliedFix>) {
+        if !fixes.is_empty() {
+            events.insert(0, Event::Fixed { file: path.display().to_string(), fixes });
+        }
     }
 
     fn begin(&mut self, out: &mut dyn Write) -> io::Result<()> {

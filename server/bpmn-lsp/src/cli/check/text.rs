@@ -73,6 +73,9 @@ impl Format for Text {
             count(totals.errors, "error"),
             count(totals.warnings, "warning")
         )?;
+        if totals.fixes > 0 {
+            write!(out, " Applied {} {}.", totals.fixes, if totals.fixes == 1 { "fix" } else { "fixes" })?;
+        }
         if totals.refused > 0 {
             write!(out, " {} would not deploy.", count(totals.refused, "file"))?;
         }

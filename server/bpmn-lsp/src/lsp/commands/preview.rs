@@ -3,8 +3,8 @@
 use std::sync::{Arc, Weak};
 
 use anyhow::Context;
-use bpmn_ide::Analysis;
 use bpmn_ide::preview::{self, Spot};
+use bpmn_ide::{Action, Analysis};
 use bpmn_syntax::TextRange;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -87,27 +87,33 @@ async fn answer(state: &Arc<State>, uri: &Url, request: Request) -> Result<Value
         Request::Frame { plane, theme } => {
             state.read(uri, move |snapshot| json!(preview::frame(&snapshot.analysis, plane.as_deref(), theme))).await
         }
-        Request::Actions { id } => Ok(actions(state, uri, id).await?.into_iter().map(|action| action.title).collect()),
+        Request::Actions { id } => Ok(actions(state, uri, id).await?.iter().map(menu_item).collect()),
         Request::Reveal { id } => {
             let place = move |snapshot: &Snapshot| {
                 Some(snapshot.range(TextRange::empty(spot(snapshot, &Place::Id(id)).range?.start())))
             };
-            let selection = state.read(uri, place).await?;
-            let (client, uri) = (state.client.clone(), uri.clone());
-            tokio::spawn(async move {
-                client
-                    .show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection })
-                    .await
-            });
+            if let Some(range) = state.read(uri, place).await? {
+                state.select(uri.clone(), range);
+            }
             Ok(Value::Null)
         }
         Request::Run { id, title } => {
             let chosen = actions(state, uri, id).await?.into_iter().find(|action| action.title == title);
-            let action = code_actions::resolve(state, chosen.ok_or_else(Error::content_modified)?).await?;
-            tokio::spawn(carry_out(Arc::clone(state), action));
+            code_actions::carry_out(Arc::clone(state), chosen.ok_or_else(Error::content_modified)?).await?;
             Ok(Value::Null)
         }
     }
+}
+
+/// A menu shows the items of one group behind one entry.
+fn menu_item(action: &CodeAction) -> Value {
+    let kind = action.kind.as_ref().map(CodeActionKind::as_str);
+    let group = Action::ALL.iter().find(|known| Some(known.kind()) == kind).map(|known| known.heading());
+    json!({ "title": action.title, "group": group.or(is_silencer(action).then_some("Silence")) })
+}
+
+fn is_silencer(action: &CodeAction) -> bool {
+    action.title.starts_with("Ignore") || action.title.starts_with("Disable")
 }
 
 /// The fixes for the element's findings, then what can be done at its id.
@@ -134,30 +140,14 @@ async fn actions(state: &Arc<State>, uri: &Url, id: String) -> Result<Vec<CodeAc
             work_done_progress_params: Default::default(),
             partial_result_params: Default::default(),
         };
-        found.extend(state.read(uri, move |snapshot| code_actions::list(snapshot, &params)).await?);
+        let shared = Arc::clone(state);
+        found.extend(state.read(uri, move |snapshot| code_actions::list(&shared, snapshot, &params)).await?);
     }
     let actions = found.into_iter().filter_map(|found| match found {
         CodeActionOrCommand::CodeAction(action) => Some(action),
         CodeActionOrCommand::Command(_) => None,
     });
-    // What only silences a rule goes last.
-    let is_silencer = |action: &CodeAction| action.title.starts_with("Ignore") || action.title.starts_with("Disable");
     Ok(actions.unique_by(|action| action.title.clone()).sorted_by_key(is_silencer).collect())
-}
-
-/// Does what a client does with a chosen action: its edit, then its command.
-fn carry_out(state: Arc<State>, action: CodeAction) -> futures_util::future::BoxFuture<'static, Result<()>> {
-    Box::pin(async move {
-        if let Some(edit) = action.edit {
-            state.client.apply_edit(edit).await?;
-        }
-        if let Some(Command { command, arguments, .. }) = action.command {
-            let params =
-                ExecuteCommandParams { command, arguments: arguments.unwrap_or_default(), ..Default::default() };
-            super::execute(&state, params).await?;
-        }
-        Ok(())
-    })
 }
 
 fn spot(snapshot: &Snapshot, place: &Place) -> Spot {

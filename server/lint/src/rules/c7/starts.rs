@@ -50,7 +50,8 @@ fn check(cx: &mut Context<'_>) {
     let model = cx.model;
     for scope in deployed(model, Kind::Process).chain(deployed(model, Kind::SubProcess)) {
         if !scope.is(Kind::Transaction) && scope.child(Kind::StartEvent).is_none() {
-            cx.report(&START_MISSING, scope, format!("{} has no start event", scope.title()));
+            cx.report(&START_MISSING, scope, format!("{} has no start event", scope.title()))
+                .fix_by_adding_start(scope);
         }
     }
     let starts = || deployed_nodes(model, Kind::StartEvent);

@@ -59,7 +59,7 @@ fn check(cx: &mut Context<'_>) {
         if scope.is(Kind::AdHocSubProcess) {
             check_ad_hoc(cx, scope);
         } else if scope.child(Kind::StartEvent).is_none() {
-            cx.report(&START, scope, format!("{} has no start event", scope.title()));
+            cx.report(&START, scope, format!("{} has no start event", scope.title())).fix_by_adding_start(scope);
         }
     }
     check_starts(cx);

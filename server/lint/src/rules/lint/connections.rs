@@ -4,13 +4,15 @@ use bpmn_model::{Element, FlowNode, Kind, Model};
 use rustc_hash::FxHashSet;
 
 use crate::Rule;
-use crate::context::Context;
+use crate::context::{Context, Report};
 
 rules! {
     /// Finds a node that no sequence flow leads to or from.
     ///
     /// It is usually left over from an edit. Event sub-processes, compensation and the contents of an ad-hoc
     /// sub-process need no flows.
+    ///
+    /// The fix removes it, and is unsafe. A boundary event can get an end event instead.
     DISCONNECTED = "lint/no-disconnected", Warning,
     supersedes: ["lint/no-implicit-start", "lint/no-implicit-end"],
     wrong: r#"<startEvent id="Ordered"/>
@@ -36,6 +38,8 @@ rules! {
     /// Finds a node that no sequence flow leaves, and that is not an end.
     ///
     /// The path ends there without saying so, and looks like one whose flow was forgotten.
+    ///
+    /// The fix adds an end event, and is safe.
     IMPLICIT_END = "lint/no-implicit-end", Warning,
     wrong: r#"<startEvent id="Ordered"/>
 <task id="Pay"/>
@@ -50,6 +54,8 @@ rules! {
     /// Finds an activity or event that several flows without a condition leave.
     ///
     /// All of them are taken at once, which many readers mistake for a choice. A parallel gateway says it clearly.
+    ///
+    /// The fix inserts one, and is safe. Where some flows have conditions, it inserts an inclusive one, and is unsafe.
     IMPLICIT_SPLIT = "lint/no-implicit-split", Warning,
     wrong: r#"<task id="Pay"/>
 <task id="Pack"/>
@@ -65,6 +71,8 @@ rules! {
     /// Finds an activity or event that several flows lead to.
     ///
     /// It looks like a join, but does not wait: it runs once for each token. A gateway says which of the two is meant.
+    ///
+    /// The safe fix inserts an exclusive gateway, and the unsafe one a parallel gateway.
     FAKE_JOIN = "lint/fake-join", Info,
     wrong: r#"<task id="Pack"/>
 <task id="Bill"/>
@@ -116,9 +124,9 @@ fn check_missing_flows<'m>(cx: &mut Context<'m>, node: FlowNode<'m>, scopes: &Sc
     if scope.is(Kind::AdHocSubProcess) || node.is_event_sub_process() || node.is_for_compensation() {
         return;
     }
-    let mut report = |rule: &'static Rule, is_own_fault: bool, fault: &str| {
+    let mut report = |rule: &'static Rule, is_own_fault: bool, fault: &str, fix: &dyn Fn(&mut Report<'m>)| {
         if cx.is_asked_for(rule) || (is_own_fault && !scopes.with_loose_flow.contains(&scope)) {
-            cx.report(rule, node, format!("{} {fault}", node.title()));
+            fix(cx.report(rule, node, format!("{} {fault}", node.title())));
         }
     };
     let (lacks_incoming, lacks_outgoing) = (node.incoming().len() == 0, node.outgoing().len() == 0);
@@ -127,20 +135,29 @@ fn check_missing_flows<'m>(cx: &mut Context<'m>, node: FlowNode<'m>, scopes: &Sc
     let is_lone_call = lacks_incoming && lacks_outgoing && node.is(Kind::CallActivity);
     if lacks_incoming && lacks_outgoing && !is_compensation && !is_lone_call {
         let fault = if node.is(Kind::BoundaryEvent) { "leads nowhere" } else { "is not connected to anything" };
-        report(&DISCONNECTED, true, fault);
+        report(&DISCONNECTED, true, fault, &|report| {
+            if node.is(Kind::BoundaryEvent) {
+                report.fix_by_ending([node]);
+            }
+            report.fix_by_removing(node);
+        });
     }
     let may_start = node.is(Kind::StartEvent)
         || node.is(Kind::BoundaryEvent)
         || is_only(node, Kind::IntermediateCatchEvent, Kind::LinkEventDefinition);
     if lacks_incoming && !may_start {
-        report(&IMPLICIT_START, scopes.with_start.contains(&scope), "has no incoming flow");
+        report(&IMPLICIT_START, scopes.with_start.contains(&scope), "has no incoming flow", &|report| {
+            _ = report.fix_by_starting_at(node)
+        });
     }
     let may_end = node.is(Kind::EndEvent)
         || is_only(node, Kind::IntermediateThrowEvent, Kind::LinkEventDefinition)
         || (is_compensation && node.referrers_as("sourceRef").any(|link| link.is(Kind::Association)));
     if lacks_outgoing && !may_end {
         let fault = if is_compensation { "has no compensation handler" } else { "has no outgoing flow" };
-        report(&IMPLICIT_END, scopes.with_end.contains(&scope) && !is_lone_call, fault);
+        report(&IMPLICIT_END, scopes.with_end.contains(&scope) && !is_lone_call, fault, &|report| {
+            _ = report.fix_by_ending([node])
+        });
     }
 }
 
@@ -157,7 +174,7 @@ fn check_split<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     let is_duplicate = always.windows(2).all(|pair| pair[0].target() == pair[1].target());
     if always.len() > 1 && (!is_duplicate || cx.is_asked_for(&IMPLICIT_SPLIT)) {
         let message = format!("{} starts {} parallel paths without a gateway", node.title(), always.len());
-        cx.report(&IMPLICIT_SPLIT, node, message);
+        cx.report(&IMPLICIT_SPLIT, node, message).fix_by_splitting_gateway(node);
     }
 }
 
@@ -166,6 +183,6 @@ fn check_join<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     let first = || node.predecessors().next();
     if count > 1 && (cx.is_asked_for(&FAKE_JOIN) || node.predecessors().any(|source| Some(source) != first())) {
         let message = format!("{} has {count} incoming flows, and runs once for each without waiting", node.title());
-        cx.report(&FAKE_JOIN, node, message);
+        cx.report(&FAKE_JOIN, node, message).fix_by_joining_gateway(node);
     }
 }

@@ -78,17 +78,21 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     for gateway in cx.model.all(Kind::Gateway).filter_map(Element::cast::<FlowNode<'_>>) {
-        let mut report = |rule, fault| {
-            cx.report(rule, gateway, format!("{} {fault}", gateway.title()));
-        };
+        let says = |fault: &str| format!("{} {fault}", gateway.title());
         match (gateway.incoming().len(), gateway.outgoing().len()) {
-            (1, 1) => report(&SUPERFLUOUS, "neither splits nor joins"),
-            (2.., 2..) => report(&JOIN_FORK, "both joins and splits"),
+            (1, 1) => _ = cx.report(&SUPERFLUOUS, gateway, says("neither splits nor joins")).fix_by_removing(gateway),
+            (2.., 2..) => {
+                _ = cx.report(&JOIN_FORK, gateway, says("both joins and splits")).fix_by_joining_gateway(gateway)
+            }
             _ => {}
         }
         match gateway.kind() {
-            Kind::ComplexGateway => report(&COMPLEX, "does not show how it behaves, and few engines run it"),
-            Kind::InclusiveGateway => report(&INCLUSIVE, "is harder to follow than exclusive and parallel ones"),
+            Kind::ComplexGateway => {
+                _ = cx.report(&COMPLEX, gateway, says("does not show how it behaves, and few engines run it"))
+            }
+            Kind::InclusiveGateway => {
+                _ = cx.report(&INCLUSIVE, gateway, says("is harder to follow than exclusive and parallel ones"))
+            }
             Kind::EventBasedGateway => check_event_based(cx, gateway),
             _ => {}
         }

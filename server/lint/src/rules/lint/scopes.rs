@@ -9,6 +9,8 @@ rules! {
     /// Finds a process or sub-process without a start event.
     ///
     /// Readers cannot tell where it begins, and most engines cannot start it.
+    ///
+    /// The fix adds one before the first node that nothing leads to, and is unsafe.
     START_REQUIRED = "lint/start-event-required", Warning,
     wrong: r#"<task id="Pay" name="Pay"/>"#,
     right: r#"<startEvent id="Ordered" name="Ordered"/>
@@ -18,6 +20,8 @@ rules! {
     /// Finds a process or sub-process without an end event.
     ///
     /// Readers cannot tell whether it is finished or was left half drawn.
+    ///
+    /// The fix adds one wherever a path stops, and is safe.
     END_REQUIRED = "lint/end-event-required", Warning,
     wrong: r#"<startEvent id="Ordered" name="Ordered"/>
 <task id="Pay" name="Pay"/>
@@ -117,10 +121,11 @@ fn check_presence<'m>(cx: &mut Context<'m>, scope: Element<'m>, nodes: &[FlowNod
             () if is_one_fault => "has no start event and no end event",
             () => "has no start event",
         };
-        cx.report(&START_REQUIRED, scope, format!("{} {fault}", scope.title()));
+        cx.report(&START_REQUIRED, scope, format!("{} {fault}", scope.title())).fix_by_adding_start(scope);
     }
     if lacks_end && !is_one_fault {
-        cx.report(&END_REQUIRED, scope, format!("{} has no end event", scope.title()));
+        cx.report(&END_REQUIRED, scope, format!("{} has no end event", scope.title()))
+            .fix_by_ending(nodes.iter().copied());
     }
 }
 

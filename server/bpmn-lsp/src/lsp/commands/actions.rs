@@ -1,0 +1,45 @@
+//! The commands that code actions carry.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bpmn_ide::preview::label_range;
+use serde::Deserialize;
+use serde_json::Value;
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::{CodeAction, Url};
+
+use super::parse;
+use crate::lsp::code_actions::carry_out;
+use crate::lsp::state::State;
+
+/// A client may run an action's command a moment before it reports the action's edit.
+const ATTEMPTS: usize = 40;
+const PAUSE: Duration = Duration::from_millis(25);
+
+#[derive(Deserialize)]
+struct Target {
+    id: String,
+}
+
+/// `bpmn.runAction`: applies a refactoring in a client that cannot resolve one.
+pub(super) async fn run(state: Arc<State>, _: Url, argument: Value) -> Result<Value> {
+    carry_out(state, CodeAction { data: argument.get("ticket").cloned(), ..Default::default() }).await?;
+    Ok(Value::Null)
+}
+
+/// `bpmn.selectLabel`: has the client select an element's name, to be typed over.
+pub(super) async fn select_label(state: Arc<State>, uri: Url, argument: Value) -> Result<Value> {
+    let Target { id } = parse(argument)?;
+    for _ in 0..ATTEMPTS {
+        let id = id.clone();
+        if let Some(range) =
+            state.read(&uri, move |snapshot| Some(snapshot.range(label_range(snapshot.analysis.model(), &id)?))).await?
+        {
+            state.select(uri, range);
+            break;
+        }
+        tokio::time::sleep(PAUSE).await;
+    }
+    Ok(Value::Null)
+}

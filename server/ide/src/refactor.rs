@@ -1,0 +1,131 @@
+//! Refactorings: the edit ops that fit the element at the cursor.
+//!
+//! Listing them reads only that element's surroundings. Their edits are worked out when one is chosen.
+
+mod catalogue;
+mod change;
+mod drawing;
+mod grow;
+mod readable_ids;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use bpmn_edit::op::read_ops;
+use bpmn_edit::{Draft, EditError, FixOp, apply_fix_with};
+use bpmn_model::{Element, ElementId, Kind, TextRange};
+use bpmn_syntax::TextEdit;
+use serde_json::Value;
+
+use crate::{Analysis, preview};
+pub use catalogue::Action;
+
+/// In a plan's ops, the alias of the element whose name is a placeholder.
+const PLACEHOLDER: &str = "$new";
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Refactoring {
+    pub action: Action,
+    pub title: String,
+    /// Whether it is one of the few that are shown without being asked for.
+    pub is_prominent: bool,
+    plan: Plan,
+}
+
+#[derive(Debug, Clone)]
+enum Plan {
+    /// A batch, as JSON spells it.
+    Ops(Value),
+    ReadableIds(Vec<ElementId>),
+    Redraw,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Refactored {
+    pub edits: Vec<TextEdit>,
+    /// The id of a new element whose name the user will want to type over.
+    pub placeholder: Option<String>,
+}
+
+/// What can be done at `selection`, best first. Ops need well-formed text, so there is nothing for any other.
+pub fn refactorings(analysis: &Analysis, selection: TextRange) -> Vec<Refactoring> {
+    let model = analysis.model();
+    let mut offers = Offers(Vec::new());
+    if !model.document().errors().is_empty() || model.definitions().is_none() {
+        return offers.0;
+    }
+    change::wrap_selection(&mut offers, model, selection);
+    let at_cursor = model.element_at(selection.start());
+    let is_in_diagram = at_cursor
+        .is_some_and(|element| element.is(Kind::Diagram) || element.ancestors().any(|outer| outer.is(Kind::Diagram)));
+    let spot = preview::spot_at(model, selection.start());
+    match spot.elements.first().and_then(|id| Some((model.by_id(id)?, id))) {
+        Some((element, id)) => {
+            let subject = Subject { element, id, is_in_diagram };
+            grow::offer(&mut offers, subject);
+            change::offer(&mut offers, subject);
+            readable_ids::offer_for_one(&mut offers, element);
+            drawing::offer(&mut offers, subject);
+        }
+        None => {
+            grow::offer_for_process(&mut offers, at_cursor.and_then(Element::process));
+            readable_ids::offer_for_all(&mut offers, model);
+        }
+    }
+    drawing::offer_for_file(&mut offers, model, spot.elements.is_empty());
+    offers.0
+}
+
+impl Refactoring {
+    pub fn apply(&self, analysis: &Analysis) -> Result<Refactored, EditError> {
+        let mut draft = Draft::new(Arc::clone(analysis.model()));
+        let options = analysis.edit_options();
+        let mut placeholder = None;
+        match &self.plan {
+            Plan::Ops(batch) => {
+                let mut outcome = bpmn_edit::apply(&mut draft, &read_ops(batch)?, &options)?;
+                placeholder = outcome.aliases.remove(PLACEHOLDER);
+            }
+            Plan::ReadableIds(elements) => readable_ids::rename(&mut draft, elements, &options)?,
+            Plan::Redraw => apply_fix_with(&mut draft, &[FixOp::Redraw], &options)?,
+        }
+        Ok(Refactored { edits: draft.edits(), placeholder })
+    }
+}
+
+/// The element at the cursor.
+#[derive(Clone, Copy)]
+struct Subject<'m> {
+    element: Element<'m>,
+    id: &'m str,
+    /// Whether the cursor is on its shape or edge.
+    is_in_diagram: bool,
+}
+
+struct Offers(Vec<Refactoring>);
+
+impl Offers {
+    fn add(&mut self, action: Action, title: impl Into<String>, ops: Value) -> &mut Refactoring {
+        self.add_plan(action, title, Plan::Ops(ops))
+    }
+
+    fn add_plan(&mut self, action: Action, title: impl Into<String>, plan: Plan) -> &mut Refactoring {
+        self.0.push_mut(Refactoring { action, title: title.into(), is_prominent: true, plan })
+    }
+}
+
+impl Refactoring {
+    fn prominent_if(&mut self, is_prominent: bool) {
+        self.is_prominent = is_prominent;
+    }
+}
+
+/// "a user task", "an end event".
+fn with_article(words: &str) -> String {
+    let takes_an = words.starts_with(['a', 'e', 'i', 'o']);
+    format!("{} {words}", if takes_an { "an" } else { "a" })
+}

@@ -1,0 +1,150 @@
+//! Refactorings that change or remove what is there.
+
+use bpmn_edit::op::KindName;
+use bpmn_model::{Element, FlowNode, Kind, Lane, Model, SequenceFlow, TextRange};
+use serde_json::json;
+
+use super::{Action, Offers, PLACEHOLDER, Subject, with_article};
+
+/// So many types, or lanes, are prominent.
+const FEW: usize = 2;
+
+pub(super) fn offer(offers: &mut Offers, Subject { element, id, .. }: Subject<'_>) {
+    if let Some(node) = element.cast() {
+        retype(offers, node, id);
+        move_to_lane(offers, node, id);
+        if node.is(Kind::Activity) && is_one_run(&[node]) {
+            wrap(offers, "Wrap in a sub-process", &[node]).prominent_if(false);
+        }
+    }
+    if let Some(flow) = element.cast() {
+        make_default(offers, flow, id);
+    }
+    remove(offers, element, id);
+}
+
+pub(super) fn wrap_selection(offers: &mut Offers, model: &Model, selection: TextRange) {
+    let first = model.element_at(selection.start()).filter(|_| !selection.is_empty());
+    let mut around = first.into_iter().flat_map(|first| std::iter::once(first).chain(first.ancestors()));
+    let Some(scope) = around.find(|scope| scope.xml().content_range().contains_range(selection)) else { return };
+    let is_selected = |node: &FlowNode<'_>| node.range().intersect(selection).is_some_and(|shared| !shared.is_empty());
+    let nodes: Vec<_> = scope.nodes().filter(is_selected).filter(|node| !node.is(Kind::BoundaryEvent)).collect();
+    if nodes.len() > 1 && is_one_run(&nodes) {
+        wrap(offers, &format!("Wrap these {} nodes in a sub-process", nodes.len()), &nodes);
+    }
+}
+
+/// Whether the nodes, which are in document order, have one way in and one way out.
+fn is_one_run(nodes: &[FlowNode<'_>]) -> bool {
+    let is_outside = |other: &FlowNode<'_>| nodes.binary_search(other).is_err();
+    let ways_in = nodes.iter().flat_map(|node| node.predecessors()).filter(is_outside).count();
+    let exits = nodes.iter().flat_map(|&node| std::iter::once(node).chain(node.boundary_events()));
+    let ways_out = exits.flat_map(FlowNode::successors).filter(is_outside).count();
+    (ways_in, ways_out) == (1, 1) && nodes.iter().all(|node| node.id().is_some() && !node.is(Kind::StartEvent))
+}
+
+fn wrap<'o>(offers: &'o mut Offers, title: &str, nodes: &[FlowNode<'_>]) -> &'o mut super::Refactoring {
+    let ids: Vec<_> = nodes.iter().filter_map(|node| node.id()).collect();
+    offers.add(Action::Wrap, title, json!([{"op": "wrap", "ids": ids, "name": "New sub-process", "as": PLACEHOLDER}]))
+}
+
+fn retype(offers: &mut Offers, node: FlowNode<'_>, id: &str) {
+    let current = KindName::of(*node).to_string();
+    let others = types_for(node).into_iter().filter(|(_, kind)| kind.trim_end_matches(":none") != current);
+    for (index, (words, kind)) in others.enumerate() {
+        let mut op = json!({"op": "retype", "id": id, "kind": kind});
+        match kind.split_once(':').map(|(_, trigger)| trigger) {
+            Some("timer") => op["timer"] = "PT1H".into(),
+            Some(trigger @ ("message" | "signal")) => op[trigger] = node.name().unwrap_or(id).into(),
+            _ => {}
+        }
+        offers
+            .add(Action::Retype, format!("Change to {}", with_article(&words)), json!([op]))
+            .prominent_if(index < FEW);
+    }
+}
+
+/// The types that a node can take without losing content, most used first, in words and as `retype` spells them.
+fn types_for(node: FlowNode<'_>) -> Vec<(String, String)> {
+    use Kind::*;
+    let kinds = |kinds: &[Kind]| kinds.iter().map(|kind| (kind.words(), kind.tag().to_owned())).collect();
+    let triggers = |triggers: &[&str]| {
+        let position = node.kind().words().replace("intermediate ", "");
+        let typed = |trigger: &&str| {
+            (format!("{} {position}", trigger.replace("none", "plain")), format!("{}:{trigger}", node.kind().tag()))
+        };
+        triggers.iter().map(typed).collect()
+    };
+    let scope = node.scope();
+    match node.kind() {
+        StartEvent if scope.is_some_and(Element::is_event_sub_process) => {
+            triggers(&["message", "error", "timer", "signal", "escalation"])
+        }
+        StartEvent if scope.is_some_and(|scope| scope.is(Process)) => triggers(&["message", "timer", "signal", "none"]),
+        EndEvent => triggers(&["error", "terminate", "message", "signal", "escalation", "none"]),
+        IntermediateCatchEvent => triggers(&["message", "timer", "signal"]),
+        IntermediateThrowEvent => triggers(&["message", "signal", "escalation", "none"]),
+        BoundaryEvent if node.is_interrupting() => triggers(&["timer", "error", "message", "signal"]),
+        BoundaryEvent => triggers(&["timer", "message", "signal"]),
+        kind if kind.is(Gateway) => kinds(&[ExclusiveGateway, ParallelGateway, InclusiveGateway, EventBasedGateway]),
+        kind if kind.is(Task) || kind == CallActivity => kinds(&[
+            UserTask,
+            ServiceTask,
+            SendTask,
+            ReceiveTask,
+            BusinessRuleTask,
+            ScriptTask,
+            ManualTask,
+            CallActivity,
+            Task,
+        ]),
+        _ => Vec::new(),
+    }
+}
+
+fn move_to_lane(offers: &mut Offers, node: FlowNode<'_>, id: &str) {
+    let Some(process) = node.parent().filter(|_| !node.is(Kind::BoundaryEvent)) else { return };
+    let lanes = process.children_of(Kind::LaneSet).flat_map(Element::descendants).filter_map(Element::cast::<Lane<'_>>);
+    let own = node.lane();
+    for (index, lane) in
+        lanes.filter(|&lane| lane.lanes().next().is_none() && Some(lane) != own && lane.id().is_some()).enumerate()
+    {
+        let ops = json!([{"op": "move", "ids": [id], "lane": lane.id()}]);
+        offers.add(Action::Lane, format!("Move to lane {}", lane.mention()), ops).prominent_if(index < FEW);
+    }
+}
+
+fn make_default(offers: &mut Offers, flow: SequenceFlow<'_>, id: &str) {
+    let decides = |source: &FlowNode<'_>| {
+        source.is(Kind::Gateway) && source.kind().attribute("default").is_some() && source.outgoing().len() > 1
+    };
+    if let Some(gateway) = flow.source().filter(decides).filter(|_| !flow.is_default() && flow.condition().is_none()) {
+        offers.add(
+            Action::Default,
+            "Make this the default flow",
+            json!([{"op": "set", "id": gateway.id(), "values": {"default": id}}]),
+        );
+    }
+}
+
+fn remove(offers: &mut Offers, element: Element<'_>, id: &str) {
+    let mut offer = |title: &str, field: &str, value: bool| {
+        offers
+            .add(Action::Remove, title, json!([{"op": "remove", "ids": [id], field: value}]))
+            .prominent_if(field != "withBranch" || element.is(Kind::BoundaryEvent))
+    };
+    let Some(node) = element.cast::<FlowNode<'_>>() else {
+        return offer(&format!("Remove this {}", element.kind().words()), "bridge", false);
+    };
+    let is_plain_merge = !node.is(Kind::Gateway) || node.is(Kind::ExclusiveGateway);
+    let follows_event_gateway = node.predecessors().any(|before| before.is(Kind::EventBasedGateway));
+    match (node.incoming().len(), node.outgoing().len()) {
+        (ways_in @ 1.., 1) if (ways_in == 1 || is_plain_merge) && !follows_event_gateway => {
+            offer("Remove and bridge", "bridge", true)
+        }
+        _ => offer("Remove", "bridge", false),
+    }
+    if node.incoming().len() < 2 && node.outgoing().len() > 0 && !node.is(Kind::StartEvent) {
+        offer("Remove with all that only it leads to", "withBranch", true);
+    }
+}

@@ -1,0 +1,14 @@
+import { fixture } from '../support/tools.mjs';
+
+export const CLEAN = fixture('order-c7.bpmn');
+
+/** A service task without implementation, and an end event that lies on the task before it. */
+export const FAULTY = CLEAN.replace(' camunda:type="external" camunda:topic="charge-card"', '').replace(
+  'x="572"',
+  'x="500"',
+);
+
+/** An entry that lists no flow, which a safe fix removes. */
+export const STALE_ENTRY = '<bpmn:outgoing>Flow_Gone</bpmn:outgoing>';
+
+export const HOSTILE_LABEL = '<img src=x onerror=alert(1)>';

@@ -1,0 +1,165 @@
+// Real VS Code with the packaged extension, driven by keyboard and mouse.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { clickElement } from '../support/browser.mjs';
+import { startVsCode } from '../support/code-server.mjs';
+import { needs, until } from '../support/tools.mjs';
+import { CLEAN, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
+
+const IMPLEMENTATION = ' camunda:type="external" camunda:topic="charge-card"';
+
+function commit(workspace) {
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: workspace });
+  git('init', '--quiet');
+  git('add', '.');
+  git('commit', '--quiet', '--message', 'Order');
+}
+
+test('VS Code', needs('code-server', 'chromium'), async (t) => {
+  const code = await startVsCode({
+    files: { 'order.bpmn': CLEAN.replace(IMPLEMENTATION, '') },
+    settings: { '[bpmn]': { 'editor.codeActionsOnSave': { 'source.fixAll.bpmn': 'explicit' } } },
+    prepare: commit,
+  });
+  t.after(code.stop);
+  const { page, webview, workspace } = code;
+  const { keyboard } = page;
+  const onDisk = () => readFileSync(join(workspace, 'order.bpmn'), 'utf8');
+  const shows = (text) => page.locator('.editor-instance .view-line', { hasText: text }).first();
+  const squiggle = page.locator('.squiggly-error').first();
+  const status = (text) => page.locator('.statusbar-item', { hasText: text }).waitFor();
+
+  /** Saves, and returns the file. */
+  async function save() {
+    await keyboard.press('Control+s');
+    await page.locator('.tab.dirty').waitFor({ state: 'detached' });
+    return onDisk();
+  }
+
+  /** Puts the cursor after `text`, which must be in the saved file. */
+  async function goAfter(text) {
+    const before = onDisk()
+      .slice(0, onDisk().indexOf(text) + text.length)
+      .split('\n');
+    await code.goTo(before.length, before.at(-1).length + 1);
+  }
+
+  async function act(title) {
+    await keyboard.press('Control+.');
+    // The list lies under a layer that blocks the pointer until it moves.
+    const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
+    await row.hover({ force: true });
+    await row.click();
+  }
+
+  await t.test('shows a squiggle, and that the file would not deploy', async () => {
+    await squiggle.waitFor({ state: 'attached' });
+    await status('Camunda 7.24: would not deploy');
+  });
+
+  await t.test('applies a quick fix', async () => {
+    await goAfter('<bpmn:service');
+    await act('Make it an external task');
+    await squiggle.waitFor({ state: 'detached' });
+    assert.equal(await save(), CLEAN);
+  });
+
+  await t.test('applies a refactoring, selects the new name, and undoes it in one step', async () => {
+    await goAfter('name="Pack');
+    await act('Add a user task after this');
+    await status('(8 selected)');
+    await keyboard.press('Control+z');
+    await shows('New task').waitFor({ state: 'detached' });
+    assert.equal(await save(), CLEAN);
+  });
+
+  await t.test('completes an id', async () => {
+    await goAfter('targetRef="Activity_Pa');
+    for (let left = 'ckGoods'.length; left > 0; left -= 1) await keyboard.press('Delete');
+    await keyboard.press('Control+Space');
+    await page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'Activity_PackGoods' }).waitFor();
+    await keyboard.press('Enter');
+    assert.equal(await save(), CLEAN);
+  });
+
+  await t.test('renames an id with its references', async () => {
+    await goAfter('id="Event_OrderSh');
+    await keyboard.press('F2');
+    await page.locator('.rename-input').fill('Event_Sent');
+    await keyboard.press('Enter');
+    await shows('id="Event_Sent"').waitFor();
+    assert.match(await save(), /bpmnElement="Event_Sent"/);
+  });
+
+  await t.test('fixes on save', async () => {
+    const before = onDisk();
+    await goAfter('</bpmn:outgoing>');
+    await keyboard.insertText(STALE_ENTRY);
+    await page.locator('.squiggly-warning').first().waitFor({ state: 'attached' });
+    assert.equal(await save(), before);
+  });
+
+  await t.test('the preview follows an edit, and a hostile label stays text', async () => {
+    await code.command('BPMN: Open Preview');
+    await webview.locator('[data-element-id="Activity_ChargeCard"]').waitFor();
+    await goAfter('name="Order placed');
+    await webview.locator('.halo[data-selected="Event_OrderPlaced"]').waitFor();
+    await code.command('BPMN: Rename Label');
+    await page.locator('.quick-input-title', { hasText: 'Label of' }).waitFor();
+    await page.locator('.quick-input-box input').fill(HOSTILE_LABEL);
+    await keyboard.press('Enter');
+    await webview.locator('[data-label]', { hasText: '<img' }).waitFor();
+    assert.equal(await webview.locator('img').count(), 0);
+  });
+
+  await t.test('a click in the preview reveals the source', async () => {
+    await clickElement(webview, 'Activity_PackGoods');
+    await status('Ln 11, Col 24');
+  });
+
+  await t.test("a right click there models, with the editor's own undo", async () => {
+    await clickElement(webview, 'Activity_PackGoods', { button: 'right' });
+    await webview.getByRole('menuitem', { name: 'Add a boundary event' }).click();
+    await webview.getByRole('menuitem', { name: 'Add a timer boundary event' }).click();
+    const added = webview.locator('[data-element-id="Event_NewEvent"]');
+    await added.waitFor();
+    await status('(9 selected)');
+    await keyboard.press('Control+z');
+    await added.waitFor({ state: 'detached' });
+    await save();
+  });
+
+  await t.test('exports a picture, and compares the diagram with HEAD', async () => {
+    await code.command('BPMN: Export as SVG or PNG');
+    await page.locator('.quick-input-action', { hasText: 'OK' }).first().click();
+    await until('the SVG is written', () => existsSync(join(workspace, 'order.svg')));
+    await code.command('BPMN: Compare Diagram with HEAD');
+    await page.locator('.tab', { hasText: 'HEAD and now' }).waitFor();
+    await webview.getByAltText('Both versions').waitFor();
+  });
+
+  await t.test('lints only on save, if the project says so', async () => {
+    writeFileSync(join(workspace, 'bpmn-lsp.toml'), 'diagnostics = "on-save"\n');
+    await code.command('BPMN: Restart Server');
+    await goAfter('camunda:topic="charge-card"');
+    await keyboard.insertText(' colour="red"');
+    await keyboard.press('Control+.');
+    await page.locator('.action-widget .monaco-list-row', { hasText: 'Add a user task' }).waitFor();
+    await keyboard.press('Escape');
+    assert.equal(await squiggle.count(), 0);
+    await save();
+    await squiggle.waitFor({ state: 'attached' });
+  });
+
+  await t.test('starts a new diagram', async () => {
+    await code.command('BPMN: New Diagram');
+    await code.choose('Camunda 8', 'Camunda 8');
+    await page.locator('.quick-input-title', { hasText: 'Name of the process' }).waitFor();
+    await keyboard.press('Enter');
+    await status('Camunda 8');
+  });
+});

@@ -1,0 +1,97 @@
+// Real VS Code, as code-server in Chromium, with the packaged extension installed.
+import { execFileSync, spawn } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { openPage } from './browser.mjs';
+import { find, root, scratchFolder, server, until } from './tools.mjs';
+
+const QUIET = {
+  'telemetry.telemetryLevel': 'off',
+  'update.mode': 'none',
+  'extensions.autoUpdate': false,
+  'extensions.autoCheckUpdates': false,
+  'workbench.startupEditor': 'none',
+  'workbench.enableExperiments': false,
+  'workbench.tips.enabled': false,
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+};
+
+/** Opens the first of `files` in a new folder. Call `stop` in the end. */
+export async function startVsCode({ files, settings = {}, prepare = () => {}, page: pageOptions }) {
+  const home = scratchFolder();
+  const [workspace, vsix] = [join(home, 'orders'), join(home, 'extension.vsix')];
+  mkdirSync(workspace);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(workspace, name), text);
+  prepare(workspace);
+  execFileSync('npm', ['run', 'package', '--workspace', 'editors/vscode', '--', '--binary', server, '--out', vsix], {
+    cwd: root,
+    stdio: 'pipe',
+  });
+
+  mkdirSync(join(home, 'user', 'User'), { recursive: true });
+  writeFileSync(join(home, 'user', 'User', 'settings.json'), JSON.stringify({ ...QUIET, ...settings }));
+  writeFileSync(join(home, 'config.yaml'), 'auth: none\n');
+  // The launcher runs the first Node that it finds, and needs its own.
+  const env = {
+    ...process.env,
+    PATH: `${dirname(find('code-server'))}:${process.env.PATH}`,
+    EXTENSIONS_GALLERY: '{}',
+    XDG_DATA_HOME: home,
+    XDG_CACHE_HOME: home,
+  };
+  const flags = [
+    '--config',
+    join(home, 'config.yaml'),
+    '--user-data-dir',
+    join(home, 'user'),
+    '--extensions-dir',
+    join(home, 'extensions'),
+  ];
+  execFileSync(find('code-server'), [...flags, '--install-extension', vsix], { env, stdio: 'pipe' });
+  const offline = ['--disable-proxy', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
+  const child = spawn(find('code-server'), [...flags, ...offline, '--bind-addr', '127.0.0.1:0'], {
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const end = () => child.exitCode === null && child.signalCode === null && process.kill(-child.pid, 'SIGKILL');
+  process.prependListener('exit', end);
+  let log = '';
+  child.stdout.on('data', (chunk) => (log += chunk));
+  const host = await until('code-server listens', () => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)?.[1]);
+
+  const page = await openPage(pageOptions);
+  const payload = JSON.stringify([['openFile', `vscode-remote://${host}${workspace}/${Object.keys(files)[0]}`]]);
+  await page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace, payload })}`);
+  await page.locator('.editor-instance .view-line').first().waitFor();
+
+  const choose = async (typed, label) => {
+    await page.locator('.quick-input-box input').fill(typed);
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  };
+  return {
+    page,
+    workspace,
+    choose,
+    webview: page.locator('iframe.webview:visible').last().contentFrame().frameLocator('#active-frame'),
+    async command(title) {
+      await page.keyboard.press('F1');
+      await choose(`>${title}`, title);
+    },
+    /** Puts the cursor at a line and column, from 1. */
+    async goTo(line, column) {
+      await page.keyboard.press('Control+1');
+      await page.keyboard.press('Control+g');
+      await page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+      await page.keyboard.press('Enter');
+      await page.getByText(`Ln ${line}, Col ${column}`).waitFor();
+    },
+    async stop() {
+      await page.context().browser().close();
+      end();
+    },
+  };
+}
