@@ -2,12 +2,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use bpmn_model::{Element, ElementId, Model, TextRange};
+use bpmn_model::{Element, Model, TextRange};
 use bpmn_syntax::{DecodeError, XmlElement};
-use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Report};
 use crate::rule::Check;
+use crate::superseded::Superseded;
 use crate::suppression::Suppressions;
 use crate::{Finding, Level, Profile, Rule, Settings, rules};
 
@@ -49,7 +49,7 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
     reports.retain(|report| !follows_from_syntax_error(report) && severity(report, settings).is_some());
     let mut suppressions = Suppressions::read(model, settings);
     // A silenced finding still supersedes, or silencing a fault would bring up its next description.
-    let superseded = Superseded::by(&reports);
+    let superseded = Superseded::by(&reports, model);
     reports.retain(|report| {
         !suppressions.silence(report.rule.code, report.subject) && !superseded.covers(report, settings)
     });
@@ -81,35 +81,19 @@ fn severity(report: &Report<'_>, settings: &Settings) -> Option<crate::Severity>
     settings.severity(report.rule, report.level.severity())
 }
 
-/// The codes that more exact findings speak for, each with its place.
-struct Superseded(FxHashSet<(&'static str, Option<ElementId>)>);
-
-impl Superseded {
-    fn by(reports: &[Report<'_>]) -> Self {
-        Self(reports.iter().flat_map(|it| it.rule.supersedes.iter().map(move |&code| (code, place(it)))).collect())
-    }
-
-    fn covers(&self, report: &Report<'_>, settings: &Settings) -> bool {
-        let code = report.rule.code;
-        !self.0.is_empty() && self.0.contains(&(code, place(report))) && !settings.is_asked_for(code)
-    }
-}
-
-fn place(report: &Report<'_>) -> Option<ElementId> {
-    report.subject.map(|subject| named(subject).unwrap_or(subject).key())
-}
-
 /// The element, or the nearest around it, that has a BPMN id.
 pub(crate) fn named(element: Element<'_>) -> Option<Element<'_>> {
     std::iter::once(element).chain(element.ancestors()).find(|found| !found.is_foreign() && found.id().is_some())
 }
 
 fn finding(report: Report<'_>, cx: &Context<'_>) -> Option<Finding> {
+    // bpmnlint's findings are on the element itself, even where that has no id.
+    let owner = if report.rule.family() == "lint" { report.subject } else { report.subject.and_then(named) };
     Some(Finding {
         code: report.rule.code.into(),
         severity: severity(&report, cx.settings)?,
         range: report.range,
-        element: report.subject.and_then(named).and_then(Element::id).map(str::to_owned),
+        element: owner.and_then(Element::id).map(str::to_owned),
         subject: report.subject.map(Element::key),
         blocks_deploy: report.level == Level::Refused && cx.profile.engine.is_some(),
         message: report.message,

@@ -15,6 +15,7 @@ mod profile;
 mod rules;
 mod settings;
 mod soundness;
+mod superseded;
 mod suppression;
 mod validator;
 

@@ -23,7 +23,7 @@ pub(crate) fn check_fix(prefix: &str, before: &str, after: &str) {
     assert_eq!(inside_root(fixed(&model, &fix).text()), inside_root(&sample(after)));
 }
 
-/// Runs the rules with the profile that `prefix` needs, and with a rule that is off by default turned on.
+/// Runs the rules with the profile that `prefix` needs, and with a rule that is off or gives way by default turned on.
 #[track_caller]
 pub(crate) fn findings(prefix: &str, model: &Model) -> Vec<Finding> {
     let mut settings = Settings::default();
@@ -32,7 +32,8 @@ pub(crate) fn findings(prefix: &str, model: &Model) -> Vec<Finding> {
         Some("c8") => ProfileChoice::C8,
         _ => ProfileChoice::Auto,
     };
-    if let Some(rule) = Rule::by_code(prefix).filter(|rule| rule.level.severity().is_none()) {
+    if let Some(rule) = Rule::by_code(prefix).filter(|rule| rule.level.severity().is_none() || rule.family() == "lint")
+    {
         settings.severities.insert(rule.code.to_owned(), Some(Severity::Warning));
     }
     let mut findings = crate::check(model, &settings);

@@ -19,38 +19,38 @@ pub(super) struct Saved {
     serial: u64,
     /// The serial that it had before other files changed.
     origin: u64,
-    version: i32,
-    analysis: Arc<Analysis>,
+    /// Its version and analysis, kept only where its diagnostics are the ones to show.
+    held: Option<(i32, Arc<Analysis>)>,
 }
 
 impl Saved {
     pub(super) fn new(version: i32, analysis: &Arc<Analysis>) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
+        let is_held = analysis.settings().diagnostics == DiagnosticsTime::OnSave;
         let serial = COUNT.fetch_add(1, Ordering::Relaxed);
-        Self { serial, origin: serial, version, analysis: Arc::clone(analysis) }
+        Self { serial, origin: serial, held: is_held.then(|| (version, Arc::clone(analysis))) }
     }
 
     /// The same version among other files.
     pub(super) fn among(&self, surroundings: Option<bpmn_lint::Surroundings>) -> Self {
-        Self { origin: self.origin, ..Self::new(self.version, &Arc::new(self.analysis.among(surroundings))) }
+        let Some((version, analysis)) = &self.held else { return Self { held: None, ..*self } };
+        Self { origin: self.origin, ..Self::new(*version, &Arc::new(analysis.among(surroundings))) }
     }
 }
 
 /// The version whose diagnostics are due, and a name for them if they do not follow changes.
 pub(super) fn due(state: &State, uri: &Url) -> Option<(Snapshot, Option<String>)> {
     let current = state.snapshot(uri)?;
-    if current.analysis.settings().diagnostics == DiagnosticsTime::OnType {
-        return Some((current, None));
-    }
-    let Saved { serial, version, analysis, .. } = &state.documents.get(uri)?.saved;
-    Some((Snapshot { version: *version, analysis: Arc::clone(analysis), ..current }, Some(serial.to_string())))
+    let Saved { serial, held, .. } = &state.documents.get(uri)?.saved;
+    let Some((version, analysis)) = held.clone() else { return Some((current, None)) };
+    Some((Snapshot { version, analysis, ..current }, Some(serial.to_string())))
 }
 
 /// Takes the document as it is now for the saved one.
 pub(super) fn show_saved(state: &Arc<State>, uri: &Url) {
     let Some(mut document) = state.documents.get_mut(uri) else { return };
     document.saved = Saved::new(document.version, &document.analysis);
-    let is_held_back = document.analysis.settings().diagnostics == DiagnosticsTime::OnSave;
+    let is_held_back = document.saved.held.is_some();
     drop(document);
     if is_held_back {
         diagnostics::refresh(state);
@@ -59,7 +59,7 @@ pub(super) fn show_saved(state: &Arc<State>, uri: &Url) {
 }
 
 pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
-    let saved = state.documents.get(uri).map(|document| (document.saved.origin, Arc::clone(&document.saved.analysis)));
+    let saved = state.documents.get(uri).map(|document| (document.saved.origin, Arc::clone(&document.analysis)));
     let (Some((serial, analysis)), Some(path)) = (saved, state.settings.path_of(uri)) else { return };
     let settings = analysis.settings();
     if (!settings.allows_validators || settings.validators.is_empty()) && analysis.remarks().is_empty() {
@@ -78,7 +78,9 @@ pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
             Arc::new(analysis.with_settings(Arc::clone(analysis.settings())).with_remarks(Arc::clone(&remarks)))
         };
         document.analysis = with_remarks(&document.analysis);
-        document.saved = Saved::new(document.saved.version, &with_remarks(&document.saved.analysis));
+        if let Some((version, held)) = document.saved.held.clone() {
+            document.saved = Saved::new(version, &with_remarks(&held));
+        }
         drop(document);
         diagnostics::refresh(&state);
     });

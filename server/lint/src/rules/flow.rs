@@ -37,7 +37,7 @@ rules! {
     /// An exclusive gateway lets each token through, and so does an activity or event with several incoming flows.
     ///
     /// Where another type for one gateway mends it, that is the fix. It is unsafe, since it changes how the process runs.
-    LACK_OF_SYNCHRONIZATION = "flow/lack-of-synchronization", Warning,
+    LACK_OF_SYNCHRONIZATION = "flow/lack-of-synchronization", Warning, supersedes: ["lint/fake-join"],
     wrong: r#"<startEvent id="Ordered"/> <parallelGateway id="Fork"/> <task id="Pack" name="Pack"/>
         <task id="Bill" name="Bill"/> <exclusiveGateway id="Join"/> <endEvent id="Done"/>
         <sequenceFlow id="F1" sourceRef="Ordered" targetRef="Fork"/>

@@ -39,7 +39,7 @@ rules! {
     /// Finds a signal without a name, or with the name of another.
     ///
     /// The engine checks every signal of the file, used or not. Events that mean one signal must share one element.
-    SIGNAL_NAME = "c7/signal-name", Refused,
+    SIGNAL_NAME = "c7/signal-name", Refused, supersedes: ["lint/global"],
     wrong: r#"<signal id="Stop" name="stop"/>
 <signal id="Halt" name="stop"/>"#,
     right: r#"<signal id="Stop" name="stop"/>"#;
@@ -72,7 +72,7 @@ rules! {
     /// Finds two elements where the engine reads only one.
     ///
     /// These are `camunda:inputOutput`, `camunda:formData`, an event's definitions of one kind, and `collaboration`.
-    DUPLICATE_CHILD = "c7/duplicate-child", Refused,
+    DUPLICATE_CHILD = "c7/duplicate-child", Refused, supersedes: ["lint/single-event-definition"],
     wrong: r#"<endEvent id="Stop"><terminateEventDefinition/><terminateEventDefinition/></endEvent>"#,
     right: r#"<endEvent id="Stop"><terminateEventDefinition/></endEvent>"#;
 }

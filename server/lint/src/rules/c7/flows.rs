@@ -12,7 +12,7 @@ rules! {
     ///
     /// Both ends must be nodes of the flow's own process or sub-process. The engine skips complex gateways and ad-hoc
     /// sub-processes, and nothing leaves a link throw event.
-    FLOW_END = "c7/flow-end", Refused, supersedes: ["schema/reference-kind"],
+    FLOW_END = "c7/flow-end", Refused, supersedes: ["schema/reference-kind", "lint/no-complex-gateway"],
     wrong: r#"<task id="Pay"/>
 <subProcess id="Ship"><startEvent id="Begin"/><task id="Pack"/></subProcess>
 <sequenceFlow id="Paid" sourceRef="Pay" targetRef="Pack"/>"#,
@@ -45,7 +45,7 @@ rules! {
     ///
     /// The name of a link catch must be unique among all executable processes of the file, and a throw needs its catch
     /// in the same scope. What counts is the name of the `linkEventDefinition`, not that of the event.
-    LINK = "c7/link", Refused,
+    LINK = "c7/link", Refused, supersedes: ["lint/link-event"],
     wrong: r#"<startEvent id="Ordered"/>
 <intermediateThrowEvent id="Jump"><linkEventDefinition name="shipping"/></intermediateThrowEvent>
 <sequenceFlow id="Go" sourceRef="Ordered" targetRef="Jump"/>"#,

@@ -11,6 +11,7 @@ use crate::rules::deployment::{offer_default, unset};
 rules! {
     /// Finds an exclusive gateway without a way out, or whose only way out has a condition.
     EXCLUSIVE_OUTGOING = "c7/exclusive-outgoing", Refused,
+    supersedes: ["lint/no-implicit-end", "lint/no-disconnected", "lint/superfluous-gateway"],
     wrong: r#"<exclusiveGateway id="Merge"/>
 <endEvent id="Done"/>"#,
     right: r#"<exclusiveGateway id="Merge"/>
@@ -18,7 +19,7 @@ rules! {
 <sequenceFlow id="On" sourceRef="Merge" targetRef="Done"/>"#;
 
     /// Finds a flow out of an exclusive gateway that lacks a condition, or a default flow that has one.
-    EXCLUSIVE_CONDITION = "c7/exclusive-condition", Refused,
+    EXCLUSIVE_CONDITION = "c7/exclusive-condition", Refused, supersedes: ["lint/conditional-flows"],
     wrong: r#"<exclusiveGateway id="Large"/>
 <task id="Review"/>
 <task id="Ship"/>
@@ -34,7 +35,7 @@ rules! {
     ///
     /// The engine takes the first flow that fits, in the order of the file, and a flow without a condition always fits.
     /// So the fix is safe only if that flow comes last.
-    IMPLICIT_DEFAULT = "c7/implicit-default", Warning,
+    IMPLICIT_DEFAULT = "c7/implicit-default", Warning, supersedes: ["lint/conditional-flows"],
     wrong: r#"<exclusiveGateway id="Large"/>
 <task id="Review"/>
 <task id="Ship"/>

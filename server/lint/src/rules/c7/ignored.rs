@@ -13,7 +13,7 @@ rules! {
     ///
     /// These are complex gateways and ad-hoc sub-processes, standard loops, `waitForCompletion="false"`, message throw
     /// events without an implementation, conditions after a parallel or event-based gateway, and `zeebe:` content.
-    IGNORED = "c7/ignored", Warning,
+    IGNORED = "c7/ignored", Warning, supersedes: ["lint/no-complex-gateway", "lint/event-based-gateway"],
     wrong: r#"<userTask id="Review"><standardLoopCharacteristics/></userTask>"#,
     right: r#"<userTask id="Review">
   <multiInstanceLoopCharacteristics isSequential="true"><loopCardinality>3</loopCardinality></multiInstanceLoopCharacteristics>

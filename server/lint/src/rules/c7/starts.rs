@@ -9,7 +9,7 @@ use crate::rules::deployment::{clashes, place, set, starts_process, trigger_word
 
 rules! {
     /// Finds a process or sub-process without a start event.
-    START_MISSING = "c7/start-missing", Refused,
+    START_MISSING = "c7/start-missing", Refused, supersedes: ["lint/start-event-required"],
     wrong: r#"<task id="Pay"/>"#,
     right: r#"<startEvent id="Ordered"/>
 <task id="Pay"/>"#;
@@ -18,7 +18,7 @@ rules! {
     ///
     /// A process may have one plain or timer start in all, beside any number of message, signal and conditional starts.
     /// A sub-process has exactly one start.
-    START_MULTIPLE = "c7/start-multiple", Refused,
+    START_MULTIPLE = "c7/start-multiple", Refused, supersedes: ["lint/single-blank-start-event"],
     wrong: r#"<startEvent id="ByPhone"/>
 <startEvent id="ByMail"/>"#,
     right: r#"<startEvent id="Ordered"/>"#;
@@ -27,6 +27,7 @@ rules! {
     ///
     /// An embedded sub-process is entered by a flow, so its start has no trigger. An event sub-process needs one.
     START_TYPE = "c7/start-type", Refused,
+    supersedes: ["lint/sub-process-blank-start-event", "lint/event-sub-process-typed-start-event"],
     wrong: r#"<subProcess id="Ship">
   <startEvent id="Begin"><errorEventDefinition/></startEvent>
 </subProcess>"#,

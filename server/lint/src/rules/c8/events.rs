@@ -13,7 +13,7 @@ use crate::rules::deployment::{
 
 rules! {
     /// Finds an event with two triggers, with none where it needs one, or with one that does not suit it.
-    EVENT_DEFINITION = "c8/event-definition", Refused,
+    EVENT_DEFINITION = "c8/event-definition", Refused, supersedes: ["lint/single-event-definition"],
     wrong: r#"<intermediateCatchEvent id="Wait"/>"#,
     right: r#"<intermediateCatchEvent id="Wait">
   <timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition>
@@ -52,7 +52,7 @@ rules! {
     /// Finds a link without a name, or one that leads nowhere or to two places.
     ///
     /// The name of a link catch must be unique in its process, and a throw needs its catch in the same scope.
-    LINK = "c8/link", Refused,
+    LINK = "c8/link", Refused, supersedes: ["lint/link-event"],
     wrong: r#"<intermediateThrowEvent id="Jump"><linkEventDefinition name="shipping"/></intermediateThrowEvent>"#,
     right: r#"<intermediateThrowEvent id="Jump"><linkEventDefinition name="shipping"/></intermediateThrowEvent>
 <intermediateCatchEvent id="Land"><linkEventDefinition id="Shipping" name="shipping"/></intermediateCatchEvent>"#;
@@ -61,7 +61,8 @@ rules! {
     ///
     /// A boundary event needs an association to its handler, and no outgoing flow. A throw always waits, and its
     /// `activityRef` names a sub-process, or an activity with a handler, in its own scope.
-    COMPENSATION = "c8/compensation", Refused, supersedes: ["schema/dangling-reference", "schema/reference-kind"],
+    COMPENSATION = "c8/compensation", Refused,
+    supersedes: ["schema/dangling-reference", "schema/reference-kind", "lint/no-implicit-end"],
     wrong: r#"<task id="Pay"/>
 <boundaryEvent id="Undo" attachedToRef="Pay"><compensateEventDefinition id="UndoPay"/></boundaryEvent>"#,
     right: r#"<task id="Pay"/>

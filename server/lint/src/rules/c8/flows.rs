@@ -25,7 +25,7 @@ rules! {
     /// Finds a flow out of a forking exclusive or inclusive gateway that has no condition and is not the default.
     ///
     /// It is only a warning if the gateway does not list its flows, as the engine then overlooks it.
-    CONDITION_MISSING = "c8/condition-missing", Refused,
+    CONDITION_MISSING = "c8/condition-missing", Refused, supersedes: ["lint/conditional-flows"],
     wrong: r#"<exclusiveGateway id="Large"><outgoing>Yes</outgoing><outgoing>No</outgoing></exclusiveGateway>
 <endEvent id="Done"><incoming>Yes</incoming><incoming>No</incoming></endEvent>
 <sequenceFlow id="Yes" sourceRef="Large" targetRef="Done"><conditionExpression>=total > 100</conditionExpression></sequenceFlow>
@@ -38,7 +38,7 @@ rules! {
     /// Finds a condition on a flow that does not leave an exclusive or inclusive gateway.
     ///
     /// It is only a warning if the node does not list the flow, as the engine then overlooks it.
-    CONDITION_SOURCE = "c8/condition-source", Refused,
+    CONDITION_SOURCE = "c8/condition-source", Refused, supersedes: ["lint/event-based-gateway"],
     wrong: r#"<task id="Pay"><outgoing>Paid</outgoing></task>
 <endEvent id="Done"><incoming>Paid</incoming></endEvent>
 <sequenceFlow id="Paid" sourceRef="Pay" targetRef="Done"><conditionExpression>=paid</conditionExpression></sequenceFlow>"#,
@@ -59,7 +59,7 @@ rules! {
     ///
     /// It must list at least two flows as `outgoing`. Each leads to a message, timer, signal or conditional catch event
     /// that no other flow enters.
-    EVENT_GATEWAY = "c8/event-gateway", Refused,
+    EVENT_GATEWAY = "c8/event-gateway", Refused, supersedes: ["lint/event-based-gateway"],
     wrong: r#"<eventBasedGateway id="Wait"><outgoing>ToLate</outgoing></eventBasedGateway>
 <intermediateCatchEvent id="Late"><timerEventDefinition><timeDuration>P3D</timeDuration></timerEventDefinition></intermediateCatchEvent>
 <sequenceFlow id="ToLate" sourceRef="Wait" targetRef="Late"/>"#,

@@ -14,7 +14,7 @@ rules! {
     /// Finds a message that is missing, has no name, or starts two processes.
     ///
     /// A message is checked as soon as any process of the file uses it, even one that is not executable.
-    MESSAGE = "c8/message", Refused, supersedes: ["schema/dangling-reference", "schema/reference-kind"],
+    MESSAGE = "c8/message", Refused, supersedes: ["schema/dangling-reference", "schema/reference-kind", "lint/global"],
     wrong: r#"<startEvent id="Start"><messageEventDefinition/></startEvent>"#,
     right: r#"<message id="Ordered" name="order"/>
 <process id="Order" isExecutable="true">
@@ -33,7 +33,7 @@ rules! {
 <process id="Order" isExecutable="true"><receiveTask id="Wait" messageRef="Paid"/></process>"#;
 
     /// Finds a signal event without a signal, or with a nameless one.
-    SIGNAL = "c8/signal", Refused, supersedes: ["schema/dangling-reference", "schema/reference-kind"],
+    SIGNAL = "c8/signal", Refused, supersedes: ["schema/dangling-reference", "schema/reference-kind", "lint/global"],
     wrong: r#"<endEvent id="Done"><signalEventDefinition/></endEvent>"#,
     right: r#"<signal id="Shipped" name="shipped"/>
 <process id="Order" isExecutable="true">

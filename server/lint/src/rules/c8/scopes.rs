@@ -15,7 +15,7 @@ rules! {
     right: r#"<process id="Order" isExecutable="true"><startEvent id="Ordered"/></process>"#;
 
     /// Finds a transaction, a complex gateway or a cancel event.
-    UNSUPPORTED = "c8/unsupported", Refused,
+    UNSUPPORTED = "c8/unsupported", Refused, supersedes: ["lint/no-complex-gateway"],
     wrong: r#"<complexGateway id="Join"/>"#,
     right: r#"<parallelGateway id="Join"/>"#;
 
@@ -33,6 +33,12 @@ rules! {
     /// if it is embedded, and with a message, timer, error, signal, escalation or condition if it is an event
     /// sub-process.
     START = "c8/start", Refused,
+    supersedes: [
+        "lint/start-event-required",
+        "lint/single-blank-start-event",
+        "lint/sub-process-blank-start-event",
+        "lint/event-sub-process-typed-start-event",
+    ],
     wrong: r#"<startEvent id="ByPhone"/>
 <startEvent id="ByMail"/>"#,
     right: r#"<startEvent id="Ordered"/>"#;
@@ -41,7 +47,7 @@ rules! {
     ///
     /// It needs something inside, but no start or end event and no interrupting event sub-process. If a job worker
     /// drives it, the worker alone decides what runs and when it is complete.
-    AD_HOC = "c8/ad-hoc", Refused,
+    AD_HOC = "c8/ad-hoc", Refused, supersedes: ["lint/ad-hoc-sub-process"],
     wrong: r#"<adHocSubProcess id="Investigate"><startEvent id="Begin"/><task id="Call"/></adHocSubProcess>"#,
     right: r#"<adHocSubProcess id="Investigate"><task id="Call"/></adHocSubProcess>"#;
 }

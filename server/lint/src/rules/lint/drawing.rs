@@ -3,13 +3,15 @@
 use bpmn_layout::{Rect, SpatialIndex};
 use bpmn_model::{Element, Kind, Shape};
 
+use crate::Rule;
 use crate::context::Context;
 use crate::settings::StandardSize;
 
 rules! {
     /// Finds an element that no diagram draws.
     ///
-    /// It runs, but people who open the file in a modeler do not see it.
+    /// It runs, but people who open the file in a modeler do not see it. Unless this rule is turned on by its code,
+    /// `layout/missing` speaks in its place.
     MISSING = "lint/no-bpmndi", Warning,
     wrong: r#"<task id="Pay"/>
 <bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="P"/></bpmndi:BPMNDiagram>"#,
@@ -20,7 +22,8 @@ rules! {
 
     /// Finds shapes that overlap or touch, and shapes outside their pool or sub-process.
     ///
-    /// One hides the other, or seems to belong where it does not.
+    /// One hides the other, or seems to belong where it does not. Unless this rule is turned on by its code, the
+    /// `layout/` rules speak in its place.
     OVERLAP = "lint/no-overlapping-elements", Info,
     wrong: r#"<task id="Pay"/>
 <task id="Ship"/>
@@ -64,11 +67,10 @@ const SIZES: [(Kind, &str, f64, f64); 8] = [
 
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
-    // A file without a diagram is one finding of `layout/missing`.
-    if cx.is_enabled(&MISSING) && (model.planes().len() > 0 || cx.is_asked_for(&MISSING)) {
+    if speaks(cx, &MISSING, "layout/missing") {
         check_missing(cx);
     }
-    if cx.is_enabled(&OVERLAP) {
+    if speaks(cx, &OVERLAP, "layout/overlaps") {
         for collaboration in model.all(Kind::Collaboration) {
             check_overlaps(cx, &drawn(collaboration.children_of(Kind::Participant)));
         }
@@ -77,6 +79,12 @@ fn check(cx: &mut Context<'_>) {
     if cx.is_enabled(&STANDARD_SIZE) {
         model.typed().for_each(|shape| check_size(cx, shape));
     }
+}
+
+/// The `layout/` rule finds the same faults, and tells a file without a diagram or a pair of shapes only once.
+fn speaks(cx: &Context<'_>, rule: &Rule, counterpart: &str) -> bool {
+    let gives_way = Rule::by_code(counterpart).is_some_and(|counterpart| cx.is_enabled(counterpart));
+    cx.is_asked_for(rule) || (cx.is_enabled(rule) && !gives_way)
 }
 
 fn check_missing(cx: &mut Context<'_>) {

@@ -11,6 +11,7 @@ rules! {
     ///
     /// The fix renames the later one. It is safe if nothing refers to the id.
     DUPLICATE_ID = "schema/duplicate-id", Refused,
+    supersedes: ["lint/no-disconnected", "lint/no-implicit-start", "lint/no-implicit-end", "lint/global"],
     wrong: r#"<task id="Pay"/>
 <task id="Pay"/>"#,
     right: r#"<task id="Pay"/>

@@ -10,7 +10,7 @@ rules! {
     ///
     /// These include `targetNamespace`, both ends of a flow, a boundary event's `attachedToRef`, a shape's `Bounds`
     /// and two waypoints on an edge.
-    REQUIRED = "schema/required", Refused,
+    REQUIRED = "schema/required", Refused, supersedes: ["lint/link-event"],
     wrong: r#"<task id="Pay"/>
 <sequenceFlow id="Flow_Retry" sourceRef="Pay"/>"#,
     right: r#"<task id="Pay"/>
