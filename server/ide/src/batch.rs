@@ -11,7 +11,7 @@ use std::sync::Arc;
 use bpmn_edit::ids::NamingRule;
 use bpmn_edit::redraw::Mode;
 use bpmn_edit::{Draft, EditError, ErrorCode, Op, Options, WarningCode};
-use bpmn_lint::{Finding, Remark, Settings, Severity, Source};
+use bpmn_lint::{Finding, Remark, Settings, Severity, Source, Validator};
 use bpmn_model::Model;
 
 use self::delta::Delta;
@@ -51,8 +51,16 @@ pub fn run(
 
     let (before, after) = (draft.original(), draft.model());
     let compare = |findings: &dyn Fn(&Model) -> Vec<Finding>| Delta::between(before, after, &outcome.changes, findings);
-    let rules = compare(&|model| bpmn_lint::check(Source::from(model), settings));
-    let validators = compare(&|model| Remark::findings(&validate(model.text()), model, settings));
+    // A file that `check` ignores must not be broken either.
+    let mut unignored = Settings::clone(settings);
+    unignored.is_ignored = false;
+    let rules = compare(&|model| bpmn_lint::check(Source::from(model), &unignored));
+    let validators = compare(&|model| {
+        let mut findings = Remark::findings(&validate(model.text()), model, settings);
+        // A validator that never answers has approved nothing, so its failure always counts as new.
+        findings.retain(|finding| finding.code != Validator::FAILED || model.text() != before.text());
+        findings
+    });
     let is_structural = |finding: &&Finding| finding.code.starts_with("xml/") || finding.code.starts_with("schema/");
     let errors = rules
         .added

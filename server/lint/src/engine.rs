@@ -45,6 +45,7 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
             cx.report_range(&CRASH, TextRange::default(), message);
         }
     }
+    rules::schema::tolerate_generated_parts(&mut cx);
     let mut reports = std::mem::take(&mut cx.reports);
     reports.retain(|report| !follows_from_syntax_error(report) && severity(report, settings).is_some());
     let mut suppressions = Suppressions::read(model, settings);

@@ -61,7 +61,10 @@ mod tests {
 
     const FAMILIES: [(&str, &str); 9] = [
         ("xml", "Text that cannot be read as XML."),
-        ("schema", "What the BPMN 2.0 schema forbids, and references that lead nowhere."),
+        (
+            "schema",
+            "What the BPMN 2.0 schema forbids, and references that lead nowhere. In a jBPM file, faults in the parts that its modeler generates are info.",
+        ),
         ("c7", "What Camunda 7, CIB seven and Operaton refuse to deploy, or run in a surprising way."),
         ("c8", "What Camunda 8 refuses to deploy, or runs in a surprising way."),
         ("layout", "Faults of the drawing."),

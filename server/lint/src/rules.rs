@@ -7,7 +7,7 @@ mod flow;
 mod layout;
 mod lint;
 mod rewiring;
-mod schema;
+pub(crate) mod schema;
 pub(crate) mod suppression;
 mod workspace;
 mod xml;

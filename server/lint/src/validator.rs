@@ -42,6 +42,9 @@ impl Validator {
     /// The name of the validator that runs bpmnlint's plugins.
     pub const BPMNLINT: &str = "bpmnlint";
 
+    /// The code for a run that gave no answer.
+    pub const FAILED: &str = "validator/failed";
+
     /// Families that no declared rule has, and that no project's validator may take.
     pub(crate) const RESERVED_NAMES: [&str; 3] = [Self::BPMNLINT, "validator", "internal"];
 
@@ -63,7 +66,7 @@ impl Validator {
     /// An error for a run that gave no answer. `what` goes on from the validator's name.
     pub fn failure(&self, what: &str) -> Remark {
         let message = format!("The validator `{}` {what}", self.name);
-        Remark { message, code: "validator/failed".to_owned(), severity: None, element: None, line: None, column: None }
+        Remark { message, code: Self::FAILED.to_owned(), severity: None, element: None, line: None, column: None }
     }
 }
 

@@ -185,6 +185,16 @@ mod validators {
     }
 
     #[test]
+    fn a_new_error_or_no_answer_blocks_an_edit() {
+        let objects = r#"grep -q Bribe && echo '{"message": "Not that"}'; true"#;
+        for (script, name, code) in [(objects, "Ship", 0), (objects, "Bribe", 1), ("exit 3", "Ship", 1)] {
+            let ops = json!([{"op": "add", "kind": "task", "after": "Pay", "name": name}]).to_string();
+            let run = with_script(script, 60.0).pipe("apply a.bpmn --ops - --allow-validators", &ops);
+            assert_eq!(run.code, code, "{run:?}");
+        }
+    }
+
+    #[test]
     fn the_server_runs_them_on_save_if_it_was_started_with_trust() {
         let project = project();
         let document = uri(&project, "a.bpmn");

@@ -4,12 +4,14 @@ mod attributes;
 mod children;
 mod duplicate_id;
 mod flow_list;
+mod jbpm;
 mod references;
 mod required;
 mod root;
 
 use bpmn_model::{Element, Model};
 
+pub(crate) use self::jbpm::tolerate_generated_parts;
 use crate::rule::Check;
 
 pub(super) static CHECKS: &[&Check] = &[
