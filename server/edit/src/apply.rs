@@ -69,11 +69,10 @@ pub fn apply(draft: &mut Draft, ops: &[Op], options: &Options) -> Result<Outcome
     let mut formats = Vec::new();
     for (index, op) in ops.iter().enumerate() {
         batch.begin(index);
-        let done = match op {
-            Op::Format(format) => Ok(formats.push((index, format.clone()))),
-            _ => run(&mut batch, &mut redraw, op),
-        };
-        done.map_err(|error| error.in_op(index))?;
+        match op {
+            Op::Format(format) => formats.push((index, format.clone())),
+            _ => run(&mut batch, &mut redraw, op).map_err(|error| error.in_op(index))?,
+        }
     }
     let fallback = redraw.finish(&mut batch.draft)?;
     for (index, mut format) in formats {

@@ -22,9 +22,11 @@ pub struct NewFile {
 
 impl NewFile {
     pub fn text(&self) -> Result<String, EditError> {
-        let namespaces = [Namespace::Bpmn, Namespace::BpmnDi, Namespace::Dc, Namespace::Di];
-        let declarations = namespaces.map(|known| format!(" xmlns:{}=\"{}\"", known.prefix(), known.uri())).concat();
-        let empty = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<bpmn:definitions{declarations} />\n");
+        let vendors = self.target.into_iter().flat_map(|engine| [platform(engine).0, Namespace::Modeler]);
+        let namespaces = [Namespace::Bpmn, Namespace::BpmnDi, Namespace::Dc, Namespace::Di].into_iter().chain(vendors);
+        let declarations: String =
+            namespaces.map(|known| format!(" xmlns:{}=\"{}\"", known.prefix(), known.uri())).collect();
+        let empty = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<bpmn:definitions{declarations} id=\"\" />\n");
         let mut draft = Draft::new(Arc::new(Model::parse(empty)));
         let style = IdStyle::learn(draft.model(), self.naming.as_ref());
         let name = self.name.as_deref().filter(|name| !name.trim().is_empty());
@@ -46,8 +48,7 @@ impl NewFile {
             let Some(root) = xml.model().root() else { return Ok(()) };
             xml.set_attribute(root, "id", file_id);
             xml.set_attribute(root, "targetNamespace", "http://bpmn.io/schema/bpmn");
-            if let Some((namespace, platform, version)) = self.target.map(platform) {
-                xml.declare(namespace.prefix(), namespace.uri());
+            if let Some((_, platform, version)) = self.target.map(platform) {
                 xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatform"), platform);
                 xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatformVersion"), version);
             }

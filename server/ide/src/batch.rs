@@ -3,9 +3,6 @@
 mod delta;
 mod report;
 
-#[cfg(test)]
-mod tests;
-
 use std::sync::Arc;
 
 use bpmn_edit::ids::NamingRule;

@@ -1,5 +1,6 @@
 //! The built binary, driven as users and editors drive it.
 
+mod apply;
 mod check;
 mod fixes;
 mod layout;

@@ -92,7 +92,9 @@ pub(super) fn close<'m>(
                 format!("Remove the flow `{}` first", id_of(entry)),
             ));
         }
-        let is_duplicate = !bridged.insert((source, successor)) || source.successors().contains(&successor);
+        let is_merge = first.incoming().len() > 1;
+        let is_duplicate =
+            !bridged.insert((source, successor)) || (is_merge && source.successors().contains(&successor));
         if is_duplicate && entry.condition().is_none() && entry.name().is_none() && !entry.is_default() {
             continue;
         }

@@ -99,7 +99,8 @@ fn differences(was: Element<'_>, now: Element<'_>, origins: &Origins) -> Vec<Str
     let is_untouched = was.model().text()[was.range()] == now.model().text()[now.range()];
     let (old, new) = (aspects(was, &none, is_untouched), aspects(now, origins, is_untouched));
     let mut keys: Vec<_> = new.keys().chain(old.keys()).unique().filter(|key| old.get(*key) != new.get(*key)).collect();
-    // Only an order of the same things can change, and the lists of flows are no more than their order.
+    // A first drawing expands nothing, and only the order of the same things can change.
+    keys.retain(|key| **key != "expanded" || (old.contains_key(*key) && new.contains_key(*key)));
     keys.retain(|key| {
         !key.ends_with("order") || old.get(*key).map(|ids| sorted(ids)) == new.get(*key).map(|ids| sorted(ids))
     });

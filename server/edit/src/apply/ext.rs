@@ -33,7 +33,7 @@ pub(super) fn run(batch: &mut Batch<'_>, op: &Ext) -> Result {
             }
             match host.child(Kind::ExtensionElements) {
                 Some(container) => merge(round, container, &fragment, op),
-                None => Ok(round.xml.add_extension(host, fragment.build()?)),
+                None => fragment.build().map(|new| round.xml.add_extension(host, new)),
             }
         })?;
     }

@@ -45,7 +45,10 @@ pub(super) fn run(batch: &mut Batch<'_>, op: &Move) -> Result {
 fn relocate(batch: &mut Batch<'_>, ids: &[String], op: &Move) -> Result<Option<String>> {
     let Detached { scope, crosses, spare, lane } = batch.round(|round| detach(round, ids, op))?;
     if crosses {
-        batch.round(|round| Ok(carry(round, &elements(round, ids)?, round.find(&scope)?)))?;
+        batch.round(|round| {
+            carry(round, &elements(round, ids)?, round.find(&scope)?);
+            Ok(())
+        })?;
     }
     batch.round(|round| {
         let nodes: Vec<FlowNode<'_>> = elements(round, ids)?.into_iter().filter_map(Element::cast).collect();

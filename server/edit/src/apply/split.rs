@@ -63,8 +63,10 @@ fn chain(batch: &mut Batch<'_>, split: &str, branch: &Branch, meeting: Option<&s
     for (index, node) in branch.nodes.iter().enumerate() {
         let mut node = node.clone();
         if index == 0 && branch.flow != FlowFields::default() {
-            refuse_fields(&[("flowName", node.into != FlowFields::default())], "the flow's fields on the branch")
-                .map_err(|error| error.with_hint("Describe the first flow on the branch, or on its first node"))?;
+            if node.into != FlowFields::default() {
+                let error = EditError::usage("Both a branch and its first node describe the flow between them");
+                return Err(error.with_hint("Give the flow's fields on the branch alone"));
+            }
             node.into = branch.flow.clone();
         }
         if index + 1 == branch.nodes.len() && goes_on(branch) {

@@ -1,1 +1,0 @@
-//! The pipeline around the ops.
