@@ -56,6 +56,8 @@ pub struct Outcome {
     pub changes: Changes,
     /// The id behind each alias.
     pub aliases: BTreeMap<String, String>,
+    /// By id, the index of the last op that made or named the element.
+    pub last_ops: BTreeMap<String, usize>,
     pub notes: Vec<String>,
     pub warnings: Vec<Warning>,
     pub layout: LayoutReport,
@@ -87,6 +89,7 @@ pub fn apply(draft: &mut Draft, ops: &[Op], options: &Options) -> Result<Outcome
     Ok(Outcome {
         changes,
         aliases: batch.memory.aliases,
+        last_ops: batch.memory.last_ops.into_inner(),
         notes: batch.memory.notes,
         warnings,
         layout: redraw.report(draft),

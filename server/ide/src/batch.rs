@@ -69,7 +69,7 @@ pub fn run(
         refuse(
             ErrorCode::Validation,
             "error",
-            errors.map(ReportedWarning::from),
+            errors.map(|error| ReportedWarning::caused(error, &outcome.last_ops)),
             "Mend it in the same batch, or give `force`",
         )?;
     }

@@ -65,7 +65,7 @@ fn refusals_and_dry_runs_write_nothing() {
     let invalid = r#"[{"op":"set","id":"Activity_PackGoods","values":{"startQuantity":"many"}}]"#;
     let cases = [
         ("--strict", ADD, 1, "E_STRICT"),
-        ("", invalid, 1, "E_VALIDATION"),
+        ("", invalid, 1, "E_VALIDATION]: op 0"),
         ("--force --dry-run", invalid, 0, ""),
         ("", r#"[{"op":"tidy"},{"op":"remove","ids":["X"]}]"#, 1, "E_NOT_FOUND]: op 1"),
         ("", "[{", 2, "E_USAGE"),

@@ -1,6 +1,6 @@
 //! What the ops of a batch share: aliases, renames, new ids, notes and warnings.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -35,6 +35,8 @@ pub(super) struct Memory {
     pub(super) generated: FxHashSet<String>,
     /// The ids that the current round is about to write.
     pending: FxHashSet<String>,
+    /// The last op that made or named each element.
+    pub(super) last_ops: RefCell<BTreeMap<String, usize>>,
     pub(super) notes: Vec<String>,
     warnings: Vec<Warning>,
     /// For the current op.
@@ -103,6 +105,10 @@ impl Memory {
         model.by_id(id).or_else(renamed).ok_or_else(|| EditError::not_found(model, id))
     }
 
+    fn touch(&self, id: &str) {
+        self.last_ops.borrow_mut().insert(id.to_owned(), self.op);
+    }
+
     fn unknown_alias(&self, name: &str) -> EditError {
         let hint = match closest(name, self.aliases.keys().map(String::as_str)) {
             Some(near) => format!("Did you mean `{near}`?"),
@@ -131,6 +137,7 @@ impl<'r, 'm> Round<'r, 'm> {
     /// The BPMN element that an id or alias names.
     pub(super) fn find(&self, name: &str) -> Result<Element<'m>> {
         let element = self.memory.find(self.model, name)?;
+        self.memory.touch(id_of(element));
         match element.depicted() {
             Some(shown) => {
                 Err(wrong_kind(element, "a part of the process").with_hint(format!("Name `{}`", id_of(shown))))
@@ -181,6 +188,7 @@ impl<'r, 'm> Round<'r, 'm> {
     pub(super) fn fresh_id(&mut self, stem: &Stem) -> String {
         let id = stem.first_free(|id| self.is_taken(id) || self.memory.explicit.contains(id));
         self.memory.pending.insert(id.clone());
+        self.memory.touch(&id);
         self.memory.generated.insert(id.clone());
         id
     }
@@ -196,6 +204,7 @@ impl<'r, 'm> Round<'r, 'm> {
             return Err(EditError { element: Some(id.to_owned()), ..error }.with_hint("Choose another id"));
         }
         self.memory.pending.insert(id.to_owned());
+        self.memory.touch(id);
         Ok(())
     }
 

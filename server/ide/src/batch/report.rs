@@ -58,10 +58,10 @@ pub struct ReportedWarning {
 
 impl Report {
     pub(super) fn new(outcome: Outcome, deltas: [Delta; 2], unchanged: bool) -> Self {
-        let Outcome { changes, aliases, notes, warnings: of_ops, layout, .. } = outcome;
+        let Outcome { changes, aliases, notes, warnings: of_ops, layout, last_ops, .. } = outcome;
         let mut warnings = Warnings { added: of_ops.into_iter().map(Into::into).collect(), ..Warnings::default() };
         for delta in deltas {
-            warnings.added.extend(delta.added.iter().map(ReportedWarning::from));
+            warnings.added.extend(delta.added.iter().map(|added| ReportedWarning::caused(added, &last_ops)));
             warnings.resolved.extend(delta.resolved.iter().map(ReportedWarning::from));
             warnings.preexisting_count += delta.preexisting;
         }
@@ -128,6 +128,13 @@ fn change_in_words(change: &Change) -> String {
     let old_id = change.old_id.as_ref().map(|id| format!(" (was {id})"));
     let detail = change.detail.as_ref().map(|detail| format!(": {detail}"));
     format!("{} {}{}", change.kind, change.id, [old_id, name, detail].into_iter().flatten().collect::<String>())
+}
+
+impl ReportedWarning {
+    /// A new finding, put down to the last op that touched its element.
+    pub(super) fn caused(finding: &Finding, last_ops: &BTreeMap<String, usize>) -> Self {
+        Self { op: finding.element.as_ref().and_then(|id| last_ops.get(id)).copied(), ..finding.into() }
+    }
 }
 
 impl fmt::Display for ReportedWarning {
