@@ -10,6 +10,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.camunda.bpm.engine.RepositoryService;
 import org.camunda.bpm.engine.impl.calendar.CronTimer;
 import org.camunda.bpm.engine.impl.calendar.CycleBusinessCalendar;
@@ -18,7 +19,9 @@ import org.camunda.bpm.engine.impl.calendar.DurationBusinessCalendar;
 import org.camunda.bpm.engine.impl.cfg.StandaloneInMemProcessEngineConfiguration;
 import org.camunda.bpm.engine.impl.el.JuelExpressionManager;
 import org.camunda.bpm.model.xml.validation.ValidationResultType;
+import org.camunda.connect.plugin.impl.ConnectProcessEnginePlugin;
 import org.camunda.feel.impl.parser.FeelParser;
+import org.camunda.spin.plugin.impl.SpinProcessEnginePlugin;
 
 /**
  * Asks the engines' own code for verdicts. Each line of input is a kind, a tab, and a path or an expression. Each line
@@ -67,6 +70,8 @@ public class Oracle {
   private static void deploy(Path file, boolean enforceTtl) throws Exception {
     if (camunda7 == null) {
       camunda7 = new StandaloneInMemProcessEngineConfiguration();
+      // The distributions ship with these two plugins.
+      camunda7.setProcessEnginePlugins(List.of(new ConnectProcessEnginePlugin(), new SpinProcessEnginePlugin()));
       camunda7.setMetricsEnabled(false).setJobExecutorActivate(false).buildProcessEngine();
     }
     camunda7.setEnforceHistoryTimeToLive(enforceTtl);

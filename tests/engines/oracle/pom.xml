@@ -8,6 +8,9 @@
   <packaging>pom</packaging>
   <dependencies>
     <dependency><groupId>org.camunda.bpm</groupId><artifactId>camunda-engine</artifactId><version>7.24.0</version></dependency>
+    <dependency><groupId>org.camunda.bpm</groupId><artifactId>camunda-engine-plugin-connect</artifactId><version>7.24.0</version></dependency>
+    <dependency><groupId>org.camunda.bpm</groupId><artifactId>camunda-engine-plugin-spin</artifactId><version>7.24.0</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-email</artifactId><version>1.5</version></dependency>
     <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.3.232</version></dependency>
     <dependency><groupId>io.camunda</groupId><artifactId>zeebe-bpmn-model</artifactId><version>8.9.0</version></dependency>
     <dependency><groupId>org.camunda.feel</groupId><artifactId>feel-engine</artifactId><version>1.21.0</version></dependency>
