@@ -104,6 +104,10 @@ fn check_type<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Attribu
         cx.report(&VALUE, element, format!("This type is outside the BPMN namespace: write `{right}`"))
             .at(value.range())
             .safe_fix(format!("Change to `{right}`"), [FixOp::ReplaceValue { range: value.range(), text: right }]);
+    } else if element.is(Kind::Expression) && !matches!(local, "tExpression" | "tFormalExpression") {
+        let message =
+            format!("An expression has no type `{local}`: write `{}`", bpmn_type(element, "tFormalExpression"));
+        cx.report(&VALUE, element, message).at(attribute.range());
     }
 }
 
