@@ -1,4 +1,4 @@
-//! The rules' examples, completed to files that an engine can be given.
+//! The rules' examples and `edges.txt`, completed to files that an engine can be given.
 
 use std::fmt;
 use std::sync::Arc;
@@ -18,56 +18,80 @@ const REFUSED_BY_DEFAULT: [&str; 5] =
 /// What an engine says: nothing, or why it refuses.
 pub(crate) type Verdict = Result<(), String>;
 
+/// What a rule makes of a case.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Outcome {
+    Refused,
+    Warned,
+    Clean,
+}
+
 pub(crate) struct Case {
     pub(crate) rule: &'static Rule,
-    pub(crate) is_wrong: bool,
+    pub(crate) outcome: Outcome,
     pub(crate) text: String,
+    label: String,
 }
 
 pub(crate) fn all(engine: Engine) -> Vec<Case> {
-    let both = |rule: &'static Rule| {
+    let mut cases = Vec::new();
+    for rule in Rule::all().filter(|rule| rule.engine() == Some(engine)) {
         let example = rule.example.as_ref().unwrap_or_else(|| panic!("{} has no example", rule.code));
-        [(true, example.wrong), (false, example.right)].map(|(is_wrong, snippet)| Case {
-            rule,
-            is_wrong,
-            text: complete(rule, snippet),
-        })
-    };
-    Rule::all().filter(|rule| rule.engine() == Some(engine)).flat_map(both).collect()
-}
-
-pub(crate) fn compare(cases: &[Case], verdicts: Vec<Verdict>) {
-    assert_eq!(cases.len(), verdicts.len());
-    let mut differences = Vec::new();
-    for (case, verdict) in cases.iter().zip(verdicts) {
-        println!("{case}: {verdict:?}");
-        let is_refused =
-            case.is_wrong && (case.rule.level == Level::Refused || REFUSED_BY_DEFAULT.contains(&case.rule.code));
-        let depends_on_release = case.is_wrong && case.rule.code == "c8/possible-loop";
-        if verdict.is_err() != is_refused && !depends_on_release {
-            differences.push(format!("{case}: {verdict:?}"));
+        let outcome = if rule.level == Level::Refused { Outcome::Refused } else { Outcome::Warned };
+        cases.push(Case::new(rule, outcome, example.wrong, "wrong example"));
+        cases.push(Case::new(rule, Outcome::Clean, example.right, "right example"));
+    }
+    for (line, number) in include_str!("edges.txt").lines().zip(1..).filter(|(line, _)| line.ends_with('>')) {
+        let [outcome, code, snippet] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let outcome = match outcome {
+            "refused" => Outcome::Refused,
+            "warned" => Outcome::Warned,
+            _ => Outcome::Clean,
+        };
+        let rule = Rule::by_code(code).unwrap();
+        if rule.engine() == Some(engine) {
+            cases.push(Case::new(rule, outcome, snippet, &format!("edges.txt:{number}")));
         }
     }
-    assert!(differences.is_empty(), "The engine disagrees on:\n{}", differences.join("\n"));
+    cases
+}
+
+/// Asserts that an engine's verdicts are the expected ones.
+pub(crate) fn compare(cases: &[Case], verdicts: Vec<Verdict>) {
+    assert_eq!(cases.len(), verdicts.len());
+    let agrees = |case: &Case, verdict: &Verdict| match case.outcome {
+        Outcome::Refused => verdict.is_err(),
+        Outcome::Warned if case.rule.code == "c8/possible-loop" => true,
+        Outcome::Warned => verdict.is_err() == REFUSED_BY_DEFAULT.contains(&case.rule.code),
+        Outcome::Clean => verdict.is_ok(),
+    };
+    let wrong = cases.iter().zip(verdicts).filter(|(case, verdict)| !agrees(case, verdict));
+    let wrong: Vec<_> = wrong.map(|(case, verdict)| format!("{case}: {verdict:?}")).collect();
+    assert!(wrong.is_empty(), "The engine disagrees on:\n{}", wrong.join("\n"));
+    println!("The engine agrees on {} cases", cases.len());
 }
 
 impl Case {
-    /// The codes of our findings that say that the engine refuses it.
-    pub(crate) fn blockers(&self) -> Vec<String> {
+    fn new(rule: &'static Rule, outcome: Outcome, snippet: &str, origin: &str) -> Self {
+        Self { rule, outcome, text: complete(rule, snippet), label: format!("{} ({origin})", rule.code) }
+    }
+
+    /// The findings of its own rule, and all that block deployment.
+    pub(crate) fn findings(&self) -> Vec<(String, Outcome)> {
         let mut settings = Settings::default();
         settings.profile =
             if self.rule.engine() == Some(Engine::Camunda7) { ProfileChoice::C7 } else { ProfileChoice::C8 };
-        let findings = bpmn_lint::check(&Model::parse(self.text.as_str()), &settings);
-        let mut codes: Vec<_> =
-            findings.into_iter().filter(|found| found.blocks_deploy).map(|found| found.code.into_owned()).collect();
-        codes.dedup();
-        codes
+        let mut findings = bpmn_lint::check(&Model::parse(self.text.as_str()), &settings);
+        findings.retain(|found| found.blocks_deploy || found.code == self.rule.code);
+        findings.dedup_by(|one, other| one.code == other.code && one.blocks_deploy == other.blocks_deploy);
+        let outcome = |blocks| if blocks { Outcome::Refused } else { Outcome::Warned };
+        findings.into_iter().map(|found| (found.code.into_owned(), outcome(found.blocks_deploy))).collect()
     }
 }
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.rule.code, if self.is_wrong { "wrong" } else { "right" })
+        f.write_str(&self.label)
     }
 }
 
@@ -77,7 +101,7 @@ fn complete(rule: &Rule, snippet: &str) -> String {
     let mut ops = Vec::new();
     for process in model.all(Kind::Process) {
         if process.child(Kind::StartEvent).is_none() && rule.code != "c7/start-missing" {
-            let child = NewElement::new(Kind::StartEvent).attribute("id", format!("{PREFIX}Start"));
+            let child = NewElement::new(Kind::StartEvent).attribute("id", format!("Start_{}", process.key().index()));
             ops.push(FixOp::Insert { parent: process.key(), child });
         }
         if rule.engine() == Some(Engine::Camunda7) && !rule.code.starts_with("c7/ttl-") {

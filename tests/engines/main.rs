@@ -4,22 +4,23 @@ mod cases;
 mod oracle;
 mod rest;
 
-use bpmn_lint::Level;
 use bpmn_model::Engine;
+use cases::Outcome;
 
 #[test]
-fn a_wrong_example_is_refused_for_its_rule_alone_and_a_right_one_deploys() {
+fn each_case_has_its_outcome_and_no_other_rule_refuses_it() {
     for case in cases::all(Engine::Camunda7).into_iter().chain(cases::all(Engine::Camunda8)) {
-        let expected = if case.is_wrong && case.rule.level == Level::Refused { vec![case.rule.code] } else { vec![] };
-        assert_eq!(case.blockers(), expected, "{case}");
+        let expected = (case.outcome != Outcome::Clean).then(|| (case.rule.code.to_owned(), case.outcome));
+        assert_eq!(case.findings(), Vec::from_iter(expected), "{case}");
     }
 }
 
 #[test]
 #[ignore = "needs Java and Maven"]
-fn oracle_agrees_on_the_examples() {
+fn oracle_agrees_on_the_cases() {
     let cases: Vec<_> = cases::all(Engine::Camunda7).into_iter().chain(cases::all(Engine::Camunda8)).collect();
-    let cases: Vec<_> = cases.into_iter().filter(|case| !(case.is_wrong && oracle::is_beyond(case.rule))).collect();
+    let cases: Vec<_> =
+        cases.into_iter().filter(|case| !(case.outcome == Outcome::Refused && oracle::is_beyond(case.rule))).collect();
     cases::compare(&cases, oracle::deploy(&cases));
 }
 
@@ -36,7 +37,7 @@ fn oracle_agrees_on_the_expressions() {
 
 #[test]
 #[ignore = "needs BPMN_C7_ENGINES or BPMN_C8_ENGINE"]
-fn live_engines_agree_on_the_examples() {
+fn live_engines_agree_on_the_cases() {
     let urls = |name| std::env::var(name).unwrap_or_default();
     let mut engines = 0;
     for (engine, urls) in [(Engine::Camunda7, urls("BPMN_C7_ENGINES")), (Engine::Camunda8, urls("BPMN_C8_ENGINE"))] {

@@ -11,8 +11,16 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/engines/o
 
 /// Whether only the broker of Camunda 8 finds this rule's fault. It is not open source, so the oracle lacks it.
 pub(crate) fn is_beyond(rule: &Rule) -> bool {
-    ["c8/feel-required", "c8/feel-syntax", "c8/header", "c8/io-mapping", "c8/start-name", "c8/straight-loop"]
-        .contains(&rule.code)
+    [
+        "c8/feel-required",
+        "c8/feel-syntax",
+        "c8/header",
+        "c8/io-mapping",
+        "c8/start-name",
+        "c8/straight-loop",
+        "c8/user-task-value",
+    ]
+    .contains(&rule.code)
 }
 
 pub(crate) fn deploy(cases: &[Case]) -> Vec<Verdict> {

@@ -48,6 +48,7 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
     rules::schema::tolerate_generated_parts(&mut cx);
     let mut reports = std::mem::take(&mut cx.reports);
     reports.retain(|report| !follows_from_syntax_error(report) && severity(report, settings).is_some());
+    reports.retain(|report| !rules::follows_from_schema_error(report));
     let mut suppressions = Suppressions::read(model, settings);
     // A silenced finding still supersedes, or silencing a fault would bring up its next description.
     let superseded = Superseded::by(&reports, model);

@@ -14,6 +14,7 @@ mod xml;
 
 use bpmn_model::Element;
 
+pub(crate) use self::deployment::follows_from_schema_error;
 use crate::rule::Check;
 
 #[rustfmt::skip]

@@ -130,3 +130,22 @@ pub(super) fn report_other_engine(cx: &mut Context<'_>, rule: &'static Rule, oth
         report.related(range, "This is ignored too");
     }
 }
+
+/// Whether an engine rule's finding only repeats a `schema/` error: what seems to be missing from an element is most
+/// likely its misspelled attribute or child, and of two elements with one id the second has lost its flows.
+pub(crate) fn follows_from_schema_error(report: &Report<'_>) -> bool {
+    let is_on_tag = |subject: &Element<'_>| report.range == subject.tag_range() && !subject.is_foreign();
+    let Some(subject) = report.subject.filter(|subject| report.rule.engine().is_some() && is_on_tag(subject)) else {
+        return false;
+    };
+    let is_unknown = |attribute: Attribute<'_>| {
+        attribute.namespace() == Namespace::None && subject.kind().attribute(attribute.name()).is_none()
+    };
+    // An expression takes more attributes once it has an `xsi:type`.
+    (!subject.is(Kind::Expression) && subject.attributes().any(is_unknown))
+        || subject.children().take(CHILDREN_SEARCHED).any(|child| child.kind() == Kind::Unknown || child.is_foreign())
+        || subject.id().is_some_and(|id| subject.model().by_id(id) != Some(subject))
+}
+
+/// Enough for any node; a process may have thousands.
+const CHILDREN_SEARCHED: usize = 32;

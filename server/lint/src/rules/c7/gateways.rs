@@ -121,11 +121,11 @@ fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
         )
         .unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())]);
     }
-    let is_unresolved = default.is_none() && gateway.value("default").is_some();
+    let is_unresolved = gateway.value("default").is_some() && gateway.target("default").is_none();
     let bare: Vec<_> = gateway.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default).collect();
     match bare[..] {
         [_] if is_unresolved => {}
-        [flow] if default.is_none() => {
+        [flow] if gateway.value("default").is_none() => {
             let message =
                 format!("{} has no condition, but is not the default of {}", flow.title(), gateway.described());
             offer_default(

@@ -4,7 +4,7 @@ use bpmn_model::{Attribute, Element, Kind, Model};
 
 use super::{camunda, camunda_name, deployed, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{filled, owner, set, unset};
+use crate::rules::deployment::{filled, owner, place, set, unset};
 use crate::rules::job_name;
 
 rules! {
@@ -125,8 +125,14 @@ fn check_type<'m>(cx: &mut Context<'m>, task: Element<'m>, written: Attribute<'m
     if is("mail") {
         require_field(cx, task, &["to"]);
         require_field(cx, task, &["text", "html"]);
+        allow_fields(cx, task, "to from cc bcc subject text html charset");
     } else if is("shell") {
         require_field(cx, task, &["command"]);
+        allow_fields(
+            cx,
+            task,
+            "command wait arg1 arg2 arg3 arg4 arg5 outputVariable errorCodeVariable redirectError cleanEnv directory",
+        );
         fields(task).for_each(|field| check_shell_field(cx, field));
     } else if !is("external") {
         cx.report(&TASK_TYPE, task, "The type must be `external`, `mail` or `shell`").at(written.range());
@@ -149,6 +155,17 @@ fn require_field<'m>(cx: &mut Context<'m>, task: Element<'m>, names: &[&str]) {
             task,
             format!("{} needs a `camunda:field` named `{}`", owner(task).title(), names.join("` or `")),
         );
+    }
+}
+
+fn allow_fields<'m>(cx: &mut Context<'m>, task: Element<'m>, names: &str) {
+    for field in fields(task).filter(|field| !names.split(' ').any(|name| field.value("name") == Some(name))) {
+        cx.report(
+            &MAIL_SHELL,
+            field,
+            format!("The name of this field must be one of `{}`", names.replace(' ', "`, `")),
+        )
+        .at(place(field, "name"));
     }
 }
 

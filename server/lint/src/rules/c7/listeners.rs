@@ -111,8 +111,8 @@ fn check_task_listener<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
         if listener.value("id").is_none() {
             cx.report(&TASK_LISTENER, listener, "A timeout listener needs an `id`");
         }
-        if !listener.children().any(|child| child.xml().local_name() == "timerEventDefinition") {
-            cx.report(&TASK_LISTENER, listener, "A timeout listener needs a `timerEventDefinition`");
+        if listener.children().filter(|child| child.xml().local_name() == "timerEventDefinition").count() != 1 {
+            cx.report(&TASK_LISTENER, listener, "A timeout listener needs exactly one `timerEventDefinition`");
         }
     }
 }

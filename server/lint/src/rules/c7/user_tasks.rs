@@ -22,7 +22,7 @@ rules! {
     wrong: r#"<userTask id="Review" camunda:formRef="review"/>"#,
     right: r#"<userTask id="Review" camunda:formRef="review" camunda:formRefBinding="latest"/>"#;
 
-    /// Finds a form field without an id or a type, or with a validator that names nothing.
+    /// Finds a form field without an id or a type, or with a faulty validator, flag or date pattern.
     FORM_FIELD = "c7/form-field", Refused,
     wrong: r#"<userTask id="Review">
   <extensionElements><camunda:formData><camunda:formField id="approved"/></camunda:formData></extensionElements>
@@ -125,6 +125,7 @@ fn check_field<'m>(cx: &mut Context<'m>, field: Element<'m>) {
             cx.report(&FORM_CUSTOM, field, message).at(place(field, "type"));
         }
     }
+    check_options(cx, field);
     for constraint in
         field.children_of(Kind::CamundaValidation).flat_map(|all| all.children_of(Kind::CamundaConstraint))
     {
@@ -141,5 +142,20 @@ fn check_field<'m>(cx: &mut Context<'m>, field: Element<'m>) {
                     .at(place(constraint, "name"));
             }
         }
+    }
+}
+
+fn check_options<'m>(cx: &mut Context<'m>, field: Element<'m>) {
+    let booleans = ["true", "false", "yes", "no", "on", "off", "enabled", "disabled", "active", "inactive"];
+    let flags = ["required", "readable", "writable"].into_iter().filter_map(|name| field.attribute(name));
+    for flag in flags.filter(|flag| field.is(Kind::CamundaFormProperty) && !booleans.contains(&flag.as_str())) {
+        cx.report(&FORM_FIELD, field, format!("`{}` must be `true` or `false`", flag.name())).at(flag.range());
+    }
+    let Some(pattern) = field.attribute("datePattern").filter(|_| field.value("type") == Some("date")) else { return };
+    // Java's `SimpleDateFormat` reserves all letters outside single quotes.
+    let is_unknown = |c: char| c.is_ascii_alphabetic() && !"GyMdkHmsSEDFwWahKzZYuXL".contains(c);
+    if let Some(letter) = pattern.as_str().split('\'').step_by(2).find_map(|part| part.matches(is_unknown).next()) {
+        cx.report(&FORM_FIELD, field, format!("`{letter}` means nothing in a date pattern: put it in single quotes"))
+            .at(pattern.value().range_of(letter));
     }
 }

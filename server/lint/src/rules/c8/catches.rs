@@ -19,7 +19,7 @@ rules! {
     /// Finds a caught error or escalation whose code is an expression.
     ///
     /// Only a thrown code may be computed. To catch every code, refer to no error at all.
-    CATCH_CODE = "c8/catch-code", Refused,
+    CATCH_CODE = "c8/catch-code", Refused, supersedes: ["schema/reference-kind"],
     wrong: r#"<error id="Declined" errorCode="=reason"/>
 <process id="Order" isExecutable="true">
   <task id="Pay"/>
@@ -81,9 +81,14 @@ fn check_code<'m>(
     let Some((attribute, kind)) = reference_of(definition) else { return };
     let is_throw = event.is(Kind::ThrowEvent);
     let Some(subject) = subject(definition) else {
-        if is_throw {
-            cx.report(&THROW_CODE, definition, format!("{} must refer to an {}", event.title(), kind.tag()))
-                .at(place(definition, attribute));
+        // A catch may name nothing, but not an element of another kind.
+        if is_throw || definition.target(attribute).is_some() {
+            cx.report(
+                if is_throw { &THROW_CODE } else { &CATCH_CODE },
+                definition,
+                format!("{} must refer to an {}", event.title(), kind.tag()),
+            )
+            .at(place(definition, attribute));
         }
         return;
     };

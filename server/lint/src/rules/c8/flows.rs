@@ -14,7 +14,7 @@ rules! {
     /// Finds a flow out of an end event, into a boundary event, or into or out of a compensation handler.
     ///
     /// It is only a warning if the node does not list the flow, as the engine then overlooks it.
-    FLOW_FORBIDDEN = "c8/flow-forbidden", Refused,
+    FLOW_FORBIDDEN = "c8/flow-forbidden", Refused, supersedes: ["schema/reference-kind"],
     wrong: r#"<endEvent id="Done"><outgoing>On</outgoing></endEvent>
 <task id="Archive"><incoming>On</incoming></task>
 <sequenceFlow id="On" sourceRef="Done" targetRef="Archive"/>"#,
@@ -47,7 +47,7 @@ rules! {
 <sequenceFlow id="Paid" sourceRef="Pay" targetRef="Done"/>"#;
 
     /// Finds a gateway whose default flow starts somewhere else.
-    DEFAULT_FLOW = "c8/default-flow", Refused,
+    DEFAULT_FLOW = "c8/default-flow", Refused, supersedes: ["schema/reference-kind"],
     wrong: r#"<startEvent id="Ordered"/>
 <exclusiveGateway id="Large" default="In"/>
 <sequenceFlow id="In" sourceRef="Ordered" targetRef="Large"/>"#,
@@ -71,6 +71,13 @@ rules! {
 }
 
 fn check(cx: &mut Context<'_>) {
+    let ends = cx.model.flows().flat_map(|flow| flow.references());
+    for end in
+        ends.filter(|end| end.target().is_some_and(|target| !target.is(Kind::FlowNode)) && end.holder().is_executable())
+    {
+        cx.report(&FLOW_FORBIDDEN, end.holder(), "A flow can connect only events, activities and gateways")
+            .at(end.range());
+    }
     for node in deployed_nodes(cx.model, Kind::FlowNode) {
         check_forbidden(cx, node);
         if matches!(node.kind(), Kind::ExclusiveGateway | Kind::InclusiveGateway) {
@@ -120,6 +127,10 @@ fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
         .at(place(*gateway, "default"))
         .related(flow.tag_range(), "The flow is here");
         return;
+    }
+    if let Some(other) = gateway.target("default").filter(|_| default.is_none()) {
+        cx.report(&DEFAULT_FLOW, gateway, format!("The default must be a sequence flow, not {}", other.described()))
+            .at(place(*gateway, "default"));
     }
     // A `default` that names nothing is reported already, and likely means the flow that seems to lack a condition.
     if gateway.outgoing().len() < 2 || (default.is_none() && gateway.value("default").is_some()) {

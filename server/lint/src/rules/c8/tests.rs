@@ -1,1 +1,80 @@
+//! Places, messages and fixes. Verdicts are tested in `tests/engines`, where an engine can check them.
 
+use bpmn_model::{Model, sample};
+use expect_test::expect;
+
+use crate::testing::{check_fix, report};
+use crate::{ProfileChoice, Settings};
+
+fn condition(text: &str) -> String {
+    format!(
+        r#"<startEvent id="S"/><exclusiveGateway id="G"/>
+        <sequenceFlow id="F" sourceRef="G" targetRef="G"><conditionExpression>{text}</conditionExpression></sequenceFlow>"#
+    )
+}
+
+#[test]
+fn an_expression_error_is_placed_through_entities_and_cdata() {
+    let texts = ["\n  =größe &gt; 1 &amp;&amp; b ", "<![CDATA[=a < 1 and b == 2]]>", "a > 1", "="];
+    expect![[r#"
+        c8/feel-syntax `&amp;&amp;`: Write `and` to join conditions
+        c8/feel-syntax `==`: FEEL compares with a single `=`
+        c8/feel-required `a > 1`: This must be a FEEL expression, which starts with `=`
+        c8/feel-required `conditionExpression`: Sequence flow `F` has an empty expression: write one after a `=`
+    "#]]
+    .assert_eq(&texts.map(|text| report("c8/", &condition(text))).concat());
+}
+
+#[test]
+fn habits_from_other_languages_are_rewritten() {
+    check_fix(
+        "c8/feel",
+        &condition("${kind == 'gold' &amp;&amp; !late}"),
+        &condition(r#"=kind = "gold" and not(late)"#),
+    );
+    check_fix("c8/feel", &condition("=kind = 'gold'"), &condition(r#"=kind = "gold""#));
+    check_fix("c8/feel", &condition("total &lt; 1"), &condition("=total &lt; 1"));
+}
+
+#[test]
+fn a_newer_element_blocks_only_if_the_user_set_the_version() {
+    let process =
+        r#"<startEvent id="S"/><adHocSubProcess id="A"><userTask id="B"/><userTask id="C"/></adHocSubProcess>"#;
+    let stated = sample(process).replacen(
+        ' ',
+        r#" xmlns:m="http://camunda.org/schema/modeler/1.0" m:executionPlatformVersion="8.6.0" "#,
+        1,
+    );
+    let verdict = |version: &str| {
+        let settings =
+            Settings { profile: ProfileChoice::C8, engine_version: version.parse().ok(), ..Settings::default() };
+        let found = crate::check(&Model::parse(stated.as_str()), &settings);
+        found.into_iter().find(|finding| finding.code == "c8/version").map(|finding| finding.blocks_deploy)
+    };
+    assert_eq!([verdict(""), verdict("8.6"), verdict("8.10")], [Some(false), Some(true), None]);
+}
+
+#[test]
+fn what_is_ignored_is_named_once() {
+    let snippet = r#"<startEvent id="S" camunda:asyncBefore="true"/>
+        <userTask id="A" camunda:assignee="me"><extensionElements>
+          <zeebe:ioMaping><zeebe:input target="a"/></zeebe:ioMaping><zeebe:taskSchedule dueData=""/><zeebe:script/>
+        </extensionElements></userTask>"#;
+    expect![[r#"
+        c8/ignored `camunda:asyncBefore`: Camunda 8 ignores `camunda:asyncBefore`, like all `camunda:` content
+        c8/ignored `zeebe:ioMaping`: Camunda 8 ignores the unknown `zeebe:ioMaping`: did you mean `ioMapping`?
+        c8/ignored `dueData`: Camunda 8 ignores `dueData` on `zeebe:taskSchedule`: did you mean `dueDate`?
+        c8/ignored `zeebe:script`: Camunda 8 ignores `zeebe:script` in `userTask`
+    "#]]
+    .assert_eq(&report("c8/ignored", snippet));
+}
+
+#[test]
+fn a_loop_is_one_finding() {
+    let snippet = r#"<startEvent id="S"/><task id="A"/><task id="B"/><intermediateThrowEvent id="C"/>
+        <sequenceFlow id="F" sourceRef="A" targetRef="B"/><sequenceFlow id="G" sourceRef="B" targetRef="A"/>
+        <sequenceFlow id="H" sourceRef="B" targetRef="C"/><sequenceFlow id="I" sourceRef="C" targetRef="A"/>"#;
+    expect![[r#"
+        c8/straight-loop `task`: Task `A` lies on a loop that never waits: add a step that waits, such as a user or service task
+    "#]].assert_eq(&report("c8/", snippet));
+}
