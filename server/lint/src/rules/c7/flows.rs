@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{AnyId, deployed, has_trigger, is_multi_instance, is_set, is_unsupported, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{clashes, place, removal};
+use crate::rules::deployment::{clashes, owner, place, removal};
 
 rules! {
     /// Finds a sequence flow with an end that the engine cannot find.
@@ -133,14 +133,14 @@ fn check_links(cx: &mut Context<'_>) {
         .filter_map(|(event, link)| Some((event, link, link.value("name")?)));
     let (catches, throws): (Vec<_>, Vec<_>) = links.partition(|(event, ..)| event.is(Kind::CatchEvent));
     for (first, link) in clashes(catches.iter().map(|&(_, link, name)| (name, link))) {
-        cx.report(&LINK, link, format!("Two events catch the link {}", link.mention()))
+        cx.report(&LINK, owner(link), format!("Two events catch the link {}", link.mention()))
             .at(place(link, "name"))
             .related(place(first, "name"), "The other is here");
     }
     let caught: FxHashSet<_> = catches.iter().map(|&(event, _, name)| (event.parent(), name)).collect();
     for (event, link, name) in throws {
         if event.incoming().len() > 0 && !caught.contains(&(event.parent(), name)) {
-            cx.report(&LINK, link, format!("No event in this scope catches the link {}", link.mention()))
+            cx.report(&LINK, owner(link), format!("No event in this scope catches the link {}", link.mention()))
                 .at(place(link, "name"));
         }
     }

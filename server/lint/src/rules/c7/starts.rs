@@ -64,7 +64,9 @@ fn check(cx: &mut Context<'_>) {
             true => "A process can have only one start event that is plain or a timer",
             false => "A sub-process can have only one start event",
         };
-        cx.report(&START_MULTIPLE, start, message).related(first.tag_range(), "The other is here");
+        cx.report(&START_MULTIPLE, start.parent().unwrap_or(*start), message)
+            .at(start.tag_range())
+            .related(first.tag_range(), "The other is here");
     }
     starts().filter(|&start| !starts_process(start)).for_each(|start| check_trigger(cx, start));
 }
@@ -74,7 +76,8 @@ fn check_trigger<'m>(cx: &mut Context<'m>, start: FlowNode<'m>) {
         (false, Some(definition)) => {
             let message =
                 format!("Only an event sub-process can start with a trigger, here `{}`", trigger_word(definition));
-            cx.report(&START_TYPE, definition, message)
+            cx.report(&START_TYPE, start, message)
+                .at(definition.tag_range())
                 .unsafe_fix("Remove the trigger", [FixOp::Remove(definition.key())]);
         }
         (true, None) => {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{as_feel, deployed_nodes, is_listed, refused_if, triggers};
 use crate::context::Context;
 use crate::rules::deployment::{
-    can_compensate, clashes, filled, place, report_inside, set, starts_event_sub_process, timer_error, trigger_word,
-    unset,
+    can_compensate, clashes, filled, owner, place, report_inside, set, starts_event_sub_process, timer_error,
+    trigger_word, unset,
 };
 
 rules! {
@@ -95,7 +95,8 @@ fn check_definitions<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
         return;
     };
     if let Some(second) = definitions.next() {
-        cx.report(&EVENT_DEFINITION, second, format!("{} can have only one event definition", event.title()))
+        cx.report(&EVENT_DEFINITION, event, format!("{} can have only one event definition", event.title()))
+            .at(second.tag_range())
             .level(refused_if(!event.is(Kind::IntermediateThrowEvent)))
             .related(definition.tag_range(), "The first is here");
     }
@@ -165,7 +166,7 @@ fn check_links(cx: &mut Context<'_>) {
     for (event, link) in triggers(cx.model, Kind::LinkEventDefinition) {
         match (link.value("name"), event.kind()) {
             (Some(""), _) => {
-                cx.report(&LINK, link, "The name of this link is empty").at(place(link, "name"));
+                cx.report(&LINK, owner(link), "The name of this link is empty").at(place(link, "name"));
             }
             (Some(name), Kind::IntermediateCatchEvent) => catches.push((event, link, name)),
             (Some(name), Kind::IntermediateThrowEvent) => throws.push((event, link, name)),
@@ -173,13 +174,13 @@ fn check_links(cx: &mut Context<'_>) {
         }
     }
     for (first, link) in clashes(catches.iter().map(|&(event, link, name)| ((event.process(), name), link))) {
-        cx.report(&LINK, link, format!("Two events catch the link {}", link.mention()))
+        cx.report(&LINK, owner(link), format!("Two events catch the link {}", link.mention()))
             .at(place(link, "name"))
             .related(place(first, "name"), "The other is here");
     }
     let caught: FxHashSet<_> = catches.iter().map(|&(event, _, name)| (event.parent(), name)).collect();
     for (_, link, _) in throws.into_iter().filter(|&(event, _, name)| !caught.contains(&(event.parent(), name))) {
-        cx.report(&LINK, link, format!("No event in this scope catches the link {}", link.mention()))
+        cx.report(&LINK, owner(link), format!("No event in this scope catches the link {}", link.mention()))
             .at(place(link, "name"));
     }
 }

@@ -76,7 +76,8 @@ fn check(cx: &mut Context<'_>) {
         ends.filter(|end| end.target().is_some_and(|target| !target.is(Kind::FlowNode)) && end.holder().is_executable())
     {
         cx.report(&FLOW_FORBIDDEN, end.holder(), "A flow can connect only events, activities and gateways")
-            .at(end.range());
+            .at(end.range())
+            .level(refused_if(end.role() == "sourceRef"));
     }
     for node in deployed_nodes(cx.model, Kind::FlowNode) {
         check_forbidden(cx, node);

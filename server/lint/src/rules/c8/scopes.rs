@@ -116,7 +116,9 @@ fn check_starts(cx: &mut Context<'_>) {
             true => "A process can have only one start event without a trigger",
             false => "A sub-process can have only one start event",
         };
-        cx.report(&START, start, message).related(first.tag_range(), "The other is here");
+        cx.report(&START, start.parent().unwrap_or(*start), message)
+            .at(start.tag_range())
+            .related(first.tag_range(), "The other is here");
     }
     for start in starts.into_iter().filter(|&start| !starts_process(start)) {
         let never_starts = [Kind::CompensateEventDefinition, Kind::LinkEventDefinition, Kind::TerminateEventDefinition];
@@ -124,7 +126,8 @@ fn check_starts(cx: &mut Context<'_>) {
             (false, Some(definition)) => {
                 let message =
                     format!("Only an event sub-process can start with a trigger, here `{}`", trigger_word(definition));
-                cx.report(&START, definition, message)
+                cx.report(&START, start, message)
+                    .at(definition.tag_range())
                     .unsafe_fix("Remove the trigger", [FixOp::Remove(definition.key())]);
             }
             (true, None) => {
