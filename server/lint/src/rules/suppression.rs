@@ -51,12 +51,12 @@ pub(crate) fn judge<'m>(cx: &mut Context<'m>, suppressions: &Suppressions<'m>) {
     for entry in settings.suppressions.iter().filter(|entry| entry.names_file) {
         let silenced = || format!("bpmn-lsp.toml silences `{}` for `{}`", entry.code, entry.element);
         match (target_of(entry, model), model.root()) {
-            (Some(target @ Target::Element(element)), _) => {
-                if !suppressions.is_used(target, &entry.code) && has_run(cx, &entry.code) {
-                    cx.report(&UNUSED, element, format!("{}, where it has nothing to report", silenced()));
-                }
+            (Some(target @ Target::Element(element)), _)
+                if !suppressions.is_used(target, &entry.code) && has_run(cx, &entry.code) =>
+            {
+                cx.report(&UNUSED, element, format!("{}, where it has nothing to report", silenced()));
             }
-            (_, Some(root)) => _ = cx.report(&UNUSED, root, format!("{}, but no element has that id", silenced())),
+            (None, Some(root)) => _ = cx.report(&UNUSED, root, format!("{}, but no element has that id", silenced())),
             _ => {}
         }
     }
