@@ -2,8 +2,11 @@
 
 mod apply;
 mod check;
+mod diff;
+mod git_setup;
 mod guide;
 mod layout;
+mod merge;
 mod metrics;
 mod new;
 mod options;
@@ -62,6 +65,12 @@ enum Command {
     Show(Box<show::Arguments>),
     /// List the elements that hold a text, or are of a kind
     Find(show::FindArguments),
+    /// Show what changed between two versions of a file
+    Diff(diff::Arguments),
+    /// Merge two versions of a file that have a common ancestor
+    Merge(merge::Arguments),
+    /// Make git diff and merge a repository's BPMN files with this program
+    GitSetup(git_setup::Arguments),
 }
 
 /// The `--format` of a command that prints a report.
@@ -105,6 +114,9 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Apply(arguments) => apply::run(&arguments),
         Command::New(arguments) => new::run(&arguments),
         Command::Guide(arguments) => guide::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Merge(arguments) => merge::run(&arguments),
+        Command::GitSetup(arguments) => git_setup::run(&arguments),
         Command::Layout(arguments) => layout::run(&arguments),
         Command::Metrics(arguments) => metrics::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),

@@ -11,7 +11,7 @@ use bpmn_lint::Settings;
 use bpmn_syntax::{Charset, DecodeError, MAX_FILE_SIZE, decode};
 
 /// How the names of BPMN files end.
-const SUFFIXES: [&str; 3] = [".bpmn", ".bpmn2", ".bpmn20.xml"];
+pub(crate) const SUFFIXES: [&str; 3] = [".bpmn", ".bpmn2", ".bpmn20.xml"];
 
 pub(crate) fn is_bpmn(path: &Path) -> bool {
     SUFFIXES.iter().any(|suffix| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes()))
@@ -20,6 +20,13 @@ pub(crate) fn is_bpmn(path: &Path) -> bool {
 /// Whether the path is `-`, which stands for stdin or stdout.
 pub(crate) fn is_stdio(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+pub(crate) fn ensure_one_stdin<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
+    if paths.into_iter().filter(|path| is_stdio(path)).count() > 1 {
+        bail!("only one file can come from stdin");
+    }
+    Ok(())
 }
 
 /// A file as it was when it was read.
@@ -54,6 +61,24 @@ impl SourceFile {
         }
     }
 
+    /// Stands for a file that does not exist.
+    pub(crate) fn empty(path: &Path) -> Self {
+        Self { path: path.to_owned(), text: "".into(), bytes: Vec::new(), charset: Charset::UTF_8, decode_error: None }
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn decode_error(&self) -> Option<&DecodeError> {
+        self.decode_error.as_ref()
+    }
+
+    /// `text` in the file's encoding.
+    pub(crate) fn encoded(&self, text: &str) -> Vec<u8> {
+        if text == &*self.text { self.bytes.clone() } else { self.charset.encode(text) }
+    }
+
     pub(crate) fn analyse(&self, settings: Arc<Settings>) -> Analysis {
         Analysis::new(Arc::clone(&self.text), settings).with_decode_error(self.decode_error.clone())
     }
@@ -62,16 +87,19 @@ impl SourceFile {
     /// from stdin. In place it is refused if the file has changed since it was read, and an unchanged text is not
     /// written. Tells whether anything was written.
     pub(crate) fn save(&self, text: &str, output: Option<&Path>) -> Result<bool> {
-        let is_unchanged = text == &*self.text;
-        if let Some(error) = self.decode_error.as_ref().filter(|_| !is_unchanged) {
+        if let Some(error) = self.decode_error.as_ref().filter(|_| text != &*self.text) {
             bail!("cannot change {}: {error}", self.path.display());
         }
-        let bytes = if is_unchanged { self.bytes.clone() } else { self.charset.encode(text) };
+        self.save_bytes(&self.encoded(text), output)
+    }
+
+    /// [`Self::save`], for what is encoded already.
+    pub(crate) fn save_bytes(&self, bytes: &[u8], output: Option<&Path>) -> Result<bool> {
         match output.filter(|&output| output != self.path || is_stdio(output)) {
-            Some(output) => write(output, &bytes)?,
-            None if is_stdio(&self.path) => write(&self.path, &bytes)?,
-            None if is_unchanged => return Ok(false),
-            None => replace(&self.path, &bytes, Some(&self.bytes))
+            Some(output) => write(output, bytes)?,
+            None if is_stdio(&self.path) => write(&self.path, bytes)?,
+            None if bytes == self.bytes => return Ok(false),
+            None => replace(&self.path, bytes, Some(&self.bytes))
                 .with_context(|| format!("cannot write {}", self.path.display()))?,
         }
         Ok(true)

@@ -5,11 +5,13 @@
 
 mod apply;
 pub mod diagram;
+pub mod diff;
 mod draft;
 mod error;
 mod fix;
 pub mod format;
 pub mod ids;
+pub mod merge;
 mod new_file;
 pub mod op;
 pub mod redraw;

@@ -12,6 +12,7 @@ pub mod formatting;
 pub mod hover;
 pub mod inlay_hints;
 pub mod navigation;
+pub mod pictures;
 pub mod preview;
 mod refactor;
 pub mod semantic_tokens;

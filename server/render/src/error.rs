@@ -44,13 +44,13 @@ impl From<ErrorCode> for &'static str {
 }
 
 impl ErrorCode {
-    pub(crate) fn because(self, message: impl Into<String>) -> RenderError {
+    pub fn because(self, message: impl Into<String>) -> RenderError {
         RenderError { code: self, message: message.into(), hint: None }
     }
 }
 
 impl RenderError {
-    pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 }

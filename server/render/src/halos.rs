@@ -17,6 +17,10 @@ pub(crate) enum Halo {
     Changed,
     Moved,
     Highlight,
+    /// A flow that a run took.
+    Taken,
+    /// Where a run goes wrong.
+    Fault,
 }
 
 impl Halo {
@@ -28,6 +32,8 @@ impl Halo {
             Self::Changed => ("changed", "#f76707", 0.55),
             Self::Moved => ("moved", "#1c7ed6", 0.3),
             Self::Highlight => ("highlight", "#f76707", 0.55),
+            Self::Taken => ("taken", "#1c7ed6", 0.4),
+            Self::Fault => ("fault", "#e03131", 0.45),
         }
     }
 }
@@ -47,6 +53,10 @@ pub(crate) fn mark(stage: &mut Stage<'_>, options: &Options) -> Result<Option<St
             halos.extend(ids.iter().filter_map(|id| Some((stage.model.by_id(id)?.key(), halo))));
         }
     }
+    if let Some(run) = &options.run {
+        halos.extend(run.halos());
+        stage.tokens = run.tokens(stage);
+    }
     halos.extend(highlighted.iter().map(|element| (element.key(), Halo::Highlight)));
     for part in &mut stage.parts {
         let is_frame = part.shape().is_some_and(|id| !stage.drawing[id].is_leaf());
@@ -65,7 +75,7 @@ pub(crate) fn focus(stage: &mut Stage<'_>) -> Option<String> {
         let parts = stage.parts.iter().filter(|part| part.halo.is_some_and(|halo| halos.contains(&halo)));
         parts.map(|part| part.item).collect()
     };
-    let mut affected = with(&[Halo::Created, Halo::Removed, Halo::Changed]);
+    let mut affected = with(&[Halo::Created, Halo::Removed, Halo::Changed, Halo::Fault]);
     if affected.is_empty() {
         affected = with(&[Halo::Moved]);
     }
@@ -87,6 +97,6 @@ pub(crate) fn focus(stage: &mut Stage<'_>) -> Option<String> {
     let view = view_on(stage.parts.iter().filter(|part| shown.contains(&part.item)).map(Part::extent), FOCUS_MARGIN)?;
     (!view.encloses(stage.view)).then(|| {
         stage.view = view;
-        "The whole plane would be too small to read, so this shows only what changed and its neighbours.".to_owned()
+        "The whole plane would be too small to read, so this shows only what is marked and its neighbours.".to_owned()
     })
 }

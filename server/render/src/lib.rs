@@ -5,6 +5,7 @@
 
 mod badges;
 mod colours;
+mod comparison;
 mod crop;
 mod error;
 mod halos;
@@ -15,6 +16,7 @@ mod picture;
 mod planes;
 #[cfg(feature = "png")]
 mod png;
+mod run;
 mod stage;
 mod svg;
 mod tiles;
@@ -25,8 +27,9 @@ mod tests;
 use bpmn_layout::{Drawing, Rect, metrics};
 use bpmn_model::Model;
 
+pub use crate::comparison::{Version, compare};
 pub use crate::error::{ErrorCode, RenderError};
-pub use crate::options::{Around, Changes, Format, Options, Path, Theme};
+pub use crate::options::{Around, Changes, Format, Options, Path, Run, Theme};
 pub use crate::picture::{Image, ListedProblem, Picture, PlaneName, Tile};
 use crate::stage::Stage;
 
@@ -92,6 +95,10 @@ fn shoot<'p>(
     let [width, height] = [view.width, view.height].map(|length| (length * scale).round().max(1.0) as u32);
     let badges = badges::place(problems, view, scale);
     let svg = paint::paint(stage, view, (width, height), &badges, options.theme);
+    encode(svg, width, height, options)
+}
+
+fn encode(svg: String, width: u32, height: u32, options: &Options) -> Result<Image, RenderError> {
     let bytes = match options.format {
         Format::Svg => svg.into_bytes(),
         #[cfg(feature = "png")]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bpmn_layout::Rect;
 use bpmn_layout::metrics::ProblemKey;
+use bpmn_model::ElementId;
 use serde::Deserialize;
 
 use crate::{ErrorCode, RenderError};
@@ -32,6 +33,8 @@ pub struct Options {
     pub tiles: bool,
     #[serde(skip)]
     pub changes: Option<Changes>,
+    #[serde(skip)]
+    pub run: Option<Run>,
     /// A TrueType or OpenType file, for the characters in a PNG that the bundled font lacks.
     #[serde(skip)]
     pub font: Option<Arc<Vec<u8>>>,
@@ -91,6 +94,19 @@ pub struct Changes {
     pub problems: Vec<ProblemKey>,
 }
 
+/// A run that ends badly, as elements of the model that is drawn.
+#[derive(Debug, Clone)]
+pub struct Run {
+    /// The node at fault.
+    pub fault: ElementId,
+    /// The flows that tokens took.
+    pub path: Vec<ElementId>,
+    /// The flow or node of each token that is left.
+    pub tokens: Vec<ElementId>,
+    /// The flows on which a token or message never comes.
+    pub awaited: Vec<ElementId>,
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -107,6 +123,7 @@ impl Default for Options {
             problems: false,
             tiles: false,
             changes: None,
+            run: None,
             font: None,
         }
     }

@@ -14,7 +14,7 @@ use crate::colours::{Colour, Colours};
 use crate::stage::{Part, Role, Stage};
 use crate::svg::{At, Number, Svg, Tag};
 
-const FONT: &str = "Arial, 'Liberation Sans', Arimo, Helvetica, sans-serif";
+pub(crate) const FONT: &str = "Arial, 'Liberation Sans', Arimo, Helvetica, sans-serif";
 const BADGE_COLOUR: &str = "#e03131";
 /// A longer outline is drawn solid: its dashes could not be told apart, and each costs time.
 const LONGEST_DASHED: f64 = 50_000.0;
@@ -40,6 +40,7 @@ pub(crate) fn paint(stage: &Stage<'_>, view: Rect, size: (u32, u32), badges: &[B
         let Some(label) = part.label.as_ref().filter(|label| label.bounds.overlaps(view)) else { continue };
         Painter::new(&mut svg, stage, part, theme).outside_label(label);
     }
+    crate::run::paint(&mut svg, stage);
     badges.iter().for_each(|badge| paint_badge(&mut svg, badge, view.width / f64::from(size.0)));
     svg.close("svg");
     svg.new_line();

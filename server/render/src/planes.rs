@@ -23,6 +23,7 @@ pub(crate) fn choose(
     let plane = match crop {
         Some(Crop::Plane(plane)) => Some(*plane),
         Some(crop) => first_showing(drawing, crop.elements().iter().copied()),
+        None if let Some(run) = &options.run => first_showing(drawing, std::iter::once(model.element(run.fault))),
         None => first_showing(drawing, changes.filter_map(|id| model.by_id(id))),
     };
     Ok(plane.or_else(|| existing(drawing).next()))

@@ -7,6 +7,7 @@ use bpmn_layout::{Drawing, EdgeKind, Item, PlaneId, Point, Rect, ShapeId, ShapeK
 use bpmn_model::{Element, Model};
 
 use crate::halos::Halo;
+use crate::run::Token;
 
 /// The free space around a picture's content.
 pub(crate) const MARGIN: f64 = 20.0;
@@ -25,6 +26,7 @@ pub(crate) struct Stage<'a> {
     pub(crate) parts: Vec<Part<'a>>,
     pub(crate) view: Rect,
     pub(crate) is_cropped: bool,
+    pub(crate) tokens: Vec<Token>,
 }
 
 pub(crate) struct Part<'a> {
@@ -63,7 +65,7 @@ impl<'a> Stage<'a> {
         let mut parts: Vec<_> = items.filter_map(|item| Part::new(model, drawing, item)).collect();
         parts.sort_by_cached_key(|part| part.layer(drawing));
         let view = view_on(parts.iter().map(Part::extent), MARGIN).unwrap_or(BLANK);
-        Self { model, drawing, plane, parts, view, is_cropped: false }
+        Self { model, drawing, plane, parts, view, is_cropped: false, tokens: Vec::new() }
     }
 
     /// The parts that show in `view`.

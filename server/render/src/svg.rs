@@ -36,6 +36,11 @@ impl Svg {
         self.0.push_str(&escaped(text));
     }
 
+    /// Adds a whole picture that was written by this type.
+    pub(crate) fn embed(&mut self, svg: &str) {
+        self.0.push_str(svg);
+    }
+
     pub(crate) fn close(&mut self, name: &str) {
         self.0.extend(["</", name, ">"]);
     }

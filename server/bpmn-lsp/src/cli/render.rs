@@ -2,9 +2,11 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use bpmn_model::Model;
+use bpmn_ide::pictures::{self, Story};
+use bpmn_lint::{Settings, Severity};
 use bpmn_render::{Around, ErrorCode, Options, Picture, RenderError};
 use clap::ValueEnum;
 use serde_json::json;
@@ -42,6 +44,9 @@ pub(super) struct Arguments {
     /// List the layout problems, and number them in the picture
     #[arg(long)]
     problems: bool,
+    /// Show the run of a flow/ finding with its tokens: of the one on this element, else of the first
+    #[arg(long, value_name = "ID")]
+    run: Option<Option<String>>,
     /// Also write numbered tiles, if the picture would be too small to read
     #[arg(long)]
     tiles: bool,
@@ -92,7 +97,7 @@ enum Theme {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
-    let options = arguments.options()?;
+    let mut options = arguments.options()?;
     let to_stdout = arguments.output.as_deref().is_some_and(file::is_stdio);
     if to_stdout && options.tiles {
         bail!("tiles are several files, so they cannot go to stdout");
@@ -100,10 +105,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some(output) = arguments.output.as_deref().filter(|&output| file::is_bpmn(output)) {
         bail!("{} is a name for a model, not for its picture", output.display());
     }
-    let model = Model::parse(SourceFile::read_strictly(&arguments.file)?.text);
+    let analysis = SourceFile::read_strictly(&arguments.file)?.analyse(with_all_runs());
     let mut out: Box<dyn Write> = if to_stdout { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
-    let picture = match bpmn_render::render(&model, &options) {
-        Ok(picture) => picture,
+    let run = arguments.run.as_ref().map(|element| pictures::run(&analysis, element.as_deref())).transpose();
+    let drawn = run.and_then(|run| {
+        let story;
+        (options.run, story) = run.unzip();
+        Ok((bpmn_render::render(analysis.model(), &options)?, story))
+    });
+    let (picture, story) = match drawn {
+        Ok(drawn) => drawn,
         Err(error) if arguments.json => {
             writeln!(out, "{:#}", json!({ "error": error }))?;
             return Ok(outcome_of(&error));
@@ -116,12 +127,25 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         file::write(&numbered(&output, tile.n), &tile.image.bytes)?;
     }
     if arguments.json {
-        writeln!(out, "{:#}", json_report(&picture, &output))?;
+        writeln!(out, "{:#}", json_report(&picture, story.as_ref(), &output))?;
     } else {
         write!(out, "{}", printable(&text_report(&picture, &output)))?;
+        story.iter().try_for_each(|story| write!(out, "{}", printable(&told(story))))?;
         print_notes(&picture);
     }
     Ok(Outcome::Fine)
+}
+
+/// A run that is asked for is shown, even if its rule is off by default.
+fn with_all_runs() -> Arc<Settings> {
+    let mut settings = Settings::default();
+    settings.severities.insert("flow/message-deadlock".to_owned(), Some(Severity::Warning));
+    Arc::new(settings)
+}
+
+fn told(story: &Story) -> String {
+    let steps = story.steps.iter().zip(1..).map(|(step, number)| format!("  {number}. {step}\n"));
+    [format!("{}: {}\n", story.code, story.message)].into_iter().chain(steps).collect()
 }
 
 /// The format that an output's name stands for.
@@ -172,6 +196,7 @@ impl Arguments {
             problems: self.problems,
             tiles: self.tiles,
             changes: None,
+            run: None,
             font: self.font.as_deref().map(file::read_font).transpose()?,
         })
     }
@@ -195,8 +220,11 @@ fn numbered(output: &Path, number: usize) -> PathBuf {
     output.with_file_name(name).with_added_extension(output.extension().unwrap_or_default())
 }
 
-fn json_report(picture: &Picture, output: &Path) -> serde_json::Value {
+fn json_report(picture: &Picture, story: Option<&Story>, output: &Path) -> serde_json::Value {
     let mut report = json!(picture);
+    if let Some(story) = story {
+        report["run"] = json!(story);
+    }
     report["file"] = json!(output.display().to_string());
     for (index, tile) in picture.tiles.iter().enumerate() {
         report["tiles"][index]["file"] = json!(numbered(output, tile.n).display().to_string());

@@ -2,6 +2,7 @@
 
 mod actions;
 mod apply;
+mod diff;
 mod layout;
 mod preview;
 mod render;
@@ -26,6 +27,7 @@ type Handler = fn(&Snapshot, Value) -> Result<Answer>;
 #[rustfmt::skip]
 const COMMANDS: &[(&str, Handler)] = &[
     ("bpmn.apply", apply::run),
+    ("bpmn.diff", diff::run),
     ("bpmn.layout", layout::run),
     ("bpmn.locate", preview::locate),
     ("bpmn.render", render::run),

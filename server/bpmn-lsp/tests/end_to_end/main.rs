@@ -3,9 +3,11 @@
 mod apply;
 mod check;
 mod fixes;
+mod git;
 mod layout;
 mod protocol;
 mod render;
+mod runs;
 mod settings;
 mod show;
 mod support;

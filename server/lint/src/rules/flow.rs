@@ -1,6 +1,7 @@
 //! The `flow/` rules, which report what [`crate::soundness`] finds.
 
-use bpmn_edit::FixOp;
+use bpmn_edit::op::Retype;
+use bpmn_edit::{FixOp, Op};
 use bpmn_model::{Element, FlowNode, Kind};
 
 use crate::context::Context;
@@ -135,7 +136,7 @@ fn check(cx: &mut Context<'_>) {
         for (gateway, kind) in repairs {
             let name = if *gateway == element { "this".to_owned() } else { gateway.mention() };
             let article = if kind == Kind::ParallelGateway { "a" } else { "an" };
-            report.unsafe_fix(format!("Make {name} {article} {}", kind.words()), retype(gateway, kind));
+            report.unsafe_fix(format!("Make {name} {article} {}", kind.words()), [retype(gateway, kind)]);
         }
         let [path, tokens, awaited] = [run.path, run.tokens, run.awaited]
             .map(|elements| elements.into_iter().map(Element::key).collect::<Vec<_>>());
@@ -154,11 +155,7 @@ fn rule(flaw: Flaw) -> &'static Rule {
     }
 }
 
-fn retype(gateway: FlowNode<'_>, kind: Kind) -> Vec<FixOp> {
-    let mut ops = vec![FixOp::Rename { element: gateway.key(), name: kind.into() }];
-    if kind == Kind::ParallelGateway {
-        ops.push(FixOp::RemoveAttribute { element: gateway.key(), name: "default".into() });
-        ops.extend(gateway.outgoing().filter_map(|flow| flow.condition()).map(|found| FixOp::Remove(found.key())));
-    }
-    ops
+fn retype(gateway: FlowNode<'_>, kind: Kind) -> FixOp {
+    let (id, kind) = (gateway.id().unwrap_or_default().to_owned(), kind.tag().to_owned());
+    Op::Retype(Retype { id, kind, ..Retype::default() }).into()
 }

@@ -48,8 +48,8 @@ impl<'m> Reader<'m> {
         }
         nodes.iter().for_each(|&node| builder.add_node(node));
         nodes.iter().try_for_each(|&node| builder.connect(node))?;
-        let connected: usize = nodes.iter().map(|node| node.outgoing().len()).sum();
-        (connected == flows).then_some(builder.scope)
+        let ends: usize = nodes.iter().map(|node| node.incoming().len() + node.outgoing().len()).sum();
+        (ends == 2 * flows).then_some(builder.scope)
     }
 }
 

@@ -46,8 +46,8 @@ impl<'m> Catchers<'m> {
             Kind::TerminateEventDefinition | Kind::ErrorEventDefinition | Kind::CancelEventDefinition => is_end,
             // One that nothing here catches may well interrupt a call activity in another file.
             Kind::EscalationEventDefinition => self.interrupted_by(event, definition).unwrap_or(is_end),
-            // A signal is delivered in its own time, so only the end of a path counts on it.
-            Kind::SignalEventDefinition => is_end && self.interrupted_by(event, definition) == Some(true),
+            // So may a signal, but that is delivered in its own time: only the end of a path counts on it.
+            Kind::SignalEventDefinition => is_end && self.interrupted_by(event, definition).unwrap_or(true),
             _ => false,
         })
     }

@@ -1,0 +1,90 @@
+//! `git-setup`: makes `diff` and `merge` git's drivers for the BPMN files of a repository.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+
+use super::{Outcome, printable};
+use crate::file::{self, SUFFIXES};
+
+const PROGRAM: &str = env!("CARGO_BIN_NAME");
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Any folder in the repository
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+    /// Name the files in .git/info/attributes, which is not committed, rather than in .gitattributes
+    #[arg(long)]
+    private: bool,
+}
+
+pub(super) fn run(Arguments { folder, private }: &Arguments) -> Result<Outcome> {
+    let attributes = match private {
+        true => folder.join(git(folder, &["rev-parse", "--git-path", "info/attributes"])?),
+        false => Path::new(&git(folder, &["rev-parse", "--show-toplevel"])?).join(".gitattributes"),
+    };
+    let program = program()?;
+    let settings = [
+        ("diff.bpmn.command", format!("{program} diff --git --")),
+        ("merge.bpmn.name", "BPMN merge by element".to_owned()),
+        ("merge.bpmn.driver", format!("{} merge --name=%P %O %A %B", program.replace('%', "%%"))),
+    ];
+    let is_new = add_attributes(&attributes).with_context(|| format!("cannot change {}", attributes.display()))?;
+    for (key, value) in settings {
+        git(folder, &["config", "--local", key, &value])?;
+    }
+    anstream::println!("Git now diffs and merges this repository's BPMN files with {}.", printable(&program));
+    if is_new && !private {
+        anstream::println!("Commit .gitattributes. Git does not share drivers, so run this command in each clone.");
+    }
+    Ok(Outcome::Fine)
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
+    let result = Command::new("git").arg("-C").arg(folder).args(arguments).output().context("cannot run git")?;
+    if !result.status.success() {
+        bail!("git says: {}", String::from_utf8_lossy(&result.stderr).trim());
+    }
+    Ok(String::from_utf8(result.stdout)
+        .context("the repository's path is not UTF-8")?
+        .trim_end_matches(['\r', '\n'])
+        .to_owned())
+}
+
+/// This program for git's shell: by its name if `PATH` leads to it, since that survives an upgrade, else by its path.
+fn program() -> Result<String> {
+    let own = std::env::current_exe().context("cannot tell where this program is")?;
+    let name = format!("{PROGRAM}{}", std::env::consts::EXE_SUFFIX);
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&folders).find_map(|folder| folder.join(&name).canonicalize().ok());
+    if found.is_some() && found == own.canonicalize().ok() {
+        return Ok(PROGRAM.to_owned());
+    }
+    let path = own.to_str().context("this program's path is not UTF-8")?.replace(std::path::MAIN_SEPARATOR, "/");
+    Ok(format!("'{}'", path.replace('\'', r"'\''")))
+}
+
+/// Appends the lines that are missing, and tells whether any were.
+fn add_attributes(path: &Path) -> Result<bool> {
+    if path.is_symlink() {
+        bail!("it is a symbolic link, which git does not follow");
+    }
+    let mut bytes = match std::fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        read => read?,
+    };
+    let text = String::from_utf8_lossy(&bytes).into_owned();
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let lines = SUFFIXES.map(|suffix| format!("*{suffix} diff=bpmn merge=bpmn"));
+    let missing: Vec<_> = lines.into_iter().filter(|line| !text.lines().any(|old| old.trim() == line)).collect();
+    if missing.is_empty() {
+        return Ok(false);
+    }
+    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
+    bytes.extend(format!("{gap}{}{newline}", missing.join(newline)).into_bytes());
+    path.parent().map(std::fs::create_dir_all).transpose()?;
+    file::write(path, &bytes).map(|()| true)
+}

@@ -1,0 +1,157 @@
+//! `diff`, `merge`, `git-setup` and `bpmn.diff`, by themselves and behind git.
+
+use std::fs;
+use std::process::Command;
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::support::{Editor, Project, fixture};
+
+const FILE: &str = "my order.bpmn";
+
+fn base() -> String {
+    fixture("order-c7.bpmn")
+}
+
+fn with_process(attribute: &str) -> String {
+    base().replace("<bpmn:process ", &format!("<bpmn:process {attribute} "))
+}
+
+/// Runs git with no configuration but the repository's, and returns whether it succeeded and all that it printed.
+fn git(project: &Project, arguments: &str) -> (bool, String) {
+    let mut command = Command::new("git");
+    command
+        .current_dir(project.path(""))
+        .env("GIT_CONFIG_NOSYSTEM", "1")
+        .env("GIT_CONFIG_GLOBAL", project.path("none"));
+    // Inside a git hook, these would name the repository that the hook belongs to.
+    command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
+    command.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
+    let output = command.output().unwrap();
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
+
+fn commit(project: &Project, text: &str) {
+    fs::write(project.path(FILE), text).unwrap();
+    assert!(git(project, "add .").0 && git(project, "commit -m step").0);
+}
+
+fn repository() -> Project {
+    let project = Project::new().with(".gitattributes", "*.png binary");
+    git(&project, "init -b main");
+    assert_eq!(project.run("git-setup").code, 0);
+    commit(&project, &base());
+    project
+}
+
+/// Whether git merged the two versions, what it printed, and the file after it.
+fn merged_by_git(ours: &str, theirs: &str) -> (bool, String, String) {
+    let project = repository();
+    git(&project, "checkout -b other");
+    commit(&project, theirs);
+    git(&project, "checkout main");
+    commit(&project, ours);
+    let (is_merged, said) = git(&project, "merge other -m merge");
+    (is_merged, said, fs::read_to_string(project.path(FILE)).unwrap())
+}
+
+#[test]
+fn git_merges_two_changes_to_one_line() {
+    let (is_merged, said, text) =
+        merged_by_git(&with_process(r#"processType="Public""#), &with_process(r#"isClosed="true""#));
+    assert!(is_merged, "{said}");
+    assert!(text.contains(r#"processType="Public""#) && text.contains(r#"isClosed="true""#));
+}
+
+#[test]
+fn git_stops_at_a_real_conflict() {
+    let (is_merged, said, text) =
+        merged_by_git(&with_process(r#"processType="Public""#), &with_process(r#"processType="Private""#));
+    assert!(
+        !is_merged && said.contains("conflict: my order.bpmn: Both sides change `processType` of process"),
+        "{said}"
+    );
+    assert_eq!(text.lines().count(), base().lines().count() + 4);
+}
+
+#[test]
+fn git_merges_the_lines_of_a_broken_file_and_is_told_so() {
+    let (is_merged, said, text) = merged_by_git(&with_process(r#"isClosed="true""#), &(base() + "<unclosed>\n"));
+    assert!(is_merged && said.contains("Their side is not well-formed XML, so git merges its lines"), "{said}");
+    assert_eq!(text, with_process(r#"isClosed="true""#) + "<unclosed>\n");
+}
+
+#[test]
+fn git_diff_lists_changes_also_of_new_renamed_and_broken_files() {
+    let project = repository();
+    assert!(git(&project, "show --ext-diff").1.contains("\n+ Process "));
+    fs::write(project.path(FILE), with_process(r#"isClosed="true""#)).unwrap();
+    expect![[r#"
+        diff --bpmn a/my order.bpmn b/my order.bpmn
+        ~ Process "Order" (Process_Order)
+            isClosed: (none) → "true"
+        1 changed
+    "#]]
+    .assert_eq(&git(&project, "diff").1);
+    fs::rename(project.path(FILE), project.path("-new.bpmn")).unwrap();
+    git(&project, "add .");
+    assert!(git(&project, "diff --cached").1.starts_with("diff --bpmn a/my order.bpmn b/-new.bpmn\n~ Process"));
+    fs::write(project.path("-new.bpmn"), "<broken").unwrap();
+    let (is_fine, said) = git(&project, "diff");
+    assert!(is_fine && said.contains("not well-formed") && said.contains("\n+<broken"), "{said}");
+}
+
+#[test]
+fn setting_up_twice_changes_nothing_more() {
+    let project = repository();
+    assert_eq!(project.run("git-setup").code, 0);
+    expect![[r#"
+        *.png binary
+        *.bpmn diff=bpmn merge=bpmn
+        *.bpmn2 diff=bpmn merge=bpmn
+        *.bpmn20.xml diff=bpmn merge=bpmn
+    "#]]
+    .assert_eq(&fs::read_to_string(project.path(".gitattributes")).unwrap());
+    assert_eq!(project.run("git-setup --private").code, 0);
+    assert!(fs::read_to_string(project.path(".git/info/attributes")).unwrap().contains("*.bpmn diff=bpmn"));
+    assert_eq!(project.run("git-setup missing").code, 2);
+}
+
+#[test]
+fn a_merge_keeps_our_encoding_unless_only_they_changed_the_file() {
+    let wide = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let (ours, theirs) = (wide(&with_process(r#"isClosed="true""#)), with_process(r#"processType="Public""#));
+    let project = Project::new().with("base", base()).with("ours", &ours).with("theirs", theirs);
+    assert_eq!(project.run("merge base base ours -o -").bytes, ours);
+    assert_eq!(project.run("merge base ours theirs").code, 0);
+    assert!(fs::read(project.path("ours")).unwrap().starts_with(b"\xff\xfe<\0"));
+    assert!(project.run("diff theirs ours").stdout.ends_with("isClosed: (none) → \"true\"\n1 changed\n"));
+}
+
+#[test]
+fn diff_answers_with_its_exit_code_in_every_format() {
+    let project = Project::new().with("a", base()).with("b", with_process(r#"isClosed="true""#)).with("c", "<a");
+    assert_eq!(
+        ["diff a a", "diff a b", "diff a c", "diff a", "diff - -"].map(|call| project.run(call).code),
+        [0, 1, 2, 2, 2]
+    );
+    let report: Value = serde_json::from_str(&project.run("diff a b --format json").stdout).unwrap();
+    assert_eq!(report["changes"][0]["properties"], json!([{ "path": "isClosed", "old": null, "new": "true" }]));
+    assert_eq!(project.run("diff a b -o out.png").code, 1);
+    assert!(fs::read(project.path("out.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn an_editor_gets_a_picture_of_both_versions() {
+    let mut editor = Editor::pulling();
+    editor.open("untitled:a", &base().replace("<bpmn:userTask ", "<bpmn:userTask camunda:priority=\"7\" "));
+    let answer = &editor.command("bpmn.diff", json!({ "uri": "untitled:a", "old": base(), "theme": "dark" }))["result"];
+    let (svg, changes) = (answer["svg"].as_str().unwrap(), answer["changes"].as_array().unwrap());
+    assert!(!changes.is_empty() && svg.contains(">Before<") && svg.contains(">After<"));
+    assert_eq!(svg.matches("data-halo=\"changed\"").count(), 2 * changes.len());
+    assert_eq!(
+        editor.command("bpmn.diff", json!({ "uri": "untitled:a", "old": "<a" }))["error"]["data"]["code"],
+        "E_SYNTAX"
+    );
+}

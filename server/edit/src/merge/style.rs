@@ -1,0 +1,92 @@
+//! What diagrams hold besides geometry: colours, markers, names and vendor content. Where both sides changed one of
+//! these, ours stays.
+
+use std::sync::Arc;
+
+use bpmn_model::{Element, Kind, Plane};
+use rustc_hash::FxHashSet;
+
+use super::Side;
+use super::sides::Sides;
+use super::values::{self, Versions};
+use crate::diff::content::{Renames, digest, is_diagram_part, own_id};
+use crate::diff::pairing::Pairing;
+use crate::xml::{NewElement, Place, Writer};
+use crate::{Draft, EditError};
+
+/// Copies their new label styles, and those of their new diagrams that take nothing out of another.
+pub(super) fn copy_new_diagrams(draft: &mut Draft, sides: &Sides<'_>) -> Result<(), EditError> {
+    draft.write(|writer| {
+        let model = writer.model();
+        let is_new = |&theirs: &Element<'_>| {
+            let is_taken = |inner: Element<'_>| inner.id().is_some_and(|id| model.by_id(id).is_some());
+            sides.to_theirs.old_of(theirs).is_none() && !theirs.descendants().chain([theirs]).any(is_taken)
+        };
+        let is_apart = |plane: Plane<'_>| {
+            let depictions = |di: Element<'_>| {
+                let theirs = di.depicted().map_or(0, |element| element.depictions().count());
+                (
+                    di.depicted()
+                        .and_then(|element| model.by_id(element.id()?))
+                        .map_or(0, |ours| ours.depictions().count()),
+                    theirs,
+                )
+            };
+            plane.children().chain([*plane]).map(depictions).all(|(ours, theirs)| ours < theirs)
+        };
+        let diagrams = sides.theirs.planes().filter(|&plane| is_apart(plane)).filter_map(|plane| plane.parent());
+        for theirs in diagrams.chain(sides.theirs.all(Kind::LabelStyle)).filter(is_new) {
+            let parent = match theirs.is(Kind::Diagram) {
+                true => model.definitions(),
+                false => theirs.parent().and_then(|diagram| model.by_id(sides.twin(diagram)?.id()?)),
+            };
+            parent.into_iter().for_each(|parent| writer.insert(parent, NewElement::copy_of(theirs), Place::Last));
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn merge(draft: &mut Draft, sides: &Sides<'_>) -> Result<(), EditError> {
+    let model = Arc::clone(draft.model());
+    let (to_merged, from_ours) = (Pairing::of(sides.theirs, &model), Pairing::of(sides.ours, &model));
+    draft.write(|writer| {
+        let mut ids = FxHashSet::default();
+        let is_styled = |&di: &Element<'_>| {
+            is_diagram_part(di)
+                && !di.is_foreign()
+                && !matches!(di.kind(), Kind::Bounds | Kind::Waypoint | Kind::DiExtension)
+        };
+        for theirs in sides.theirs.elements().filter(is_styled) {
+            let Some(ours) = to_merged.new_of(theirs) else { continue };
+            // What was drawn only now has a layout's defaults, which give way to their choices.
+            let is_fresh = from_ours.old_of(ours).is_none();
+            let base = if is_fresh { Some(ours) } else { sides.to_theirs.old_of(theirs) };
+            let is_known = |id| model.by_id(id).is_some();
+            if theirs.value("labelStyle").is_none_or(is_known)
+                && theirs.id().is_none_or(|id| ours.id().is_some() || !is_known(id))
+            {
+                values::merge(writer, Versions { base, ours, theirs }, Side::Ours);
+            }
+            let new_id = own_id(theirs)
+                .filter(|&id| !is_known(id) && ours.id().is_some() && base.and_then(Element::id) == ours.id());
+            if let Some(id) = new_id.filter(|&id| ours.referrers().len() == 0 && ids.insert(id)) {
+                writer.set_attribute(writer.model().element(ours.key()), "id", id);
+            }
+            merge_extension(writer, Versions { base, ours, theirs });
+        }
+        Ok(())
+    })
+}
+
+fn merge_extension(writer: &mut Writer<'_>, Versions { base, ours, theirs }: Versions<'_>) {
+    let [old, our_part, their_part] = [base, Some(ours), Some(theirs)].map(|di| di?.child(Kind::DiExtension));
+    let content = |part: Option<Element<'_>>| part.map(|part| digest(part, &Renames::default()));
+    if content(our_part) != content(old) || content(their_part) == content(old) {
+        return;
+    }
+    let model = writer.model();
+    our_part.map(|part| writer.remove(model.element(part.key())));
+    their_part
+        .into_iter()
+        .for_each(|part| writer.insert(model.element(ours.key()), NewElement::copy_of(part), Place::First));
+}
