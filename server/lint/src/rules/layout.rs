@@ -12,7 +12,7 @@ rules! {
     /// Finds two shapes that overlap.
     ///
     /// Move one of them.
-    OVERLAPS = "layout/overlaps", Warning;
+    OVERLAPS = "layout/overlaps", Warning, supersedes: ["lint/no-overlapping-elements"];
 
     /// Finds a shape drawn in a pool, lane or sub-process that it is not part of.
     ///
@@ -37,7 +37,7 @@ rules! {
     /// Finds an element that no diagram shows, or a file without a diagram.
     ///
     /// It runs, but nobody who opens the file in a modeler sees it.
-    MISSING = "layout/missing", Warning;
+    MISSING = "layout/missing", Warning, supersedes: ["lint/no-bpmndi"];
 
     /// Finds an edge that runs through a shape that it does not connect.
     ///
@@ -47,12 +47,12 @@ rules! {
     /// Finds a shape that is not wholly inside its pool.
     ///
     /// Move it, or enlarge the pool.
-    OUTSIDE_POOL = "layout/outside-pool", Warning;
+    OUTSIDE_POOL = "layout/outside-pool", Warning, supersedes: ["lint/no-overlapping-elements"];
 
     /// Finds a shape that is not wholly inside its expanded sub-process.
     ///
     /// Move it, or enlarge the sub-process.
-    OUTSIDE_SUB = "layout/outside-sub", Warning;
+    OUTSIDE_SUB = "layout/outside-sub", Warning, supersedes: ["lint/no-overlapping-elements"];
 
     /// Finds a shape that is not wholly inside the lane that lists it.
     ///
