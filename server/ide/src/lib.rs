@@ -22,6 +22,8 @@ pub mod workspace;
 
 #[cfg(test)]
 mod marked;
+#[cfg(test)]
+mod sweep;
 
 pub use analysis::Analysis;
 pub use fix_all::{AppliedFix, Fixed, Safety, automatic_fix, fix_all};

@@ -2,6 +2,7 @@
 
 mod apply;
 mod check;
+mod editing;
 mod fixes;
 mod git;
 mod layout;
@@ -11,3 +12,4 @@ mod runs;
 mod settings;
 mod show;
 mod support;
+mod workspace;

@@ -1,0 +1,106 @@
+//! What one file learns from the others.
+
+use bpmn_model::sample;
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use crate::editing::after;
+use crate::support::{Editor, Project};
+
+const SHIP: &str = r#"<process id="shipping" name="Ship goods" isExecutable="true"/>"#;
+const ORDER: &str = r#"<callActivity id="C" calledElement="shipping"/>
+<businessRuleTask id="R" camunda:decisionRef="ratng"/>
+<serviceTask id="S" camunda:class="shop.Charge"/>"#;
+
+fn project() -> Project {
+    Project::new()
+        .with("order.bpmn", sample(ORDER))
+        .with("flows/ship ü.bpmn", sample(SHIP))
+        .with("rating.dmn", r#"<definitions><decision id="rating"/></definitions>"#)
+        .with("src/Charge.java", "package shop;\nclass Charge {}")
+        .with(".gitignore", "target/")
+        .with("target/ship.bpmn", sample(SHIP))
+}
+
+fn uri(project: &Project, name: &str) -> String {
+    Url::from_file_path(project.path(name)).unwrap().into()
+}
+
+/// A client that pulls and watches no files, once the first scan has ended.
+fn indexed(project: &Project, options: Value) -> Editor {
+    let capabilities = json!({
+        "textDocument": {"diagnostic": {}},
+        "workspace": {"diagnostics": {"refreshSupport": true}},
+        "window": {"workDoneProgress": true},
+    });
+    let mut editor = Editor::start(
+        json!({"rootUri": uri(project, ""), "capabilities": capabilities, "initializationOptions": options}),
+    );
+    while editor.received("$/progress")["value"]["kind"] != "end" {}
+    editor
+}
+
+#[test]
+fn calls_lead_to_models_and_code_and_a_rename_follows_them() {
+    let (project, text) = (project(), sample(ORDER));
+    let (order, ship) = (uri(&project, "order.bpmn"), uri(&project, "flows/ship ü.bpmn"));
+    let mut editor = indexed(&project, json!({}));
+    editor.open(&order, &text);
+    let mut ask =
+        |method: &str, before| editor.request(&format!("textDocument/{method}"), after(&order, &text, before));
+    assert_eq!(
+        ask("definition", "calledElement=\"").as_array().unwrap().iter().map(|found| &found["uri"]).collect::<Vec<_>>(),
+        [&ship]
+    );
+    assert_eq!(ask("implementation", "<serviceTa")[0]["uri"], uri(&project, "src/Charge.java"));
+    let changes = ask("rename", "calledElement=\"")["changes"].take();
+    assert_eq!([&changes[&order][0]["newText"], &changes[&ship][0]["newText"]], ["New", "New"]);
+    let item = ask("prepareCallHierarchy", "calledElement=\"")[0].take();
+    assert_eq!(editor.request("callHierarchy/incomingCalls", json!({"item": item}))[0]["from"]["uri"], order);
+    assert_eq!(editor.request("workspace/symbol", json!({"query": "ship go"}))[0]["name"], "Ship goods (shipping)");
+}
+
+#[test]
+fn findings_follow_the_disk_and_other_buffers() {
+    let project = project();
+    let (order, ship) = (uri(&project, "order.bpmn"), uri(&project, "flows/ship ü.bpmn"));
+    let mut editor = indexed(&project, json!({}));
+    editor.open(&order, &sample(ORDER));
+    assert_eq!(editor.diagnostics(&order, "workspace/")[0]["code"], "workspace/missing-decision");
+
+    std::fs::write(project.path("rating.dmn"), r#"<definitions><decision id="ratng"/></definitions>"#).unwrap();
+    editor.received("workspace/diagnostic/refresh");
+    assert_eq!(editor.diagnostics(&order, "workspace/"), [] as [Value; 0]);
+
+    editor.open(&ship, &sample(&SHIP.replace("shipping", "Shipping")));
+    assert_eq!(editor.diagnostics(&order, "workspace/")[0]["code"], "workspace/missing-process");
+    // The old side of a diff is no second definition.
+    editor.open("git:/order.bpmn", &sample(ORDER));
+    assert_eq!(editor.diagnostics(&order, "workspace/duplicate"), [] as [Value; 0]);
+}
+
+#[test]
+fn unopened_files_are_checked_on_request_until_they_are_opened() {
+    let project = Project::new().with("broken.bpmn", "<definitions");
+    let mut editor = indexed(&project, json!({"checkUnopenedFiles": true}));
+    let shown = editor.received("textDocument/publishDiagnostics");
+    assert_eq!(shown["uri"], uri(&project, "broken.bpmn"));
+    assert!(shown["diagnostics"][0]["code"].as_str().unwrap().starts_with("xml/"));
+    editor.open(&uri(&project, "broken.bpmn"), "<definitions");
+    assert_eq!(editor.received("textDocument/publishDiagnostics")["diagnostics"], json!([]));
+}
+
+#[test]
+fn check_compares_the_files_that_it_is_given() {
+    let project = project().with("copy.bpmn", sample(SHIP));
+    let codes = |arguments: &str| {
+        let events = project.run(&format!("check --format json {arguments}")).events();
+        events
+            .iter()
+            .filter_map(|event| event["code"].as_str()?.strip_prefix("workspace/"))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(codes(""), "duplicate-process-id duplicate-process-id missing-decision");
+    assert_eq!(codes("order.bpmn ./order.bpmn"), "");
+}
