@@ -46,7 +46,13 @@ impl<'m> Sheet<'m> {
     }
 
     fn plane_id(&self, plane: PlaneId) -> Option<&'m str> {
-        self.model.element(self.drawing[plane].di?).id()
+        let di = self.model.element(self.drawing[plane].di?);
+        di.id().or_else(|| di.parent()?.id())
+    }
+
+    /// What a plane is known by if its id is of no help.
+    fn plane_root(&self, plane: PlaneId) -> (&str, bool) {
+        (&self.drawing[plane].id, self.drawing[plane].copy)
     }
 }
 
@@ -92,9 +98,9 @@ impl<'a> View<'a> {
     pub(super) fn new(source: &'a Sheet<'a>, target: &'a Sheet<'a>) -> Self {
         let planes = || target.drawing.plane_ids().rev();
         let by_id: FxHashMap<_, _> = planes().filter_map(|plane| Some((target.plane_id(plane)?, plane))).collect();
-        let by_root: FxHashMap<_, _> = planes().map(|plane| (&target.drawing[plane].id, plane)).collect();
+        let by_root: FxHashMap<_, _> = planes().map(|plane| (target.plane_root(plane), plane)).collect();
         let same =
-            |plane| source.plane_id(plane).and_then(|id| by_id.get(id)).or(by_root.get(&source.drawing[plane].id));
+            |plane| source.plane_id(plane).and_then(|id| by_id.get(id)).or(by_root.get(&source.plane_root(plane)));
         Self { source, target, planes: source.drawing.plane_ids().map(|plane| same(plane).copied()).collect() }
     }
 

@@ -110,3 +110,19 @@ fn a_move_that_does_no_harm_is_kept_when_the_rest_is_placed_anew() {
         "#]],
     );
 }
+
+#[test]
+fn two_diagrams_of_one_process_stay_apart_without_ids() {
+    let text = |x: u32, name: &str| {
+        let diagram = |id: &str| {
+            let bounds = format!(r#"<dc:Bounds x="{x}" y="0" width="100" height="80"/>"#);
+            let shape = format!(r#"<bpmndi:BPMNShape bpmnElement="{id}">{bounds}</bpmndi:BPMNShape>"#);
+            format!(
+                r#"<bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="P">{shape}</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#
+            )
+        };
+        bpmn_model::sample(&format!(r#"<task id="A" name="{name}"/><task id="B"/>{}{}"#, diagram("A"), diagram("B")))
+    };
+    let merged = merge(&model(&text(0, "a")), &model(&text(0, "b")), &model(&text(50, "a"))).unwrap();
+    assert_eq!(merged.text, text(50, "b"));
+}

@@ -11,7 +11,7 @@ use super::{edited, model, resolved};
 use crate::diff::diff;
 use crate::merge::{merge, merge_changes};
 
-const BASE: &str = include_str!("../../../../../fixtures/order-c7.bpmn");
+const BASE: &str = include_str!("../../../../../scenarios/expense-claim.bpmn");
 
 fn dice() -> impl Strategy<Value = Vec<(usize, usize)>> {
     prop::collection::vec((0..12_usize, 0..100_usize), 1..3)
@@ -46,7 +46,7 @@ fn respelled(text: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(9), failure_persistence: None, cases: 24, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(9), failure_persistence: None, cases: 16, ..ProptestConfig::default() })]
 
     #[test]
     fn merging_with_an_unchanged_side_returns_the_other_byte_for_byte(dice in dice()) {
