@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use bpmn_layout::{Drawing, EdgeKind, End, Item, Point, Rect, Segment, Size, metrics, sizes};
 use bpmn_model::{Model, sample};
+use expect_test::Expect;
 use itertools::Itertools;
 
-use crate::Draft;
+use super::Mode;
+use crate::{Draft, EditError, Options, Outcome};
 
 #[derive(Default, Clone)]
 struct Node<'a> {
@@ -134,7 +136,7 @@ impl<'a> Sketch<'a> {
             let [source, target] = [from, to].map(|id| self.nodes.iter().position(|node| node.id == id).unwrap());
             let (tag, scope) = match sign {
                 ">" => ("sequenceFlow", self.scope(source)),
-                "~" => ("messageFlow", "C".to_owned()),
+                "~" => ("messageFlow", "Collaboration".to_owned()),
                 _ => ("association", self.scope(source)),
             };
             self.edges
@@ -208,13 +210,82 @@ impl<'a> Sketch<'a> {
         if !pools.is_empty() {
             let participants =
                 pools.iter().map(|(_, pool)| format!("<participant id=\"{0}\" processRef=\"{0}Process\"/>\n", pool.id));
-            let flows = self.edges.iter().filter(|edge| edge.0 == "C").map(|edge| edge.1.clone());
+            let flows = self.edges.iter().filter(|edge| edge.0 == "Collaboration").map(|edge| edge.1.clone());
             let processes = pools.iter().map(|&(index, pool)| process(&format!("{}Process", pool.id), Some(index)));
             let inner: String = participants.chain(flows).collect();
-            (model, shown) =
-                (format!("<collaboration id=\"C\">\n{inner}</collaboration>\n{}", processes.format("")), "C");
+            (model, shown) = (
+                format!("<collaboration id=\"Collaboration\">\n{inner}</collaboration>\n{}", processes.format("")),
+                "Collaboration",
+            );
         }
         let plane = format!("<bpmndi:BPMNPlane id=\"Plane\" bpmnElement=\"{shown}\">\n{}</bpmndi:BPMNPlane>", self.di);
         sample(&format!("{model}<bpmndi:BPMNDiagram id=\"Diagram\">{plane}</bpmndi:BPMNDiagram>"))
     }
 }
+
+/// Applies a batch, written as JSON with single quotes, to a sketch.
+pub(crate) fn apply(sketch: &str, ops: &str, layout: Mode) -> Result<(Draft, Outcome), EditError> {
+    let mut draft = draft(sketch);
+    let outcome = apply_to(&mut draft, ops, layout)?;
+    Ok((draft, outcome))
+}
+
+pub(crate) fn apply_to(draft: &mut Draft, ops: &str, layout: Mode) -> Result<Outcome, EditError> {
+    let ops = crate::op::read_ops(&serde_json::from_str(&format!("[{}]", ops.replace('\'', "\""))).unwrap())?;
+    crate::apply(draft, &ops, &Options { layout, ..Options::default() })
+}
+
+/// Compares what a batch changes in the drawing, or its refusal.
+#[track_caller]
+pub(crate) fn check(sketch: &str, ops: &str, expected: Expect) {
+    expected.assert_eq(&match apply(sketch, ops, Mode::Incremental) {
+        Ok((draft, _)) => changes(&draft),
+        Err(error) => format!("{}: {}\n{}\n", error.code, error.message, error.hint.unwrap_or_default()),
+    });
+}
+
+pub(crate) const ROW: &str = "
+startEvent S 100,200
+task A 230,200
+task B 390,200
+endEvent E 520,200
+S > A > B > E";
+
+pub(crate) const SPLIT: &str = "
+startEvent S 100,200
+exclusiveGateway G 200,200
+task A 340,200
+task B 340,330
+exclusiveGateway J 480,200
+endEvent E 580,200
+S > G > A > J > E
+G > B : 200,225 200,330 290,330
+B > J : 390,330 480,330 480,225";
+
+pub(crate) const LANES: &str = "
+pool Shop 0,0 700x300
+  lane Sales 30,0 670x150
+    startEvent S 100,75
+    task A 230,75
+    task B 390,75
+  lane Store 30,150 670x150
+    task C 390,225
+    endEvent E 520,225
+pool Buyer 0,360 700x100
+S > A > B > C > E
+C ~ Buyer : 390,265 390,360";
+
+pub(crate) const NESTED: &str = "
+startEvent S 100,200
+subProcess Outer 180,80 520x240
+  startEvent S1 230,200
+  subProcess Inner 290,130 310x140
+    startEvent S2 330,200
+    task A 440,200
+    endEvent E2 555,200
+  endEvent E1 655,200
+endEvent E 780,200
+task Below 440,400
+S > Outer > E
+S1 > Inner > E1
+S2 > A > E2";

@@ -1,1 +1,6 @@
+mod bands;
+mod changing;
 mod merging;
+mod modes;
+mod placing;
+mod repairs;
