@@ -192,7 +192,7 @@ fn align_offers_a_space_op_that_works() {
     "#]],
     );
     check(
-        &format!("task N 300,400{ROW}"),
+        &format!("task N 170,400{}", ROW.replace("100,200", "60,200")),
         "{'op':'align','ids':['S','N'],'axis':'row'}",
         expect![[r#"
         E_NO_ROOM: Task `N` would run into task `A`
@@ -214,7 +214,7 @@ fn selectors_pick_a_branch_a_kind_and_a_forced_path() {
     );
     check(
         SPLIT,
-        "{'op':'align','kind':'task','axis':'column','to':'J'}",
+        "{'op':'align','kind':'endEvent','axis':'row','to':'B'}",
         expect![[r#"
         E_NO_ROOM: Task `A` would run into exclusive gateway `J`
         Choose another place or side, or move what is in the way with `place` first

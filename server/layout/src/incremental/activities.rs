@@ -1,6 +1,6 @@
 //! Activities that change size: for a long name, or as sub-processes that open, close or form around nodes.
 
-use super::axis::Axis;
+use super::axis::{Axis, lowest_by};
 use super::canvas::Canvas;
 use super::parcel::Parcel;
 use super::room::LEAST_GAP;
@@ -49,18 +49,14 @@ impl Canvas {
         let inner: Vec<_> =
             self.drawn().map(|(id, _)| id).filter(|&id| self.ancestors(id).any(|it| it == sub_process)).collect();
         let nodes = self.drawn_of(children.iter().copied()).filter(|&(id, _)| self[id].kind.is_flow_node());
-        let Some((_, first)) = super::axis::lowest_by(nodes, |(_, bounds)| bounds.x) else { return };
+        let Some((_, first)) = lowest_by(nodes, |(_, bounds)| bounds.x) else { return };
         let parcel = self.lift_exactly(self.plane, &inner);
         let Some(frame) = self.frame_around(sub_process, &parcel) else { return };
         self[sub_process].expanded = true;
         // It starts as small as a point on the first node's row, so that growing pushes all strangers out.
         let seed = Rect::centred(first.centre(), Size::new(first.width.min(20.0), first.height.min(20.0)));
         self.draw(sub_process, seed);
-        let row = seed.centre().y;
-        let (above, below) = (row - frame.y, frame.bottom() - row);
-        let is_nearly_even = (above - below).abs() <= PADDING;
-        let even = Axis::Y.widened(frame, (below - above).max(0.0), (above - below).max(0.0));
-        self.inflate(sub_process, &parcel, if is_nearly_even { even } else { frame }, Point::default());
+        self.inflate(sub_process, &parcel, frame, Point::default());
     }
 
     /// Closes a sub-process, or the task that it became. Its content goes to a diagram of its own.
@@ -101,7 +97,12 @@ impl Canvas {
         let frame = self.turned_axis(Axis::Y).widened(body, title, 0.0);
         let least = self.turned_size(sizes::SMALLEST_SUB_PROCESS);
         let spare = |least: f64, length: f64| ((least - length) / 2.0).max(0.0);
-        Some(frame.grown_by(spare(least.width, frame.width), spare(least.height, frame.height)).rounded())
+        let frame = frame.grown_by(spare(least.width, frame.width), spare(least.height, frame.height)).rounded();
+        // The row that the content starts on is best in the middle, where flows from outside dock.
+        let nodes = content.shapes().filter(|&(id, _)| self[id].kind.is_flow_node());
+        let row = lowest_by(nodes, |(_, bounds)| bounds.x).map_or(frame.centre().y, |(_, bounds)| bounds.centre().y);
+        let skew = 2.0 * (row - frame.centre().y);
+        Some(if skew.abs() <= PADDING + 10.0 { Axis::Y.widened(frame, (-skew).max(0.0), skew.max(0.0)) } else { frame })
     }
 
     /// Grows a sub-process to `frame` moved by `by`, and puts its content in.

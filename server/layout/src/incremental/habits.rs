@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::{Drawing, EdgeKind, PlaneId, Rect, Shape, ShapeKind, Size, sizes};
+use crate::{Drawing, EdgeKind, End, PlaneId, Point, Rect, Shape, ShapeKind, Size, sizes};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Habits {
@@ -74,7 +74,14 @@ fn lean(drawing: &Drawing, plane: PlaneId) -> isize {
 }
 
 fn connected(drawing: &Drawing, plane: PlaneId) -> impl Iterator<Item = (Rect, Rect)> {
-    let flows = drawing.edges.iter().filter(|edge| edge.kind == EdgeKind::Sequence);
+    // A flow that was just given another end still has its old line, and says nothing of the author.
+    let docks = |end: End, point: Option<&Point>| {
+        let bounds = end.shape().and_then(|shape| drawing[shape].bounds);
+        bounds.zip(point).is_some_and(|(bounds, &point)| bounds.grown(10.0).contains(point))
+    };
+    let flows = drawing.edges.iter().filter(move |edge| {
+        edge.kind == EdgeKind::Sequence && docks(edge.source, edge.waypoints.first()) && docks(edge.target, edge.waypoints.last())
+    });
     let ends = flows.filter_map(|edge| edge.shapes()).filter(|&(from, _)| drawing[from].host.is_none());
     ends.filter_map(move |(from, to)| drawing.bounds_on(from, plane).zip(drawing.bounds_on(to, plane)))
 }

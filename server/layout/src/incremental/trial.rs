@@ -11,7 +11,7 @@ const LEAST_COST: f64 = 60.0;
 
 pub(crate) const HARD_DEFECT: f64 = 10_000.0;
 pub(crate) const CROSSING: f64 = 600.0;
-const BEND: f64 = 45.0;
+const BEND: f64 = 60.0;
 /// For moving any node, and for moving all of them.
 const DISTURBANCE: (f64, f64) = (80.0, 400.0);
 

@@ -311,9 +311,9 @@ fn a_note_goes_above_and_data_below() {
     check(
         ROW,
         "{'op':'add','kind':'note','id':'N','text':'Why?'},
-         {'op':'add','kind':'dataStore','id':'D','in':'P'},
+         {'op':'add','kind':'dataStore','id':'Files','in':'P'},
          {'op':'connect','source':'A','target':'N'},
-         {'op':'connect','source':'B','target':'D'}",
+         {'op':'connect','source':'B','target':'Files'}",
         expect![[r#"
              E_DUPLICATE_ID: Definitions `D` has the id `D` already
              Choose another id
