@@ -80,7 +80,9 @@ fn connected(drawing: &Drawing, plane: PlaneId) -> impl Iterator<Item = (Rect, R
         bounds.zip(point).is_some_and(|(bounds, &point)| bounds.grown(10.0).contains(point))
     };
     let flows = drawing.edges.iter().filter(move |edge| {
-        edge.kind == EdgeKind::Sequence && docks(edge.source, edge.waypoints.first()) && docks(edge.target, edge.waypoints.last())
+        edge.kind == EdgeKind::Sequence
+            && docks(edge.source, edge.waypoints.first())
+            && docks(edge.target, edge.waypoints.last())
     });
     let ends = flows.filter_map(|edge| edge.shapes()).filter(|&(from, _)| drawing[from].host.is_none());
     ends.filter_map(move |(from, to)| drawing.bounds_on(from, plane).zip(drawing.bounds_on(to, plane)))

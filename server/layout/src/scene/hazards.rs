@@ -115,6 +115,7 @@ impl<'a> Traveller<'a> {
         scene.search(area, |thing| match thing {
             Thing::Shape(id, bounds) => self.shape_hazards(id, bounds, &mut visit),
             Thing::Line(other, line) if other != self.id && !self.may_share(other, line) => {
+                let line = self.off_the_trunk(other, line);
                 // A dotted line is easily told from the flow that it crosses.
                 let both_flows = self.kind.is_flow() && self.drawing[other].kind.is_flow();
                 visit(Hazard::Line(
@@ -156,6 +157,22 @@ impl<'a> Traveller<'a> {
             visit(Hazard::Border(Segment::new(near, corner)));
             visit(Hazard::Border(Segment::new(corner, far)));
         }
+    }
+
+    /// The line without the corner at which it turns off a trunk that this edge may share, and so may pass.
+    fn off_the_trunk(&self, other: EdgeId, mut line: Segment) -> Segment {
+        const CORNER: f64 = 2.0;
+        let mut lines = self.drawing[other].segments();
+        if lines.len() < 2 || line.length() <= 2.0 * CORNER {
+            return line;
+        }
+        if lines.next().is_some_and(|trunk| trunk.to == line.from && self.may_share(other, trunk)) {
+            line.from = line.from.towards(line.heading(), CORNER);
+        }
+        if lines.next_back().is_some_and(|trunk| trunk.from == line.to && self.may_share(other, trunk)) {
+            line.to = line.to.towards(line.heading(), -CORNER);
+        }
+        line
     }
 
     /// Whether the line is the trunk that branches share at a gateway's top or bottom.
