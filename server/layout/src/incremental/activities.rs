@@ -19,11 +19,26 @@ impl Canvas {
                 let wide = Size::new(standard.width.max(old.width), standard.height.max(old.height));
                 if needed <= old.height + 5.0 { old } else { wide }
             }
-            _ => sizes::fitting(&record.name, old, self.is_crowded(shape)),
+            _ => self.size_for_name(shape, old),
         };
         if size != old {
             self.grow_to(shape, Rect::centred(bounds.centre(), self.turned_size(size)), LEAST_GAP);
         }
+    }
+
+    /// The size that holds an activity's name: a higher one than usual if only that fits between its neighbours.
+    fn size_for_name(&self, shape: ShapeId, old: Size) -> Size {
+        const STEP: f64 = 20.0;
+        let fitting = |size| sizes::fitting(&self[shape].name, size, self.is_crowded(shape));
+        let [wider, higher] = Axis::BOTH.map(|axis| self.room_around(shape, self.turned_axis(axis), LEAST_GAP));
+        let fits = |size: &Size| {
+            let [x, y] = [size.width - old.width, size.height - old.height];
+            let (along, across, room) =
+                if self.setting.turned { (y, x, [higher, wider]) } else { (x, y, [wider, higher]) };
+            along <= room[0][0].floor() + room[0][1] && across / 2.0 <= room[1][0].min(room[1][1])
+        };
+        let sizes = [0.0, STEP, 2.0 * STEP].map(|more| fitting(Size::new(old.width, old.height + more)));
+        sizes.into_iter().find(fits).unwrap_or(sizes[0])
     }
 
     /// Opens a sub-process where it stands, with the content of its own diagram.
@@ -83,7 +98,7 @@ impl Canvas {
         self.draw(shape, new);
         self.setting.clone().links.edges(shape).for_each(|edge| self.pend_if_drawn(edge));
         self.reseat_events(events);
-        self.close_gap(shape, new.right(), old.right() - new.right());
+        self.close_gap(shape, new.right(), old.right() - new.right(), usize::MAX);
     }
 
     pub(crate) fn own_plane(&self, sub_process: ShapeId) -> Option<PlaneId> {

@@ -13,19 +13,29 @@ const WORTH_CLOSING: f64 = 40.0;
 
 impl Canvas {
     /// Closes up to `width` of empty column right of `cut`, else that much of the row after `from`,
-    /// unless the drawing would be worse for it.
-    pub(crate) fn close_gap(&mut self, from: ShapeId, cut: f64, width: f64) {
+    /// unless the drawing would be worse for it or more than `most` nodes would move.
+    pub(crate) fn close_gap(&mut self, from: ShapeId, cut: f64, width: f64, most: usize) {
         if width < WORTH_CLOSING || self.trials_left <= 1 {
             return;
         }
         let holder = self.holder(from);
-        let open = self.attempt(|_| {});
+        let is_taken = |&(id, bounds): &(ShapeId, Rect)| {
+            let unit = self.unit_in(id, &[holder]).filter(|_| self[id].kind.is_flow_node());
+            unit.is_some() && bounds.centre().x > cut
+        };
+        let is_modest = self.drawn().filter(is_taken).count() <= most;
         let column = self.empty_width(holder, cut).min(width).floor();
         let tail = self.row_after(from);
         let area = holder.and_then(|holder| self.at(holder)).map(|bounds| bounds.grown(-1.0));
         let mut closings = Vec::new();
-        closings.extend((column >= WORTH_CLOSING).then(|| (Sweep { area, ..Sweep::new(Axis::X, cut, -column) }, None)));
-        closings.extend((!tail.is_empty()).then(|| (Sweep::pull(Axis::X, -width.floor()), Some(&tail))));
+        closings.extend(
+            (column >= WORTH_CLOSING && is_modest).then(|| (Sweep { area, ..Sweep::new(Axis::X, cut, -column) }, None)),
+        );
+        closings.extend((1..=most).contains(&tail.len()).then(|| (Sweep::pull(Axis::X, -width.floor()), Some(&tail))));
+        if closings.is_empty() {
+            return;
+        }
+        let open = self.attempt(|_| {});
         for (sweep, only) in closings {
             let closed = self.attempt(|canvas| {
                 canvas.sweep(&[holder], sweep, |canvas, id, bounds| match only {

@@ -12,6 +12,8 @@ use crate::{Drawing, EdgeId, EdgeKind, Item, PlaneId, Rect, ShapeId, ShapeKind, 
 
 /// Data or a note that is first tied to an element further away than this is fetched to it.
 const NEAR: f64 = 150.0;
+/// The gap of a removed node is not worth moving more nodes than this: each is a change to review.
+const MOST_TO_CLOSE_UP: usize = 6;
 
 /// A change to the frames of a plane. They are made in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -280,7 +282,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         }
         gaps.sort_by(|a, b| b.1.total_cmp(&a.1));
         gaps.dedup_by_key(|gap| gap.1);
-        gaps.into_iter().for_each(|(source, cut, width)| canvas.close_gap(source, cut, width));
+        gaps.into_iter().for_each(|(source, cut, width)| canvas.close_gap(source, cut, width, MOST_TO_CLOSE_UP));
     }
 
     /// Shapes that stood by themselves and now have a first edge, for which they are badly placed.
