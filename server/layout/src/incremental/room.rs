@@ -177,7 +177,7 @@ impl Canvas {
     pub(crate) fn push_border(&mut self, shape: ShapeId, axis: Axis, by: f64, gap: f64) {
         let Some((bounds, outline)) = self.at(shape).zip(self.footprint(shape)) else { return };
         let is_pool = self[shape].kind == ShapeKind::Pool;
-        let row = if axis == Axis::X { bounds.centre().y } else { bounds.bottom() - 1.0 };
+        let row = if axis == Axis::X { bounds.centre().y } else { bounds.centre().y.max(bounds.bottom() - LEAST_GAP) };
         let region = if is_pool { Region::default() } else { self.region_at(self.holder(shape), row) };
         let [_, room] = self.room_between(shape, region, axis, if is_pool { LEAST_POOL_GAP } else { gap });
         if by > room {

@@ -1,10 +1,13 @@
 //! Faults of the drawing: a rule for each layout metric.
 
+mod fixes;
+
 use bpmn_edit::FixOp;
 use bpmn_layout::metrics::{self, Problem, ProblemKind};
 use bpmn_layout::{Drawing, Item};
 use bpmn_model::Element;
 
+use self::fixes::Fixes;
 use crate::Rule;
 use crate::context::Context;
 
@@ -147,9 +150,9 @@ fn check(cx: &mut Context<'_>) {
     if !drawing.has_diagram() {
         return no_diagram(cx, &drawing);
     }
-    let metrics = metrics::measure(&drawing);
+    let (metrics, fixes) = (metrics::measure(&drawing), Fixes::new(&drawing));
     for problems in metrics.problems.chunk_by(|a, b| a.kind == b.kind) {
-        problems.iter().take(MOST_PER_KIND).for_each(|problem| report(cx, &drawing, problem));
+        problems.iter().take(MOST_PER_KIND).for_each(|problem| report(cx, &drawing, &fixes, problem));
     }
 }
 
@@ -160,7 +163,7 @@ fn no_diagram(cx: &mut Context<'_>, drawing: &Drawing) {
     }
 }
 
-fn report(cx: &mut Context<'_>, drawing: &Drawing, problem: &Problem) {
+fn report(cx: &mut Context<'_>, drawing: &Drawing, fixes: &Fixes<'_>, problem: &Problem) {
     let model = cx.model;
     let element = |item: &Item| model.element(drawing.element(*item));
     let Some(subject) = problem.items.first().map(element) else { return };
@@ -170,6 +173,7 @@ fn report(cx: &mut Context<'_>, drawing: &Drawing, problem: &Problem) {
     }
     let Some((rule, message)) = describe(problem, subject, problem.items.get(1).map(element)) else { return };
     let report = cx.report(rule, subject, message);
+    fixes.offer(report, problem);
     for item in &problem.items {
         if let Some(di) = drawing.di(*item) {
             report.related(model.element(di).tag_range(), format!("{} is drawn here", element(item).title()));
