@@ -195,9 +195,9 @@ fn align_offers_a_space_op_that_works() {
         &format!("task N 170,400{}", ROW.replace("100,200", "60,200")),
         "{'op':'align','ids':['S','N'],'axis':'row'}",
         expect![[r#"
-        E_NO_ROOM: Task `N` would run into task `A`
-        Choose another place or side, or move what is in the way with `place` first
-    "#]],
+            E_NO_ROOM: Task `N` would run into task `A`
+            This op makes the room, if it goes first: {"op":"space","after":"N","by":"1col"}
+        "#]],
     );
 }
 
@@ -216,9 +216,9 @@ fn selectors_pick_a_branch_a_kind_and_a_forced_path() {
         SPLIT,
         "{'op':'align','kind':'endEvent','axis':'row','to':'B'}",
         expect![[r#"
-        E_NO_ROOM: Task `A` would run into exclusive gateway `J`
-        Choose another place or side, or move what is in the way with `place` first
-    "#]],
+            E 580,330
+            J > E : 505,200 580,200 580,312
+        "#]],
     );
     check(SPLIT, "{'op':'tidy','path':['S','E'],'via':['G_B']}", expect![[""]]);
 }

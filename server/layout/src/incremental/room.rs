@@ -230,6 +230,8 @@ impl Canvas {
                 Owner::Shape(other) if other == shape || self[other].host == Some(shape) => continue,
                 Owner::Shape(other) if self[other].kind == ShapeKind::Annotation => LEAST_MARGIN,
                 Owner::Shape(_) => gap,
+                // The shape's own lines keep their bends, and need room for an arrowhead after them.
+                Owner::Line(edge) if self[edge].touches(shape) => LEAST_GAP,
                 Owner::Line(_) => gap.min(LEAST_GAP + 10.0) / 2.0,
             };
             let is_in_band = band.is_none_or(|band| Axis::Y.spans(band, rect.centre().y));
@@ -242,6 +244,10 @@ impl Canvas {
                 before.push(axis.start(outline) - axis.end(rect) - gap);
             }
         }
+        let names =
+            self.links().incoming(self, shape).filter_map(|(flow, _)| self[flow].label.filter(|_| self.has_line(flow)));
+        let names = names.filter(|&name| axis == Axis::X && name.right() <= bounds.x && Axis::Y.meets(name, bounds));
+        before.extend(names.map(|name| bounds.x - name.right() - LEAST_MARGIN));
         [before, after].map(|rooms| least(rooms).map_or(f64::INFINITY, |room| room.max(0.0)))
     }
 }

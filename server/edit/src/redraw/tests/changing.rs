@@ -35,14 +35,14 @@ fn a_moved_node_closes_its_old_gap_and_takes_its_event_along() {
         &format!("boundaryEvent T 255,240 on A{ROW}"),
         "{'op':'move','ids':['A'],'after':'B'}",
         expect![[r#"
-        T 455,240
-        A 430,200
-        B 230,200
-        E 598,200
-        S > B : 118,200 180,200
-        B > A : 280,200 380,200
-        A > E : 480,200 580,200
-    "#]],
+            T 415,240
+            A 390,200
+            B 230,200
+            E 518,200
+            S > B : 118,200 180,200
+            B > A : 280,200 340,200
+            A > E : 440,200 500,200
+        "#]],
     );
 }
 
@@ -109,13 +109,8 @@ fn a_long_name_pushes_only_neighbours_that_come_too_near() {
         "{'op':'set','id':'A','values':{'name':
          'Check the supplier invoice against the purchase order and the goods receipt before paying it'}}",
         expect![[r#"
-             A 178,160 120x80
-             B 368,200
-             E 533,200
-             S > A : 158,200 178,200
-             A > B : 298,200 318,200
-             B > E : 418,200 515,200
-         "#]],
+            A 180,140 100x120
+        "#]],
     );
 }
 
@@ -176,22 +171,22 @@ fn expanding_brings_the_content_back() {
         NESTED,
         "{'op':'set','id':'Outer','values':{'expanded':false}},{'op':'set','id':'Outer','values':{'expanded':true}}",
         expect![[r#"
-        Outer 158,93 521x215
-        S1 206,208
-        Inner 266,138 310x140
-        S2 306,208
-        A 416,208
-        E2 531,208
-        E1 631,208
-        E 737,200
-        Below 397,400
-        S2 > A : 324,208 366,208
-        A > E2 : 466,208 513,208
-        S1 > Inner : 224,208 266,208
-        Inner > E1 : 576,208 613,208
-        S > Outer : 118,200 158,200
-        Outer > E : 679,200 719,200
-    "#]],
+            Outer 158,85 521x230
+            S1 206,200
+            Inner 266,130 310x140
+            S2 306,200
+            A 416,200
+            E2 531,200
+            E1 631,200
+            E 737,200
+            Below 397,400
+            S2 > A : 324,200 366,200
+            A > E2 : 466,200 513,200
+            S1 > Inner : 224,200 266,200
+            Inner > E1 : 576,200 613,200
+            S > Outer : 118,200 158,200
+            Outer > E : 679,200 719,200
+        "#]],
     );
 }
 
@@ -268,5 +263,19 @@ fn wrapping_pushes_other_rows_out() {
         G > B : 200,225 200,365 290,365
         B > J : 390,365 666,365 666,225
     "#]],
+    );
+}
+
+#[test]
+fn a_long_name_leaves_room_for_the_bend_before_a_task() {
+    check(
+        &SPLIT.replace("340,330", "275,330").replace("290,330", "225,330").replace("390,330", "325,330"),
+        "{'op':'set','id':'B','values':{'name':
+         'Check the supplier invoice against the purchase order and the goods receipt before paying it'}}",
+        expect![[r#"
+            B 220,290 120x80
+            G > B : 200,225 200,330 220,330
+            B > J : 340,330 480,330 480,225
+        "#]],
     );
 }

@@ -179,11 +179,11 @@ fn a_branch_goes_under_the_others() {
         "{'op':'add','kind':'task','id':'N','after':'G','flowName':'other'},
          {'op':'add','kind':'endEvent','id':'M','after':'N'}",
         expect![[r#"
-             N 340,460
-             M 473,460
-             G > N : 200,225 200,315 175,315 175,460 290,460 label 189,442
-             N > M : 390,460 455,460
-         "#]],
+            N 340,460
+            M 473,460
+            G > N : 200,225 200,460 290,460 label 214,442
+            N > M : 390,460 455,460
+        "#]],
     );
 }
 
@@ -193,9 +193,9 @@ fn a_branch_keeps_clear_of_a_loop_line() {
         LOOP,
         "{'op':'add','kind':'endEvent','id':'N','after':'G'}",
         expect![[r#"
-        N 630,340
-        G > N : 525,225 525,270 630,270 630,322
-    "#]],
+            N 630,340
+            G > N : 525,225 525,340 612,340
+        "#]],
     );
 }
 
@@ -315,9 +315,11 @@ fn a_note_goes_above_and_data_below() {
          {'op':'connect','source':'A','target':'N'},
          {'op':'connect','source':'B','target':'Files'}",
         expect![[r#"
-             E_DUPLICATE_ID: Definitions `D` has the id `D` already
-             Choose another id
-         "#]],
+            Files 455,305
+            N 132,295
+            B - Files : 415,240 440,280
+            A - N : 188,240 145,280
+        "#]],
     );
 }
 
@@ -327,13 +329,13 @@ fn a_join_moves_behind_a_new_source() {
         &format!("{SPLIT}\ntask C 600,460\nG > C : 200,225 200,460 550,460"),
         "{'op':'connect','source':'C','target':'J'}",
         expect![[r#"
-        J 740,200
-        E 840,200
-        A > J : 390,200 715,200
-        J > E : 765,200 822,200
-        B > J : 390,330 740,330 740,225
-        C > J : 650,460 765,460 765,255 740,255 740,225
-    "#]],
+            J 740,200
+            E 840,200
+            A > J : 390,200 715,200
+            J > E : 765,200 822,200
+            B > J : 390,330 740,330 740,225
+            C > J : 650,460 740,460 740,225
+        "#]],
     );
 }
 

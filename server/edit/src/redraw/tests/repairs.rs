@@ -46,8 +46,8 @@ fn a_missing_frame_is_drawn_around_its_content() {
         ProblemKind::Missing,
         without(NESTED, "Inner"),
         expect![[r#"
-        Inner 290,115 310x155
-    "#]],
+            Inner 290,115 310x170
+        "#]],
     );
     check(
         ProblemKind::Missing,
