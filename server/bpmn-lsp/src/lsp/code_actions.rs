@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bpmn_edit::EditError;
+use bpmn_edit::{EditError, FixOp};
 use bpmn_ide::{Action, Safety, automatic_fix, fix_all, refactorings};
 use bpmn_syntax::TextRange;
 use futures_util::future::BoxFuture;
@@ -20,6 +20,8 @@ const FIX_ALL: &str = "source.fixAll.bpmn";
 
 /// A selection of the whole file would otherwise list, and in some clients work out, thousands of fixes.
 const MOST_FINDINGS: usize = 50;
+/// A drawing may leave no way to repair it, so repairs are tried before they are offered: for this many findings.
+const MOST_REPAIRS: usize = 10;
 
 /// What an action carries to be found again.
 #[derive(Serialize, Deserialize)]
@@ -74,8 +76,12 @@ fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
     let mut selected: Vec<_> = findings.filter(|(_, finding)| finding.range.intersect(selection).is_some()).collect();
     selected.sort_by_key(|(_, finding)| finding.severity);
     let mut actions = Vec::new();
-    for (finding_index, finding) in selected.into_iter().take(MOST_FINDINGS) {
+    for (rank, (finding_index, finding)) in selected.into_iter().take(MOST_FINDINGS).enumerate() {
         for (fix_index, fix) in finding.fixes.iter().enumerate() {
+            let is_repair = fix.ops.iter().any(|op| matches!(op, FixOp::Repair(_)));
+            if is_repair && (rank >= MOST_REPAIRS || snapshot.analysis.fix_edits(fix).is_err()) {
+                continue;
+            }
             let choice = Choice::Fix { finding: finding_index, fix: fix_index, title: fix.title.clone() };
             actions.extend(offer(snapshot, fix.title.clone(), "quickfix", choice).map(|action| CodeAction {
                 diagnostics: Some(vec![to_diagnostic(snapshot, finding)]),

@@ -103,7 +103,17 @@ fn a_long_name_widens_a_task_about_its_centre() {
 }
 
 #[test]
-fn a_long_name_pushes_only_neighbours_that_come_too_near() {
+fn a_long_name_pushes_neighbours_where_it_has_no_room_either_way() {
+    check(
+        "pool Shop 0,150 600x100\n  startEvent S 140,200\n  task A 230,200\n  task B 355,200\nS > A > B",
+        "{'op':'set','id':'A','values':{'name':
+         'Check the supplier invoice against the purchase order and the goods receipt before paying it'}}",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn a_long_name_heightens_a_task_rather_than_push_its_neighbours() {
     check(
         &ROW.replace("100,200", "140,200").replace("390,200", "355,200"),
         "{'op':'set','id':'A','values':{'name':
