@@ -108,7 +108,12 @@ fn a_long_name_pushes_neighbours_where_it_has_no_room_either_way() {
         "pool Shop 0,150 600x100\n  startEvent S 140,200\n  task A 230,200\n  task B 355,200\nS > A > B",
         "{'op':'set','id':'A','values':{'name':
          'Check the supplier invoice against the purchase order and the goods receipt before paying it'}}",
-        expect![[""]],
+        expect![[r#"
+            A 178,160 120x80
+            B 368,200
+            S > A : 158,200 178,200
+            A > B : 298,200 318,200
+        "#]],
     );
 }
 

@@ -307,7 +307,7 @@ fn an_unconnected_node_goes_under_the_content() {
 }
 
 #[test]
-fn a_note_goes_above_and_data_below() {
+fn data_is_fetched_to_its_task_and_a_note_that_is_near_enough_stays() {
     check(
         ROW,
         "{'op':'add','kind':'note','id':'N','text':'Why?'},
