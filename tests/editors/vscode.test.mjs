@@ -20,12 +20,11 @@ function commit(workspace) {
 }
 
 test('VS Code', needs('code-server', 'chromium'), async (t) => {
-  const code = await startVsCode({
+  const code = await startVsCode(t, {
     files: { 'order.bpmn': CLEAN.replace(IMPLEMENTATION, '') },
     settings: { '[bpmn]': { 'editor.codeActionsOnSave': { 'source.fixAll.bpmn': 'explicit' } } },
     prepare: commit,
   });
-  t.after(code.stop);
   const { page, webview, workspace } = code;
   const { keyboard } = page;
   const onDisk = () => readFileSync(join(workspace, 'order.bpmn'), 'utf8');

@@ -19,8 +19,8 @@ const QUIET = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
 };
 
-/** Opens the first of `files` in a new folder. Call `stop` in the end. */
-export async function startVsCode({ files, settings = {}, prepare = () => {}, page: pageOptions }) {
+/** Opens the first of `files` in a new folder. `owner.after`, as of a test, gets what ends it all. */
+export async function startVsCode(owner, { files, settings = {}, prepare = () => {}, page: pageOptions }) {
   const home = scratchFolder();
   const [workspace, vsix] = [join(home, 'orders'), join(home, 'extension.vsix')];
   mkdirSync(workspace);
@@ -58,12 +58,13 @@ export async function startVsCode({ files, settings = {}, prepare = () => {}, pa
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   const end = () => child.exitCode === null && child.signalCode === null && process.kill(-child.pid, 'SIGKILL');
-  process.prependListener('exit', end);
+  owner.after(end);
   let log = '';
   child.stdout.on('data', (chunk) => (log += chunk));
   const host = await until('code-server listens', () => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)?.[1]);
 
   const page = await openPage(pageOptions);
+  owner.after(() => page.context().browser().close());
   const payload = JSON.stringify([['openFile', `vscode-remote://${host}${workspace}/${Object.keys(files)[0]}`]]);
   await page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace, payload })}`);
   await page.locator('.editor-instance .view-line').first().waitFor();
@@ -88,10 +89,6 @@ export async function startVsCode({ files, settings = {}, prepare = () => {}, pa
       await page.locator('.quick-input-box input').fill(`:${line}:${column}`);
       await page.keyboard.press('Enter');
       await page.getByText(`Ln ${line}, Col ${column}`).waitFor();
-    },
-    async stop() {
-      await page.context().browser().close();
-      end();
     },
   };
 }
