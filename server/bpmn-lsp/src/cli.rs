@@ -71,6 +71,9 @@ enum Command {
     Merge(merge::Arguments),
     /// Make git diff and merge a repository's BPMN files with this program
     GitSetup(git_setup::Arguments),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(bpmn-lsp completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The `--format` of a command that prints a report.
@@ -109,6 +112,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     };
     match command {
         Command::Serve { allow_validators } => match crate::lsp::serve(allow_validators)? {},
+        Command::Completions { shell } => print_completions(shell),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rule(arguments) => rule::run(&arguments),
         Command::Apply(arguments) => apply::run(&arguments),
@@ -124,6 +128,12 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Show(arguments) => show::run(&arguments),
         Command::Find(arguments) => show::find(&arguments),
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<Outcome> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "bpmn-lsp", &mut script);
+    crate::file::write("-".as_ref(), &script).map(|()| Outcome::Fine)
 }
 
 fn print_error(error: &anyhow::Error) {

@@ -103,3 +103,8 @@ fn a_file_cannot_steer_the_terminal() {
         .run("check");
     assert!(run.stdout.contains("c7/implementation") && !run.stdout.contains(['\u{1b}', '\u{9b}']), "{}", run.stdout);
 }
+
+#[test]
+fn shell_completions_know_its_flags() {
+    assert!(Project::new().run("completions fish").stdout.contains("-l max-warnings"));
+}
