@@ -387,6 +387,7 @@
     #otherPlanes = [];
     #problems = [];
     #selected = [];
+    #run = null;
     #loading = "idle";
     #hear(event) {
       if (event.type === "changed") void this.#reload();
@@ -403,7 +404,8 @@
         this.#loading = "busy";
         const theme = this.host.theme();
         this.#root.dataset.theme = theme;
-        await this.#attempt(async () => this.#show(await this.host.ask("frame", { plane: this.#wantedPlane, theme })));
+        const view = { plane: this.#wantedPlane, theme, run: this.#run };
+        await this.#attempt(async () => this.#show(await this.host.ask("frame", view)));
       } while (this.#isOutdated());
       this.#loading = "idle";
     }
@@ -437,8 +439,7 @@
     }
     #followCursor({ elements, plane }) {
       if (elements.join() === this.#selected.join()) return;
-      this.#selected = elements;
-      const box = this.#canvas.highlight(this.#canvas.firstDrawn(elements));
+      const box = this.#select(elements);
       if (box) this.#camera.bringIntoView(box);
       else if (plane !== null && plane !== this.#shownPlane) this.#openPlane(plane);
     }
@@ -486,23 +487,34 @@
       event.preventDefault();
       action();
     }
-    #select(id) {
-      this.#selected = [id];
-      this.#canvas.highlight(id);
+    /** Puts the halo on the first of `ids` that is drawn, shows the run of its finding, and returns where it is. */
+    #select(ids) {
+      this.#selected = ids;
+      const run = this.#problems.find((problem) => problem.run !== null && problem.run === ids[0])?.run ?? null;
+      if (run !== this.#run) {
+        this.#run = run;
+        void this.#reload();
+      }
+      return this.#canvas.highlight(this.#canvas.firstDrawn(ids));
     }
     #reveal(id) {
-      this.#select(id);
+      this.#select([id]);
       void this.#attempt(() => this.host.ask("reveal", { id }));
     }
     async #offerActions(event) {
       const id = this.#canvas.idAt(event);
       if (id === void 0) return;
-      this.#select(id);
+      this.#select([id]);
       this.#card.hide();
       const actions = await this.host.ask("actions", { id });
-      const item = ({ title }) => [title, () => void this.#attempt(() => this.host.ask("run", { id, title }))];
+      const item = ({ title }) => [
+        title,
+        () => void this.#attempt(() => this.host.ask("run", { id, title }))
+      ];
       const items = actions.flatMap((action) => {
-        const group = actions.filter((other) => other === action || other.group !== null && other.group === action.group);
+        const group = actions.filter(
+          (other) => other === action || other.group !== null && other.group === action.group
+        );
         if (group.length === 1) return [item(action)];
         const heading = html("span", { class: "group" }, action.group ?? "");
         return group[0] === action ? [[heading, () => this.#menu.open(event, group.map(item))]] : [];

@@ -1,5 +1,5 @@
 // The live preview. It shows what its host sends and passes clicks back; it knows nothing of BPMN.
-import { Camera } from './camera';
+import { type Box, Camera } from './camera';
 import { Canvas } from './canvas';
 import { html } from './dom';
 import { Menu, type MenuItem, ProblemCard, problemLine } from './popups';
@@ -33,6 +33,7 @@ export class Preview {
   #otherPlanes: PlaneName[] = [];
   #problems: Problem[] = [];
   #selected: string[] = [];
+  #run: string | null = null;
   #loading: 'idle' | 'busy' | 'outdated' = 'idle';
 
   constructor(
@@ -63,7 +64,8 @@ export class Preview {
       this.#loading = 'busy';
       const theme = this.host.theme();
       this.#root.dataset.theme = theme;
-      await this.#attempt(async () => this.#show(await this.host.ask('frame', { plane: this.#wantedPlane, theme })));
+      const view = { plane: this.#wantedPlane, theme, run: this.#run };
+      await this.#attempt(async () => this.#show(await this.host.ask('frame', view)));
     } while (this.#isOutdated());
     this.#loading = 'idle';
   }
@@ -103,8 +105,7 @@ export class Preview {
 
   #followCursor({ elements, plane }: Cursor): void {
     if (elements.join() === this.#selected.join()) return;
-    this.#selected = elements;
-    const box = this.#canvas.highlight(this.#canvas.firstDrawn(elements));
+    const box = this.#select(elements);
     if (box) this.#camera.bringIntoView(box);
     else if (plane !== null && plane !== this.#shownPlane) this.#openPlane(plane);
   }
@@ -157,20 +158,26 @@ export class Preview {
     action();
   }
 
-  #select(id: string): void {
-    this.#selected = [id];
-    this.#canvas.highlight(id);
+  /** Puts the halo on the first of `ids` that is drawn, shows the run of its finding, and returns where it is. */
+  #select(ids: string[]): Box | undefined {
+    this.#selected = ids;
+    const run = this.#problems.find((problem) => problem.run !== null && problem.run === ids[0])?.run ?? null;
+    if (run !== this.#run) {
+      this.#run = run;
+      void this.#reload();
+    }
+    return this.#canvas.highlight(this.#canvas.firstDrawn(ids));
   }
 
   #reveal(id: string): void {
-    this.#select(id);
+    this.#select([id]);
     void this.#attempt(() => this.host.ask('reveal', { id }));
   }
 
   async #offerActions(event: MouseEvent): Promise<void> {
     const id = this.#canvas.idAt(event);
     if (id === undefined) return;
-    this.#select(id);
+    this.#select([id]);
     this.#card.hide();
     const actions = await this.host.ask('actions', { id });
     const item = ({ title }: MenuAction): MenuItem => [

@@ -14,6 +14,8 @@ export interface Problem {
   message: string;
   /** The element concerned and those around it, innermost first. The first that is drawn gets the badge. */
   elements: string[];
+  /** What a frame takes as `run` to show, with tokens, how this comes about. */
+  run: string | null;
 }
 
 export interface Picture {
@@ -46,7 +48,7 @@ export interface MenuAction {
 
 /** Each request's arguments and answer. */
 export interface Requests {
-  frame: [{ plane: string | null; theme: Theme }, Frame];
+  frame: [{ plane: string | null; theme: Theme; run: string | null }, Frame];
   reveal: [{ id: string }, null];
   actions: [{ id: string }, MenuAction[]];
   run: [{ id: string; title: string }, null];

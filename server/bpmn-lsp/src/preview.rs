@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use bpmn_ide::Analysis;
-use bpmn_ide::preview::Spot;
-use bpmn_render::Theme;
+use bpmn_ide::preview::{Spot, View};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tiny_http::{Header, Method, Response, Server};
@@ -27,7 +26,7 @@ const LARGEST_REQUEST: u64 = 1 << 20;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum Request {
-    Frame { plane: Option<String>, theme: Theme },
+    Frame(View),
     Reveal { id: String },
     Actions { id: String },
     Run { id: String, title: String },

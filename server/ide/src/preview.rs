@@ -6,7 +6,7 @@ use bpmn_lint::{Finding, Severity};
 use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
 use bpmn_render::{Options, Theme};
 use bpmn_syntax::ColumnUnit;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Analysis;
 
@@ -47,6 +47,8 @@ pub struct Problem {
     pub message: String,
     /// As in [`Spot::elements`]. A problem in a collapsed sub-process thus shows on that sub-process.
     pub elements: Vec<String>,
+    /// What [`View::run`] takes to show how it comes about.
+    pub run: Option<String>,
 }
 
 /// A place in the text, as the picture knows it.
@@ -66,21 +68,35 @@ pub struct Spot {
     pub range: Option<TextRange>,
 }
 
-/// The picture of `plane`, or of the first one if that is gone, and all findings.
-pub fn frame(analysis: &Analysis, plane: Option<&str>, theme: Theme) -> Frame {
+/// What the preview wants to see.
+#[derive(Debug, Default, Deserialize)]
+#[non_exhaustive]
+pub struct View {
+    /// If it is gone, the first plane is drawn.
+    pub plane: Option<String>,
+    pub theme: Theme,
+    /// The element whose `flow/` finding is shown with its tokens.
+    pub run: Option<String>,
+}
+
+/// The picture, and all findings.
+pub fn frame(analysis: &Analysis, view: View) -> Frame {
+    let run = view.run.and_then(|id| crate::pictures::run(analysis, Some(&id)).ok()).map(|(run, _)| run);
+    let options = Options { theme: view.theme, plane: view.plane, run, max_size: 0, ..Options::default() };
     let model = analysis.model();
     let problem = |finding: &Finding| Problem {
         severity: finding.severity,
         code: finding.code.to_string(),
         message: finding.message.clone(),
         elements: spot_of_finding(model, finding).elements,
+        run: finding.run.as_ref().and(finding.element.clone()),
     };
     let drawn = match model.document().errors().first() {
         Some(error) => {
             let line = analysis.lines().position(error.range.start(), ColumnUnit::Utf8).line + 1;
             Err(format!("Line {line}: {}", error.fault))
         }
-        None => picture(model, plane, theme).or_else(|_| picture(model, None, theme)),
+        None => picture(model, &options).or_else(|_| picture(model, &Options { plane: None, ..options })),
     };
     Frame {
         fault: drawn.as_ref().err().cloned(),
@@ -147,9 +163,8 @@ fn plane_showing(element: Element<'_>) -> Option<Element<'_>> {
     element.depictions().find(|di| !di.is(Kind::Plane))?.parent()?.depicted()
 }
 
-fn picture(model: &Model, plane: Option<&str>, theme: Theme) -> Result<Picture, String> {
-    let options = Options { theme, plane: plane.map(str::to_owned), max_size: 0, ..Options::default() };
-    let drawn = bpmn_render::render(model, &options).map_err(|error| error.to_string())?;
+fn picture(model: &Model, options: &Options) -> Result<Picture, String> {
+    let drawn = bpmn_render::render(model, options).map_err(|error| error.to_string())?;
     let name_of = |id: &str| {
         let element = model.by_id(id);
         let unnamed = if element.is_some_and(|element| element.is(Kind::Collaboration)) { "Collaboration" } else { id };
@@ -189,7 +204,10 @@ mod tests {
 </bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#;
 
     fn frame_of(snippet: &str, plane: &str) -> Frame {
-        frame(&Analysis::new(sample(snippet), Arc::default()), Some(plane), Theme::Light)
+        frame(
+            &Analysis::new(sample(snippet), Arc::default()),
+            View { plane: Some(plane.to_owned()), ..View::default() },
+        )
     }
 
     #[test]
@@ -213,6 +231,18 @@ mod tests {
                 .iter()
                 .any(|problem| problem.code == "schema/attribute" && problem.elements == ["Inner", "Sub"])
         );
+    }
+
+    #[test]
+    fn a_deadlock_is_shown_with_its_run_on_request() {
+        let stuck = r#"<startEvent id="S"/><exclusiveGateway id="X"/><parallelGateway id="J"/><endEvent id="E"/>
+            <sequenceFlow id="F1" sourceRef="S" targetRef="X"/><sequenceFlow id="F2" sourceRef="X" targetRef="J"/>
+            <sequenceFlow id="F3" sourceRef="X" targetRef="J"/><sequenceFlow id="F4" sourceRef="J" targetRef="E"/>"#;
+        let analysis = Analysis::new(sample(stuck), Arc::default());
+        let plain = frame(&analysis, View::default());
+        let run = plain.problems.iter().find_map(|problem| problem.run.clone());
+        let halos = |frame: Frame| frame.picture.unwrap().svg.matches("data-halo").count();
+        assert!(halos(frame(&analysis, View { run, ..View::default() })) > halos(plain));
     }
 
     #[test]

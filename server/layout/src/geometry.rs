@@ -5,7 +5,7 @@ use std::ops::{Add, Sub};
 use serde::Serialize;
 
 /// A coordinate beyond this, in either direction, is broken.
-pub const COORDINATE_LIMIT: f64 = 1_000_000.0;
+pub const COORDINATE_LIMIT: f64 = 10_000_000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
 pub struct Point {

@@ -57,7 +57,8 @@ mod tests {
 
     use super::*;
 
-    const GENERATED: &str = "<!-- Generated from the rules by `UPDATE_EXPECT=1 cargo test -p bpmn-lint --lib published -- --include-ignored`. -->";
+    const GENERATED: &str =
+        "<!-- Generated from the rules by `UPDATE_EXPECT=1 cargo test -p bpmn-lint --lib published`. -->";
 
     const FAMILIES: [(&str, &str); 9] = [
         ("xml", "Text that cannot be read as XML."),
@@ -89,7 +90,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "the set of rules is still growing"]
     fn the_published_rule_pages_are_current() {
         let mut index = format!(
             "{GENERATED}\n\n# Rules\n\n`bpmn-lsp rule CODE` prints a rule's section of these pages, and \

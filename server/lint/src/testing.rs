@@ -26,12 +26,12 @@ pub(crate) fn check_fix(prefix: &str, before: &str, after: &str) {
 /// Runs the rules with the profile that `prefix` needs, and with a rule that is off or gives way by default turned on.
 #[track_caller]
 pub(crate) fn findings(prefix: &str, model: &Model) -> Vec<Finding> {
-    let mut settings = Settings::default();
-    settings.profile = match prefix.get(..2) {
+    let profile = match prefix.get(..2) {
         Some("c7") => ProfileChoice::C7,
         Some("c8") => ProfileChoice::C8,
         _ => ProfileChoice::Auto,
     };
+    let mut settings = Settings { profile, ..Settings::default() };
     if let Some(rule) = Rule::by_code(prefix).filter(|rule| rule.level.severity().is_none() || rule.family() == "lint")
     {
         settings.severities.insert(rule.code.to_owned(), Some(Severity::Warning));

@@ -63,7 +63,7 @@ struct Planes {
 
 impl Planes {
     fn of(Version { model, changes }: &Version<'_>) -> Self {
-        let drawing = Drawing::read(model);
+        let drawing = crate::limit::read_drawing(model);
         let (items, all) = (drawing.items_by_id(), planes::all(model, &drawing).map(|(_, name)| name.id).collect_vec());
         let ids = [&changes.created, &changes.removed, &changes.changed, &changes.moved].into_iter().flatten();
         let drawn = ids.filter_map(|id| items.get(id.as_str()).copied()).filter(|&item| drawing.extent(item).is_some());

@@ -9,6 +9,7 @@ mod comparison;
 mod crop;
 mod error;
 mod halos;
+mod limit;
 mod notes;
 mod options;
 mod paint;
@@ -24,7 +25,7 @@ mod tiles;
 #[cfg(test)]
 mod tests;
 
-use bpmn_layout::{Drawing, Rect, metrics};
+use bpmn_layout::{Rect, metrics};
 use bpmn_model::Model;
 
 pub use crate::comparison::{Version, compare};
@@ -40,7 +41,7 @@ const READABLE_SCALE: f64 = 0.75;
 pub fn render(model: &Model, options: &Options) -> Result<Picture, RenderError> {
     options.check()?;
     let mut notes = Vec::from_iter(notes::about_text(model)?);
-    let mut drawing = Drawing::read(model);
+    let mut drawing = limit::read_drawing(model);
     let mut problems = if badges::wanted(options) { metrics::measure(&drawing) } else { Default::default() };
     if !drawing.has_diagram() && !drawing.shapes.is_empty() {
         bpmn_layout::redraw(&mut drawing);

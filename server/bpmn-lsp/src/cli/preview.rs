@@ -69,7 +69,7 @@ impl Subject for WatchedFile {
     fn answer(&self, request: Request) -> Result<Value> {
         let analysis = self.analysis().context("The file is gone")?;
         Ok(match request {
-            Request::Frame { plane, theme } => json!(bpmn_ide::preview::frame(&analysis, plane.as_deref(), theme)),
+            Request::Frame(view) => json!(bpmn_ide::preview::frame(&analysis, view)),
             Request::Actions { .. } => json!([]),
             Request::Reveal { .. } | Request::Run { .. } => Value::Null,
         })

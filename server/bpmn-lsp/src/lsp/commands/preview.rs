@@ -84,9 +84,7 @@ pub(super) async fn request(state: Arc<State>, uri: Url, argument: Value) -> Res
 
 async fn answer(state: &Arc<State>, uri: &Url, request: Request) -> Result<Value> {
     match request {
-        Request::Frame { plane, theme } => {
-            state.read(uri, move |snapshot| json!(preview::frame(&snapshot.analysis, plane.as_deref(), theme))).await
-        }
+        Request::Frame(view) => state.read(uri, move |snapshot| json!(preview::frame(&snapshot.analysis, view))).await,
         Request::Actions { id } => Ok(actions(state, uri, id).await?.iter().map(menu_item).collect()),
         Request::Reveal { id } => {
             let place = move |snapshot: &Snapshot| {
