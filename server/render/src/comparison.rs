@@ -1,6 +1,6 @@
 //! Two versions of a model in one picture, the old above the new, for each plane on which they differ.
 
-use bpmn_layout::{Drawing, Rect};
+use bpmn_layout::Rect;
 use bpmn_model::Model;
 use itertools::Itertools;
 

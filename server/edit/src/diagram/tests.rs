@@ -61,10 +61,10 @@ fn only_changed_numbers_are_written() {
         DRAWN,
         change,
         expect![[r#"
-              <dc:Bounds x="0.0" y="100" width="100.0" height="80.0"/>
-              <di:waypoint x="50" y="100"/>
-              <di:waypoint x="50" y="40"/>
-    "#]],
+                  <dc:Bounds x="0.0" y="100" width="100.0" height="80.0"/>
+                  <di:waypoint x="50" y="100"/>
+                  <di:waypoint x="50" y="40"/>
+        "#]],
     );
 }
 

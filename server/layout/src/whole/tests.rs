@@ -103,7 +103,7 @@ const BUDGETS: &[(&str, u32)] = &[
     ("customs-clearance", 5),
     ("hiring", 10),
     ("invoice-approval", 5),
-    ("loan-application", 10),
+    ("loan-application", 5),
     ("make-to-order", 10),
     ("pizza-delivery", 10),
     ("purchase-to-pay", 5),

@@ -37,7 +37,7 @@ fn an_edit_in_a_long_process_is_shown_close_up() {
     let changes = Changes { changed: ids("Activity_OrderRoof"), moved: ids("Event_HandedOver"), ..Changes::default() };
     let picture = after_edit(LONG, changes);
     assert_eq!((picture.scale, picture.image.width), (1.0, 300 + 120 + 80));
-    assert!(picture.notes[0].contains("only what changed"));
+    assert!(picture.notes[0].contains("only what is marked"));
 }
 
 #[test]
