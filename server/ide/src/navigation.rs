@@ -1,6 +1,6 @@
 //! Finding one's way in one file: ids and their references, the outline, and the shape of the XML.
 
-mod mentions;
+mod id_under;
 mod outline;
 mod rename;
 mod structure;
@@ -9,12 +9,12 @@ mod structure;
 mod tests;
 
 use bpmn_expr::TokenKind;
-use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
+use bpmn_model::{Element, Kind, Mention, Model, TextRange, TextSize};
 
 use crate::Analysis;
 use crate::cursor::{Cursor, Part};
 use crate::expressions::{Expression, variables_for};
-pub(crate) use mentions::{IdUnderCursor, id_under, mentions};
+pub(crate) use id_under::id_under;
 pub use outline::{OutlineEntry, outline};
 pub use rename::{RenameError, renamable, rename};
 pub(crate) use structure::word_around;
@@ -41,11 +41,11 @@ pub struct Occurrence {
 pub fn definition(model: &Model, offset: TextSize) -> Option<(TextRange, Vec<Target>)> {
     let cursor = Cursor::at(model, offset)?;
     let (origin, elements) = match id_under(cursor) {
-        Some(IdUnderCursor { element, range }) if id_range(element) == Some(range) => {
+        Some(Mention { element, range }) if id_range(element) == Some(range) => {
             let counterparts = counterparts_of(element);
             (range, if counterparts.is_empty() { vec![element] } else { counterparts })
         }
-        Some(IdUnderCursor { element, range }) => (range, vec![element]),
+        Some(Mention { element, range }) => (range, vec![element]),
         None => (cursor.value()?.trimmed_range(), named_by(cursor)),
     };
     (!elements.is_empty()).then(|| (origin, elements.into_iter().map(Target::of).collect()))
@@ -70,10 +70,10 @@ pub fn counterparts(model: &Model, offset: TextSize) -> Vec<Target> {
 
 /// Every place where the id under the cursor is written, in the order of the text.
 pub fn occurrences(model: &Model, offset: TextSize) -> Vec<Occurrence> {
-    let Some(IdUnderCursor { element, .. }) = Cursor::at(model, offset).and_then(id_under) else { return Vec::new() };
+    let Some(Mention { element, .. }) = Cursor::at(model, offset).and_then(id_under) else { return Vec::new() };
     let declaration = id_range(element).map(|range| Occurrence { range, is_declaration: true });
     let mut all: Vec<_> =
-        mentions(element).into_iter().map(|range| Occurrence { range, is_declaration: false }).collect();
+        element.mentions().into_iter().map(|range| Occurrence { range, is_declaration: false }).collect();
     all.extend(declaration);
     all.sort_by_key(|occurrence| occurrence.range.start());
     all

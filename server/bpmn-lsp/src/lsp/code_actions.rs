@@ -20,8 +20,10 @@ const FIX_ALL: &str = "source.fixAll.bpmn";
 
 /// A selection of the whole file would otherwise list, and in some clients work out, thousands of fixes.
 const MOST_FINDINGS: usize = 50;
-/// A drawing may leave no way to repair it, so repairs are tried before they are offered: for this many findings.
-const MOST_REPAIRS: usize = 10;
+/// A fix that lays out can be refused, so it is tried before it is offered: for this many findings, and in a file up
+/// to this size, above which a trial would hold up the list.
+const MOST_TRIALS: usize = 10;
+const LARGEST_TRIED: usize = 1 << 20;
 
 /// What an action carries to be found again.
 #[derive(Serialize, Deserialize)]
@@ -78,8 +80,9 @@ fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
     let mut actions = Vec::new();
     for (rank, (finding_index, finding)) in selected.into_iter().take(MOST_FINDINGS).enumerate() {
         for (fix_index, fix) in finding.fixes.iter().enumerate() {
-            let is_repair = fix.ops.iter().any(|op| matches!(op, FixOp::Repair(_)));
-            if is_repair && (rank >= MOST_REPAIRS || snapshot.analysis.fix_edits(fix).is_err()) {
+            let may_fail = fix.ops.iter().any(|op| matches!(op, FixOp::Repair(_) | FixOp::Op(_)));
+            let is_tried = may_fail && snapshot.analysis.text().len() <= LARGEST_TRIED;
+            if is_tried && (rank >= MOST_TRIALS || snapshot.analysis.fix_edits(fix).is_err()) {
                 continue;
             }
             let choice = Choice::Fix { finding: finding_index, fix: fix_index, title: fix.title.clone() };

@@ -1,6 +1,6 @@
 //! Changes an id, and everything that names it.
 
-use bpmn_model::{Element, Kind, Namespace};
+use bpmn_model::Element;
 
 use super::Result;
 use super::batch::{Round, id_of};
@@ -27,23 +27,10 @@ pub(super) fn write<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, id: &st
             follow(round, di, &di_id);
         }
     }
-    follow_unknown_references(round, old, id);
 }
 
 fn follow<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, id: &str) {
-    for reference in element.referrers() {
-        round.xml.replace_value(reference.range(), id);
-    }
-}
-
-/// Of vendors whose schema is not known, only an attribute such as `elementRef` is taken for a reference.
-fn follow_unknown_references(round: &mut Round<'_, '_>, old: &str, id: &str) {
-    for element in round.model.elements() {
-        let is_unknown = element.kind() == Kind::Unknown && element.namespace().vocabulary() != Namespace::Camunda;
-        for attribute in element.attributes().filter(|attribute| attribute.as_str() == old) {
-            if (is_unknown || attribute.namespace() == Namespace::Other) && attribute.local_name().ends_with("Ref") {
-                round.xml.set_attribute(element, attribute, id);
-            }
-        }
+    for range in element.mentions() {
+        round.xml.replace_value(range, id);
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use bpmn_model::{Element, Model, TextRange, TextSize};
 use bpmn_syntax::{Charset, TextEdit, escape_text, is_nc_name};
 
-use super::{id_range, id_under, mentions};
+use super::{id_range, id_under};
 use crate::cursor::Cursor;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub fn rename(model: &Model, offset: TextSize, new_id: &str) -> Result<Vec<TextE
 
 fn replace_id(element: Element<'_>, id: &str) -> Vec<TextEdit> {
     let written = escape_text(id, Charset::declared_in(element.model().text().as_bytes()));
-    id_range(element).into_iter().chain(mentions(element)).map(|range| TextEdit::replace(range, &written)).collect()
+    id_range(element).into_iter().chain(element.mentions()).map(|range| TextEdit::replace(range, &written)).collect()
 }
 
 impl fmt::Display for RenameError {

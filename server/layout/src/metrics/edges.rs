@@ -11,6 +11,9 @@ use crate::{Drawing, Edge, EdgeId, EdgeKind, End, Item, Point, Rect, Segment, Sh
 /// Edges may share this much before it is hard to tell them apart.
 const TOLERATED_RUN: f64 = 20.0;
 
+/// New coordinates are written with two decimals, beside old ones that may have more.
+const ROUNDING: f64 = 0.01;
+
 pub(super) fn check(view: &View<'_>, findings: &mut Findings<'_>) {
     let mut runs = FxHashMap::<_, Vec<Segment>>::default();
     for &id in &view.content.edges {
@@ -19,7 +22,7 @@ pub(super) fn check(view: &View<'_>, findings: &mut Findings<'_>) {
         containment(view, findings, id);
         for line in edge.segments() {
             obstacles(view, findings, id, line);
-            if edge.kind.is_flow() && !line.is_horizontal() && !line.is_vertical() {
+            if edge.kind.is_flow() && line.bounds().width.min(line.bounds().height) > ROUNDING {
                 findings.add(ProblemKind::Diagonal, &[id.into()], line.middle());
             }
             if findings.is_full(ProblemKind::Crossings) {

@@ -67,7 +67,8 @@ fn are_rivals(drawing: &Drawing, a: ShapeId, b: ShapeId) -> bool {
     let holds = |outer, inner| drawing.ancestors(inner).chain(drawing.lanes_of(inner)).any(|id| id == outer);
     let (first, second) = (&drawing[a], &drawing[b]);
     match (first.kind, second.kind) {
-        (ShapeKind::Pool, ShapeKind::Pool) => true,
+        // Some exporters draw a pool, and its process as a shape inside it.
+        (ShapeKind::Pool, ShapeKind::Pool) => first.process.is_none() || first.process != second.process,
         _ if first.process != second.process || holds(a, b) || holds(b, a) => false,
         (ShapeKind::Lane, ShapeKind::Lane) => first.parent == second.parent,
         _ => first.is_open() && second.is_open(),

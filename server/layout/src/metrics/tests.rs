@@ -143,3 +143,17 @@ fn a_problem_is_the_same_whichever_element_comes_first() {
     assert_eq!(after.beyond(&before).map(|problem| problem.kind.name()).collect::<Vec<_>>(), ["missing"]);
     assert_eq!((before.beyond(&after).count(), after.score()), (0, 20));
 }
+
+#[test]
+fn a_process_may_have_a_shape_inside_its_pool() {
+    check(&pools(&flow("t1"), ""), "A 0,0 400,200; P 30,0 370,200; t1 100,50 100,80", expect![""]);
+}
+
+#[test]
+fn a_rounding_error_is_no_slant() {
+    let slants = |y: &str| {
+        let content = "<task id='a'/><task id='b'/><sequenceFlow id='f' sourceRef='a' targetRef='b'/>";
+        problems(&drawn(content, &format!("a 0,0 100,80; b 200,0 100,80; f 100,40 200,{y}"))).contains("diagonal")
+    };
+    assert_eq!(["40.004", "41"].map(slants), [false, true]);
+}

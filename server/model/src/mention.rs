@@ -3,38 +3,33 @@
 //! Vendors publish no schema, and `start` may be an id or just a word. So a value there counts only if its attribute
 //! or element is named like a reference, or if the id is one that nobody would write by chance.
 
-use bpmn_model::{Element, Kind, Namespace, TextRange, Value};
+use crate::{Element, Kind, Namespace, TextRange, Value};
 
-use super::id_range;
-use crate::cursor::Cursor;
-
-#[derive(Clone, Copy)]
-pub(crate) struct IdUnderCursor<'m> {
+/// An id, where it is written.
+#[derive(Debug, Clone, Copy)]
+pub struct Mention<'m> {
     /// The element that has the id.
-    pub(crate) element: Element<'m>,
-    pub(crate) range: TextRange,
+    pub element: Element<'m>,
+    pub range: TextRange,
 }
 
-pub(crate) fn id_under(cursor: Cursor<'_>) -> Option<IdUnderCursor<'_>> {
-    if let Some(reference) = cursor.reference() {
-        return Some(IdUnderCursor { element: reference.target()?, range: reference.range() });
+impl<'m> Element<'m> {
+    /// Where other elements write its id, in the order of the text. This reads the whole file.
+    pub fn mentions(self) -> Vec<TextRange> {
+        let vendors = self.model().elements().flat_map(vendor_mentions).filter(|mention| mention.element == self);
+        let references = self.referrers().map(|reference| reference.range());
+        let mut ranges: Vec<_> = references.chain(vendors.map(|mention| mention.range)).collect();
+        ranges.sort_by_key(|range| range.start());
+        ranges
     }
-    if cursor.is_in_value_of("id") && !cursor.element.is_foreign() {
-        return Some(IdUnderCursor { element: cursor.element, range: id_range(cursor.element)? });
+
+    /// The ids that it names in attributes and text which the schema table does not know.
+    pub fn vendor_mentions(self) -> Vec<Mention<'m>> {
+        vendor_mentions(self)
     }
-    vendor_mentions(cursor.element).into_iter().find(|mention| mention.range.contains_inclusive(cursor.offset))
 }
 
-/// Where other elements write the id of `element`, in the order of the text.
-pub(crate) fn mentions(element: Element<'_>) -> Vec<TextRange> {
-    let vendors = element.model().elements().flat_map(vendor_mentions).filter(|mention| mention.element == element);
-    let references = element.referrers().map(|reference| reference.range());
-    let mut ranges: Vec<_> = references.chain(vendors.map(|mention| mention.range)).collect();
-    ranges.sort_by_key(|range| range.start());
-    ranges
-}
-
-fn vendor_mentions(holder: Element<'_>) -> Vec<IdUnderCursor<'_>> {
+fn vendor_mentions(holder: Element<'_>) -> Vec<Mention<'_>> {
     if holder.is(Kind::ZeebeAdHoc) {
         return activated_elements(holder);
     }
@@ -55,19 +50,19 @@ fn vendor_mentions(holder: Element<'_>) -> Vec<IdUnderCursor<'_>> {
                 holder.model().definitions().and_then(|root| root.value("targetNamespace")) == Some(uri)
             });
         (is_local && (sounds_like_reference(name) || is_generated(id)))
-            .then(|| IdUnderCursor { element, range: value.range_of(id) })
+            .then(|| Mention { element, range: value.range_of(id) })
     };
     values.chain(text).filter_map(mention).collect()
 }
 
 /// The ids in `activeElementsCollection="=[&quot;A&quot;]"`.
-fn activated_elements(ad_hoc: Element<'_>) -> Vec<IdUnderCursor<'_>> {
+fn activated_elements(ad_hoc: Element<'_>) -> Vec<Mention<'_>> {
     let Some(value) = ad_hoc.attribute("activeElementsCollection").map(|found| found.value()) else {
         return Vec::new();
     };
     let strings = value.as_str().split('"').skip(1).step_by(2);
     let mentions =
-        strings.filter_map(|id| Some(IdUnderCursor { element: ad_hoc.model().by_id(id)?, range: value.range_of(id) }));
+        strings.filter_map(|id| Some(Mention { element: ad_hoc.model().by_id(id)?, range: value.range_of(id) }));
     mentions.filter(|mention| mention.element.scope() == ad_hoc.scope()).collect()
 }
 
