@@ -38,7 +38,10 @@ fn written(content: &str, change: impl FnOnce(&mut Drawing)) -> (String, Vec<Str
 fn check(content: &str, change: impl FnOnce(&mut Drawing), expected: Expect) {
     let (before, (after, _)) = (sample(content), written(content, change));
     let is_new = |line: &&str| !line.starts_with("<definitions") && !before.lines().any(|old| old == *line);
-    expected.assert_eq(&after.lines().filter(is_new).map(|line| format!("{line}\n")).collect::<String>());
+    let added: Vec<_> = after.lines().filter(is_new).collect();
+    // A snapshot cannot hold indentation that all of its lines share.
+    let shared = added.iter().map(|line| line.len() - line.trim_start().len()).min().unwrap_or(0);
+    expected.assert_eq(&added.iter().map(|line| format!("{}\n", &line[shared..])).collect::<String>());
 }
 
 fn shape(drawing: &Drawing, id: &str) -> ShapeId {
@@ -61,9 +64,9 @@ fn only_changed_numbers_are_written() {
         DRAWN,
         change,
         expect![[r#"
-                  <dc:Bounds x="0.0" y="100" width="100.0" height="80.0"/>
-                  <di:waypoint x="50" y="100"/>
-                  <di:waypoint x="50" y="40"/>
+            <dc:Bounds x="0.0" y="100" width="100.0" height="80.0"/>
+            <di:waypoint x="50" y="100"/>
+            <di:waypoint x="50" y="40"/>
         "#]],
     );
 }

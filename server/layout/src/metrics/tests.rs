@@ -146,7 +146,11 @@ fn a_problem_is_the_same_whichever_element_comes_first() {
 
 #[test]
 fn a_process_may_have_a_shape_inside_its_pool() {
-    check(&pools(&flow("t1"), ""), "A 0,0 400,200; P 30,0 370,200; t1 100,50 100,80", expect![""]);
+    let shape = "<bpmndi:BPMNShape bpmnElement='P'><dc:Bounds x='0' y='0' width='1' height='1'/></bpmndi:BPMNShape>";
+    let diagram = format!(
+        "<bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement='C'>{shape}</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"
+    );
+    check(&(pools(&flow("t1"), "") + &diagram), "A 0,0 400,200; P 30,0 370,200; t1 100,50 100,80", expect![""]);
 }
 
 #[test]
