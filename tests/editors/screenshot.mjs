@@ -11,10 +11,7 @@ const text = readFileSync(join(root, 'scenarios', 'expense-claim.bpmn'), 'utf8')
   .replace(' id=', ' xmlns:camunda="http://camunda.org/schema/1.0/bpmn" id=')
   .replace('isExecutable="false"', 'isExecutable="true" camunda:historyTimeToLive="180"')
   .replace(/<bpmn:(service|send|businessRule)Task /g, (tag) => (tasks++ ? `${tag}camunda:expression="\${true}" ` : tag))
-  .replace(
-    /(<bpmn:sequenceFlow [^>]*name="[^>]*?) ?\/>/g,
-    '$1><bpmn:conditionExpression>${true}</bpmn:conditionExpression></bpmn:sequenceFlow>',
-  );
+  .replace(/>Claim in order: (.*?)</g, '>${verdict == "$1"}<');
 const line = text.split('\n').findIndex((row) => /<bpmn:(service|send|businessRule)Task /.test(row)) + 1;
 
 const endings = [];
@@ -27,6 +24,7 @@ try {
         'workbench.colorTheme': theme,
         'workbench.activityBar.location': 'hidden',
         'breadcrumbs.enabled': false,
+        '[bpmn]': { 'editor.linkedEditing': false },
       },
       page: { viewport: { width: 1500, height: 640 } },
     },
@@ -36,8 +34,8 @@ try {
   await code.command('BPMN: Open Preview');
   await code.goTo(line, 12);
   await code.webview.locator('.halo *').waitFor({ state: 'attached' });
-  await code.command('Show or Focus Hover');
-  await code.page.locator('.monaco-hover', { hasText: 'no implementation' }).waitFor();
+  await code.page.keyboard.press('Control+.');
+  await code.page.locator('.action-widget .monaco-list-row').first().waitFor();
   await code.page.screenshot({ path });
 } finally {
   for (const ending of endings) await ending();

@@ -1,7 +1,7 @@
 // Real VS Code with the packaged extension, driven by keyboard and mouse.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { clickElement } from '../support/browser.mjs';
@@ -21,7 +21,11 @@ function commit(workspace) {
 
 test('VS Code', needs('code-server', 'chromium'), async (t) => {
   const code = await startVsCode(t, {
-    files: { 'order.bpmn': CLEAN.replace(IMPLEMENTATION, '') },
+    files: {
+      'order.bpmn': CLEAN.replace(IMPLEMENTATION, ''),
+      'calm/refund.bpmn': CLEAN.replaceAll('Process_Order', 'Process_Refund'),
+      'calm/bpmn-lsp.toml': 'diagnostics = "on-save"\n',
+    },
     settings: { '[bpmn]': { 'editor.codeActionsOnSave': { 'source.fixAll.bpmn': 'explicit' } } },
     prepare: commit,
   });
@@ -142,19 +146,24 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
   });
 
   await t.test('lints only on save, if the project says so', async () => {
-    writeFileSync(join(workspace, 'bpmn-lsp.toml'), 'diagnostics = "on-save"\n');
-    await code.command('BPMN: Restart Server');
-    await goAfter('camunda:topic="charge-card"');
+    await page.locator('.tab.active').first().click();
+    await page.getByRole('treeitem', { name: 'calm', exact: true }).click();
+    await page.getByRole('treeitem', { name: 'refund.bpmn' }).dblclick();
+    await shows('Process_Refund').waitFor();
+    await code.goTo(3, '  <bpmn:process'.length + 1);
+    await status('Camunda 7.24');
     await keyboard.insertText(' colour="red"');
+    // Once the server offers an action on the new text, it would have reported the fault too.
     await keyboard.press('Control+.');
-    await page.locator('.action-widget .monaco-list-row', { hasText: 'Add a user task' }).waitFor();
+    await page.locator('.action-widget .monaco-list-row', { hasText: 'Add a lane' }).waitFor();
     await keyboard.press('Escape');
     assert.equal(await squiggle.count(), 0);
     await save();
     await squiggle.waitFor({ state: 'attached' });
   });
 
-  await t.test('starts a new diagram', async () => {
+  await t.test('starts a new diagram, after a restart', async () => {
+    await code.command('BPMN: Restart Server');
     await code.command('BPMN: New Diagram');
     await code.choose('Camunda 8', 'Camunda 8');
     await page.locator('.quick-input-title', { hasText: 'Name of the process' }).waitFor();

@@ -23,8 +23,10 @@ const QUIET = {
 export async function startVsCode(owner, { files, settings = {}, prepare = () => {}, page: pageOptions }) {
   const home = scratchFolder();
   const [workspace, vsix] = [join(home, 'orders'), join(home, 'extension.vsix')];
-  mkdirSync(workspace);
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(workspace, name), text);
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(workspace, name)), { recursive: true });
+    writeFileSync(join(workspace, name), text);
+  }
   prepare(workspace);
   execFileSync('npm', ['run', 'package', '--workspace', 'editors/vscode', '--', '--binary', server, '--out', vsix], {
     cwd: root,
@@ -84,7 +86,8 @@ export async function startVsCode(owner, { files, settings = {}, prepare = () =>
     },
     /** Puts the cursor at a line and column, from 1. */
     async goTo(line, column) {
-      await page.keyboard.press('Control+1');
+      await page.locator('.tab.active').first().click();
+      await page.locator('.editor-instance .monaco-editor.focused').waitFor();
       await page.keyboard.press('Control+g');
       await page.locator('.quick-input-box input').fill(`:${line}:${column}`);
       await page.keyboard.press('Enter');

@@ -169,6 +169,8 @@ impl Lexer<'_> {
             Some((word, _)) => word,
             None => rest[..stop].trim_end_matches('/'),
         };
+        // Without a value, the attribute ends at its `=`: no tag may end in white space, which belongs to the parent.
+        let start = if value.is_empty() && !lost_only_opening_quote { self.trimmed(start) } else { start };
         self.at = start + value.len() + usize::from(lost_only_opening_quote);
         let fault = Fault::UnquotedValue { attribute: self.text[name].to_owned() };
         let repair = TextEdit::replace(span(start, self.at), format!("\"{value}\""));

@@ -9,7 +9,7 @@ use crate::{ColumnUnit, Document, EditLog, LineIndex, TextEdit, apply_edits, spa
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
     "<", ">", "/>", "</", "\"", "'", "=", "&", ";", " ", "\n", "\r\n", "\n  ", "a", "b", "x:", "ü", "😀", "\u{feff}",
-    "\0", "<a>", "</a>", "<b>", "</b>", "<a x=\"", " y='1'", " xmlns:x=\"u\"", "&lt;", "&#x41;", "<!--", "-->", "--",
+    "\0", "<a>", "</a>", "<b>", "</b>", "<a x=\"", " y='1'", "<b z=", " xmlns:x=\"u\"", "&lt;", "&#x41;", "<!--", "-->", "--",
     "<![CDATA[", "]]>", "<?", "?>", "<?xml ", "<!DOCTYPE ", "[", "]", "\n<<<<<<< ü\n", "\n=======\n", "\n>>>>>>> é\n",
 ];
 

@@ -52,6 +52,12 @@ fn an_unfinished_tag_keeps_its_children_and_no_more() {
 }
 
 #[test]
+fn a_tag_may_stop_after_an_equals_sign() {
+    let document = Document::parse("<p><a x= <b/></p>");
+    assert_eq!((document.errors().len(), outline(&document).as_str()), (1, "p(a[x=] b)"));
+}
+
+#[test]
 fn an_element_without_end_tag_ends_where_its_indentation_does() {
     check("<p>\n <a>\n  <i/>\n <b/>\n</p>", "a", "never closed", "p(a(i) b)");
     check("<p>\n <s>\n  <s k=\"1\">\n   <i/>\n  <j/>\n </s>\n <b/>\n</p>", "s", "never closed", "p(s(s[k=1](i) j) b)");
