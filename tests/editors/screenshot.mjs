@@ -34,8 +34,7 @@ try {
   await code.command('BPMN: Open Preview');
   await code.goTo(line, 12);
   await code.webview.locator('.halo *').waitFor({ state: 'attached' });
-  await code.page.keyboard.press('Control+.');
-  await code.page.locator('.action-widget .monaco-list-row').first().waitFor();
+  await code.summon('Control+.', code.page.locator('.action-widget .monaco-list-row').first());
   await code.page.screenshot({ path });
 } finally {
   for (const ending of endings) await ending();

@@ -52,9 +52,9 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
   }
 
   async function act(title) {
-    await keyboard.press('Control+.');
-    // The list lies under a layer that blocks the pointer until it moves.
     const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
+    await code.summon('Control+.', row);
+    // The list lies under a layer that blocks the pointer until it moves.
     await row.hover({ force: true });
     await row.click();
   }
@@ -83,15 +83,17 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
   await t.test('completes an id', async () => {
     await goAfter('targetRef="Activity_Pa');
     for (let left = 'ckGoods'.length; left > 0; left -= 1) await keyboard.press('Delete');
-    await keyboard.press('Control+Space');
-    await page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'Activity_PackGoods' }).waitFor();
+    await code.summon(
+      'Control+Space',
+      page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'Activity_PackGoods' }),
+    );
     await keyboard.press('Enter');
     assert.equal(await save(), CLEAN);
   });
 
   await t.test('renames an id with its references', async () => {
     await goAfter('id="Event_OrderSh');
-    await keyboard.press('F2');
+    await code.summon('F2', page.locator('.rename-input'));
     await page.locator('.rename-input').fill('Event_Sent');
     await keyboard.press('Enter');
     await shows('id="Event_Sent"').waitFor();
@@ -154,8 +156,7 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
     await status('Camunda 7.24');
     await keyboard.insertText(' colour="red"');
     // Once the server offers an action on the new text, it would have reported the fault too.
-    await keyboard.press('Control+.');
-    await page.locator('.action-widget .monaco-list-row', { hasText: 'Add a lane' }).waitFor();
+    await code.summon('Control+.', page.locator('.action-widget .monaco-list-row', { hasText: 'Add a lane' }));
     await keyboard.press('Escape');
     assert.equal(await squiggle.count(), 0);
     await save();

@@ -71,27 +71,44 @@ export async function startVsCode(owner, { files, settings = {}, prepare = () =>
   await page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace, payload })}`);
   await page.locator('.editor-instance .view-line').first().waitFor();
 
+  /** VS Code drops a pop-up that is still loading when the cursor or the focus settles, so this asks again. */
+  const summon = (key, popup) =>
+    until(`${key} opens ${popup}`, async () => {
+      await page.keyboard.press(key);
+      if (
+        await popup.waitFor({ timeout: 8000 }).then(
+          () => true,
+          () => false,
+        )
+      )
+        return true;
+      await page.keyboard.press('Escape');
+    });
+  const quickInput = page.locator('.quick-input-box input');
   const choose = async (typed, label) => {
-    await page.locator('.quick-input-box input').fill(typed);
+    await quickInput.fill(typed);
     await page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
   };
   return {
     page,
     workspace,
     choose,
+    summon,
     webview: page.locator('iframe.webview:visible').last().contentFrame().frameLocator('#active-frame'),
     async command(title) {
-      await page.keyboard.press('F1');
+      await summon('F1', quickInput);
       await choose(`>${title}`, title);
     },
     /** Puts the cursor at a line and column, from 1. */
     async goTo(line, column) {
       await page.locator('.tab.active').first().click();
       await page.locator('.editor-instance .monaco-editor.focused').waitFor();
-      await page.keyboard.press('Control+g');
-      await page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+      await summon('Control+g', quickInput);
+      await quickInput.fill(`:${line}:${column}`);
+      await page.locator('.quick-input-list .monaco-list-row', { hasText: new RegExp(`line ${line}\\b`) }).waitFor();
       await page.keyboard.press('Enter');
       await page.getByText(`Ln ${line}, Col ${column}`).waitFor();
+      await quickInput.waitFor({ state: 'hidden' });
     },
   };
 }
