@@ -1,0 +1,92 @@
+//! Seeded walks over the scenarios.
+
+use std::collections::BTreeSet;
+
+use bpmn_ide::Action;
+use fastrand::Rng;
+use serde_json::json;
+
+use super::scenario;
+use crate::generate::{self, GENERATORS};
+use crate::minimise::minimise;
+use crate::reading::Reading;
+use crate::step::{Driver, Step};
+use crate::walk::{Walker, take};
+
+#[track_caller]
+fn walk(text: &str, seed: u64, length: usize, only: &str) -> usize {
+    let only = only.split_whitespace().map(str::to_owned).collect();
+    let walk = Walker { driver: Driver::InProcess, length, only }.walk(text, seed);
+    if let Some(failure) = walk.failures.first().map(|failure| minimise(&Driver::InProcess, text, failure)) {
+        panic!("{}\n{}", failure.violation, json!(failure.steps));
+    }
+    walk.counts.values().map(|count| count.changes).sum()
+}
+
+macro_rules! walks {
+    ($($name:ident: $scenario:literal, $seed:literal, $only:literal;)*) => {$(
+        #[test]
+        fn $name() {
+            assert!(walk(&scenario($scenario).text, $seed, 8, $only) >= 3, "too few steps changed the file");
+        }
+    )*};
+}
+
+walks! {
+    adding: "password-reset", 1, "add";
+    branching: "leave-request", 2, "branch split";
+    boundary_events: "payment-retry", 3, "boundary place";
+    data_and_notes: "expense-claim", 4, "artifact add";
+    pools_and_lanes: "leave-request", 5, "frame order move";
+    connecting: "number-porting", 6, "connect";
+    removing: "pizza-delivery", 7, "remove";
+    moving: "expense-claim", 8, "move";
+    retyping: "order-saga", 9, "retype";
+    properties: "warehouse-picking", 10, "set ext";
+    wrapping: "two-step-newsletter", 11, "wrap set";
+    arranging: "expense-claim", 12, "place align space tidy compact";
+    styling: "payment-retry", 13, "color route label";
+    batches: "leave-request", 14, "several";
+    redrawing: "grant-with-long-names", 15, "layout add boundary";
+    fixing: "password-reset", 16, "remove add fix fixAll";
+    refactoring: "leave-request", 17, "refactor";
+    anything_in_lanes: "support-ticket", 18, "";
+    anything_in_sub_processes: "order-saga", 19, "";
+}
+
+#[test]
+fn anything_with_crlf_and_tabs() {
+    assert!(walk(&scenario("leave-request").text.replace('\n', "\r\n").replace("  ", "\t"), 20, 10, "") >= 3);
+}
+
+/// A model with lanes, a sub-process, an id to mend and a finding to fix.
+fn rich() -> String {
+    let ops = json!([{"op": "add", "kind": "subProcess", "id": "Activity_0x7f3k1", "name": "Archive", "after": "Gateway_ClaimInOrder"}]);
+    take(&Driver::InProcess, &scenario("expense-claim").text, &Step::batch(ops)).0
+}
+
+#[test]
+fn every_op_has_a_generator_and_every_generator_makes_a_step() {
+    let text = rich();
+    let (model, mut rng, mut made) = (Reading::of(&text).unwrap(), Rng::with_seed(0), BTreeSet::new());
+    for (name, ..) in GENERATORS {
+        if let Step::Batch { ops } = generate::step(&mut rng, &model, &[name.to_string()]).expect(name).1 {
+            bpmn_edit::op::read_ops(&json!(ops)).expect(name);
+            made.extend(ops.iter().map(|op| op["op"].to_string()));
+        }
+    }
+    let schema = json!(bpmn_edit::op::schema()).to_string();
+    let after_tag = schema.split(r#""op":{"#).skip(1).filter_map(|rest| rest.split_once(r#""const":"#));
+    let known = after_tag.filter_map(|(_, rest)| rest.split([',', '}']).next()).map(str::to_owned).collect();
+    assert_eq!(made, known);
+}
+
+#[test]
+fn every_kind_of_refactoring_keeps_the_invariants() {
+    let text = rich();
+    let (model, mut rng) = (Reading::of(&text).unwrap(), Rng::with_seed(0));
+    for &action in Action::ALL {
+        let step = generate::refactoring(&mut rng, &model, action).unwrap_or_else(|| panic!("no {action:?}"));
+        assert_eq!(take(&Driver::InProcess, &text, &step).1, [], "{step:?}");
+    }
+}
