@@ -120,6 +120,11 @@ impl Editor {
         self.child.stdin.as_mut().unwrap().write_all(bytes.as_bytes()).unwrap();
     }
 
+    #[cfg(target_os = "linux")]
+    pub(crate) fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Sends `exit`, keeps stdin open, and returns the exit code.
     pub(crate) fn exit(mut self) -> i32 {
         self.notify("exit", Value::Null);
