@@ -52,7 +52,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<bool> {
     let steps = print_counts(&walks);
 
     let failures = walks.iter().flat_map(|(seed, walk)| walk.failures.iter().map(move |failure| (*seed, failure)));
-    let kinds: BTreeMap<_, _> = failures.into_group_map_by(|(_, failure)| kind_of(failure)).into_iter().collect();
+    let mut kinds = BTreeMap::<_, Vec<_>>::new();
+    failures.for_each(|(seed, failure)| kinds.entry(kind_of(failure)).or_default().push((seed, failure)));
     for (invariant, kinds) in &kinds.iter().chunk_by(|(kind, _)| kind.0) {
         let kinds = kinds.collect_vec();
         let count: usize = kinds.iter().map(|(_, failures)| failures.len()).sum();
