@@ -93,14 +93,13 @@ fn windows_uris_and_line_ends_come_back_as_they_were_sent() {
     let expected =
         Project::new().with("a.bpmn", &text).pipe("apply a.bpmn --ops - --layout incremental -o -", &ops.to_string());
     assert_eq!(expected.stdout.matches('\n').count(), expected.stdout.matches("\r\n").count());
-    let mut editor = editor();
     for uri in ["file:///c%3A/My%20Models/order.bpmn", "file:///D:/Models/Auftr%C3%A4ge/order.bpmn"] {
+        let mut editor = editor();
         editor.open(uri, &text);
         assert_eq!(editor.diagnostics(uri, ""), [] as [Value; 0]);
         let reply = editor.command("bpmn.apply", json!({"uri": uri, "ops": ops, "dryRun": true}));
         assert_eq!(edited(&text, &reply["result"]["edit"]["changes"][uri]), expected.stdout);
         let params = json!({"textDocument": {"uri": uri}, "position": {"line": 4, "character": 24}});
         assert!(editor.request("textDocument/definition", params).to_string().contains(uri));
-        editor.notify("textDocument/didClose", json!({"textDocument": {"uri": uri}}));
     }
 }
