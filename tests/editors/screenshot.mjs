@@ -22,6 +22,8 @@ try {
       files: { 'expense-claim.bpmn': text },
       settings: {
         'workbench.colorTheme': theme,
+        // Or the tab's tooltip would show the scratch folder.
+        'workbench.hover.delay': 600_000,
         'workbench.activityBar.location': 'hidden',
         'breadcrumbs.enabled': false,
         '[bpmn]': { 'editor.linkedEditing': false },
