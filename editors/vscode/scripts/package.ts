@@ -1,6 +1,6 @@
 // Builds a `.vsix` for this platform with the server inside: `npm run vsix [-- --binary PATH --out FILE]`.
-import { execFileSync } from 'node:child_process';
-import { cpSync, rmSync } from 'node:fs';
+import { execFileSync, execSync } from 'node:child_process';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
@@ -28,12 +28,12 @@ const contents = {
   [executable]: values.binary ?? join('target', 'release', executable),
   preview: 'editors/preview/dist',
   schemas: 'docs/schemas',
-  'LICENSE-FONT': 'server/render/font/LICENSE',
   'LICENSE-MIT': 'LICENSE-MIT',
   'LICENSE-APACHE': 'LICENSE-APACHE',
 };
 for (const [name, source] of Object.entries(contents))
   cpSync(resolve(root, source), join(dist, name), { recursive: true });
+writeFileSync(join(dist, 'NOTICES'), execSync('npm run --silent notices -- --npm editors/vscode', { cwd: root }));
 
 createVSIX({
   cwd: extension,
