@@ -43,14 +43,19 @@ impl Analysis {
         Self { decode_error, ..self }
     }
 
-    /// Notes what validators found in this text or an earlier one, to be reported with the findings.
-    pub fn with_remarks(self, remarks: Arc<[Remark]>) -> Self {
-        Self { remarks, findings: OnceLock::new(), ..self }
+    /// The same text, with what validators found in it or in an earlier one among its findings.
+    pub fn with_remarks(&self, remarks: Arc<[Remark]>) -> Self {
+        Self { remarks, ..self.unchecked() }
     }
 
-    /// The same text among these other files. It is not parsed again.
+    /// The same text among these other files.
     pub fn among(&self, surroundings: Option<Surroundings>) -> Self {
-        Self { surroundings, ..self.with_settings(Arc::clone(&self.settings)) }
+        Self { surroundings, ..self.unchecked() }
+    }
+
+    /// The same text under other settings.
+    pub fn with_settings(&self, settings: Arc<Settings>) -> Self {
+        Self { settings, summary: OnceLock::new(), ..self.unchecked() }
     }
 
     /// The next version of the same file.
@@ -59,18 +64,16 @@ impl Analysis {
         Self { remarks, surroundings, ..Self::new(text, Arc::clone(&self.settings)) }
     }
 
-    /// The same text under other settings. It is not parsed again.
-    pub fn with_settings(&self, settings: Arc<Settings>) -> Self {
-        let (model, summary, surroundings) = (self.model.clone(), self.summary.clone(), self.surroundings.clone());
-        Self { model, summary, surroundings, ..Self::new(Arc::clone(&self.text), settings) }
-            .with_decode_error(self.decode_error.clone())
-            .with_remarks(Arc::clone(&self.remarks))
-    }
-
     /// A later version of the same file, which is parsed already.
     pub(crate) fn with_model(&self, model: Arc<Model>) -> Self {
-        let text = model.document().shared_text();
-        Self { text, model: model.into(), ..self.with_settings(Arc::clone(&self.settings)) }
+        let next = self.with_text(model.document().shared_text());
+        Self { model: model.into(), decode_error: self.decode_error.clone(), ..next }
+    }
+
+    /// A copy that is checked anew, but not parsed again.
+    pub(crate) fn unchecked(&self) -> Self {
+        let (model, summary, decode_error) = (self.model.clone(), self.summary.clone(), self.decode_error.clone());
+        Self { model, summary, decode_error, ..self.with_text(Arc::clone(&self.text)) }
     }
 
     pub(crate) fn edit_options(&self) -> bpmn_edit::Options {
@@ -103,7 +106,8 @@ impl Analysis {
 
     /// What other files may know of this one.
     pub fn summary(&self) -> &Arc<Summary> {
-        self.summary.get_or_init(|| Arc::new(Summary::of_model(self.model(), self.lines())))
+        let summarise = || Summary::of_model(self.model(), self.lines()).ignored_if(self.settings.is_ignored);
+        self.summary.get_or_init(|| Arc::new(summarise()))
     }
 
     pub fn profile(&self) -> Profile {

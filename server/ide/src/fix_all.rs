@@ -1,10 +1,11 @@
 //! Applies fixes until none is left.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bpmn_edit::{Draft, FixOp, apply_fix_with};
 use bpmn_lint::{Finding, Fix, Severity};
-use bpmn_model::{Model, TextRange};
+use bpmn_model::{Model, TextRange, TextSize};
 use bpmn_syntax::TextEdit;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -41,6 +42,8 @@ pub struct AppliedFix {
 pub fn automatic_fix<'f>(analysis: &Analysis, finding: &'f Finding, safety: Safety) -> Option<&'f Fix> {
     // In broken text, an element that seems to be gone may only be half typed.
     let is_trusted = finding.code.starts_with("xml/") || analysis.model().document().errors().is_empty();
+    // Only a person can choose between two people's changes.
+    let is_trusted = is_trusted && finding.code != "xml/merge-conflict";
     let is_wanted = finding.severity <= Severity::Warning || analysis.settings().severity_of(&finding.code).is_some();
     // Where the best fix is unsafe, a lesser one would only hide the fault.
     finding.fixes.first().filter(|fix| is_trusted && is_wanted && (fix.is_safe || safety == Safety::UnsafeToo))
@@ -73,11 +76,7 @@ pub fn fix_all(original: &Analysis, safety: Safety) -> Fixed {
         draft = attempt;
         latest = Some(original.with_model(Arc::clone(draft.model())));
     }
-    Fixed {
-        analysis: latest.unwrap_or_else(|| original.with_settings(Arc::clone(original.settings()))),
-        edits: draft.edits(),
-        applied,
-    }
+    Fixed { analysis: latest.unwrap_or_else(|| original.unchecked()), edits: draft.edits(), applied }
 }
 
 /// The gravest fix that has not been tried, and all others that can be made together with it.
@@ -127,7 +126,7 @@ fn footprint(model: &Model, op: &FixOp) -> Option<TextRange> {
 
 /// Ranges that do not touch, as their ends by their starts.
 #[derive(Default)]
-struct Claims(std::collections::BTreeMap<bpmn_model::TextSize, bpmn_model::TextSize>);
+struct Claims(BTreeMap<TextSize, TextSize>);
 
 impl Claims {
     /// Claims all of `ranges` if none touches an earlier claim.
@@ -175,6 +174,20 @@ mod tests {
         let snippet = r#"<task id="Pay" name="Pay"/><task id="Ship" name="Ship"/><sequenceFlow id="F" sourceRef="Pay" targetRef="Shop"/>"#;
         assert!(fixed(snippet, Safety::SafeOnly).contains(r#"targetRef="Shop""#));
         assert!(fixed(snippet, Safety::UnsafeToo).contains(r#"targetRef="Ship""#));
+    }
+
+    #[test]
+    fn each_side_of_a_conflict_is_offered_and_neither_is_chosen() {
+        let task = |name| format!("<task id=\"A\" name=\"{name}\"/>\r\n");
+        let [ours, base, theirs] = ["Ours", "Base", "Theirs"].map(task);
+        let conflict = format!("<<<<<<< a\r\n{ours}||||||| b\r\n{base}=======\r\n{theirs}>>>>>>> c\r\n");
+        let snippet = format!("<task/>\r\n{conflict}<task/>");
+        assert_eq!(fixed(&snippet, Safety::UnsafeToo), sample(&snippet));
+
+        let analysis = Analysis::new(sample(&snippet), Arc::default());
+        let finding = analysis.findings().iter().find(|finding| finding.code == "xml/merge-conflict").unwrap();
+        let results = finding.fixes.iter().map(|fix| apply_edits(analysis.text(), &analysis.fix_edits(fix).unwrap()));
+        assert_eq!(results.collect::<Vec<_>>(), [ours, theirs].map(|side| analysis.text().replace(&conflict, &side)));
     }
 
     #[test]

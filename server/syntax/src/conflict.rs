@@ -14,35 +14,43 @@ pub(crate) fn mask(text: &str) -> (Cow<'_, str>, Vec<SyntaxError>) {
     let (mut masked, mut errors) = (Cow::Borrowed(text), Vec::new());
     for start in memmem::find_iter(text.as_bytes(), OPENER) {
         let starts_line = start == 0 || text[..start].ends_with('\n') || &text[..start] == "\u{feff}";
-        let Some(blanks) = starts_line.then(|| conflict_at(text, start)).flatten() else { continue };
-        errors.push(SyntaxError::new(
-            Fault::MergeConflict,
-            span(start, start + text[blanks[0].clone()].trim_end().len()),
-        ));
-        for blank in blanks {
+        let Some(Conflict { whole, ours, theirs }) = starts_line.then(|| conflict_at(text, start)).flatten() else {
+            continue;
+        };
+        let [opener, rest] = [start..ours.start, ours.end..whole.end]
+            .map(|lines| lines.start..lines.start + text[lines].trim_end_matches(['\r', '\n']).len());
+        let [whole, ours, theirs] = [whole, ours, theirs].map(|range| span(range.start, range.end));
+        let marker = span(start, start + text[opener.clone()].trim_end().len());
+        errors.push(SyntaxError::new(Fault::MergeConflict { whole, ours, theirs }, marker));
+        for blank in [opener, rest] {
             masked.to_mut().replace_range(blank.clone(), &" ".repeat(blank.len()));
         }
     }
     (masked, errors)
 }
 
-/// The opening marker, and everything from the end of the first side to the closing marker.
-fn conflict_at(text: &str, start: usize) -> Option<[Range<usize>; 2]> {
+/// Each range is of whole lines.
+struct Conflict {
+    whole: Range<usize>,
+    ours: Range<usize>,
+    theirs: Range<usize>,
+}
+
+fn conflict_at(text: &str, start: usize) -> Option<Conflict> {
     let mut lines = text[start..].split_inclusive('\n');
-    let opener = lines.next()?;
-    let mut at = start + opener.len();
-    let mut first_side_end = None;
+    let ours_start = start + lines.next()?.len();
+    let (mut at, mut ours_end, mut theirs_start) = (ours_start, None, ours_start);
     for line in lines {
-        let end = at + line.trim_end_matches(['\r', '\n']).len();
+        let end = at + line.len();
         match line.get(..OPENER.len()) {
             Some(OPENER) => return None,
-            Some("|||||||" | "=======") => first_side_end = first_side_end.or(Some(at)),
+            Some("|||||||" | "=======") => (ours_end, theirs_start) = (ours_end.or(Some(at)), end),
             Some(">>>>>>>") => {
-                return Some([start..start + opener.trim_end_matches(['\r', '\n']).len(), first_side_end?..end]);
+                return Some(Conflict { whole: start..end, ours: ours_start..ours_end?, theirs: theirs_start..at });
             }
             _ => {}
         }
-        at += line.len();
+        at = end;
     }
     None
 }

@@ -54,7 +54,7 @@ pub enum Fault {
     StrayEndTag { name: String },
     BadName { name: String },
     UnboundPrefix { prefix: String },
-    MergeConflict,
+    MergeConflict { whole: TextRange, ours: TextRange, theirs: TextRange },
     TooLarge,
     TooDeep,
     TooManyFaults,
@@ -95,7 +95,7 @@ impl fmt::Display for Fault {
             Self::UnboundPrefix { prefix } => {
                 write!(f, "The prefix `{prefix}` is not declared: add `xmlns:{prefix}` to the root element")
             }
-            Self::MergeConflict => write!(f, "Unresolved merge conflict: keep one side and delete the markers"),
+            Self::MergeConflict { .. } => write!(f, "Unresolved merge conflict: keep one side and delete the markers"),
             Self::TooLarge => write!(f, "The file is larger than the limit of {} MB", MAX_FILE_SIZE >> 20),
             Self::TooDeep => write!(f, "Elements are nested deeper than the limit of {MAX_DEPTH} levels"),
             Self::TooManyFaults => write!(f, "Reading stopped here, after {MAX_FAULTS} syntax errors"),

@@ -25,6 +25,7 @@ pub struct Summary {
     /// Sorted by subject and name.
     pub(super) entries: Vec<Entry>,
     pub(super) symbols: Vec<Symbol>,
+    is_ignored: bool,
 }
 
 /// One place where a shared name is defined or used.
@@ -74,6 +75,11 @@ impl Summary {
             FileKind::Form => Self::of_form(text, &LineIndex::new(text)).unwrap_or_default(),
             FileKind::Bpmn | FileKind::Dmn => Self::of_root_elements(without_diagram(text)),
         }
+    }
+
+    /// A file that settings ignore can still be called, but its processes clash with no others.
+    pub fn ignored_if(self, is_ignored: bool) -> Self {
+        Self { is_ignored, ..self }
     }
 
     pub(crate) fn of_model(model: &Model, lines: &LineIndex) -> Self {
@@ -136,7 +142,7 @@ impl Summary {
             name: Arc::clone(&entry.name),
             path: Arc::clone(path),
             label: entry.label.clone(),
-            is_executable: entry.is_executable,
+            is_executable: entry.is_executable && !self.is_ignored,
         })
     }
 

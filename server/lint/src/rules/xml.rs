@@ -1,6 +1,6 @@
 use bpmn_edit::FixOp;
 use bpmn_model::{Namespace, TextRange};
-use bpmn_syntax::{DecodeError, Fault, SyntaxError};
+use bpmn_syntax::{DecodeError, Fault, SyntaxError, TextEdit};
 
 use crate::context::Context;
 
@@ -22,7 +22,8 @@ rules! {
 
     /// Finds a conflict that git left in the file.
     ///
-    /// Until it is resolved, the first side is what the other rules check.
+    /// Until it is resolved, the first side is what the other rules check. An editor offers to keep either side;
+    /// `check --fix` never chooses.
     MERGE_CONFLICT = "xml/merge-conflict", Refused,
     wrong: "<task id=\"Pay\"\n<<<<<<< HEAD\n      name=\"Pay\"/>\n=======\n      name=\"Pay invoice\"/>\n>>>>>>> feature",
     right: r#"<task id="Pay" name="Pay invoice"/>"#;
@@ -48,11 +49,17 @@ fn check(cx: &mut Context<'_>) {
 
 fn report(cx: &mut Context<'_>, error: &SyntaxError) {
     let rule = match &error.fault {
-        Fault::MergeConflict => &MERGE_CONFLICT,
+        Fault::MergeConflict { .. } => &MERGE_CONFLICT,
         fault if fault.is_limit() => &LIMIT,
         _ => &SYNTAX,
     };
+    let text = cx.model.text();
     let report = cx.report_range(rule, error.range, error.fault.to_string());
+    if let Fault::MergeConflict { whole, ours, theirs } = error.fault {
+        for (title, side) in [("Keep our side", ours), ("Keep their side", theirs)] {
+            report.unsafe_fix(title, [FixOp::Text(TextEdit::replace(whole, &text[side]))]);
+        }
+    }
     if let Some(repair) = &error.repair {
         report.unsafe_fix(&repair.title, [FixOp::Text(repair.edit.clone())]);
     }
