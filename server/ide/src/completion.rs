@@ -5,19 +5,20 @@ mod elements;
 mod expression;
 mod ids;
 mod snippets;
+mod speller;
 mod values;
 
 #[cfg(test)]
 mod tests;
 
-use bpmn_model::{Element, Engine, Model, Namespace, TextRange, TextSize};
+use bpmn_model::{Engine, Model, Namespace, TextRange, TextSize};
 use bpmn_syntax::{LeafKind, TextEdit};
 
 use crate::Analysis;
-use crate::cursor::{Cursor, Part, end_tag_name, is_name_character, leaf_around};
+use crate::cursor::{Cursor, Part, end_tag_name, is_name_character, leaf_around, word_around};
 use crate::expressions::Expression;
-use crate::navigation::word_around;
 pub use snippets::without_tab_stops;
+use speller::Speller;
 
 #[derive(Debug, Clone)]
 pub struct Completion {
@@ -113,58 +114,6 @@ impl Completion {
 
     fn snippet(self, text: String) -> Self {
         Self { text, is_snippet: true, ..self }
-    }
-}
-
-/// Spells names with the prefixes that hold inside an element, and remembers those that the file lacks.
-struct Speller<'m> {
-    inside: Element<'m>,
-    missing: Vec<(String, Namespace)>,
-}
-
-impl<'m> Speller<'m> {
-    fn new(inside: Element<'m>) -> Self {
-        Self { inside, missing: Vec::new() }
-    }
-
-    fn element(&mut self, namespace: Namespace, name: &str) -> String {
-        self.spell(namespace, name, true)
-    }
-
-    /// The default namespace does not hold for attributes.
-    fn attribute(&mut self, namespace: Namespace, name: &str) -> String {
-        self.spell(namespace, name, false)
-    }
-
-    fn spell(&mut self, namespace: Namespace, name: &str, may_be_default: bool) -> String {
-        let (xml, model) = (self.inside.xml(), self.inside.model());
-        let is_operaton =
-            namespace == Namespace::Camunda && !model.declares(namespace) && model.declares(Namespace::Operaton);
-        let namespace = if is_operaton { Namespace::Operaton } else { namespace };
-        // Of two prefixes for one namespace, the one that the element around uses comes first.
-        let declared = xml.prefixes_of_uri(namespace.uri()).filter(|prefix| may_be_default || !prefix.is_empty());
-        match declared.min_by_key(|&prefix| prefix != xml.prefix().unwrap_or_default()) {
-            Some("") => name.to_owned(),
-            Some(prefix) => format!("{prefix}:{name}"),
-            None => {
-                let mut prefix = namespace.prefix().to_owned();
-                while xml.uri_of_prefix(&prefix).is_some() {
-                    prefix.push('_');
-                }
-                let spelled = format!("{prefix}:{name}");
-                if self.missing.iter().all(|&(_, other)| other != namespace) {
-                    self.missing.push((prefix, namespace));
-                }
-                spelled
-            }
-        }
-    }
-
-    fn declaration(self) -> Option<TextEdit> {
-        let root = self.inside.model().root().filter(|_| !self.missing.is_empty())?;
-        let text: String =
-            self.missing.iter().map(|(prefix, namespace)| format!(" xmlns:{prefix}=\"{}\"", namespace.uri())).collect();
-        Some(TextEdit::insert(root.tag_range().end(), text))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a cursor rests on. A cursor at either end of a name counts as on it.
 
-use bpmn_model::{Attribute, Element, Link, Model, Reference, TextRange, TextSize, Value};
+use bpmn_model::schema::AttributeSpec;
+use bpmn_model::{Attribute, Element, Link, Mention, Model, Namespace, Reference, TextRange, TextSize, Value};
 use bpmn_syntax::LeafKind;
 
 #[derive(Clone, Copy)]
@@ -42,6 +43,15 @@ impl<'m> Cursor<'m> {
         }
     }
 
+    /// What the schema says of the attribute that it is on.
+    pub(crate) fn attribute_spec(self) -> Option<&'static AttributeSpec> {
+        let (kind, attribute) = (self.element.kind(), self.attribute()?);
+        match attribute.namespace() {
+            Namespace::None => kind.attribute(attribute.local_name()),
+            vendor => kind.vendor_attributes(vendor).find(|spec| spec.name == attribute.local_name()),
+        }
+    }
+
     /// The attribute value or text that it is in.
     pub(crate) fn value(self) -> Option<Value<'m>> {
         match self.part {
@@ -56,6 +66,17 @@ impl<'m> Cursor<'m> {
         self.element.references().find(|reference| reference.value().range() == range)
     }
 
+    /// The id that it is on, be that an element's own or a mention of another's.
+    pub(crate) fn id(self) -> Option<Mention<'m>> {
+        if let Some(reference) = self.reference() {
+            return Some(Mention { element: reference.target()?, range: reference.range() });
+        }
+        if self.is_in_value_of("id") && !self.element.is_foreign() {
+            return Some(Mention { element: self.element, range: id_range(self.element)? });
+        }
+        self.element.vendor_mentions().into_iter().find(|mention| mention.range.contains_inclusive(self.offset))
+    }
+
     pub(crate) fn link(self) -> Option<Link<'m>> {
         let range = self.value()?.range();
         self.element.links().find(|link| range.contains_range(link.range()))
@@ -64,6 +85,12 @@ impl<'m> Cursor<'m> {
     pub(crate) fn is_in_value_of(self, name: &str) -> bool {
         matches!(self.part, Part::AttributeValue(attribute) if attribute.name() == name)
     }
+}
+
+/// The element at `offset`. In a line's indentation that is the element on the line, not the one around it.
+pub(crate) fn element_from(model: &Model, offset: TextSize) -> Option<Element<'_>> {
+    let rest = model.text().get(offset.into()..)?;
+    model.element_at(offset + TextSize::of(rest) - TextSize::of(rest.trim_start_matches([' ', '\t'])))
 }
 
 /// The kind of the comment, CDATA section or the like that `offset` lies within.
@@ -79,6 +106,23 @@ pub(crate) fn end_tag_name(element: Element<'_>) -> Option<TextRange> {
     Some(TextRange::at(tag.start() + TextSize::of("</"), TextSize::of(name)))
 }
 
+pub(crate) fn id_range(element: Element<'_>) -> Option<TextRange> {
+    element.id().and(element.attribute("id")).map(|id| id.value().trimmed_range())
+}
+
+/// The run of such characters that `offset` lies in or at the edge of.
+pub(crate) fn word_around(text: &str, offset: TextSize, is_part: impl Fn(char) -> bool + Copy) -> TextRange {
+    let Some((before, after)) = text.split_at_checked(offset.into()) else { return TextRange::empty(offset) };
+    let end = TextSize::of(text) - TextSize::of(after.trim_start_matches(is_part));
+    TextRange::new(TextSize::of(before.trim_end_matches(is_part)), end)
+}
+
+/// Whether it can be part of a variable's name.
+pub(crate) fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// Whether it can be part of an XML name.
 pub(crate) fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | ':')
 }

@@ -8,15 +8,14 @@ mod tests;
 
 use bpmn_expr::TokenKind;
 use bpmn_expr::feel::Builtin;
-use bpmn_model::schema::ValueType;
-use bpmn_model::{Attribute, Element, ElementId, Engine, Kind, Link, Model, Namespace, Role, TextRange, TextSize};
+use bpmn_model::schema::{AttributeSpec, ValueType};
+use bpmn_model::{Element, ElementId, Engine, Kind, Link, Model, Role, TextRange, TextSize};
 use bpmn_render::{Around, Options};
 use itertools::Itertools;
 
 use crate::Analysis;
 use crate::cursor::{Cursor, Part};
 use crate::expressions::{Expression, Language, timer_words, variables_for};
-use crate::navigation::id_under;
 use crate::wording::{capitalised, display_name};
 use crate::workspace::Viewpoint;
 pub use page::Markup;
@@ -39,7 +38,7 @@ pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, ma
     let (range, subject) = match cursor.part {
         Part::TagName(range) => (range, tag(&mut page, cursor.element, engine)),
         Part::AttributeName(name) => {
-            attribute(&mut page, cursor.element, name);
+            attribute(&mut page, cursor.element.kind(), cursor.attribute_spec()?);
             (name.name_range(), None)
         }
         _ => value(&mut page, cursor, engine, workspace)?,
@@ -73,13 +72,8 @@ fn tag<'m>(page: &mut Page, element: Element<'m>, engine: Option<Engine>) -> Opt
     subject
 }
 
-fn attribute(page: &mut Page, element: Element<'_>, attribute: Attribute<'_>) {
-    let (kind, name) = (element.kind(), attribute.local_name());
-    let spec = match attribute.namespace() {
-        Namespace::None => kind.attribute(name),
-        vendor => kind.vendor_attributes(vendor).find(|spec| spec.name == name),
-    };
-    let Some(spec) = spec else { return };
+fn attribute(page: &mut Page, kind: Kind, spec: &AttributeSpec) {
+    let name = spec.name;
     let takes = match spec.value_type {
         ValueType::Boolean => "`true` or `false`".to_owned(),
         ValueType::Integer => "a whole number".to_owned(),
@@ -104,7 +98,7 @@ fn value<'m>(
         return Some((range, None));
     }
     let own_name = cursor.value().filter(|_| cursor.is_in_value_of("name") && !cursor.element.is_foreign());
-    let named = id_under(cursor).map(|id| (id.range, id.element.depicted().unwrap_or(id.element)));
+    let named = cursor.id().map(|id| (id.range, id.element.depicted().unwrap_or(id.element)));
     let named = named.or(own_name.map(|name| (name.range(), cursor.element)));
     named.inspect(|&(_, element)| card::write(page, element, engine));
     cursor.link().inspect(|&link| elsewhere(page, link, named.is_some(), workspace));

@@ -7,6 +7,7 @@ pub mod batch;
 pub mod completion;
 mod cursor;
 mod expressions;
+mod findings_at;
 mod fix_all;
 pub mod formatting;
 pub mod hover;
@@ -26,5 +27,6 @@ mod marked;
 mod sweep;
 
 pub use analysis::Analysis;
+pub use findings_at::findings_at;
 pub use fix_all::{AppliedFix, Fixed, Safety, automatic_fix, fix_all};
 pub use refactor::{Action, Refactored, Refactoring, refactorings};

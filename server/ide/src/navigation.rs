@@ -1,6 +1,5 @@
 //! Finding one's way in one file: ids and their references, the outline, and the shape of the XML.
 
-mod id_under;
 mod outline;
 mod rename;
 mod structure;
@@ -12,12 +11,10 @@ use bpmn_expr::TokenKind;
 use bpmn_model::{Element, Kind, Mention, Model, TextRange, TextSize};
 
 use crate::Analysis;
-use crate::cursor::{Cursor, Part};
+use crate::cursor::{Cursor, Part, id_range};
 use crate::expressions::{Expression, variables_for};
-pub(crate) use id_under::id_under;
 pub use outline::{OutlineEntry, outline};
 pub use rename::{RenameError, renamable, rename};
-pub(crate) use structure::word_around;
 pub use structure::{Fold, folds, selection_ranges, tag_pair};
 
 /// A place to jump to.
@@ -40,7 +37,7 @@ pub struct Occurrence {
 /// own id to its drawing and back, and a link event to its other half.
 pub fn definition(model: &Model, offset: TextSize) -> Option<(TextRange, Vec<Target>)> {
     let cursor = Cursor::at(model, offset)?;
-    let (origin, elements) = match id_under(cursor) {
+    let (origin, elements) = match cursor.id() {
         Some(Mention { element, range }) if id_range(element) == Some(range) => {
             let counterparts = counterparts_of(element);
             (range, if counterparts.is_empty() { vec![element] } else { counterparts })
@@ -70,7 +67,7 @@ pub fn counterparts(model: &Model, offset: TextSize) -> Vec<Target> {
 
 /// Every place where the id under the cursor is written, in the order of the text.
 pub fn occurrences(model: &Model, offset: TextSize) -> Vec<Occurrence> {
-    let Some(Mention { element, .. }) = Cursor::at(model, offset).and_then(id_under) else { return Vec::new() };
+    let Some(Mention { element, .. }) = Cursor::at(model, offset).and_then(Cursor::id) else { return Vec::new() };
     let declaration = id_range(element).map(|range| Occurrence { range, is_declaration: true });
     let mut all: Vec<_> =
         element.mentions().into_iter().map(|range| Occurrence { range, is_declaration: false }).collect();
@@ -83,10 +80,6 @@ impl Target {
     pub(crate) fn of(element: Element<'_>) -> Self {
         Self { range: element.range(), focus: id_range(element).unwrap_or(element.tag_range()) }
     }
-}
-
-pub(crate) fn id_range(element: Element<'_>) -> Option<TextRange> {
-    element.id().and(element.attribute("id")).map(|id| id.value().trimmed_range())
 }
 
 fn counterparts_of(element: Element<'_>) -> Vec<Element<'_>> {

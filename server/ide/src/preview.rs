@@ -1,14 +1,18 @@
-//! What the live preview shows, and the ways between its picture and the text.
+//! What the live preview shows.
 //!
 //! The front end's side of these types is `editors/preview/src/protocol.ts`.
 
+mod spot;
+
 use bpmn_lint::{Finding, Severity};
-use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
+use bpmn_model::{Element, Kind, Model};
 use bpmn_render::{Options, Theme};
 use bpmn_syntax::ColumnUnit;
 use serde::{Deserialize, Serialize};
 
 use crate::Analysis;
+use spot::plane_showing;
+pub use spot::{Spot, label_range, spot_at, spot_of_finding, spot_of_id};
 
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
@@ -51,23 +55,6 @@ pub struct Problem {
     pub run: Option<String>,
 }
 
-/// A place in the text, as the picture knows it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Spot {
-    /// The ids of the element there and of those around it that can be drawn, innermost first.
-    pub elements: Vec<String>,
-    /// The plane that draws the first of them.
-    pub plane: Option<String>,
-    /// What the first shows, and the key of the `set` op that changes that.
-    pub label: String,
-    pub label_key: &'static str,
-    /// Where the first one's id is written.
-    #[serde(skip)]
-    pub range: Option<TextRange>,
-}
-
 /// What the preview wants to see.
 #[derive(Debug, Default, Deserialize)]
 #[non_exhaustive]
@@ -105,64 +92,6 @@ pub fn frame(analysis: &Analysis, view: View) -> Frame {
     }
 }
 
-pub fn spot_at(model: &Model, offset: TextSize) -> Spot {
-    // A cursor in a line's indentation means the element on that line, not the one around it.
-    let rest = model.text().get(offset.into()..).unwrap_or_default();
-    let indent = TextSize::of(rest) - TextSize::of(rest.trim_start_matches([' ', '\t']));
-    model.element_at(offset + indent).map(spot).unwrap_or_default()
-}
-
-pub fn spot_of_id(model: &Model, id: &str) -> Spot {
-    model.by_id(id).map(spot).unwrap_or_default()
-}
-
-/// Where an element's name, or an annotation's text, is written.
-pub fn label_range(model: &Model, id: &str) -> Option<TextRange> {
-    let element = model.by_id(id)?;
-    let text = || Some(element.child(Kind::Text)?.text());
-    Some(element.attribute("name").map(|name| name.value()).or_else(text)?.trimmed_range())
-}
-
-pub fn spot_of_finding(model: &Model, finding: &Finding) -> Spot {
-    finding.subject.map_or_else(|| spot_at(model, finding.range.start()), |subject| spot(model.element(subject)))
-}
-
-fn spot(element: Element<'_>) -> Spot {
-    let element = with_ancestors(element)
-        .find(|di| di.is(Kind::Shape) || di.is(Kind::Edge))
-        .and_then(Element::depicted)
-        .unwrap_or(element);
-    let drawable = || {
-        with_ancestors(element).filter_map(|outer| {
-            if outer.is(Kind::Process) { outer.pool().map(Element::from) } else { is_drawable(outer).then_some(outer) }
-        })
-    };
-    let Some(first) = drawable().find(|element| element.id().is_some()) else { return Spot::default() };
-    Spot {
-        elements: drawable().filter_map(Element::id).map(str::to_owned).collect(),
-        plane: plane_showing(first).and_then(Element::id).map(str::to_owned),
-        label: first.label().unwrap_or_default().to_owned(),
-        label_key: if first.is(Kind::TextAnnotation) { "text" } else { "name" },
-        range: first.attribute("id").map(|id| id.value().trimmed_range()),
-    }
-}
-
-fn with_ancestors(element: Element<'_>) -> impl Iterator<Item = Element<'_>> {
-    std::iter::once(element).chain(element.ancestors())
-}
-
-fn is_drawable(element: Element<'_>) -> bool {
-    use Kind::*;
-    !element.is_foreign()
-        && [FlowElement, Artifact, Participant, Lane, MessageFlow, DataAssociation].iter().any(|&kind| element.is(kind))
-        || element.shape().is_some()
-}
-
-/// The process, collaboration or sub-process on whose plane `element` is drawn.
-fn plane_showing(element: Element<'_>) -> Option<Element<'_>> {
-    element.depictions().find(|di| !di.is(Kind::Plane))?.parent()?.depicted()
-}
-
 fn picture(model: &Model, options: &Options) -> Result<Picture, String> {
     let drawn = bpmn_render::render(model, options).map_err(|error| error.to_string())?;
     let name_of = |id: &str| {
@@ -189,7 +118,7 @@ fn picture(model: &Model, options: &Options) -> Result<Picture, String> {
 mod tests {
     use std::sync::Arc;
 
-    use bpmn_model::sample;
+    use bpmn_model::{TextSize, sample};
 
     use super::*;
 

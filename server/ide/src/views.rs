@@ -14,7 +14,7 @@ mod tests;
 
 use std::fmt::{self, Display};
 
-use bpmn_edit::ids::{IdStyle, NamingRule};
+use bpmn_edit::ids::IdStyle;
 use bpmn_edit::{EditError, ErrorCode};
 use bpmn_lint::{Finding, Severity};
 use bpmn_model::{Element, Model};
@@ -199,7 +199,7 @@ impl Display for Problem<'_> {
 }
 
 fn conventions(view: &mut View, analysis: &Analysis) {
-    let rule = analysis.settings().id_naming.as_ref().map(NamingRule::from_options);
+    let rule = analysis.edit_options().naming;
     view.one("source", if rule.is_some() { "naming rule" } else { "file" });
     let examples = IdStyle::learn(analysis.model(), rule.as_ref()).conventions();
     view.list("ids", examples.into_iter().map(|(kind, id)| entry::Entry::example(kind, id)));

@@ -18,7 +18,6 @@ use bpmn_lint::Catalog;
 use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange, TextSize};
 
 use crate::cursor::Cursor;
-use crate::navigation::id_under;
 pub use code::CodeQuery;
 pub use hierarchy::Call;
 pub use summary::{Entry, FileKind, Span, Summary, Symbol};
@@ -33,8 +32,8 @@ pub struct Index {
 /// The index as seen from one file, which decides between namesakes.
 #[derive(Clone, Copy)]
 pub struct Viewpoint<'i> {
-    pub index: &'i Index,
-    pub path: &'i Path,
+    index: &'i Index,
+    path: &'i Path,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +55,7 @@ pub struct SharedName {
 pub fn shared_name(model: &Model, offset: TextSize) -> Option<SharedName> {
     let cursor = Cursor::at(model, offset)?;
     let (link, range) = cursor.link().map(|link| (link, link.range())).or_else(|| {
-        let id = id_under(cursor)?;
+        let id = cursor.id()?;
         Some((id.element.links().find(|link| link.role == Role::Defines)?, id.range))
     })?;
     // A call of a global task is a plain reference.
@@ -67,7 +66,7 @@ pub fn shared_name(model: &Model, offset: TextSize) -> Option<SharedName> {
 
 /// The links of the node or flow that the cursor is in, or whose id it is on.
 pub fn shared_names_of_node(model: &Model, offset: TextSize) -> Vec<SharedName> {
-    let named = Cursor::at(model, offset).and_then(id_under).map(|id| id.element).or(model.element_at(offset));
+    let named = Cursor::at(model, offset).and_then(Cursor::id).map(|id| id.element).or(model.element_at(offset));
     let node = std::iter::successors(named, |element| element.parent()).find(|element| element.is(Kind::FlowElement));
     let links = node.into_iter().chain(node.into_iter().flat_map(Element::descendants)).flat_map(Element::links);
     links.filter(|link| Some(link.owner()) == node).map(SharedName::from).collect()

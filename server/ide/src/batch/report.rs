@@ -118,7 +118,8 @@ impl fmt::Display for Report {
 }
 
 fn lines(f: &mut fmt::Formatter<'_>, heading: &str, entries: impl ExactSizeIterator<Item = String>) -> fmt::Result {
-    let more = entries.len().checked_sub(SHOWN + 1).map(|more| format!("and {} more", more + 1));
+    let more =
+        entries.len().checked_sub(SHOWN + 1).map(|more| format!("and {} more; `--format json` lists all", more + 1));
     entries.take(SHOWN).chain(more).try_for_each(|entry| writeln!(f, "{heading:>8}  {entry}"))
 }
 
@@ -139,7 +140,15 @@ impl ReportedWarning {
 
 impl fmt::Display for ReportedWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}{}", self.code, self.message, if self.blocks_deploy { " (blocks deployment)" } else { "" })
+        let element = self.element.iter().find(|id| !self.message.contains(&format!("`{id}`")));
+        let place = element.map(|id| format!(" on {id}")).unwrap_or_default();
+        write!(
+            f,
+            "{}{place}: {}{}",
+            self.code,
+            self.message,
+            if self.blocks_deploy { " (blocks deployment)" } else { "" }
+        )
     }
 }
 

@@ -6,9 +6,8 @@ use bpmn_model::{Element, Kind, TextRange};
 use itertools::Itertools;
 
 use super::{Completion, CompletionKind};
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, is_word_character, word_around};
 use crate::expressions::{Expression, Language, variables_for};
-use crate::navigation::word_around;
 use crate::wording::display_name;
 
 #[rustfmt::skip]
@@ -20,7 +19,7 @@ const JUEL_KEYWORDS: &[&str] = &["true", "false", "null", "and", "or", "not", "e
 
 pub(super) fn complete(cursor: Cursor<'_>, expression: Expression<'_>) -> Vec<Completion> {
     let text = cursor.element.model().text();
-    let word = word_around(text, cursor.offset, |character| character.is_alphanumeric() || character == '_');
+    let word = word_around(text, cursor.offset, is_word_character);
     if !takes_a_name(expression, word, cursor) {
         return Vec::new();
     }
@@ -59,7 +58,7 @@ fn variables(cursor: Cursor<'_>, language: Language, word: TextRange) -> Vec<Com
         let names = other.tokens().into_iter().filter(|token| token.kind == TokenKind::Variable);
         names.map(move |token| (token.text(other.value.as_str()), "read elsewhere".to_owned()))
     });
-    let is_plain = |name: &str| name.chars().all(|character| character.is_alphanumeric() || character == '_');
+    let is_plain = |name: &str| name.chars().all(is_word_character);
     let all = set.chain(given).chain(read).filter(|(name, _)| is_plain(name)).unique_by(|&(name, _)| name);
     all.map(|(name, detail)| Completion {
         detail: Some(detail),

@@ -53,7 +53,15 @@ fn other_references_get_their_own_kind() {
         expect!["F"],
     );
     check(r#"<message id="M"/><signal id="S"/><process><receiveTask messageRef="$0"/></process>"#, expect!["M"]);
-    check(r#"<callActivity calledElement="$0"/>"#, expect!["Ship"]);
+}
+
+#[test]
+fn a_call_is_offered_the_other_processes_that_it_could_start() {
+    let call = r#"<callActivity calledElement="$0"/>"#;
+    check(&format!(r#"<process id="Draft">{call}</process>"#), expect!["Ship"]);
+    check(&format!(r#"<process id="Ship">{call}</process>"#), expect![""]);
+    let others = r#"<process id="Sketch"/><process id="Bill" isExecutable="true"/>"#;
+    check(&format!(r#"{others}<process id="Order" isExecutable="true">{call}</process>"#), expect!["Bill"]);
 }
 
 #[test]

@@ -7,8 +7,7 @@ use itertools::Itertools;
 
 use super::{Completion, CompletionKind, Speller, ids};
 use crate::Analysis;
-use crate::cursor::Cursor;
-use crate::navigation::word_around;
+use crate::cursor::{Cursor, is_name_character, word_around};
 use crate::wording::one_line;
 
 pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, engine: Option<Engine>) -> Vec<Completion> {
@@ -36,13 +35,10 @@ pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, engine: Option<E
 }
 
 fn value_type(cursor: Cursor<'_>) -> Option<ValueType> {
-    let kind = cursor.element.kind();
-    let Some(attribute) = cursor.attribute() else { return kind.text_type() };
-    let spec = match attribute.namespace() {
-        Namespace::None => kind.attribute(attribute.name()),
-        vendor => kind.vendor_attributes(vendor).find(|spec| spec.name == attribute.local_name()),
-    };
-    spec.map(|spec| spec.value_type)
+    match cursor.attribute() {
+        Some(_) => cursor.attribute_spec().map(|spec| spec.value_type),
+        None => cursor.element.kind().text_type(),
+    }
 }
 
 /// The whole value, if the cursor is in it and it is on one line; else the word at the cursor.
@@ -51,7 +47,7 @@ fn replaced(cursor: Cursor<'_>, value: Value<'_>) -> TextRange {
     if whole.contains_inclusive(cursor.offset) && !text[whole].contains(['\n', '\r']) {
         return whole;
     }
-    word_around(text, cursor.offset, crate::cursor::is_name_character)
+    word_around(text, cursor.offset, is_name_character)
 }
 
 fn is_type_of_expression(cursor: Cursor<'_>) -> bool {
@@ -60,18 +56,23 @@ fn is_type_of_expression(cursor: Cursor<'_>) -> bool {
 
 /// The processes, decisions or forms of this file and the workspace; or the topics and classes in use in this file.
 fn names(analysis: &Analysis, cursor: Cursor<'_>, subject: Subject, range: TextRange) -> Vec<Completion> {
-    let model = analysis.model();
+    let (model, caller) = (analysis.model(), cursor.element.process());
+    // An engine can call only what it can run.
+    let must_run = subject == Subject::Process && caller.is_some_and(Element::is_executable);
     let mut names: Vec<(&str, Option<String>)> = Vec::new();
     if matches!(subject, Subject::Job | Subject::Class) {
         let links = model.elements().filter(|&other| other != cursor.element).flat_map(Element::links);
         names.extend(links.filter(|link| link.subject == subject).map(|link| (link.name, None)));
     } else if subject == Subject::Process {
-        let callable = model.all(Kind::CallableElement).filter(|&callable| Some(callable) != cursor.element.process());
+        let callable = model.all(Kind::CallableElement).filter(|&callable| Some(callable) != caller);
+        let callable = callable.filter(|callable| !must_run || callable.is_executable());
         names.extend(
             callable.filter_map(|callable| Some((callable.id()?, callable.name().map(|name| one_line(name, 60))))),
         );
     }
-    for definition in analysis.surroundings().into_iter().flat_map(|around| around.definitions(subject)) {
+    let is_caller = |name: &str| subject == Subject::Process && caller.and_then(Element::id) == Some(name);
+    let elsewhere = analysis.surroundings().into_iter().flat_map(|around| around.definitions(subject));
+    for definition in elsewhere.filter(|found| (!must_run || found.is_executable) && !is_caller(&found.name)) {
         let file = definition.path.file_name().unwrap_or_default().to_string_lossy();
         let detail = definition.label.as_ref().map_or(file.to_string(), |label| format!("{label} ({file})"));
         names.push((&definition.name, Some(detail)));

@@ -49,8 +49,8 @@ fn place(page: &mut Page, element: Element<'_>) {
 
 fn neighbours(page: &mut Page, element: Element<'_>) {
     let (source, target) = element.ends();
-    page.list("From", source.map(display_name));
-    page.list("To", target.map(display_name));
+    page.list("From", source.map(neighbour));
+    page.list("To", target.map(neighbour));
     if element.cast().is_some_and(SequenceFlow::is_default) {
         page.list("Taken", ["by default".to_owned()]);
     }
@@ -58,17 +58,25 @@ fn neighbours(page: &mut Page, element: Element<'_>) {
         element.referrers_as(side).filter(|flow| flow.is(Kind::MessageFlow)).filter_map(move |flow| flow.target(other))
     };
     if let Some(node) = element.cast::<FlowNode<'_>>() {
-        page.list("Attached to", node.host().map(|host| display_name(*host)));
-        page.list("After", node.predecessors().map(|before| display_name(*before)));
+        page.list("Attached to", node.host().map(|host| neighbour(*host)));
+        page.list("After", node.predecessors().map(|before| neighbour(*before)));
         page.list("Next", node.outgoing().filter_map(next_step));
-        page.list("Boundary events", node.boundary_events().map(|event| display_name(*event)));
+        page.list("Boundary events", node.boundary_events().map(|event| neighbour(*event)));
     }
     page.list("Messages from", partners("targetRef", "sourceRef").map(display_name));
     page.list("Messages to", partners("sourceRef", "targetRef").map(display_name));
 }
 
+/// An id alone says little, so one without a name comes with its kind.
+fn neighbour(element: Element<'_>) -> String {
+    match (element.label(), element.id()) {
+        (None, Some(id)) => format!("{} {id}", kind_words(element)),
+        _ => display_name(element),
+    }
+}
+
 fn next_step(flow: SequenceFlow<'_>) -> Option<String> {
-    let next = display_name(*flow.target()?);
+    let next = neighbour(*flow.target()?);
     Some(match flow.name().or(flow.is_default().then_some("default")) {
         Some(when) => format!("{next} ({when})"),
         None => next,
@@ -80,7 +88,10 @@ fn behaviour(page: &mut Page, part: Element<'_>, engine: Option<Engine>) {
     for (attribute, heading) in
         [("messageRef", "Message"), ("signalRef", "Signal"), ("errorRef", "Error"), ("escalationRef", "Escalation")]
     {
-        page.list(heading, part.target(attribute).map(display_name));
+        let root = part.target(attribute);
+        page.list(heading, root.map(display_name));
+        let code = root.and_then(|root| root.value("errorCode").or(root.value("escalationCode")));
+        page.code_fact("Code", code.unwrap_or_default());
     }
     for &(kind, name, heading) in SETTINGS {
         let attribute = match kind {

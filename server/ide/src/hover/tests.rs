@@ -29,7 +29,7 @@ fn a_reference_shows_the_card_of_its_target() {
         - Lane: Billing
         - After: Ordered
         - Next: Paid (ok)
-        - Boundary events: Late
+        - Boundary events: boundary event Late
         - Topic: `charge`
 
         Once only."#]],
@@ -43,10 +43,24 @@ fn a_reference_shows_the_card_of_its_target() {
         - Lane: Billing
         - After: Ordered
         - Next: Paid (ok)
-        - Boundary events: Late
+        - Boundary events: boundary event Late
         - Topic: charge
 
         Once only."#]],
+    );
+}
+
+#[test]
+fn an_error_event_shows_the_code_that_it_catches() {
+    let content = r#"<error id="E" name="Declined" errorCode="402"/>
+        <process><boundaryEvent id="B$0"><errorEventDefinition errorRef="E"/></boundaryEvent></process>"#;
+    check(
+        content,
+        expect![[r#"
+        Error boundary event `B`
+
+        - Error: Declined
+        - Code: `402`"#]],
     );
 }
 

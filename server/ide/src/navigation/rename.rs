@@ -1,28 +1,28 @@
 //! Gives an element another id, in every place that names it.
 
-use std::fmt;
-
 use bpmn_model::{Element, Model, TextRange, TextSize};
 use bpmn_syntax::{Charset, TextEdit, escape_text, is_nc_name};
 
-use super::{id_range, id_under};
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, id_range};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum RenameError {
+    #[error("Only an id, or a reference to one, can be renamed")]
     NoId,
+    #[error("`{id}` is not an id: begin with a letter or `_`, and go on with letters, digits, `_`, `-` or `.`")]
     Invalid { id: String },
+    #[error("`{id}` is already the id of {by}")]
     Taken { id: String, by: String },
 }
 
 /// The range of the id under the cursor, if it can be renamed.
 pub fn renamable(model: &Model, offset: TextSize) -> Option<TextRange> {
-    Cursor::at(model, offset).and_then(id_under).map(|found| found.range)
+    Cursor::at(model, offset).and_then(Cursor::id).map(|found| found.range)
 }
 
 /// The edits, in the order of the text. A shape or edge whose id is the old one plus `_di` follows, as in modelers.
 pub fn rename(model: &Model, offset: TextSize, new_id: &str) -> Result<Vec<TextEdit>, RenameError> {
-    let element = Cursor::at(model, offset).and_then(id_under).ok_or(RenameError::NoId)?.element;
+    let element = Cursor::at(model, offset).and_then(Cursor::id).ok_or(RenameError::NoId)?.element;
     if !is_nc_name(new_id) {
         return Err(RenameError::Invalid { id: new_id.to_owned() });
     }
@@ -47,20 +47,3 @@ fn replace_id(element: Element<'_>, id: &str) -> Vec<TextEdit> {
     let written = escape_text(id, Charset::declared_in(element.model().text().as_bytes()));
     id_range(element).into_iter().chain(element.mentions()).map(|range| TextEdit::replace(range, &written)).collect()
 }
-
-impl fmt::Display for RenameError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoId => write!(f, "Only an id, or a reference to one, can be renamed"),
-            Self::Invalid { id } => {
-                write!(
-                    f,
-                    "`{id}` is not an id: begin with a letter or `_`, and go on with letters, digits, `_`, `-` or `.`"
-                )
-            }
-            Self::Taken { id, by } => write!(f, "`{id}` is already the id of {by}"),
-        }
-    }
-}
-
-impl std::error::Error for RenameError {}

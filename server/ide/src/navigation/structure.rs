@@ -3,7 +3,7 @@
 use bpmn_model::{Kind, Model, TextRange, TextSize};
 use bpmn_syntax::{ColumnUnit, LeafKind, LineIndex, SyntaxKind, SyntaxNode};
 
-use crate::cursor::{Cursor, Part, end_tag_name};
+use crate::cursor::{Cursor, Part, end_tag_name, is_word_character, word_around};
 
 /// Lines that can be hidden, but for the first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ fn ranges_around(text: &str, tree: &SyntaxNode, offset: TextSize) -> Vec<TextRan
     let Some(token) = tree.token_at_offset(offset).max_by_key(|token| is_wordy(token.kind())) else {
         return vec![TextRange::empty(offset)];
     };
-    let mut ranges = vec![word_around(text, offset, |character| character.is_alphanumeric() || character == '_')];
+    let mut ranges = vec![word_around(text, offset, is_word_character)];
     ranges.extend((is_wordy(token.kind()) || token.kind() == SyntaxKind::Comment).then(|| token.text_range()));
     for node in token.parent_ancestors() {
         ranges.extend(content_of(&node));
@@ -68,13 +68,6 @@ fn content_of(node: &SyntaxNode) -> Option<TextRange> {
     let content =
         parts.filter(|part| !matches!(part.kind(), SyntaxKind::StartTag | SyntaxKind::EndTag | SyntaxKind::Whitespace));
     content.map(|part| part.text_range()).reduce(TextRange::cover)
-}
-
-/// The run of such characters that `offset` lies in or at the edge of.
-pub(crate) fn word_around(text: &str, offset: TextSize, is_part: impl Fn(char) -> bool + Copy) -> TextRange {
-    let Some((before, after)) = text.split_at_checked(offset.into()) else { return TextRange::empty(offset) };
-    let end = TextSize::of(text) - TextSize::of(after.trim_start_matches(is_part));
-    TextRange::new(TextSize::of(before.trim_end_matches(is_part)), end)
 }
 
 /// The names in the start and end tag, if the cursor is on one and they agree.

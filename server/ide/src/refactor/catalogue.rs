@@ -21,7 +21,8 @@ macro_rules! actions {
                 match self { $(Self::$name => $heading,)+ }
             }
 
-            pub fn description(self) -> &'static str {
+            #[cfg(test)]
+            pub(super) fn description(self) -> &'static str {
                 match self { $(Self::$name => $description.trim_ascii(),)+ }
             }
         }
