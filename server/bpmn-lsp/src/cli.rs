@@ -3,6 +3,7 @@
 mod apply;
 mod check;
 mod diff;
+mod find;
 mod git_setup;
 mod guide;
 mod layout;
@@ -12,6 +13,7 @@ mod new;
 mod options;
 mod preview;
 mod render;
+mod report;
 mod rule;
 mod show;
 
@@ -21,11 +23,19 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use report::{Format, print_error, printable};
+
 /// Checks, edits and draws BPMN 2.0 files, in an editor or on the command line.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit codes: 0 fine; 1 the answer is no; 2 the call is wrong, or a file cannot be read or written."
+    after_help = "Exit codes: 0 fine; 1 the answer is no; 2 the call is wrong, or a file cannot be read or written.
+
+Examples:
+  bpmn-lsp check                           # every BPMN file below this folder
+  bpmn-lsp show order.bpmn                 # read one without its XML
+  bpmn-lsp render order.bpmn -o order.png
+  bpmn-lsp help apply                      # a command's flags and examples"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -37,50 +47,53 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the language server on stdin and stdout
-    Serve {
-        /// Run the commands that projects name as validators
-        #[arg(long)]
-        allow_validators: bool,
-    },
-    /// Report what is wrong in files and folders
+    /// Report what is wrong in files and folders, and fix it
     Check(check::Arguments),
-    /// Show a file in the browser, and follow its changes
-    Preview(preview::Arguments),
     /// Explain a rule, or list the rules
     Rule(rule::Arguments),
-    /// Edit a file and its diagram with a batch of ops
-    Apply(apply::Arguments),
     /// Start a file with one empty process
     New(new::Arguments),
+    /// Edit a file and its diagram with a batch of ops
+    Apply(apply::Arguments),
     /// Explain how scripts and coding agents edit a file
     Guide(guide::Arguments),
+    /// Print what a file says, without its XML
+    Show(Box<show::Arguments>),
+    /// List the elements that hold a text, or are of a kind
+    Find(find::Arguments),
     /// Draw the whole diagram of a file anew
     Layout(layout::Arguments),
     /// Measure what is wrong with the diagram of a file
     Metrics(metrics::Arguments),
-    /// Draw a file as SVG or PNG
+    /// Make a picture of a file, as SVG or PNG
     Render(Box<render::Arguments>),
-    /// Print what a file says, without its XML
-    Show(Box<show::Arguments>),
-    /// List the elements that hold a text, or are of a kind
-    Find(show::FindArguments),
+    /// Show a file in the browser, and follow its changes
+    Preview(preview::Arguments),
     /// Show what changed between two versions of a file
     Diff(diff::Arguments),
     /// Merge two versions of a file that have a common ancestor
     Merge(merge::Arguments),
     /// Make git diff and merge a repository's BPMN files with this program
     GitSetup(git_setup::Arguments),
-    /// Print completions for a shell
-    #[command(after_help = "Example:\n  source <(bpmn-lsp completions bash)")]
-    Completions { shell: clap_complete::Shell },
-}
+    /// Run the language server on stdin and stdout
+    #[command(after_help = "An editor starts it. With a pipe on stdin, `serve` may be left out.
 
-/// The `--format` of a command that prints a report.
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
+Examples:
+  bpmn-lsp serve
+  bpmn-lsp serve --allow-validators  # only for projects that you trust")]
+    Serve {
+        /// Run the commands that projects name as validators
+        #[arg(long)]
+        allow_validators: bool,
+    },
+    /// Print completions for a shell
+    #[command(after_help = "Examples:
+  source <(bpmn-lsp completions bash)   # in .bashrc
+  bpmn-lsp completions zsh > _bpmn-lsp  # into a folder of $fpath")]
+    Completions {
+        /// The shell to print them for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command ended that did not fail.
@@ -126,7 +139,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Preview(arguments) => preview::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Show(arguments) => show::run(&arguments),
-        Command::Find(arguments) => show::find(&arguments),
+        Command::Find(arguments) => find::run(&arguments),
     }
 }
 
@@ -134,18 +147,4 @@ fn print_completions(shell: clap_complete::Shell) -> Result<Outcome> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "bpmn-lsp", &mut script);
     crate::file::write("-".as_ref(), &script).map(|()| Outcome::Fine)
-}
-
-fn print_error(error: &anyhow::Error) {
-    anstream::eprintln!("error: {}", printable(&format!("{error:#}")));
-}
-
-fn print_refusal(code: &str, message: &str, hint: Option<&str>) {
-    anstream::eprintln!("error[{code}]: {}", printable(message));
-    hint.iter().for_each(|hint| anstream::eprintln!("hint: {}", printable(hint)));
-}
-
-/// `text` without the control characters by which a file could steer the terminal. Line breaks stay.
-fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
 }

@@ -10,13 +10,6 @@ use bpmn_ide::Analysis;
 use bpmn_lint::Settings;
 use bpmn_syntax::{Charset, DecodeError, MAX_FILE_SIZE, decode};
 
-/// How the names of BPMN files end.
-pub(crate) const SUFFIXES: [&str; 3] = [".bpmn", ".bpmn2", ".bpmn20.xml"];
-
-pub(crate) fn is_bpmn(path: &Path) -> bool {
-    SUFFIXES.iter().any(|suffix| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes()))
-}
-
 /// Whether the path is `-`, which stands for stdin or stdout.
 pub(crate) fn is_stdio(path: &Path) -> bool {
     path == Path::new("-")
@@ -55,10 +48,11 @@ impl SourceFile {
     /// Reads a file for a command that has no findings to report bad bytes in.
     pub(crate) fn read_strictly(path: &Path) -> Result<Self> {
         let file = Self::read(path)?;
-        match &file.decode_error {
-            Some(error) => bail!("cannot read {}: {error}", path.display()),
-            None => Ok(file),
-        }
+        file.ensure_decoded().map(|()| file)
+    }
+
+    pub(crate) fn ensure_decoded(&self) -> Result<()> {
+        self.decode_error.as_ref().map_or(Ok(()), |error| bail!("cannot read {}: {error}", self.path.display()))
     }
 
     /// Stands for a file that does not exist.

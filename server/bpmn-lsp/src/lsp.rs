@@ -8,13 +8,14 @@ mod documents;
 mod features;
 mod frames;
 mod panic_guard;
+mod peer;
+mod refusal;
 mod rule_pages;
+mod saving;
 mod server;
 mod settings;
-mod silence;
 mod snapshot;
 mod state;
-mod validation;
 mod workspace;
 
 use std::time::Duration;

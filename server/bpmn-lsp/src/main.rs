@@ -3,6 +3,7 @@
 mod cli;
 mod file;
 mod lsp;
+mod paths;
 mod preview;
 mod project;
 mod settings;

@@ -1,12 +1,13 @@
 //! Serves the live preview to a browser: on loopback, at a random port, behind a secret in the URL.
 
 use std::io::{Cursor, Read};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use bpmn_ide::Analysis;
 use bpmn_ide::preview::{Spot, View};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tiny_http::{Header, Method, Response, Server};
@@ -82,7 +83,7 @@ impl Preview {
     }
 
     pub(crate) fn move_cursor(&self, spot: Spot) {
-        self.site.news.lock().unwrap_or_else(PoisonError::into_inner).cursor = Some(spot);
+        self.site.news.lock().cursor = Some(spot);
     }
 }
 
@@ -138,7 +139,7 @@ impl Site {
 
     fn news(&self) -> Result<Value> {
         let current = self.subject.analysis().context("The file is closed")?;
-        let mut news = self.news.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut news = self.news.lock();
         if !news.analysis.as_ref().is_some_and(|known| Arc::ptr_eq(known, &current)) {
             news.analysis = Some(current);
             news.revision += 1;

@@ -1,26 +1,31 @@
-//! The files of a project that the index reads. They are only ever read as text.
+//! Which files of a project count, and what their names say of them.
 
 use std::path::Path;
 
 use bpmn_ide::workspace::FileKind;
 use ignore::{DirEntry, WalkBuilder};
 
-use crate::file::is_bpmn;
+pub(crate) const BPMN_SUFFIXES: [&str; 3] = [".bpmn", ".bpmn2", ".bpmn20.xml"];
 
-pub(crate) fn kind_of(path: &Path) -> Option<FileKind> {
-    let ends_with = |suffix: &str| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes());
-    if is_bpmn(path) {
-        Some(FileKind::Bpmn)
-    } else if ends_with(".dmn") || ends_with(".dmn11.xml") {
-        Some(FileKind::Dmn)
-    } else {
-        ends_with(".form").then_some(FileKind::Form)
-    }
+pub(crate) fn is_bpmn(path: &Path) -> bool {
+    kind_of(path) == Some(FileKind::Bpmn)
 }
 
-/// The plain files below `folder` that are neither hidden nor ignored. Links are not followed, so none comes twice.
+pub(crate) fn kind_of(path: &Path) -> Option<FileKind> {
+    let kinds =
+        [(FileKind::Bpmn, &BPMN_SUFFIXES[..]), (FileKind::Dmn, &[".dmn", ".dmn11.xml"]), (FileKind::Form, &[".form"])];
+    let is_suffix = |suffix: &&str| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes());
+    kinds.into_iter().find(|(_, suffixes)| suffixes.iter().any(is_suffix)).map(|(kind, _)| kind)
+}
+
+/// A walk that passes over what is hidden, what git ignores, and installed packages.
+pub(crate) fn walk(folder: &Path) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(folder);
+    walk.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules");
+    walk
+}
+
+/// The plain files of a [`walk`]. Links are not followed, so none comes twice.
 pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
-    let walk =
-        WalkBuilder::new(folder).require_git(false).filter_entry(|entry| entry.file_name() != "node_modules").build();
-    walk.filter_map(Result::ok).filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+    walk(folder).build().filter_map(Result::ok).filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
 }

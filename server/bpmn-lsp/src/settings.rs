@@ -1,7 +1,8 @@
 //! Finds and reads the settings files of a BPMN file.
 
+use std::collections::HashMap;
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bpmn_lint::{Bpmnlintrc, ProjectSettings, Settings, SettingsProblem};
@@ -9,6 +10,7 @@ use bpmn_syntax::{ColumnUnit, LineIndex, TextRange, span};
 use dashmap::DashMap;
 
 use crate::file::SourceFile;
+use crate::paths::{absolute, folder_of, from_here};
 use crate::validators;
 
 /// Reads the files anew on every call, so nothing is ever stale, but parses each text only once.
@@ -69,10 +71,7 @@ impl Loader {
             source.value.apply(settings);
         }
         if let Some(source) = &project {
-            let folder = folder_of(&source.path);
-            // Of a file elsewhere, only the name can be meant by a pattern.
-            let relative = file.strip_prefix(folder).or(file.strip_prefix(folder_of(&file))).unwrap_or(&file);
-            source.value.apply(settings, folder, relative);
+            source.apply(settings, &file);
             problems.extend(source.note(source.value.note_on_validators().filter(|_| !settings.allows_validators)));
         }
         if let Some(source) = &bpmnlintrc {
@@ -82,6 +81,21 @@ impl Loader {
             problems.extend(source.note(source.value.note(settings)));
         }
         problems
+    }
+
+    /// A test for whether the nearest settings ignore a file. It looks for them only once a folder.
+    pub(crate) fn ignore_test(&self) -> impl FnMut(&Path) -> bool {
+        let mut by_folder = HashMap::new();
+        move |file| {
+            let read = |path| self.projects.read(path, ProjectSettings::parse, &mut Vec::new());
+            let project = by_folder.entry(folder_of(file).to_owned());
+            let project = project.or_insert_with(|| nearest(file, ProjectSettings::FILE_NAME).and_then(read));
+            project.as_ref().is_some_and(|project| {
+                let mut settings = Settings::default();
+                project.apply(&mut settings, file);
+                settings.is_ignored
+            })
+        }
     }
 }
 
@@ -96,28 +110,6 @@ pub(crate) fn nearest(file: &Path, name: &str) -> Option<PathBuf> {
         }
     }
     None
-}
-
-pub(crate) fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
-/// The absolute path without `..`. Symlinks stay, so that paths read as the user wrote them.
-pub(crate) fn absolute(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        match component {
-            Component::ParentDir => _ = plain.pop(),
-            _ => plain.push(component),
-        }
-    }
-    plain
-}
-
-/// The path from the working directory, if it lies below that.
-pub(crate) fn from_here(path: &Path) -> PathBuf {
-    let path = absolute(path);
-    std::env::current_dir().ok().and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned())).unwrap_or(path)
 }
 
 impl<T> Parsed<T> {
@@ -151,6 +143,15 @@ impl<T> Parsed<T> {
 impl<T> Default for Parsed<T> {
     fn default() -> Self {
         Self(DashMap::new())
+    }
+}
+
+impl Source<ProjectSettings> {
+    fn apply(&self, settings: &mut Settings, file: &Path) {
+        let folder = folder_of(&self.path);
+        // Of a file elsewhere, only the name can be meant by a pattern.
+        let relative = file.strip_prefix(folder).or(file.strip_prefix(folder_of(file))).unwrap_or(file);
+        self.value.apply(settings, folder, relative);
     }
 }
 

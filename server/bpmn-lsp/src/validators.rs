@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use bpmn_lint::{Bpmnlintrc, Remark, Settings, Validator};
 
-use crate::settings::{absolute, folder_of};
+use crate::paths::{absolute, folder_of};
 
 /// No list of findings is longer than this many bytes.
 const MOST_OUTPUT: u64 = 16 << 20;

@@ -1,27 +1,34 @@
 //! `apply`: runs one batch of edit ops on a file.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bpmn_edit::redraw::Mode;
-use bpmn_edit::{EditError, ErrorCode, Op, op};
+use bpmn_edit::{EditError, Op, op};
 use bpmn_ide::batch::{self, Applied, BatchOptions};
 use clap::ValueEnum;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::options::SettingsOptions;
-use super::{Outcome, printable, render};
+use super::report::Reporter;
+use super::{Format, Outcome, render};
 use crate::file::{self, SourceFile, is_stdio};
 use crate::validators;
 
 #[derive(clap::Args)]
-#[command(after_help = "`bpmn-lsp guide` explains the ops.")]
+#[command(
+    after_help = r#"A batch is all or nothing: it exits with 1 if it is refused. `bpmn-lsp guide` explains the ops.
+
+Examples:
+  bpmn-lsp apply order.bpmn --ops ops.json --dry-run --render changes.svg
+  bpmn-lsp apply order.bpmn --ops '[{"op":"add","kind":"task","after":"Activity_ChargeCard"}]'
+  bpmn-lsp apply order.bpmn --ops - --format json < ops.json"#
+)]
 pub(super) struct Arguments {
-    /// The file to edit, or `-` for stdin
+    /// The file to edit, or - for stdin
     file: PathBuf,
-    /// The batch, as JSON; `-` is stdin
-    #[arg(long, value_name = "FILE")]
+    /// The batch, as JSON: a file, - for stdin, or the JSON itself
+    #[arg(long, value_name = "OPS")]
     ops: PathBuf,
     /// What becomes of the diagram
     #[arg(long, value_enum, default_value = "auto")]
@@ -41,7 +48,7 @@ pub(super) struct Arguments {
     /// Also draw the result with its changes marked, as .svg or .png
     #[arg(long, value_name = "FILE")]
     render: Option<PathBuf>,
-    /// Write here rather than in place; `-` is stdout
+    /// Write here rather than in place; - is stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// A short summary, or the whole report
@@ -63,25 +70,10 @@ enum Layout {
     None,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
-    Text,
-    Json,
-}
-
-/// Where a report goes, and in which form.
-#[derive(Clone, Copy)]
-pub(super) struct Reporter {
-    pub(super) format: Format,
-    /// Whether stdout carries the file.
-    pub(super) is_stdout_taken: bool,
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let target = arguments.output.as_deref().unwrap_or(&arguments.file);
     let reporter = Reporter { format: arguments.format, is_stdout_taken: is_stdio(target) };
-    let picture =
-        arguments.render.as_deref().map(|path| Ok::<_, anyhow::Error>((path, render::format_of(path)?))).transpose()?;
+    let picture_format = arguments.render.as_deref().map(render::format_of).transpose()?;
     let ops = match read_ops(arguments)? {
         Ok(ops) => ops,
         Err(error) => return reporter.refuse(&error),
@@ -94,7 +86,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         Err(error) => return reporter.refuse(&error),
     };
     applied.report.written = !arguments.dry_run && file.save(applied.draft.text(), arguments.output.as_deref())?;
-    if let Some((path, format)) = picture {
+    if let Some((path, format)) = arguments.render.as_deref().zip(picture_format) {
         let notes =
             draw(&applied, path, format).unwrap_or_else(|error| vec![format!("There is no picture: {error:#}")]);
         applied.report.notes.extend(notes);
@@ -114,7 +106,10 @@ fn read_ops(arguments: &Arguments) -> Result<Result<Vec<Op>, EditError>> {
         return Ok(Err(EditError::usage("The file and the ops cannot both come from stdin")
             .with_hint("Put one of them into a file")));
     }
-    let text = SourceFile::read_strictly(&arguments.ops)?.text;
+    let text = match arguments.ops.to_str().filter(|ops| ops.trim_start().starts_with(['[', '{'])) {
+        Some(batch) if !arguments.ops.exists() => batch.into(),
+        _ => SourceFile::read_strictly(&arguments.ops)?.text,
+    };
     let not_json =
         |error| EditError::usage(format!("The ops are not JSON: {error}")).with_hint("`bpmn-lsp guide` shows a batch");
     Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))
@@ -122,12 +117,13 @@ fn read_ops(arguments: &Arguments) -> Result<Result<Vec<Op>, EditError>> {
         .and_then(|batch| op::read_ops(&batch)))
 }
 
-/// Writes the picture, and returns the renderer's notes.
+/// Writes the picture, and returns notes on it.
 fn draw(applied: &Applied, path: &Path, format: bpmn_render::Format) -> Result<Vec<String>> {
     let options = bpmn_render::Options { format, changes: Some(applied.report.halos()), ..Default::default() };
     let picture = bpmn_render::render(applied.draft.model(), &options)?;
     file::write(path, &picture.image.bytes)?;
-    Ok(picture.notes)
+    let legend = render::problem_lines(&picture).map(|problem| format!("Layout problem {problem}"));
+    Ok(picture.notes.iter().cloned().chain(legend).collect())
 }
 
 impl Arguments {
@@ -144,25 +140,5 @@ impl Arguments {
             strict: self.strict,
             keep_flow_ids: self.keep_flow_ids.then_some(true),
         }
-    }
-}
-
-impl Reporter {
-    pub(super) fn print(self, json: &Value, text: &str) -> Result<()> {
-        let report = if self.format == Format::Json { format!("{json}\n") } else { printable(text) };
-        let mut stream: Box<dyn Write> =
-            if self.is_stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
-        Ok(stream.write_all(report.as_bytes())?)
-    }
-
-    pub(super) fn refuse(self, error: &EditError) -> Result<Outcome> {
-        let op = error.op.map(|index| format!("op {index}: ")).unwrap_or_default();
-        let hint = error.hint.as_ref().map(|hint| format!("hint: {hint}\n")).unwrap_or_default();
-        let to_stream = Self { is_stdout_taken: self.is_stdout_taken || self.format == Format::Text, ..self };
-        to_stream.print(
-            &json!({ "ok": false, "written": false, "error": error }),
-            &format!("error[{}]: {op}{error}\n{hint}", error.code),
-        )?;
-        Ok(if error.code == ErrorCode::Usage { Outcome::Failed } else { Outcome::No })
     }
 }

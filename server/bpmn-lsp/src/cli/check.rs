@@ -2,40 +2,51 @@
 
 mod fix;
 mod github;
+mod inputs;
 mod json;
-mod neighbours;
+mod printer;
 mod sarif;
+mod summary;
 mod text;
-mod walk;
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use bpmn_ide::{Analysis, AppliedFix, fix_all};
-use bpmn_lint::{Finding, Severity};
+use bpmn_ide::fix_all;
+use bpmn_lint::Severity;
 use indicatif::{ProgressBar, ProgressDrawTarget};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::options::SettingsOptions;
+use super::report::{report_stream, say};
 use super::{Outcome, print_error};
-use crate::file::{SourceFile, is_stdio};
+use crate::file::is_stdio;
 use crate::validators;
-use neighbours::Neighbours;
+use inputs::{Input, Inputs};
+use printer::{Checked, Printer, Totals};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  bpmn-lsp check
-  bpmn-lsp check order.bpmn --profile c8
-  bpmn-lsp check processes --format json --max-warnings 0
-  bpmn-lsp check --fix")]
+#[command(after_help = "It exits with 1 if there is an error. `bpmn-lsp rule CODE` explains a finding.
+
+Examples:
+  bpmn-lsp check                          # every BPMN file below this folder
+  bpmn-lsp check order.bpmn --profile c7  # as Camunda 7 would see it
+  bpmn-lsp check --fix                    # apply the safe fixes
+  bpmn-lsp check --format short --min-severity warning
+  bpmn-lsp check processes --format json --max-warnings 0")]
 pub(super) struct Arguments {
     /// Files and folders, or - for stdin [default: .]
     paths: Vec<PathBuf>,
-    #[arg(long, value_enum, default_value_t = FormatName::Text)]
-    format: FormatName,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Print only findings that are this grave; the others still count
+    #[arg(long, value_enum, value_name = "SEVERITY")]
+    min_severity: Option<Level>,
     /// Exit with 1 if there are more warnings than this
     #[arg(long, value_name = "N")]
     max_warnings: Option<usize>,
@@ -46,9 +57,11 @@ pub(super) struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum FormatName {
+enum Format {
     /// For people, with source snippets
     Text,
+    /// For people and for grep, one finding a line
+    Short,
     /// One event a line
     Json,
     /// SARIF 2.1.0, for code scanning
@@ -57,34 +70,20 @@ enum FormatName {
     Github,
 }
 
-/// A way to print findings. Files are prepared in parallel, and written in order.
-trait Format: Sync {
-    type Prepared: Send;
-
-    fn prepare(&self, path: &Path, analysis: &Analysis) -> Self::Prepared;
-
-    /// Adds what `--fix` did to a file.
-    fn note_fixes(&self, _prepared: &mut Self::Prepared, _path: &Path, _fixes: Vec<AppliedFix>) {}
-
-    fn begin(&mut self, _out: &mut dyn Write) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn write(&mut self, out: &mut dyn Write, prepared: Self::Prepared) -> io::Result<()>;
-
-    fn end(&mut self, out: &mut dyn Write, totals: &Totals) -> io::Result<()>;
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    Error,
+    Warning,
+    Info,
+    Hint,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-struct Totals {
-    files: usize,
-    errors: usize,
-    warnings: usize,
-    /// How many files their engine would refuse.
-    refused: usize,
-    /// How many files could not be checked.
-    failed: usize,
-    fixes: usize,
+/// What came of one file.
+struct Turn<P> {
+    /// None for a file that settings ignore, or that could not be checked.
+    prepared: Option<P>,
+    totals: Totals,
+    failure: Option<anyhow::Error>,
 }
 
 /// So many files are checked between two writes, which bounds memory and lets output flow.
@@ -98,115 +97,92 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         return fix::print_diffs(arguments);
     }
     let totals = match arguments.format {
-        FormatName::Text => check_all(arguments, text::Text::for_stdout())?,
-        FormatName::Json => check_all(arguments, json::Events::default())?,
-        FormatName::Sarif => check_all(arguments, sarif::Log::default())?,
-        FormatName::Github => check_all(arguments, github::Annotations)?,
+        Format::Text => check_all(arguments, text::Text::with_snippets())?,
+        Format::Short => check_all(arguments, text::Text::default())?,
+        Format::Json => check_all(arguments, json::Events::default())?,
+        Format::Sarif => check_all(arguments, sarif::Log::default())?,
+        Format::Github => check_all(arguments, github::Annotations)?,
     };
-    Ok(match totals {
-        Totals { failed: 1.., .. } => Outcome::Failed,
-        Totals { errors: 1.., .. } => Outcome::No,
-        Totals { warnings, .. } if arguments.max_warnings.is_some_and(|most| warnings > most) => Outcome::No,
-        _ => Outcome::Fine,
+    let has_too_many_warnings = arguments.max_warnings.is_some_and(|most| totals.warnings > most);
+    Ok(match totals.errors > 0 || has_too_many_warnings {
+        _ if totals.has_failures() => Outcome::Failed,
+        true => Outcome::No,
+        false => Outcome::Fine,
     })
 }
 
-fn check_all<F: Format>(arguments: &Arguments, mut format: F) -> Result<Totals> {
-    let (paths, failures) = walk::files(&arguments.paths);
+fn check_all(arguments: &Arguments, mut printer: impl Printer) -> Result<Totals> {
+    let Inputs { files, failures } = Inputs::find(&arguments.paths, &arguments.settings);
     failures.iter().for_each(print_error);
-    let neighbours = Neighbours::read(&arguments.paths, &paths);
-    let mut totals = Totals { failed: failures.len(), ..Totals::default() };
+    if files.is_empty() && failures.is_empty() {
+        say("warning", "found no BPMN file; hidden folders and what .gitignore names are passed over");
+    }
+    let mut totals = Totals { unchecked: failures.len(), ..Totals::default() };
     // A fixed stdin goes to stdout, which then carries nothing else.
-    let is_stdout_taken = arguments.fixing.fix && paths.iter().any(|path| is_stdio(path));
-    let mut out =
-        BufWriter::<Box<dyn Write>>::new(if is_stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) });
-    let progress = ProgressBar::with_draw_target(Some(paths.len() as u64), ProgressDrawTarget::hidden());
+    let mut out = BufWriter::new(report_stream(arguments.fixing.fix && files.iter().any(|file| is_stdio(&file.path))));
+    let progress = ProgressBar::with_draw_target(Some(files.len() as u64), ProgressDrawTarget::hidden());
     let mut said = HashSet::new();
-    format.begin(&mut out)?;
-    for batch in paths.chunks(BATCH) {
-        let check = |path: &PathBuf| check_file(arguments, &format, &neighbours, path);
-        // One file, as on every save, is done before a thread pool would have started.
-        let results: Vec<_> =
-            if let [path] = batch { vec![check(path)] } else { batch.par_iter().map(check).collect() };
+    printer.begin(&mut out)?;
+    for batch in &files.into_iter().chunks(BATCH) {
+        let turns = in_parallel(batch.collect(), |input| check_file(arguments, &printer, input));
+        progress.inc(turns.len() as u64);
         progress.suspend(|| {
-            for result in results {
-                match result {
-                    Ok(None) => {}
-                    Ok(Some((prepared, counted))) => {
-                        format.write(&mut out, prepared)?;
-                        totals += counted;
-                    }
-                    Err(error) => {
-                        // One bad settings file fails every file below it.
-                        if said.insert(error.to_string()) {
-                            print_error(&error);
-                        }
-                        totals.failed += 1;
-                    }
-                }
+            for turn in turns {
+                totals += turn.totals;
+                // One bad settings file fails every file below it.
+                turn.failure.iter().filter(|failure| said.insert(failure.to_string())).for_each(print_error);
+                turn.prepared.map_or(Ok(()), |prepared| printer.write(&mut out, prepared))?;
             }
             out.flush()
         })?;
         if progress.is_hidden() && progress.elapsed() > PATIENCE && io::stderr().is_terminal() {
             progress.set_draw_target(ProgressDrawTarget::stderr());
         }
-        progress.inc(batch.len() as u64);
     }
     progress.finish_and_clear();
-    format.end(&mut out, &totals)?;
+    printer.end(&mut out, &totals)?;
     out.flush()?;
     Ok(totals)
 }
 
-/// None for a file that settings ignore.
-fn check_file<F: Format>(
-    arguments: &Arguments,
-    format: &F,
-    neighbours: &Neighbours,
-    path: &Path,
-) -> Result<Option<(F::Prepared, Totals)>> {
-    let settings = arguments.settings.settings_for(path)?;
-    if settings.is_ignored {
-        return Ok(None);
-    }
-    let file = SourceFile::read(path)?;
-    let (mut analysis, mut fixes) = (file.analyse(settings), Vec::new());
+/// One file, as on every save, is done before a thread pool would have started.
+fn in_parallel<T: Send>(files: Vec<Input>, work: impl Fn(Input) -> T + Send + Sync) -> Vec<T> {
+    if files.len() == 1 { files.into_iter().map(work).collect() } else { files.into_par_iter().map(work).collect() }
+}
+
+fn check_file<P: Printer>(arguments: &Arguments, printer: &P, input: Input) -> Turn<P::Prepared> {
+    let (file, mut analysis) = match input.open() {
+        Ok(Some(opened)) => opened,
+        other => {
+            let totals = Totals { unchecked: other.is_err().into(), ..Totals::default() };
+            return Turn { prepared: None, totals, failure: other.err() };
+        }
+    };
+    let (mut fixes, mut failure) = (Vec::new(), None);
     if arguments.fixing.fix {
         let fixed = fix_all(&analysis, arguments.fixing.safety());
-        file.save(fixed.analysis.text(), None)?;
-        (analysis, fixes) = (fixed.analysis, fixed.applied);
+        match file.save(fixed.analysis.text(), None) {
+            Ok(_) => (analysis, fixes) = (fixed.analysis, fixed.applied),
+            Err(error) => failure = Some(error),
+        }
     }
-    let remarks = validators::run(analysis.settings(), path, analysis.text());
-    let analysis = analysis.with_remarks(remarks.into()).among(neighbours.of(path));
-    let findings = analysis.findings();
-    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-    let refused = usize::from(findings.iter().any(|finding| finding.blocks_deploy));
-    let totals = Totals {
-        files: 1,
-        errors: count(Severity::Error),
-        warnings: count(Severity::Warning),
-        refused,
-        failed: 0,
-        fixes: fixes.len(),
-    };
-    let mut prepared = format.prepare(path, &analysis);
-    format.note_fixes(&mut prepared, path, fixes);
-    Ok(Some((prepared, totals)))
+    let remarks = validators::run(analysis.settings(), &file.path, analysis.text());
+    if !remarks.is_empty() {
+        analysis = analysis.with_remarks(remarks.into());
+    }
+    let checked = Checked { path: &file.path, analysis: &analysis, fixes, min_severity: arguments.min_severity() };
+    let totals = Totals { unwritten: failure.is_some().into(), ..Totals::of(&analysis) };
+    Turn { prepared: Some(printer.prepare(checked)), totals, failure }
 }
 
-/// The findings that people are shown: a hint only where settings ask for it.
-fn shown(analysis: &Analysis) -> impl Iterator<Item = &Finding> {
-    let is_chosen = |finding: &Finding| analysis.settings().severity_of(&finding.code).is_some();
-    analysis.findings().iter().filter(move |finding| finding.severity < Severity::Hint || is_chosen(finding))
-}
-
-impl std::ops::AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.files += other.files;
-        self.errors += other.errors;
-        self.warnings += other.warnings;
-        self.refused += other.refused;
-        self.failed += other.failed;
-        self.fixes += other.fixes;
+impl Arguments {
+    fn min_severity(&self) -> Option<Severity> {
+        match self.min_severity {
+            Some(Level::Error) => Some(Severity::Error),
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Info) => Some(Severity::Info),
+            Some(Level::Hint) => Some(Severity::Hint),
+            None => matches!(self.format, Format::Json).then_some(Severity::Hint),
+        }
     }
 }

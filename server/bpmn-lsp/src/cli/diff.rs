@@ -4,22 +4,34 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use bpmn_edit::diff::{diff, ensure_comparable};
 use bpmn_model::Model;
 use clap::ValueEnum;
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::{Outcome, printable, render};
+use super::report::{Refusal, say};
+use super::{Outcome, printable};
 use crate::file::{self, SourceFile};
+use crate::project::is_bpmn;
 
 #[derive(clap::Args)]
 #[command(override_usage = "bpmn-lsp diff [OPTIONS] <OLD> <NEW>")]
+#[command(after_help = "It exits with 1 if the process differs, and with 0 if nothing or only the layout does.
+
+Examples:
+  bpmn-lsp diff old.bpmn new.bpmn
+  bpmn-lsp diff old.bpmn new.bpmn -o changes.svg")]
 pub(super) struct Arguments {
-    /// The old and the new file; one may be - for stdin
-    #[arg(required = true, value_name = "OLD> <NEW")]
-    files: Vec<PathBuf>,
-    /// [default: by the output's name, else text]
+    /// The older version, or - for stdin
+    old: PathBuf,
+    /// The newer version, or - for stdin
+    #[arg(required_unless_present = "git")]
+    new: Option<PathBuf>,
+    /// The rest of what git passes.
+    #[arg(hide = true)]
+    rest: Vec<PathBuf>,
+    /// A list of the changes, or a picture of both versions [default: by the output's name, else text]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Write here rather than to stdout
@@ -42,13 +54,14 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
-    if arguments.git {
-        return for_git(&arguments.files).map(|()| Outcome::Fine);
-    }
-    let [old, new] = &arguments.files[..] else { bail!("give two files, the old and the new") };
+    let (old, Some(new), false) = (&arguments.old, &arguments.new, arguments.git) else {
+        let from_git: Vec<_> = [&arguments.old].into_iter().chain(&arguments.new).chain(&arguments.rest).collect();
+        return for_git(&from_git).map(|()| Outcome::Fine);
+    };
+    ensure!(arguments.rest.is_empty(), "give two files, the old and the new");
     file::ensure_one_stdin([old, new])?;
     let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
-    if file::is_bpmn(output) {
+    if is_bpmn(output) {
         bail!("{} is a name for a model, not for a diff", output.display());
     }
     let (old, new) = (read(&SourceFile::read_strictly(old)?)?, read(&SourceFile::read_strictly(new)?)?);
@@ -63,10 +76,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
             let options = bpmn_render::Options { format, plane: arguments.plane.clone(), ..Default::default() };
             let (image, notes) = match bpmn_ide::pictures::comparison(&old, &new, &diff, &options) {
                 Ok(drawn) => drawn,
-                // Exit code 1 would say that the files differ.
-                Err(error) => return Ok(render::refuse(&error).max(Outcome::Failed)),
+                Err(error) => {
+                    error.print();
+                    // Exit code 1 would say that the files differ.
+                    return Ok(Outcome::Failed);
+                }
             };
-            notes.iter().for_each(|note| anstream::eprintln!("note: {}", printable(note)));
+            notes.iter().for_each(|note| say("note", note));
             file::write(output, &image.bytes)?;
         }
     }
@@ -81,7 +97,7 @@ fn read(file: &SourceFile) -> Result<Model> {
 
 /// Git passes a path alone for an unmerged file; else the path, then file, hash and mode of each side, and after a
 /// rename the new path and a message.
-fn for_git(arguments: &[PathBuf]) -> Result<()> {
+fn for_git(arguments: &[&PathBuf]) -> Result<()> {
     let (path, old, new, renamed) = match arguments {
         [path] => return print_coloured(&format!("* Unmerged path {}\n", path.display())),
         [path, old, _, _, new, _, _, rest @ ..] => (path, old, new, rest.first().unwrap_or(path)),

@@ -7,11 +7,15 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 
 use super::{Outcome, printable};
-use crate::file::{self, SUFFIXES};
+use crate::file;
+use crate::project::BPMN_SUFFIXES;
 
 const PROGRAM: &str = env!("CARGO_BIN_NAME");
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bpmn-lsp git-setup            # once in each clone
+  bpmn-lsp git-setup --private  # with nothing to commit")]
 pub(super) struct Arguments {
     /// Any folder in the repository
     #[arg(default_value = ".")]
@@ -30,7 +34,7 @@ pub(super) fn run(Arguments { folder, private }: &Arguments) -> Result<Outcome> 
     let settings = [
         ("diff.bpmn.command", format!("{program} diff --git --")),
         ("merge.bpmn.name", "BPMN merge by element".to_owned()),
-        ("merge.bpmn.driver", format!("{} merge --name=%P %O %A %B", program.replace('%', "%%"))),
+        ("merge.bpmn.driver", merge_driver(&program)),
     ];
     let is_new = add_attributes(&attributes).with_context(|| format!("cannot change {}", attributes.display()))?;
     for (key, value) in settings {
@@ -41,6 +45,14 @@ pub(super) fn run(Arguments { folder, private }: &Arguments) -> Result<Outcome> 
         anstream::println!("Commit .gitattributes. Git does not share drivers, so run this command in each clone.");
     }
     Ok(Outcome::Fine)
+}
+
+/// Git takes a driver that it cannot start for a conflict, and leaves our side without markers, ready to be added. So
+/// where the program is missing, as it may be for a graphical client, git merges the lines.
+fn merge_driver(program: &str) -> String {
+    let program = program.replace('%', "%%");
+    let fallback = "exec git merge-file -L ours -L base -L theirs %A %O %B";
+    format!("command -v {program} >/dev/null || {fallback}; {program} merge --name=%P %O %A %B")
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
@@ -78,7 +90,7 @@ fn add_attributes(path: &Path) -> Result<bool> {
     };
     let text = String::from_utf8_lossy(&bytes).into_owned();
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let lines = SUFFIXES.map(|suffix| format!("*{suffix} diff=bpmn merge=bpmn"));
+    let lines = BPMN_SUFFIXES.map(|suffix| format!("*{suffix} diff=bpmn merge=bpmn"));
     let missing: Vec<_> = lines.into_iter().filter(|line| !text.lines().any(|old| old.trim() == line)).collect();
     if missing.is_empty() {
         return Ok(false);

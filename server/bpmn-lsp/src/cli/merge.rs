@@ -8,10 +8,14 @@ use anyhow::{Context, Result, bail};
 use bpmn_edit::merge::{Merged, merge};
 use bpmn_model::Model;
 
-use super::{Outcome, printable};
+use super::{Outcome, report};
 use crate::file::{self, SourceFile};
 
 #[derive(clap::Args)]
+#[command(after_help = "On a conflict it exits with 1, and leaves both sides between git's markers.
+
+Examples:
+  bpmn-lsp merge base.bpmn ours.bpmn theirs.bpmn -o merged.bpmn")]
 pub(super) struct Arguments {
     /// The version that both sides started from
     base: PathBuf,
@@ -31,12 +35,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let Arguments { base, ours, theirs, output, name } = arguments;
     file::ensure_one_stdin([base, ours, theirs])?;
     let files = [SourceFile::read(base)?, SourceFile::read(ours)?, SourceFile::read(theirs)?];
-    let say = |kind: &str, message: &str| {
-        anstream::eprintln!(
-            "{}",
-            printable(&format!("{kind}: {}: {message}", name.as_ref().unwrap_or(ours).display()))
-        );
-    };
+    let say =
+        |kind, message: &str| report::say(kind, &format!("{}: {message}", name.as_ref().unwrap_or(ours).display()));
     let (bytes, has_conflicts) = match merge_models(&files) {
         Ok(merged) => {
             merged.notes.iter().for_each(|note| say("note", note));

@@ -13,9 +13,13 @@ use super::{Format, Outcome, printable};
 use crate::file::SourceFile;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bpmn-lsp metrics order.bpmn
+  bpmn-lsp metrics order.bpmn --format json")]
 pub(super) struct Arguments {
     /// The file to measure, or `-` for stdin
     file: PathBuf,
+    /// How to report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }

@@ -10,14 +10,17 @@ use bpmn_model::{Engine, Kind, Model};
 use clap::ValueEnum;
 use serde_json::json;
 
-use super::Outcome;
-use super::apply::{Format, Reporter};
 use super::options::SettingsOptions;
+use super::report::Reporter;
+use super::{Format, Outcome};
 use crate::file::{self, is_stdio};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bpmn-lsp new invoice.bpmn --name Invoice
+  bpmn-lsp new refund.bpmn --name 'Refund order' --target camunda8")]
 pub(super) struct Arguments {
-    /// The file to create, or `-` for stdout
+    /// The file to create, or - for stdout
     file: PathBuf,
     /// The name of the process
     #[arg(long)]
@@ -31,6 +34,7 @@ pub(super) struct Arguments {
     /// The engine to write it for
     #[arg(long, value_enum)]
     target: Option<Target>,
+    /// How to report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]

@@ -8,12 +8,13 @@ use bpmn_lint::{ProfileChoice, Settings};
 use clap::ValueEnum;
 use dashmap::DashSet;
 
-use super::printable;
+use super::report::say;
 use crate::settings::{Loader, Search};
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Settings")]
 pub(super) struct SettingsOptions {
-    /// The engine whose rules apply
+    /// The engine whose rules apply [default: as the settings say, else auto]
     #[arg(long, value_enum)]
     profile: Option<Profile>,
     /// Read this bpmn-lsp.toml or .bpmnlintrc instead of the nearest ones
@@ -34,8 +35,10 @@ enum Profile {
     /// No engine
     None,
     /// Camunda 7, CIB seven or Operaton
+    #[value(alias = "camunda7")]
     C7,
     /// Camunda 8
+    #[value(alias = "camunda8")]
     C8,
 }
 
@@ -52,7 +55,7 @@ impl SettingsOptions {
                 return Err(problem.into());
             }
             if SAID.insert(problem.to_string()) {
-                anstream::eprintln!("note: {}", printable(&problem.to_string()));
+                say("note", &problem.to_string());
             }
         }
         settings.profile = match self.profile {

@@ -1,25 +1,30 @@
 //! `preview`: the live picture of a file on disk, in a browser.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use bpmn_ide::Analysis;
 use bpmn_lint::Settings;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::options::SettingsOptions;
+use super::report::say;
 use crate::file::SourceFile;
 use crate::preview::{Preview, Request, Subject};
+use crate::validators;
 
 #[derive(clap::Args)]
 #[command(after_help = "It prints the address, and serves until it is interrupted.
 
-Example:
-  bpmn-lsp preview order.bpmn")]
+Examples:
+  bpmn-lsp preview order.bpmn
+  bpmn-lsp preview order.bpmn --no-open")]
 pub(super) struct Arguments {
+    /// The file to show
     file: PathBuf,
     /// Do not open a browser
     #[arg(long)]
@@ -44,7 +49,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let preview = Preview::start(Box::new(file))?;
     crate::file::write("-".as_ref(), format!("{}\n", preview.url()).as_bytes())?;
     if !arguments.no_open && open::that_detached(preview.url()).is_err() {
-        eprintln!("No browser opened; open the address yourself.");
+        say("note", "no browser opened; open the address yourself");
     }
     loop {
         std::thread::park();
@@ -55,12 +60,13 @@ impl Subject for WatchedFile {
     /// An editor that saves by renaming leaves no file for a moment, so the last reading stays until there is a new one.
     fn analysis(&self) -> Option<Arc<Analysis>> {
         let stamp = self.path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = self.latest.lock();
         if stamp.is_some()
             && stamp != latest.0
             && let Ok(file) = SourceFile::read(&self.path)
         {
-            *latest = (stamp, Arc::new(file.analyse(Arc::clone(&self.settings))));
+            let remarks = validators::run(&self.settings, &self.path, &file.text);
+            *latest = (stamp, Arc::new(file.analyse(Arc::clone(&self.settings)).with_remarks(remarks.into())));
         }
         Some(Arc::clone(&latest.1))
     }

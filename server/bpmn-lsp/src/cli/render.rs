@@ -1,27 +1,32 @@
 //! `render`: a picture of a file, and a report on it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use bpmn_ide::pictures::{self, Story};
 use bpmn_lint::{Settings, Severity};
-use bpmn_render::{Around, ErrorCode, Options, Picture, RenderError};
+use bpmn_render::{Around, Options, Picture};
 use clap::ValueEnum;
 use serde_json::json;
 
+use super::report::{Refusal, report_stream, say};
 use super::{Outcome, printable};
 use crate::file::{self, SourceFile};
+use crate::project::is_bpmn;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bpmn-lsp render order.bpmn -o order.svg
+  bpmn-lsp render order.bpmn --problems -o problems.png
+  bpmn-lsp render order.bpmn --around Activity_ChargeCard --theme dark -o card.svg")]
 pub(super) struct Arguments {
     /// The file to draw, or - for stdin
     file: PathBuf,
     /// Where to write the picture, or - for stdout [default: a temporary file]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// [default: by the output's name; PNG for a temporary file, SVG for stdout]
+    /// The kind of picture [default: by the output's name; PNG for a temporary file, SVG for stdout]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// The zoom
@@ -30,6 +35,7 @@ pub(super) struct Arguments {
     /// The longest edge in pixels, or 0 for no limit; a larger picture is scaled down
     #[arg(long, value_name = "PIXELS", default_value_t = Options::default().max_size)]
     max_size: u32,
+    /// The colours
     #[arg(long, value_enum, default_value_t = Theme::Light)]
     theme: Theme,
     /// A TrueType or OpenType file, for characters in a PNG that the bundled font lacks
@@ -64,7 +70,7 @@ struct Crop {
     #[arg(long, value_name = "ID")]
     around: Option<String>,
     /// How many steps the neighbourhood reaches
-    #[arg(long, requires = "around", default_value_t = Around::usual_depth())]
+    #[arg(long, value_name = "N", requires = "around", default_value_t = Around::usual_depth())]
     depth: usize,
     /// Let the neighbourhood enter and leave sub-processes
     #[arg(long, requires = "around")]
@@ -102,11 +108,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     if to_stdout && options.tiles {
         bail!("tiles are several files, so they cannot go to stdout");
     }
-    if let Some(output) = arguments.output.as_deref().filter(|&output| file::is_bpmn(output)) {
+    if let Some(output) = arguments.output.as_deref().filter(|&output| is_bpmn(output)) {
         bail!("{} is a name for a model, not for its picture", output.display());
     }
     let analysis = SourceFile::read_strictly(&arguments.file)?.analyse(with_all_runs());
-    let mut out: Box<dyn Write> = if to_stdout { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
+    let mut out = report_stream(to_stdout);
     let run = arguments.run.as_ref().map(|element| pictures::run(&analysis, element.as_deref())).transpose();
     let drawn = run.and_then(|run| {
         let story;
@@ -115,11 +121,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     });
     let (picture, story) = match drawn {
         Ok(drawn) => drawn,
-        Err(error) if arguments.json => {
-            writeln!(out, "{:#}", json!({ "error": error }))?;
-            return Ok(outcome_of(&error));
+        Err(error) => {
+            match arguments.json {
+                true => writeln!(out, "{:#}", json!({ "error": error }))?,
+                false => error.print(),
+            }
+            return Ok(error.outcome());
         }
-        Err(error) => return Ok(refuse(&error)),
     };
     let output = arguments.output.clone().map_or_else(|| temporary_file(options.format), Ok)?;
     file::write(&output, &picture.image.bytes)?;
@@ -131,7 +139,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     } else {
         write!(out, "{}", printable(&text_report(&picture, &output)))?;
         story.iter().try_for_each(|story| write!(out, "{}", printable(&told(story))))?;
-        print_notes(&picture);
+        picture.notes.iter().for_each(|note| say("note", note));
     }
     Ok(Outcome::Fine)
 }
@@ -152,20 +160,6 @@ fn told(story: &Story) -> String {
 pub(super) fn format_of(output: &Path) -> Result<bpmn_render::Format> {
     let format = output.extension().and_then(|extension| bpmn_render::Format::of_extension(extension.to_str()?));
     format.with_context(|| format!("cannot tell the format of {}: end its name in .svg or .png", output.display()))
-}
-
-pub(super) fn print_notes(picture: &Picture) {
-    picture.notes.iter().for_each(|note| anstream::eprintln!("note: {}", printable(note)));
-}
-
-/// Says why there is no picture.
-pub(super) fn refuse(error: &RenderError) -> Outcome {
-    super::print_refusal(error.code.into(), &error.message, error.hint.as_deref());
-    outcome_of(error)
-}
-
-fn outcome_of(error: &RenderError) -> Outcome {
-    if error.code == ErrorCode::Usage { Outcome::Failed } else { Outcome::No }
 }
 
 impl Arguments {
@@ -236,14 +230,18 @@ fn json_report(picture: &Picture, story: Option<&Story>, output: &Path) -> serde
 fn text_report(picture: &Picture, output: &Path) -> String {
     let whole = Some(output.to_owned()).filter(|output| !file::is_stdio(output));
     let files = whole.into_iter().chain(picture.tiles.iter().map(|tile| numbered(output, tile.n)));
-    let problems = picture.problems.iter().map(|listed| {
+    files.map(|file| file.display().to_string()).chain(problem_lines(picture)).map(|line| line + "\n").collect()
+}
+
+/// What the numbers in a picture stand for.
+pub(super) fn problem_lines(picture: &Picture) -> impl Iterator<Item = String> {
+    picture.problems.iter().map(|listed| {
         let detail = listed.problem.detail.map(|detail| format!(" ({detail})")).unwrap_or_default();
         let place = match listed.tile {
             Some(tile) => format!(" [tile {tile}]"),
             None if listed.drawn => String::new(),
             None => " [no badge]".to_owned(),
         };
-        format!("{}. {}{detail}: {}{place}\n", listed.n, listed.problem.kind.name(), listed.problem.ids.join(", "))
-    });
-    files.map(|file| format!("{}\n", file.display())).chain(problems).collect()
+        format!("{}. {}{detail}: {}{place}", listed.n, listed.problem.kind.name(), listed.problem.ids.join(", "))
+    })
 }

@@ -9,8 +9,8 @@ use super::Outcome;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  bpmn-lsp rule c7/implementation
-  bpmn-lsp rule lint")]
+  bpmn-lsp rule c7/implementation  # one rule, with examples
+  bpmn-lsp rule lint               # the rules of one family")]
 pub(super) struct Arguments {
     /// A code to explain, or a family to list [default: list all rules]
     code: Option<String>,

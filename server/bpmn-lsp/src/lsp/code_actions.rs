@@ -1,9 +1,11 @@
 //! Code actions: quick fixes, refactorings and "fix all". An edit is worked out only when its action is chosen.
 
+mod silence;
+
 use std::sync::Arc;
 
 use bpmn_edit::{EditError, FixOp};
-use bpmn_ide::{Action, Safety, automatic_fix, fix_all, refactorings};
+use bpmn_ide::{Action, Safety, automatic_fix, findings_at, fix_all, refactorings};
 use bpmn_syntax::TextRange;
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
@@ -11,10 +13,12 @@ use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::commands::{self, refusal};
+use super::commands::{self, RUN_ACTION, SELECT_LABEL};
 use super::diagnostics::to_diagnostic;
+use super::refusal::refusal;
 use super::snapshot::Snapshot;
 use super::state::State;
+pub(super) use silence::is_silencer;
 
 const FIX_ALL: &str = "source.fixAll.bpmn";
 
@@ -45,28 +49,35 @@ pub(super) fn kinds() -> Vec<CodeActionKind> {
     [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR].into_iter().chain(own.map(CodeActionKind::new)).collect()
 }
 
-pub(super) fn list(state: &State, snapshot: &Snapshot, params: &CodeActionParams) -> CodeActionResponse {
-    let only = params.context.only.as_deref();
+/// The actions at `selection`: all of the kinds in `only`, or without it those that are shown unasked.
+pub(super) fn list(
+    state: &State,
+    snapshot: &Snapshot,
+    selection: TextRange,
+    only: Option<&[CodeActionKind]>,
+) -> Vec<CodeAction> {
     let is_asked_for = |kind: &str| only.is_some_and(|only| only.iter().any(|asked| covers(asked.as_str(), kind)));
-    let selection = snapshot.text_range(params.range);
+    let wants_fixes = only.is_none() || is_asked_for("quickfix");
+    let analysis = &snapshot.analysis;
     let mut actions = Vec::new();
-    if only.is_none() || is_asked_for("quickfix") {
+    if wants_fixes {
         actions.extend(quick_fixes(snapshot, selection));
     }
     if only.is_none() || Action::ALL.iter().any(|action| is_asked_for(action.kind())) {
-        let all = refactorings(&snapshot.analysis, selection).into_iter();
+        let all = refactorings(analysis, selection).into_iter();
         for found in all.filter(|found| is_asked_for(found.action.kind()) || (only.is_none() && found.is_prominent)) {
-            let choice = Choice::Refactoring { range: params.range, title: found.title.clone() };
+            let choice = Choice::Refactoring { range: snapshot.range(selection), title: found.title.clone() };
             actions.extend(offer(snapshot, found.title, found.action.kind(), choice));
         }
     }
-    let analysis = &snapshot.analysis;
-    if is_asked_for(FIX_ALL)
-        && analysis.findings().iter().any(|it| automatic_fix(analysis, it, Safety::SafeOnly).is_some())
-    {
+    let has_safe_fix = |finding| automatic_fix(analysis, finding, Safety::SafeOnly).is_some();
+    if is_asked_for(FIX_ALL) && analysis.findings().iter().any(has_safe_fix) {
         actions.extend(offer(snapshot, "Apply all safe fixes".to_owned(), FIX_ALL, Choice::FixAll));
     }
-    actions.into_iter().map(CodeActionOrCommand::from).chain(super::silence::actions(state, snapshot, params)).collect()
+    if wants_fixes {
+        actions.extend(silence::actions(state, snapshot, selection));
+    }
+    actions
 }
 
 fn covers(asked: &str, kind: &str) -> bool {
@@ -74,11 +85,10 @@ fn covers(asked: &str, kind: &str) -> bool {
 }
 
 fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
-    let findings = snapshot.analysis.findings().iter().enumerate();
-    let mut selected: Vec<_> = findings.filter(|(_, finding)| finding.range.intersect(selection).is_some()).collect();
-    selected.sort_by_key(|(_, finding)| finding.severity);
     let mut actions = Vec::new();
-    for (rank, (finding_index, finding)) in selected.into_iter().take(MOST_FINDINGS).enumerate() {
+    for (rank, (finding_index, finding)) in
+        findings_at(&snapshot.analysis, selection).into_iter().take(MOST_FINDINGS).enumerate()
+    {
         for (fix_index, fix) in finding.fixes.iter().enumerate() {
             let may_fail = fix.ops.iter().any(|op| matches!(op, FixOp::Repair(_) | FixOp::Op(_)));
             let is_tried = may_fail && snapshot.analysis.text().len() <= LARGEST_TRIED;
@@ -105,7 +115,7 @@ fn offer(snapshot: &Snapshot, title: String, kind: &'static str, choice: Choice)
         Choice::Refactoring { .. } => {
             let command = Command::new(
                 action.title.clone(),
-                "bpmn.runAction".to_owned(),
+                RUN_ACTION.to_owned(),
                 Some(vec![json!({ "uri": ticket.uri, "ticket": ticket })]),
             );
             Some(CodeAction { command: Some(command), ..action })
@@ -143,7 +153,7 @@ fn complete(
         let select = |id| {
             Command::new(
                 "Select the name".to_owned(),
-                "bpmn.selectLabel".to_owned(),
+                SELECT_LABEL.to_owned(),
                 Some(vec![json!({ "uri": ticket.uri, "id": id })]),
             )
         };
@@ -156,10 +166,11 @@ fn complete(
 pub(super) fn carry_out(state: Arc<State>, action: CodeAction) -> BoxFuture<'static, Result<()>> {
     Box::pin(async move {
         let CodeAction { edit, command, .. } = resolve(&state, action).await?;
-        // A handler must never wait for the client, whose answer queues behind the handlers.
-        tokio::spawn(async move {
-            if let Some(edit) = edit {
-                state.client.apply_edit(edit).await?;
+        Arc::clone(&state).tell(|client| async move {
+            if let Some(edit) = edit
+                && !client.apply_edit(edit).await?.applied
+            {
+                return Ok(());
             }
             let Some(Command { command, arguments, .. }) = command else { return Ok(()) };
             let params =

@@ -7,94 +7,84 @@ mod layout;
 mod preview;
 mod render;
 mod show;
+mod status;
 
 use std::sync::Arc;
 
-use bpmn_edit::{EditError, ErrorCode};
 use futures_util::future::BoxFuture;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
-use tower_lsp::jsonrpc::{self, Error, Result};
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{ExecuteCommandParams, Url, WorkspaceEdit};
 
+use super::refusal::{refusal, usage};
 use super::snapshot::Snapshot;
 use super::state::State;
 
-/// Runs off the server's thread, with the argument less its `uri`.
-type Handler = fn(&Snapshot, Value) -> Result<Answer>;
+/// Each gets the argument less its `uri`.
+#[derive(Clone, Copy)]
+enum Handler {
+    /// Runs off the server's thread.
+    Read(fn(&Snapshot, Value) -> Result<Value>),
+    /// Does so too, and answers with an edit.
+    Edit(fn(&State, &Snapshot, Value) -> Result<Edited>),
+    /// Needs more than one version of the document.
+    Steer(fn(Arc<State>, Url, Value) -> BoxFuture<'static, Result<Value>>),
+}
+
+struct Edited {
+    edit: WorkspaceEdit,
+    report: Value,
+    /// Whether the client is asked to apply it.
+    is_wanted: bool,
+}
 
 #[rustfmt::skip]
 const COMMANDS: &[(&str, Handler)] = &[
-    ("bpmn.apply", apply::run),
-    ("bpmn.diff", diff::run),
-    ("bpmn.layout", layout::run),
-    ("bpmn.locate", preview::locate),
-    ("bpmn.render", render::run),
-    ("bpmn.show", show::run),
-    ("bpmn.status", status),
+    ("bpmn.apply", Handler::Edit(apply::run)),
+    ("bpmn.diff", Handler::Read(diff::run)),
+    ("bpmn.layout", Handler::Edit(layout::run)),
+    ("bpmn.locate", Handler::Read(preview::locate)),
+    ("bpmn.render", Handler::Read(render::run)),
+    ("bpmn.show", Handler::Read(show::run)),
+    ("bpmn.status", Handler::Read(status::run)),
+    ("bpmn.preview", Handler::Steer(|state, uri, argument| Box::pin(preview::open(state, uri, argument)))),
+    ("bpmn.previewCursor", Handler::Steer(|state, uri, argument| Box::pin(preview::move_cursor(state, uri, argument)))),
+    ("bpmn.previewRequest", Handler::Steer(|state, uri, argument| Box::pin(preview::request(state, uri, argument)))),
+    (RUN_ACTION, Handler::Steer(|state, _, argument| Box::pin(actions::run(state, argument)))),
+    (SELECT_LABEL, Handler::Steer(|state, uri, argument| Box::pin(actions::select_label(state, uri, argument)))),
 ];
 
-/// For a command that needs more of the server than one document's text.
-type ServerHandler = fn(Arc<State>, Url, Value) -> BoxFuture<'static, Result<Value>>;
-
-const SERVER_COMMANDS: &[(&str, ServerHandler)] = &[
-    ("bpmn.preview", |state, uri, argument| Box::pin(preview::open(state, uri, argument))),
-    ("bpmn.previewCursor", |state, uri, argument| Box::pin(preview::move_cursor(state, uri, argument))),
-    ("bpmn.previewRequest", |state, uri, argument| Box::pin(preview::request(state, uri, argument))),
-    ("bpmn.runAction", |state, uri, argument| Box::pin(actions::run(state, uri, argument))),
-    ("bpmn.selectLabel", |state, uri, argument| Box::pin(actions::select_label(state, uri, argument))),
-];
-
-/// LSP's code for a request that was valid and still failed.
-const REQUEST_FAILED: i64 = -32803;
-
-struct Answer {
-    result: Value,
-    /// What the client is asked to apply.
-    edit: Option<WorkspaceEdit>,
-}
+pub(super) const RUN_ACTION: &str = "bpmn.runAction";
+pub(super) const SELECT_LABEL: &str = "bpmn.selectLabel";
 
 pub(super) fn names() -> Vec<String> {
-    let names = COMMANDS.iter().map(|&(name, _)| name).chain(SERVER_COMMANDS.iter().map(|&(name, _)| name));
-    names.map(str::to_owned).collect()
+    COMMANDS.iter().map(|&(name, _)| name.to_owned()).collect()
 }
 
 pub(super) async fn execute(state: &Arc<State>, params: ExecuteCommandParams) -> Result<Value> {
-    let name = params.command;
-    let mut argument = params.arguments.into_iter().next().unwrap_or_default();
-    let uri =
-        argument.as_object_mut().and_then(|object| object.remove("uri")).and_then(|uri| Url::parse(uri.as_str()?).ok());
-    let uri = uri.filter(|uri| state.documents.contains_key(uri));
-    let uri =
-        uri.ok_or_else(|| usage(format!("`{name}` needs an open document"), "Pass one object, whose `uri` names it"));
-    if let Some((_, handler)) = SERVER_COMMANDS.iter().find(|(known, _)| *known == name) {
-        return handler(Arc::clone(state), uri?, argument).await;
-    }
+    let (name, state) = (params.command, Arc::clone(state));
     let Some(&(_, handler)) = COMMANDS.iter().find(|(known, _)| *known == name) else {
         return Err(usage(format!("There is no command `{name}`"), format!("Use one of {}", names().join(", "))));
     };
-    let answer = state.read(&uri?, move |snapshot| handler(snapshot, argument)).await??;
-    if let Some(edit) = answer.edit {
-        // A handler must never wait for the client, whose answer queues behind the handlers.
-        let client = state.client.clone();
-        tokio::spawn(async move { client.apply_edit(edit).await });
-    }
-    Ok(answer.result)
-}
-
-/// `bpmn.status`: the document's profile, and whether its engine would deploy it.
-fn status(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
-    let _: serde::de::IgnoredAny = parse(argument)?;
-    let profile = snapshot.analysis.profile();
-    let blockers = snapshot.analysis.findings().iter().filter(|finding| finding.blocks_deploy).count();
-    let version = profile.version.map(|version| version.to_string());
-    Answer::new(serde_json::json!({ "profile": profile.name(), "version": version, "blockers": blockers }))
-}
-
-impl Answer {
-    fn new(result: impl Serialize) -> Result<Self> {
-        Ok(Self { result: serde_json::to_value(result).map_err(|_| Error::internal_error())?, edit: None })
+    let mut argument = params.arguments.into_iter().next().unwrap_or_default();
+    let uri = take(&mut argument, "uri").ok().flatten().filter(|uri| state.documents.contains_key(uri));
+    let Some(uri) = uri else {
+        return Err(usage(format!("`{name}` needs an open document"), "Pass one object, whose `uri` names it"));
+    };
+    match handler {
+        Handler::Read(run) => state.read(&uri, move |snapshot| run(snapshot, argument)).await?,
+        Handler::Edit(run) => {
+            let shared = Arc::clone(&state);
+            let Edited { edit, report, is_wanted } =
+                state.read(&uri, move |snapshot| run(&shared, snapshot, argument)).await??;
+            let result = json!({ "edit": edit, "report": report });
+            if is_wanted {
+                state.tell(|client| async move { client.apply_edit(edit).await });
+            }
+            Ok(result)
+        }
+        Handler::Steer(run) => run(state, uri, argument).await,
     }
 }
 
@@ -103,15 +93,7 @@ fn parse<T: DeserializeOwned>(argument: Value) -> Result<T> {
         .map_err(|error| usage(error.to_string(), "See the command's arguments in the manual"))
 }
 
-fn usage(message: String, hint: impl Into<String>) -> Error {
-    refusal(EditError::new(ErrorCode::Usage, message).with_hint(hint))
-}
-
-/// The reply for something that was refused. `error` serialises to `{code, message, hint}`.
-pub(super) fn refusal(error: impl Serialize + std::fmt::Display) -> Error {
-    Error {
-        code: jsonrpc::ErrorCode::ServerError(REQUEST_FAILED),
-        message: error.to_string().into(),
-        data: serde_json::to_value(error).ok(),
-    }
+/// Takes one field out of an argument.
+fn take<T: DeserializeOwned>(argument: &mut Value, field: &str) -> Result<Option<T>> {
+    argument.as_object_mut().and_then(|object| object.remove(field)).map(parse).transpose()
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use bpmn_lint::{Finding, Severity};
 use serde_json::json;
 use tokio::sync::watch;
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
+use super::refusal::not_open;
+use super::saving::due;
 use super::snapshot::Snapshot;
 use super::state::{State, in_background};
-use super::validation::due;
 use super::{rule_pages, settings, workspace};
 
 pub(super) async fn pull(
@@ -19,7 +20,7 @@ pub(super) async fn pull(
 ) -> Result<DocumentDiagnosticReportResult> {
     let uri = params.text_document.uri;
     settings::reload(state, &uri);
-    let (snapshot, result_id) = due(state, &uri).ok_or_else(|| Error::invalid_params(format!("{uri} is not open")))?;
+    let (snapshot, result_id) = due(state, &uri).ok_or_else(|| not_open(&uri))?;
     // The client then keeps its own diagnostics, which it has moved along with the text.
     if let Some(result_id) = params.previous_result_id.filter(|previous| Some(previous) == result_id.as_ref()) {
         let unchanged_document_diagnostic_report = UnchangedDocumentDiagnosticReport { result_id };
@@ -38,9 +39,7 @@ pub(super) async fn pull(
 pub(super) fn refresh(state: &Arc<State>) {
     state.documents.iter().for_each(|document| document.publisher.wake());
     if state.peer().pulls_diagnostics() && state.peer().refreshes_diagnostics() {
-        // A handler must never wait for the client, whose answer queues behind the handlers.
-        let client = state.client.clone();
-        tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
+        state.tell(|client| async move { client.workspace_diagnostic_refresh().await });
     }
 }
 
@@ -66,8 +65,12 @@ impl Publisher {
 async fn publish(state: Arc<State>, uri: Url, mut changes: watch::Receiver<()>) {
     while changes.changed().await.is_ok() {
         let Some((snapshot, _)) = due(&state, &uri) else { break };
-        let version = snapshot.version;
-        let Ok(found) = in_background(move || all(&snapshot)).await else { continue };
+        let (version, shared) = (snapshot.version, Arc::clone(&state));
+        // Other buffers' changes can wait for the indexer, but a clash with a file that is gone must not flash up.
+        let check = move || {
+            all(&if shared.workspace.has_lost_buffer() { workspace::settled(&shared, snapshot) } else { snapshot })
+        };
+        let Ok(found) = in_background(check).await else { continue };
         if matches!(changes.has_changed(), Ok(false)) {
             state.client.publish_diagnostics(uri.clone(), found, Some(version)).await;
         }

@@ -14,7 +14,6 @@ use bpmn_model::TextSize;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
-use super::capabilities::Peer;
 use super::snapshot::Snapshot;
 use super::state::State;
 
@@ -69,21 +68,5 @@ pub(super) fn offer() -> ServerCapabilities {
         call_hierarchy_provider: Some(true.into()),
         workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
         ..Default::default()
-    }
-}
-
-impl Peer {
-    pub(super) fn shows_progress(&self) -> bool {
-        self.capabilities.window.as_ref().and_then(|window| window.work_done_progress) == Some(true)
-    }
-
-    pub(super) fn watches_files(&self) -> bool {
-        let watching = self.capabilities.workspace.as_ref().and_then(|workspace| workspace.did_change_watched_files);
-        watching.and_then(|watching| watching.dynamic_registration) == Some(true)
-    }
-
-    /// Whether the flag that `pick` finds among the capabilities for documents is set.
-    fn can(&self, pick: impl FnOnce(&TextDocumentClientCapabilities) -> Option<bool>) -> bool {
-        self.capabilities.text_document.as_ref().and_then(pick) == Some(true)
     }
 }

@@ -20,7 +20,7 @@ pub(super) async fn forward(input: impl AsyncRead + Unpin, mut output: impl Asyn
         let message = match parse(&body) {
             Ok(message) => message,
             Err(error) => {
-                eprintln!(
+                anstream::eprintln!(
                     "bpmn-lsp: skipped a message that is not JSON-RPC; if it was an edit, reopen the file: {error}"
                 );
                 continue;

@@ -11,26 +11,30 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::features::{at, hierarchy, navigation, reading, rename, structure, writing};
+use super::peer::Peer;
+use super::snapshot::Snapshot;
 use super::state::{State, in_background};
-use super::{capabilities, code_actions, commands, diagnostics, documents, settings, validation, workspace};
+use super::{capabilities, code_actions, commands, diagnostics, documents, saving, settings, workspace};
 
 pub(super) struct Server(Arc<State>);
 
 impl Server {
     pub(super) fn new(client: Client, allows_validators: bool) -> Self {
-        let state = State::new(client);
-        if allows_validators {
-            state.settings.allow_validators();
-        }
-        Self(Arc::new(state))
+        Self(Arc::new(State::new(client, allows_validators)))
     }
 }
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        settings::initialize(&self.0, &params);
-        Ok(capabilities::initialize(&self.0, params))
+        self.0.workspace.set_folders(&params);
+        let peer = Peer::new(params.capabilities);
+        let capabilities = capabilities::offer(&peer);
+        self.0.set_peer(peer);
+        settings::initialize(&self.0, &params.initialization_options.unwrap_or_default());
+        let server_info =
+            ServerInfo { name: "bpmn-lsp".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
+        Ok(InitializeResult { capabilities, server_info: Some(server_info) })
     }
 
     async fn initialized(&self, _: InitializedParams) {
@@ -55,7 +59,7 @@ impl LanguageServer for Server {
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        validation::show_saved(&self.0, &params.text_document.uri);
+        saving::mark_saved(&self.0, &params.text_document.uri);
         self.0.workspace.files_changed();
     }
 
@@ -76,8 +80,11 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        let (state, uri) = (Arc::clone(&self.0), params.text_document.uri.clone());
-        self.0.read(&uri, move |snapshot| Some(code_actions::list(&state, snapshot, &params))).await
+        let state = Arc::clone(&self.0);
+        let list = move |snapshot: &Snapshot| {
+            code_actions::list(&state, snapshot, snapshot.text_range(params.range), params.context.only.as_deref())
+        };
+        Ok(Some(self.0.read(&params.text_document.uri, list).await?.into_iter().map(Into::into).collect()))
     }
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {

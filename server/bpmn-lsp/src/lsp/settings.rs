@@ -1,17 +1,19 @@
 //! The settings of open documents, kept current as settings files and the editor's settings change.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bpmn_lint::{EditorSettings, Settings};
 use bpmn_syntax::LineIndex;
+use parking_lot::Mutex;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
+use super::snapshot::to_range;
 use super::state::{State, in_background};
-use super::{diagnostics, to_range, validation};
+use super::{diagnostics, saving};
 use crate::settings::{Loader, Problem, Search};
 
 const SECTION: &str = "bpmn";
@@ -21,54 +23,23 @@ const POLL: Duration = Duration::from_millis(700);
 
 #[derive(Default)]
 pub(super) struct Sources {
-    loader: Loader,
-    user: Mutex<User>,
+    pub(super) loader: Loader,
+    editor: Mutex<EditorSettings>,
+    allows_validators: AtomicBool,
     /// What is shown on settings files.
     problems: Mutex<Vec<Problem>>,
 }
 
-/// What comes from the user and not from a project's files.
-#[derive(Default)]
-struct User {
-    editor: EditorSettings,
-    allows_validators: bool,
-    folders: Vec<PathBuf>,
-}
-
 impl Sources {
-    pub(super) fn allow_validators(&self) {
-        lock(&self.user).allows_validators = true;
-    }
-
-    /// The workspace folders.
-    pub(super) fn folders(&self) -> Vec<PathBuf> {
-        lock(&self.user).folders.clone()
-    }
-
-    /// The document's path. One that has none counts as lying in the first workspace folder.
-    pub(super) fn path_of(&self, uri: &Url) -> Option<PathBuf> {
-        let own = uri.to_file_path().ok().filter(|_| uri.scheme() == "file");
-        own.or_else(|| Some(lock(&self.user).folders.first()?.join("untitled.bpmn")))
-    }
-
-    fn load(&self, uri: &Url) -> (Settings, Vec<Problem>) {
-        let mut settings = Settings::default();
-        let user = lock(&self.user);
-        user.editor.apply(&mut settings);
-        settings.allows_validators = user.allows_validators;
-        drop(user);
-        let problems = self.path_of(uri).map(|path| self.loader.load(&path, Search::Nearest, &mut settings));
-        (settings, problems.unwrap_or_default())
+    pub(super) fn new(allows_validators: bool) -> Self {
+        Self { allows_validators: allows_validators.into(), ..Self::default() }
     }
 }
 
-pub(super) fn initialize(state: &Arc<State>, params: &InitializeParams) {
-    let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri);
-    lock(&state.settings.user).folders = folders.filter_map(|uri| uri.to_file_path().ok()).collect();
-    let Some(options) = &params.initialization_options else { return };
+pub(super) fn initialize(state: &Arc<State>, options: &Value) {
     // Only here does it count: an editor's later settings may come from a file in the repository.
     if [options, &options[SECTION]].iter().any(|section| section["allowValidators"] == true) {
-        state.settings.allow_validators();
+        state.settings.allows_validators.store(true, Ordering::SeqCst);
     }
     adopt(state, options.get(SECTION).unwrap_or(options));
 }
@@ -76,14 +47,11 @@ pub(super) fn initialize(state: &Arc<State>, params: &InitializeParams) {
 /// Asks for the editor's settings, and looks at the settings files from now on.
 pub(super) fn watch(state: &Arc<State>) {
     ask_editor(state);
+    if state.peer().registers_for_configuration() {
+        state.register("workspace/didChangeConfiguration", None);
+    }
     let state = Arc::clone(state);
     tokio::spawn(async move {
-        let registers = || state.peer().capabilities.workspace.as_ref()?.did_change_configuration?.dynamic_registration;
-        if registers() == Some(true) {
-            let (client, method) = (state.client.clone(), "workspace/didChangeConfiguration".to_owned());
-            let registration = Registration { id: method.clone(), method, register_options: None };
-            tokio::spawn(async move { client.register_capability(vec![registration]).await });
-        }
         loop {
             tokio::time::sleep(POLL).await;
             let state = Arc::clone(&state);
@@ -119,7 +87,7 @@ fn adopt(state: &Arc<State>, section: &Value) {
         return;
     }
     match EditorSettings::parse(section) {
-        Ok(editor) => lock(&state.settings.user).editor = editor,
+        Ok(editor) => *state.settings.editor.lock() = editor,
         Err(message) => return complain(state, format!("Bad setting {message}")),
     }
     state.workspace.unopened.turn(section["checkUnopenedFiles"] == true);
@@ -127,18 +95,28 @@ fn adopt(state: &Arc<State>, section: &Value) {
 }
 
 pub(super) fn for_document(state: &State, uri: &Url) -> Arc<Settings> {
-    Arc::new(state.settings.load(uri).0)
+    Arc::new(load(state, uri).0)
+}
+
+fn load(state: &State, uri: &Url) -> (Settings, Vec<Problem>) {
+    let (sources, mut settings) = (&state.settings, Settings::default());
+    sources.editor.lock().apply(&mut settings);
+    settings.allows_validators = sources.allows_validators.load(Ordering::SeqCst);
+    let problems = state.workspace.path_of(uri).map(|path| sources.loader.load(&path, Search::Nearest, &mut settings));
+    (settings, problems.unwrap_or_default())
 }
 
 /// Brings one document's settings up to date, and returns what is wrong with their files.
 pub(super) fn reload(state: &Arc<State>, uri: &Url) -> Vec<Problem> {
     let Some(mut document) = state.documents.get_mut(uri) else { return Vec::new() };
-    let (settings, problems) = state.settings.load(uri);
+    let (settings, problems) = load(state, uri);
     if **document.analysis.settings() != settings {
         document.analysis = Arc::new(document.analysis.with_settings(Arc::new(settings)));
         drop(document);
-        validation::show_saved(state, uri);
+        saving::mark_saved(state, uri);
         diagnostics::refresh(state);
+        // They may ignore other files now.
+        state.workspace.files_changed();
     }
     problems
 }
@@ -151,7 +129,7 @@ fn reload_all(state: &Arc<State>) {
             problems.push(problem);
         }
     }
-    let earlier = std::mem::replace(&mut *lock(&state.settings.problems), problems.clone());
+    let earlier = std::mem::replace(&mut *state.settings.problems.lock(), problems.clone());
     if earlier != problems {
         show(state, &earlier, &problems);
     }
@@ -173,16 +151,12 @@ fn show(state: &State, earlier: &[Problem], problems: &[Problem]) {
         });
     }
     for (path, found) in by_file {
-        let (Ok(uri), client) = (Url::from_file_path(path), state.client.clone()) else { continue };
-        tokio::spawn(async move { client.publish_diagnostics(uri, found, None).await });
+        if let Ok(uri) = Url::from_file_path(path) {
+            state.publish(uri, found);
+        }
     }
 }
 
 fn complain(state: &State, message: String) {
-    let client = state.client.clone();
-    tokio::spawn(async move { client.show_message(MessageType::ERROR, message).await });
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    state.tell(|client| async move { client.show_message(MessageType::ERROR, message).await });
 }

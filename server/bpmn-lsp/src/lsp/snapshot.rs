@@ -1,13 +1,12 @@
 //! One version of an open document, and the conversions between its offsets and LSP's positions.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use bpmn_ide::Analysis;
 use bpmn_syntax::{ColumnUnit, LineIndex, TextRange};
 use tower_lsp::lsp_types::*;
 
-use super::capabilities::Peer;
+use super::peer::Peer;
 
 #[derive(Clone)]
 pub(super) struct Snapshot {
@@ -38,16 +37,24 @@ impl Snapshot {
         edits.into_iter().map(|edit| TextEdit::new(self.range(edit.range), edit.text)).collect()
     }
 
-    /// The edits, tied to this version where the client can check that.
     pub(super) fn workspace_edit(&self, edits: Vec<bpmn_syntax::TextEdit>) -> WorkspaceEdit {
-        let edits = self.text_edits(edits);
-        if !self.peer.takes_versioned_edits() {
-            return WorkspaceEdit::new(HashMap::from([(self.uri.clone(), edits)]));
-        }
-        let text_document = OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.version);
-        let change = TextDocumentEdit { text_document, edits: edits.into_iter().map(OneOf::Left).collect() };
-        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..WorkspaceEdit::default() }
+        workspace_edit(&self.peer, [(self.uri.clone(), Some(self.version), self.text_edits(edits))])
     }
+}
+
+/// The edits of each document, tied to its version where it has one and the client can check that.
+pub(super) fn workspace_edit(
+    peer: &Peer,
+    documents: impl IntoIterator<Item = (Url, Option<i32>, Vec<TextEdit>)>,
+) -> WorkspaceEdit {
+    if !peer.takes_versioned_edits() {
+        return WorkspaceEdit::new(documents.into_iter().map(|(uri, _, edits)| (uri, edits)).collect());
+    }
+    let changes = documents.into_iter().map(|(uri, version, edits)| TextDocumentEdit {
+        text_document: OptionalVersionedTextDocumentIdentifier { uri, version },
+        edits: edits.into_iter().map(OneOf::Left).collect(),
+    });
+    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(changes.collect())), ..WorkspaceEdit::default() }
 }
 
 pub(crate) fn to_range(lines: &LineIndex, range: TextRange, unit: ColumnUnit) -> Range {

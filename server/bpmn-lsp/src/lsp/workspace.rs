@@ -8,20 +8,21 @@ mod indexer;
 pub(super) mod unopened;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bpmn_ide::Analysis;
 use bpmn_ide::workspace::{FileKind, Index, Summary};
 use bpmn_lint::{Catalog, Surroundings};
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tower_lsp::lsp_types::{InitializeParams, Url, WorkspaceFoldersChangeEvent};
 
 use super::diagnostics;
+use super::saving::due;
 use super::snapshot::Snapshot;
 use super::state::State;
-use super::validation::due;
 use crate::project::kind_of;
 use disk::Disk;
 pub(super) use indexer::start;
@@ -38,6 +39,8 @@ pub(super) struct Workspace {
     catalog: Mutex<Option<Arc<Catalog>>>,
     /// Whether the client has hinted at a change on disk since the last scan began.
     is_stale: AtomicBool,
+    /// Whether a document has been closed since the buffers were last laid over the saved files.
+    has_lost_buffer: AtomicBool,
     changes: Notify,
     pub(super) unopened: unopened::Unopened,
 }
@@ -65,18 +68,40 @@ impl Workspace {
     pub(super) fn set_folders(&self, params: &InitializeParams) {
         let folders: Vec<_> = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).collect();
         let uris = if folders.is_empty() { params.root_uri.iter().collect() } else { folders };
-        *lock(&self.folders) = uris.into_iter().filter_map(file_path).collect();
+        *self.folders.lock() = uris.into_iter().filter_map(file_path).collect();
     }
 
     pub(super) fn change_folders(&self, event: &WorkspaceFoldersChangeEvent) {
-        let mut folders = lock(&self.folders);
+        let mut folders = self.folders.lock();
         folders.retain(|folder| !event.removed.iter().any(|gone| file_path(&gone.uri).as_ref() == Some(folder)));
         folders.extend(event.added.iter().filter_map(|folder| file_path(&folder.uri)));
         self.files_changed();
     }
 
     pub(super) fn folders(&self) -> Vec<Arc<Path>> {
-        lock(&self.folders).clone()
+        self.folders.lock().clone()
+    }
+
+    /// Where a document's settings are looked for. One without a path counts as lying in the first folder.
+    pub(super) fn path_of(&self, uri: &Url) -> Option<PathBuf> {
+        file_path(uri)
+            .map(|path| path.to_path_buf())
+            .or_else(|| Some(self.folders.lock().first()?.join("untitled.bpmn")))
+    }
+
+    /// An editor closes a file that it has renamed or deleted. It must not clash with its successor until the next scan.
+    pub(super) fn closed(&self, uri: &Url) {
+        if let Some(path) = file_path(uri).filter(|path| !path.exists())
+            && let Some(saved) = &mut *self.saved.lock()
+        {
+            Arc::make_mut(saved).files.remove(&path);
+        }
+        self.has_lost_buffer.store(true, Ordering::SeqCst);
+        self.files_changed();
+    }
+
+    pub(super) fn has_lost_buffer(&self) -> bool {
+        self.has_lost_buffer.load(Ordering::SeqCst)
     }
 
     pub(super) fn buffer_changed(&self) {
@@ -90,13 +115,13 @@ impl Workspace {
 
     pub(super) fn surroundings(&self, uri: &Url) -> Option<Surroundings> {
         let path = self.member(uri)?;
-        Some(Surroundings { catalog: lock(&self.catalog).clone()?, path })
+        Some(Surroundings { catalog: self.catalog.lock().clone()?, path })
     }
 
     /// The path of a document that is part of the workspace. Others, such as the old side of a diff, would be taken
     /// for a second definition of all that they hold. Without folders, the open files are the workspace.
     fn member(&self, uri: &Url) -> Option<Arc<Path>> {
-        let (path, folders) = (file_path(uri)?, lock(&self.folders));
+        let (path, folders) = (file_path(uri)?, self.folders.lock());
         (folders.is_empty() || folders.iter().any(|folder| path.starts_with(folder))).then_some(path)
     }
 }
@@ -118,9 +143,9 @@ pub(super) fn index_around(state: &Arc<State>, snapshot: &Snapshot, freshness: F
     (index, path)
 }
 
-/// The snapshot, among the other open documents as they are now: a pulled report reflects every change before it.
+/// The snapshot, among the other open documents as they are now: a report reflects every change before it.
 pub(super) fn settled(state: &Arc<State>, snapshot: Snapshot) -> Snapshot {
-    if state.documents.len() > 1 {
+    if state.documents.len() > 1 || state.workspace.has_lost_buffer() {
         merge(state, Some(&snapshot.uri));
     }
     due(state, &snapshot.uri).map(|(now, _)| now).filter(|now| now.version == snapshot.version).unwrap_or(snapshot)
@@ -137,13 +162,17 @@ fn file_path(uri: &Url) -> Option<Arc<Path>> {
 
 fn scan(state: &State, freshness: Freshness, progress: impl FnMut(usize, usize)) {
     let workspace = &state.workspace;
-    let mut disk = lock(&workspace.disk);
+    let mut disk = workspace.disk.lock();
     let is_stale = workspace.is_stale.swap(false, Ordering::SeqCst);
-    if (is_stale || freshness == Freshness::Exact || !disk.is_recent())
-        && let Some(saved) = disk.scan(workspace.folders(), progress)
-    {
-        *lock(&workspace.saved) = Some(Arc::new(saved));
-        lock(&workspace.layers).merged = None;
+    if !is_stale && freshness != Freshness::Exact && disk.is_recent() {
+        return;
+    }
+    disk.scan(workspace.folders(), &state.settings.loader, progress);
+    let mut saved = workspace.saved.lock();
+    if !saved.as_ref().is_some_and(|saved| Arc::ptr_eq(saved, &disk.index)) {
+        *saved = Some(Arc::clone(&disk.index));
+        drop(saved);
+        workspace.layers.lock().merged = None;
     }
 }
 
@@ -160,23 +189,21 @@ fn merge(state: &Arc<State>, resting: Option<&Url>) -> Arc<Index> {
     for (_, analysis) in open() {
         analysis.summary();
     }
-    let mut layers = lock(&workspace.layers);
+    let mut layers = workspace.layers.lock();
+    let has_lost_buffer = workspace.has_lost_buffer.swap(false, Ordering::SeqCst);
     let mut buffers: BTreeMap<_, _> =
         open().into_iter().map(|(path, analysis)| (path, Arc::clone(analysis.summary()))).collect();
     buffers.extend(
         resting.and_then(|uri| layers.buffers.get_key_value(&key(uri))).map(|(path, old)| (path.clone(), old.clone())),
     );
     let is_same = buffers.values().map(Arc::as_ptr).eq(layers.buffers.values().map(Arc::as_ptr));
-    if let Some(merged) = layers.merged.as_ref().filter(|_| is_same) {
+    if let Some(merged) = layers.merged.as_ref().filter(|_| is_same && !has_lost_buffer) {
         return Arc::clone(merged);
     }
-    let saved = lock(&workspace.saved).clone();
+    let saved = workspace.saved.lock().clone();
     let mut index = saved.as_deref().cloned().unwrap_or_default();
     index.files.extend(buffers.clone());
-    let is_closed = |path| !buffers.contains_key(path);
-    if saved.is_some()
-        && (hand_out(state, index.catalog()) || layers.merged.is_none() || layers.buffers.keys().any(is_closed))
-    {
+    if saved.is_some() && (hand_out(state, index.catalog()) || layers.merged.is_none() || has_lost_buffer) {
         workspace.unopened.wake();
     }
     layers.buffers = buffers;
@@ -187,10 +214,10 @@ fn merge(state: &Arc<State>, resting: Option<&Url>) -> Arc<Index> {
 /// whether the catalog is a new one.
 fn hand_out(state: &Arc<State>, catalog: Catalog) -> bool {
     let workspace = &state.workspace;
-    let old = lock(&workspace.catalog).clone();
+    let old = workspace.catalog.lock().clone();
     let is_new = old.as_deref() != Some(&catalog);
     if is_new {
-        *lock(&workspace.catalog) = Some(Arc::new(catalog));
+        *workspace.catalog.lock() = Some(Arc::new(catalog));
     }
     let mut has_news = false;
     for mut document in state.documents.iter_mut() {
@@ -210,9 +237,4 @@ fn hand_out(state: &Arc<State>, catalog: Catalog) -> bool {
         diagnostics::refresh(state);
     }
     is_new
-}
-
-/// A panic in one request must not take the index from all later ones.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,5 @@
 //! `apply`, `new`, `guide` and `bpmn.apply`.
 
-use std::fs;
-
 use bpmn_edit::{ErrorCode, WarningCode};
 use serde_json::{Value, json};
 
@@ -60,6 +58,12 @@ fn the_report_says_when_a_file_no_longer_deploys() {
 }
 
 #[test]
+fn a_batch_may_stand_on_the_command_line_and_its_findings_name_their_element() {
+    let run = order().run(&format!("apply order.bpmn --ops {ADD}"));
+    assert!(run.code == 0 && run.stdout.contains("error  c7/implementation on Activity_Bill: "), "{run:?}");
+}
+
+#[test]
 fn refusals_and_dry_runs_write_nothing() {
     let project = order();
     let invalid = r#"[{"op":"set","id":"Activity_PackGoods","values":{"startQuantity":"many"}}]"#;
@@ -75,8 +79,8 @@ fn refusals_and_dry_runs_write_nothing() {
         let run = project.pipe(format!("{APPLY} {flags}").trim(), ops);
         assert!(run.code == code && run.stderr.contains(message), "{flags} {run:?}");
     }
-    assert_eq!(fs::read_to_string(project.path("order.bpmn")).unwrap(), fixture("order-c7.bpmn"));
-    assert!(fs::read_to_string(project.path("out.svg")).unwrap().contains("#2f9e44"));
+    assert_eq!(project.read("order.bpmn"), fixture("order-c7.bpmn"));
+    assert!(project.read("out.svg").contains("#2f9e44"));
 }
 
 #[test]

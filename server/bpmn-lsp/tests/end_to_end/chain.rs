@@ -3,7 +3,6 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::Url;
 
 use crate::support::{Editor, Project, fixture};
 
@@ -30,8 +29,8 @@ fn editor() -> Editor {
 #[test]
 fn a_file_is_started_edited_saved_fixed_reopened_and_exported() {
     let project = Project::new();
-    let (path, saved) = (project.path("order.bpmn"), || fs::read_to_string(project.path("order.bpmn")).unwrap());
-    let uri = Url::from_file_path(&path).unwrap().to_string();
+    let (path, saved) = (project.path("order.bpmn"), || project.read("order.bpmn"));
+    let uri = project.uri("order.bpmn");
     assert_eq!(project.run("new order.bpmn --name Order --target camunda7").code, 0);
 
     let ops = json!([
@@ -51,13 +50,13 @@ fn a_file_is_started_edited_saved_fixed_reopened_and_exported() {
     let mut second = editor();
     second.open(&uri, &saved());
     assert_eq!(second.diagnostics(&uri, "")[0]["code"], "c7/implementation");
-    second.notify("textDocument/didClose", json!({"textDocument": {"uri": uri}}));
+    second.close(&uri);
     assert_eq!(project.run("check --fix --unsafe-fixes").code, 0);
     second.open(&uri, &saved());
     assert_eq!(second.diagnostics(&uri, ""), [] as [Value; 0]);
 
     assert_eq!(project.run("render order.bpmn -o order.svg").code, 0);
-    let exported = fs::read_to_string(project.path("order.svg")).unwrap();
+    let exported = project.read("order.svg");
     assert!(exported.contains("Geprüft"));
     assert_eq!(second.command("bpmn.render", json!({"uri": uri}))["result"]["svg"], exported);
 }
@@ -82,7 +81,7 @@ fn writers_that_race_lose_no_edit() {
         scope.spawn(|| write("Left"));
         write("Right");
     });
-    assert_eq!(fs::read_to_string(project.path("order.bpmn")).unwrap().matches("<bpmn:task ").count(), 10);
+    assert_eq!(project.read("order.bpmn").matches("<bpmn:task ").count(), 10);
     assert_eq!(project.run("check").code, 0);
 }
 

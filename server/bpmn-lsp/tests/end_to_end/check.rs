@@ -1,3 +1,5 @@
+//! `check`: its formats, its exit codes, and the files that it takes.
+
 use serde_json::{Value, json};
 
 use crate::support::{Project, fixture};
@@ -15,7 +17,7 @@ fn a_clean_file_passes() {
     let run = Project::new().with("order.bpmn", fixture("order-c7.bpmn")).run("check");
     assert_eq!(
         (run.code, run.stdout.as_str(), run.stderr.as_str()),
-        (0, "Checked 1 file: no errors, no warnings.\n", "")
+        (0, "Checked 1 file: no errors, no warnings. No finding blocks deployment to Camunda 7.\n", "")
     );
 }
 
@@ -30,11 +32,33 @@ fn text_shows_the_place_and_the_fix() {
         7 |     <bpmn:serviceTask id="Activity_ChargeCard" name="Charge card">
           |      ^^^^^^^^^^^^^^^^
           |
-          = fix: Make it an external task
+          = unsafe fix: Make it an external task
 
         Checked 1 file: 1 error, no warnings. 1 file would not deploy.
+        --fix --unsafe-fixes has a fix for 1 finding; see it first with --diff.
     "#]]
     .assert_eq(&run.stdout);
+}
+
+#[test]
+fn findings_can_take_a_line_each_and_be_narrowed_to_the_grave() {
+    let project = Project::new().with("order.bpmn", unimplemented_order().replace(r#" name="Pack goods""#, ""));
+    expect_test::expect![[r#"
+        order.bpmn:7:6: error[c7/implementation]: Service task "Charge card" has no implementation
+        order.bpmn:11:6: info[lint/label-required]: User task `Activity_PackGoods` has no name
+        Checked 1 file: 1 error, no warnings, 1 info. 1 file would not deploy.
+        --fix --unsafe-fixes has a fix for 1 finding; see it first with --diff.
+    "#]]
+    .assert_eq(&project.run("check --format short").stdout);
+    let run = project.run("check --format short --min-severity warning");
+    assert!(!run.stdout.contains("info[") && run.stdout.contains("1 error, no warnings, 1 info."), "{}", run.stdout);
+    assert_eq!(project.run("check --format json --min-severity error").found(""), ["order.bpmn error"]);
+}
+
+#[test]
+fn a_folder_without_models_passes_with_a_warning() {
+    let run = Project::new().run("check");
+    assert!(run.code == 0 && run.stderr.starts_with("warning: found no BPMN file"), "{run:?}");
 }
 
 #[test]
@@ -51,7 +75,7 @@ fn json_is_a_numbered_stream_of_events() {
 
 #[test]
 fn folders_are_walked_in_order_without_what_git_ignores() {
-    let names = ["b/z.bpmn20.xml", "b/a.bpmn2", "a.bpmn", "build/out.bpmn", "notes.xml"];
+    let names = ["b/z.bpmn20.xml", "b/a.bpmn2", "a.bpmn", "build/out.bpmn", "node_modules/a/b.bpmn", "notes.xml"];
     let project =
         names.iter().fold(Project::new(), |project, name| project.with(name, "<a/>")).with(".gitignore", "build");
     assert_eq!(checked_files(&project.run("check --format json").events()), ["a.bpmn", "b/a.bpmn2", "b/z.bpmn20.xml"]);

@@ -3,7 +3,7 @@
 use bpmn_model::sample;
 use serde_json::{Value, json};
 
-use crate::support::Editor;
+use crate::support::{Editor, after};
 
 const URI: &str = "untitled:order";
 const ORDER: &str = r#"<task id="A" name="Prüfen 😀"/><task id="B"/><sequenceFlow id="F" sourceRef="A" targetRef="B">
@@ -12,13 +12,6 @@ const ORDER: &str = r#"<task id="A" name="Prüfen 😀"/><task id="B"/><sequence
 <bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="P">
 <bpmndi:BPMNShape id="S" bpmnElement="A"><dc:Bounds x="0" y="0" width="100" height="80"/></bpmndi:BPMNShape>
 </bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#;
-
-/// The parameters of a request just after the first `before` in `text`, in UTF-16.
-pub(crate) fn after(uri: &str, text: &str, before: &str) -> Value {
-    let lines: Vec<_> = text[..text.find(before).unwrap() + before.len()].split('\n').collect();
-    let position = json!({"line": lines.len() - 1, "character": lines[lines.len() - 1].encode_utf16().count()});
-    json!({"textDocument": {"uri": uri}, "position": position, "context": {"includeDeclaration": false, "triggerKind": 1}, "newName": "New"})
-}
 
 fn editor(capabilities: Value) -> Editor {
     let mut editor = Editor::start(json!({"capabilities": capabilities}));

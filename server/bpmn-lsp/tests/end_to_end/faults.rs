@@ -20,7 +20,7 @@ fn project() -> Project {
 }
 
 fn saved(project: &Project) -> String {
-    fs::read_to_string(project.path("order.bpmn")).unwrap()
+    project.read("order.bpmn")
 }
 
 fn command(project: &Project, arguments: &str) -> Command {
@@ -132,7 +132,7 @@ fn a_thousand_opens_and_closes_do_not_grow_the_server() {
         for uri in rounds.map(|round| format!("untitled:{round}.bpmn")) {
             editor.open(&uri, &text);
             editor.diagnostics(&uri, "");
-            editor.notify("textDocument/didClose", json!({"textDocument": {"uri": uri}}));
+            editor.close(&uri);
         }
         let status = fs::read_to_string(format!("/proc/{}/status", editor.process_id())).unwrap();
         let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();

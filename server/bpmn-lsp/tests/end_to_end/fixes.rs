@@ -1,3 +1,5 @@
+//! `check --fix`, `check --diff`, and the same fixes in an editor.
+
 use serde_json::json;
 
 use crate::support::{Editor, Project, fixture};
@@ -13,7 +15,7 @@ fn fix_applies_safe_fixes_and_reports_what_is_left() {
     let clean = fixture("order-c7.bpmn");
     let unimplemented = clean.replace(r#" camunda:type="external" camunda:topic="charge-card""#, "");
     let project = Project::new().with("order.bpmn", with_stale_entry(&unimplemented));
-    let saved = || std::fs::read_to_string(project.path("order.bpmn")).unwrap();
+    let saved = || project.read("order.bpmn");
 
     let run = project.run("check --fix --format json");
     let fix = json!({"code": "schema/dangling-reference", "title": "Remove what refers to `Gone`", "element": "Event_OrderPlaced"});
@@ -21,10 +23,24 @@ fn fix_applies_safe_fixes_and_reports_what_is_left() {
     assert_eq!((run.code, saved()), (1, unimplemented));
 
     let run = project.run("check --fix --unsafe-fixes");
-    assert_eq!(
-        (run.code, run.stdout.as_str(), saved()),
-        (0, "Checked 1 file: no errors, no warnings. Applied 1 fix.\n", clean)
-    );
+    assert_eq!((run.code, saved()), (0, clean));
+    expect_test::expect![[r#"
+        order.bpmn: fixed[c7/implementation]: Make it an external task (Activity_ChargeCard)
+
+        Checked 1 file: no errors, no warnings. Applied 1 fix. No finding blocks deployment to Camunda 7.
+    "#]]
+    .assert_eq(&run.stdout);
+}
+
+#[test]
+fn a_file_that_cannot_be_written_keeps_its_findings() {
+    let project = Project::new().with("order.bpmn", with_stale_entry(&fixture("order-c7.bpmn")));
+    let mut permissions = project.path("order.bpmn").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(project.path("order.bpmn"), permissions).unwrap();
+    let run = project.run("check --fix");
+    assert_eq!((run.code, run.stderr.as_str()), (2, "error: cannot write order.bpmn: it is read-only\n"));
+    assert!(run.stdout.contains("`Gone`") && run.stdout.contains("1 file could not be written"), "{}", run.stdout);
 }
 
 #[test]
@@ -37,7 +53,7 @@ fn diff_shows_the_change_and_writes_nothing() {
         (run.code, changed),
         (1, vec!["--- order.bpmn", "+++ order.bpmn", "-      <bpmn:outgoing>Gone</bpmn:outgoing>"])
     );
-    assert_eq!(std::fs::read_to_string(project.path("order.bpmn")).unwrap(), stale);
+    assert_eq!(project.read("order.bpmn"), stale);
 }
 
 #[test]

@@ -47,13 +47,16 @@ fn repository() -> Project {
 
 /// Whether git merged the two versions, what it printed, and the file after it.
 fn merged_by_git(ours: &str, theirs: &str) -> (bool, String, String) {
-    let project = repository();
-    git(&project, "checkout -b other");
-    commit(&project, theirs);
-    git(&project, "checkout main");
-    commit(&project, ours);
-    let (is_merged, said) = git(&project, "merge other -m merge");
-    (is_merged, said, fs::read_to_string(project.path(FILE)).unwrap())
+    merged_in(&repository(), ours, theirs)
+}
+
+fn merged_in(project: &Project, ours: &str, theirs: &str) -> (bool, String, String) {
+    git(project, "checkout -b other");
+    commit(project, theirs);
+    git(project, "checkout main");
+    commit(project, ours);
+    let (is_merged, said) = git(project, "merge other -m merge");
+    (is_merged, said, project.read(FILE))
 }
 
 #[test]
@@ -73,6 +76,16 @@ fn git_stops_at_a_real_conflict() {
         "{said}"
     );
     assert_eq!(text.lines().count(), base().lines().count() + 4);
+}
+
+#[test]
+fn without_the_program_git_merges_lines_and_loses_no_side() {
+    let project = repository();
+    std::fs::write(project.path(".git/config"), project.read(".git/config").replace("bpmn-lsp", "not-installed"))
+        .unwrap();
+    let (is_merged, _, text) =
+        merged_in(&project, &with_process(r#"processType="Public""#), &with_process(r#"isClosed="true""#));
+    assert!(!is_merged && text.contains("<<<<<<< ours") && text.contains(r#"isClosed="true""#), "{text}");
 }
 
 #[test]
@@ -112,9 +125,9 @@ fn setting_up_twice_changes_nothing_more() {
         *.bpmn2 diff=bpmn merge=bpmn
         *.bpmn20.xml diff=bpmn merge=bpmn
     "#]]
-    .assert_eq(&fs::read_to_string(project.path(".gitattributes")).unwrap());
+    .assert_eq(&project.read(".gitattributes"));
     assert_eq!(project.run("git-setup --private").code, 0);
-    assert!(fs::read_to_string(project.path(".git/info/attributes")).unwrap().contains("*.bpmn diff=bpmn"));
+    assert!(project.read(".git/info/attributes").contains("*.bpmn diff=bpmn"));
     assert_eq!(project.run("git-setup missing").code, 2);
 }
 

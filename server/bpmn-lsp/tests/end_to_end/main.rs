@@ -9,6 +9,8 @@ mod editing;
 mod faults;
 mod fixes;
 mod git;
+#[cfg(unix)]
+mod help;
 mod layout;
 mod protocol;
 mod regression;
@@ -17,4 +19,7 @@ mod runs;
 mod settings;
 mod show;
 mod support;
+mod transcripts;
+#[cfg(unix)]
+mod validators;
 mod workspace;

@@ -1,3 +1,5 @@
+//! The server as a client meets it: positions, versions, cancellation and bad frames.
+
 use bpmn_model::sample;
 use serde_json::{Value, json};
 
@@ -38,8 +40,29 @@ fn a_burst_of_changes_is_pushed_in_order_up_to_the_last_version() {
         seen = pushed["version"].as_i64().unwrap();
         assert!(pushed.to_string().contains(&format!("`{}Pya`", "x".repeat(seen.max(1) as usize - 1))));
     }
-    editor.notify("textDocument/didClose", json!({"textDocument": {"uri": URI}}));
+    editor.close(URI);
     while editor.received("textDocument/publishDiagnostics")["diagnostics"] != json!([]) {}
+}
+
+#[test]
+fn the_changes_of_one_message_apply_in_turn_whatever_their_order() {
+    let change = |start: u32, end: u32, text: &str| json!({"range": {"start": {"line": 2, "character": start}, "end": {"line": 2, "character": end}}, "text": text});
+    let from_the_end = [change(76, 77, "3"), change(74, 74, "1")];
+    let touching = [change(75, 75, "b"), change(75, 75, "a")];
+    let from_the_start = [change(74, 74, "12"), change(76, 77, "3")];
+    let after_a_whole_text = [json!({"text": mistyped().replace("Pya", "New")}), change(74, 75, "F")];
+    for (changes, expected) in
+        [(from_the_end, "`1Py3`"), (touching, "`Pabya`"), (from_the_start, "`123ya`"), (after_a_whole_text, "`Few`")]
+    {
+        let mut editor = Editor::pulling();
+        editor.open(URI, &mistyped());
+        editor.notify(
+            "textDocument/didChange",
+            json!({"textDocument": {"uri": URI, "version": 1}, "contentChanges": changes}),
+        );
+        let message = editor.diagnostics(URI, "schema/")[0]["message"].to_string();
+        assert!(message.contains(expected), "{message}");
+    }
 }
 
 #[test]

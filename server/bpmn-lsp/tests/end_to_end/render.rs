@@ -18,7 +18,7 @@ fn the_format_follows_the_name_of_the_output() {
     }
     assert_eq!(project.run("render long.bpmn -o a.jpg").code, 2);
     assert_eq!(project.run("render long.bpmn --format svg -o long.bpmn").code, 2);
-    assert_eq!(std::fs::read_to_string(project.path("long.bpmn")).unwrap(), fixture("long.bpmn"));
+    assert_eq!(project.read("long.bpmn"), fixture("long.bpmn"));
 }
 
 #[test]

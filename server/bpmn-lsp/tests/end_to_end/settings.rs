@@ -1,34 +1,15 @@
+//! Settings from files and from the editor, and the actions that write them.
+
 use bpmn_model::sample;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
-use crate::support::{Editor, Project, Run};
+use crate::support::{Editor, Project};
 
 const LABEL: &str = "lint/label-required";
 
 fn nameless() -> String {
     sample(r#"<task id="Pay"/>"#)
-}
-
-/// The file and severity of each finding whose code starts with `prefix`.
-fn found(run: &Run, prefix: &str) -> Vec<String> {
-    let events =
-        run.events().into_iter().filter(|event| event["code"].as_str().is_some_and(|it| it.starts_with(prefix)));
-    events.map(|it| format!("{} {}", it["file"].as_str().unwrap(), it["severity"].as_str().unwrap())).collect()
-}
-
-fn uri(project: &Project, name: &str) -> String {
-    Url::from_file_path(project.path(name)).unwrap().into()
-}
-
-/// Waits until the diagnostics pushed for `uri` hold `code` or do not.
-fn until_pushed(editor: &mut Editor, uri: &str, code: &str, is_wanted: bool) -> Value {
-    loop {
-        let pushed = editor.received("textDocument/publishDiagnostics");
-        if pushed["uri"] == uri && pushed["diagnostics"].to_string().contains(code) == is_wanted {
-            return pushed;
-        }
-    }
 }
 
 #[test]
@@ -42,12 +23,10 @@ fn the_nearest_files_count_up_to_the_repositorys_root() {
         .with("c/.git", "")
         .with("c/c.bpmn", nameless());
     let run = project.run("check --format json");
-    let mut findings = found(&run, LABEL);
-    findings.iter_mut().for_each(|finding| *finding = finding.replace('\\', "/"));
-    assert_eq!(findings, ["a.bpmn error", "b/b.bpmn warning", "c/c.bpmn info"]);
+    assert_eq!(run.found(LABEL), ["a.bpmn error", "b/b.bpmn warning", "c/c.bpmn info"]);
     assert_eq!(run.events().last().unwrap()["files"], 3);
-    assert_eq!(found(&project.run("check a.bpmn --format json --no-config"), LABEL), ["a.bpmn info"]);
-    assert_eq!(found(&project.run("check a.bpmn --format json --config b/bpmn-lsp.toml"), LABEL), ["a.bpmn warning"]);
+    assert_eq!(project.run("check a.bpmn --format json --no-config").found(LABEL), ["a.bpmn info"]);
+    assert_eq!(project.run("check a.bpmn --format json --config b/bpmn-lsp.toml").found(LABEL), ["a.bpmn warning"]);
 }
 
 #[test]
@@ -87,17 +66,28 @@ fn rule_explains_lists_and_suggests() {
 #[test]
 fn the_server_follows_a_settings_file_that_nobody_watches() {
     let project = Project::new();
-    let (document, settings) = (uri(&project, "a.bpmn"), uri(&project, "bpmn-lsp.toml"));
+    let (document, settings) = (project.uri("a.bpmn"), project.uri("bpmn-lsp.toml"));
     let mut editor = Editor::start(json!({"capabilities": {}}));
     editor.open(&document, &nameless());
-    until_pushed(&mut editor, &document, LABEL, true);
+    editor.until_pushed(&document, LABEL, true);
     let project = project.with("bpmn-lsp.toml", "rules.lint = \"off\"");
-    until_pushed(&mut editor, &document, LABEL, false);
+    editor.until_pushed(&document, LABEL, false);
     let project = project.with("bpmn-lsp.toml", "\nrules.lint = \"of\"");
-    let pushed = until_pushed(&mut editor, &settings, "unknown variant", true);
+    let pushed = editor.until_pushed(&settings, "unknown variant", true);
     assert_eq!(pushed["diagnostics"][0]["range"]["start"]["line"], 1);
     std::fs::remove_file(project.path("bpmn-lsp.toml")).unwrap();
-    until_pushed(&mut editor, &document, LABEL, true);
+    editor.until_pushed(&document, LABEL, true);
+}
+
+#[test]
+fn a_document_without_a_path_follows_the_first_workspace_folder() {
+    let (project, document) = (Project::new().with("bpmn-lsp.toml", "rules.lint = \"off\""), "untitled:a.bpmn");
+    let mut editor = Editor::pulling();
+    editor.open(document, &nameless());
+    assert_eq!(editor.diagnostics(document, LABEL).len(), 1);
+    let event = json!({"added": [{"uri": project.uri(""), "name": "project"}], "removed": []});
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": event}));
+    assert_eq!(editor.diagnostics(document, LABEL).len(), 0);
 }
 
 #[test]
@@ -121,7 +111,7 @@ fn an_editor_can_hold_diagnostics_back_until_a_save() {
 #[test]
 fn a_finding_can_be_ignored_or_its_rule_disabled() {
     let project = Project::new().with(".git", "");
-    let document = uri(&project, "models/a.bpmn");
+    let document = project.uri("models/a.bpmn");
     let workspace = json!({"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]}});
     let mut editor =
         Editor::start(json!({"capabilities": {"workspace": workspace, "textDocument": {"diagnostic": {}}}}));
@@ -135,81 +125,12 @@ fn a_finding_can_be_ignored_or_its_rule_disabled() {
     let comment = edit_of("Ignore lint/label-required here");
     assert_eq!(comment["documentChanges"][0]["edits"][0]["newText"], "<!-- bpmn-lsp-ignore lint/label-required -->\n");
     let creation = edit_of("Disable lint/label-required in this project");
-    assert_eq!(creation["documentChanges"][0]["uri"], uri(&project, "bpmn-lsp.toml"));
+    assert_eq!(creation["documentChanges"][0]["uri"], project.uri("bpmn-lsp.toml"));
     assert_eq!(creation["documentChanges"][1]["edits"][0]["newText"], "[rules]\n\"lint/label-required\" = \"off\"\n");
 
     let project = project.with("bpmn-lsp.toml", "# Ours\nprofile = \"none\"\n");
     let entry =
-        &edit_of("Ignore lint/label-required for Pay in bpmn-lsp.toml")["changes"][uri(&project, "bpmn-lsp.toml")][0];
+        &edit_of("Ignore lint/label-required for Pay in bpmn-lsp.toml")["changes"][project.uri("bpmn-lsp.toml")][0];
     assert_eq!(entry["range"]["start"], json!({"line": 2, "character": 0}));
     assert!(entry["newText"].as_str().unwrap().contains(r#"paths = ["/models/a.bpmn"]"#));
-}
-
-#[cfg(unix)]
-mod validators {
-    use super::*;
-
-    /// Its validator objects to a task without a name.
-    fn project() -> Project {
-        let script = r#"touch ran; grep -q '<task id="Pay"/>' && echo '{"code": "name", "message": "No", "element": "Pay"}'; true"#;
-        with_script(script, 60.0)
-    }
-
-    fn with_script(script: &str, timeout: f64) -> Project {
-        let settings = format!("[[validators]]\nname = \"own\"\ncommand = [\"sh\", \"own.sh\"]\ntimeout = {timeout}");
-        Project::new().with("bpmn-lsp.toml", settings).with("own.sh", script).with("a.bpmn", nameless())
-    }
-
-    #[test]
-    fn they_run_only_with_the_flag() {
-        let project = project();
-        let run = project.run("check --format json");
-        assert!(found(&run, "own/").is_empty() && !project.path("ran").exists());
-        assert!(run.stderr.starts_with("note: bpmn-lsp.toml:2:8: validators do not run"), "{}", run.stderr);
-        let run = project.run("check --format json --allow-validators");
-        assert_eq!((found(&run, "own/name"), run.code, run.stderr.as_str()), (vec!["a.bpmn error".into()], 1, ""));
-    }
-
-    #[test]
-    fn one_that_gives_no_answer_is_an_error() {
-        let cases = [
-            ("sleep 600", 0.05, "took more than 0.05 s"),
-            ("echo broken >&2; exit 3", 60.0, "3): broken"),
-            ("echo hello", 60.0, "is not findings"),
-            ("head -c 20000000 /dev/zero", 60.0, "more than 16 MB"),
-        ];
-        for (script, timeout, expected) in cases {
-            let run = with_script(script, timeout).run("check --allow-validators");
-            assert!(run.code == 1 && run.stdout.contains(expected), "{}", run.stdout);
-        }
-    }
-
-    #[test]
-    fn a_new_error_or_no_answer_blocks_an_edit() {
-        let objects = r#"grep -q Bribe && echo '{"message": "Not that"}'; true"#;
-        for (script, name, code) in [(objects, "Ship", 0), (objects, "Bribe", 1), ("exit 3", "Ship", 1)] {
-            let ops = json!([{"op": "add", "kind": "task", "after": "Pay", "name": name}]).to_string();
-            let run = with_script(script, 60.0).pipe("apply a.bpmn --ops - --allow-validators", &ops);
-            assert_eq!(run.code, code, "{run:?}");
-        }
-    }
-
-    #[test]
-    fn the_server_runs_them_on_save_if_it_was_started_with_trust() {
-        let project = project();
-        let document = uri(&project, "a.bpmn");
-        let mut untrusting = Editor::start(json!({"capabilities": {}}));
-        untrusting.notify("workspace/didChangeConfiguration", json!({"settings": {"bpmn": {"allowValidators": true}}}));
-        untrusting.open(&document, &nameless());
-        until_pushed(&mut untrusting, &uri(&project, "bpmn-lsp.toml"), "validators do not run", true);
-        assert!(!project.path("ran").exists());
-
-        let mut editor = Editor::start(json!({"capabilities": {}, "initializationOptions": {"allowValidators": true}}));
-        editor.open(&document, &nameless());
-        until_pushed(&mut editor, &document, "own/name", true);
-        editor.change(&document, [2, 5], [2, 5], " name=\"Pay\"");
-        assert!(until_pushed(&mut editor, &document, LABEL, false).to_string().contains("own/name"));
-        editor.notify("textDocument/didSave", json!({"textDocument": {"uri": document}}));
-        until_pushed(&mut editor, &document, "own/name", false);
-    }
 }

@@ -2,10 +2,8 @@
 
 use bpmn_model::sample;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::Url;
 
-use crate::editing::after;
-use crate::support::{Editor, Project};
+use crate::support::{Editor, Project, after};
 
 const SHIP: &str = r#"<process id="shipping" name="Ship goods" isExecutable="true"/>"#;
 const ORDER: &str = r#"<callActivity id="C" calledElement="shipping"/>
@@ -22,10 +20,6 @@ fn project() -> Project {
         .with("target/ship.bpmn", sample(SHIP))
 }
 
-fn uri(project: &Project, name: &str) -> String {
-    Url::from_file_path(project.path(name)).unwrap().into()
-}
-
 /// A client that pulls and watches no files, once the first scan has ended.
 fn indexed(project: &Project, options: Value) -> Editor {
     let capabilities = json!({
@@ -34,7 +28,7 @@ fn indexed(project: &Project, options: Value) -> Editor {
         "window": {"workDoneProgress": true},
     });
     let mut editor = Editor::start(
-        json!({"rootUri": uri(project, ""), "capabilities": capabilities, "initializationOptions": options}),
+        json!({"rootUri": project.uri(""), "capabilities": capabilities, "initializationOptions": options}),
     );
     while editor.received("$/progress")["value"]["kind"] != "end" {}
     editor
@@ -43,7 +37,7 @@ fn indexed(project: &Project, options: Value) -> Editor {
 #[test]
 fn calls_lead_to_models_and_code_and_a_rename_follows_them() {
     let (project, text) = (project(), sample(ORDER));
-    let (order, ship) = (uri(&project, "order.bpmn"), uri(&project, "flows/ship ü.bpmn"));
+    let (order, ship) = (project.uri("order.bpmn"), project.uri("flows/ship ü.bpmn"));
     let mut editor = indexed(&project, json!({}));
     editor.open(&order, &text);
     let mut ask =
@@ -52,7 +46,7 @@ fn calls_lead_to_models_and_code_and_a_rename_follows_them() {
         ask("definition", "calledElement=\"").as_array().unwrap().iter().map(|found| &found["uri"]).collect::<Vec<_>>(),
         [&ship]
     );
-    assert_eq!(ask("implementation", "<serviceTa")[0]["uri"], uri(&project, "src/Charge.java"));
+    assert_eq!(ask("implementation", "<serviceTa")[0]["uri"], project.uri("src/Charge.java"));
     let changes = ask("rename", "calledElement=\"")["changes"].take();
     assert_eq!([&changes[&order][0]["newText"], &changes[&ship][0]["newText"]], ["New", "New"]);
     let item = ask("prepareCallHierarchy", "calledElement=\"")[0].take();
@@ -63,7 +57,7 @@ fn calls_lead_to_models_and_code_and_a_rename_follows_them() {
 #[test]
 fn findings_follow_the_disk_and_other_buffers() {
     let project = project();
-    let (order, ship) = (uri(&project, "order.bpmn"), uri(&project, "flows/ship ü.bpmn"));
+    let (order, ship) = (project.uri("order.bpmn"), project.uri("flows/ship ü.bpmn"));
     let mut editor = indexed(&project, json!({}));
     editor.open(&order, &sample(ORDER));
     assert_eq!(editor.diagnostics(&order, "workspace/")[0]["code"], "workspace/missing-decision");
@@ -84,9 +78,9 @@ fn unopened_files_are_checked_on_request_until_they_are_opened() {
     let project = Project::new().with("broken.bpmn", "<definitions");
     let mut editor = indexed(&project, json!({"checkUnopenedFiles": true}));
     let shown = editor.received("textDocument/publishDiagnostics");
-    assert_eq!(shown["uri"], uri(&project, "broken.bpmn"));
+    assert_eq!(shown["uri"], project.uri("broken.bpmn"));
     assert!(shown["diagnostics"][0]["code"].as_str().unwrap().starts_with("xml/"));
-    editor.open(&uri(&project, "broken.bpmn"), "<definitions");
+    editor.open(&project.uri("broken.bpmn"), "<definitions");
     assert_eq!(editor.received("textDocument/publishDiagnostics")["diagnostics"], json!([]));
 }
 
@@ -103,4 +97,52 @@ fn check_compares_the_files_that_it_is_given() {
     };
     assert_eq!(codes(""), "duplicate-process-id duplicate-process-id missing-decision");
     assert_eq!(codes("order.bpmn ./order.bpmn"), "");
+}
+
+#[test]
+fn an_ignored_file_can_be_called_but_clashes_with_none() {
+    let settings = "ignore = [\"old\"]\nrules.\"workspace/missing-process\" = \"error\"";
+    let old = sample(&format!(r#"{SHIP}<process id="archiving"/>"#));
+    let caller = sample(r#"<callActivity id="C" calledElement="archiving"/>"#);
+    let project = Project::new().with("bpmn-lsp.toml", settings).with("old/ship.bpmn", &old);
+    let project = project.with("ship.bpmn", sample(SHIP)).with("caller.bpmn", caller);
+    assert_eq!(project.run("check --format json").found("workspace/"), [""; 0]);
+    assert_eq!(project.run("check --format json --no-config").found("workspace/duplicate").len(), 2);
+
+    let (mut editor, ship) = (indexed(&project, json!({})), project.uri("ship.bpmn"));
+    editor.open(&ship, &sample(SHIP));
+    assert_eq!(editor.diagnostics(&ship, "workspace/"), [] as [Value; 0]);
+    editor.open(&project.uri("old/ship.bpmn"), &old);
+    assert_eq!(editor.diagnostics(&ship, "workspace/"), [] as [Value; 0]);
+}
+
+#[test]
+fn a_file_that_is_renamed_does_not_clash_with_its_old_self() {
+    let project = Project::new().with("old.bpmn", sample(SHIP));
+    let (mut editor, old, new) = (indexed(&project, json!({})), project.uri("old.bpmn"), project.uri("new.bpmn"));
+    editor.open(&old, &sample(SHIP));
+    editor.diagnostics(&old, "");
+    std::fs::rename(project.path("old.bpmn"), project.path("new.bpmn")).unwrap();
+    editor.close(&old);
+    editor.open(&new, &sample(SHIP));
+    assert_eq!(editor.diagnostics(&new, "workspace/"), [] as [Value; 0]);
+}
+
+#[test]
+fn a_buffer_that_is_closed_unsaved_stops_counting_at_once() {
+    let project = Project::new().with("ship.bpmn", sample(SHIP)).with("other.bpmn", "");
+    let (mut editor, ship, other) = (indexed(&project, json!({})), project.uri("ship.bpmn"), project.uri("other.bpmn"));
+    editor.open(&ship, &sample(SHIP));
+    editor.open(&other, &sample(SHIP));
+    assert_eq!(editor.diagnostics(&ship, "workspace/duplicate").len(), 1);
+    editor.close(&other);
+    assert_eq!(editor.diagnostics(&ship, "workspace/"), [] as [Value; 0]);
+}
+
+#[test]
+fn unsafe_fixes_know_the_other_files() {
+    let project = project();
+    assert!(project.run("check --diff --unsafe-fixes").stdout.contains(r#"decisionRef="rating""#));
+    project.run("check --fix --unsafe-fixes");
+    assert!(project.read("order.bpmn").contains(r#"decisionRef="rating""#));
 }

@@ -1,16 +1,14 @@
 //! `check --fix` and `check --diff`.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bpmn_ide::{Safety, fix_all};
-use rayon::prelude::*;
 use similar::TextDiff;
 
-use super::{Arguments, walk};
+use super::inputs::{Input, Inputs};
+use super::{Arguments, in_parallel};
 use crate::cli::{Outcome, print_error, printable};
-use crate::file::SourceFile;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)))]
@@ -33,8 +31,8 @@ impl FixOptions {
 }
 
 pub(super) fn print_diffs(arguments: &Arguments) -> Result<Outcome> {
-    let (paths, failures) = walk::files(&arguments.paths);
-    let diffs: Vec<_> = paths.par_iter().map(|path: &PathBuf| diff(arguments, path)).collect();
+    let Inputs { files, failures } = Inputs::find(&arguments.paths, &arguments.settings);
+    let diffs = in_parallel(files, |input| diff(input, arguments.fixing.safety()));
     let (mut outcome, mut out) = (Outcome::Fine, io::stdout().lock());
     for result in failures.into_iter().map(Err).chain(diffs) {
         match result {
@@ -54,9 +52,9 @@ pub(super) fn print_diffs(arguments: &Arguments) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn diff(arguments: &Arguments, path: &Path) -> Result<String> {
-    let analysis = SourceFile::read_strictly(path)?.analyse(arguments.settings.settings_for(path)?);
-    let fixed = fix_all(&analysis, arguments.fixing.safety()).analysis;
-    let name = path.display().to_string();
+fn diff(input: Input, safety: Safety) -> Result<String> {
+    let Some((file, analysis)) = input.open()? else { return Ok(String::new()) };
+    file.ensure_decoded()?;
+    let (fixed, name) = (fix_all(&analysis, safety).analysis, file.path.display().to_string());
     Ok(TextDiff::from_lines(analysis.text(), fixed.text()).unified_diff().header(&name, &name).to_string())
 }

@@ -1,7 +1,6 @@
 //! `check --format json`: a stream of numbered events, one a line.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use bpmn_ide::{Analysis, AppliedFix};
 use bpmn_lint::{Finding, Severity};
@@ -9,7 +8,7 @@ use bpmn_syntax::{ColumnUnit, TextRange};
 use serde::Serialize;
 use tower_lsp::lsp_types::Range;
 
-use super::{Format, Totals};
+use super::printer::{Checked, Printer, Totals};
 use crate::lsp::to_range;
 
 #[derive(Default)]
@@ -57,21 +56,17 @@ pub(super) struct Related {
     range: Range,
 }
 
-impl Format for Events {
+impl Printer for Events {
     type Prepared = Vec<Event>;
 
-    fn prepare(&self, path: &Path, analysis: &Analysis) -> Vec<Event> {
-        let file = path.display().to_string();
-        let mut events: Vec<_> =
-            analysis.findings().iter().map(|finding| diagnostic(&file, analysis, finding)).collect();
+    fn prepare(&self, checked: Checked<'_>) -> Vec<Event> {
+        let (file, analysis) = (checked.path.display().to_string(), checked.analysis);
+        let mut events: Vec<_> = checked.shown().map(|finding| diagnostic(&file, analysis, finding)).collect();
+        if !checked.fixes.is_empty() {
+            events.insert(0, Event::Fixed { file: file.clone(), fixes: checked.fixes });
+        }
         events.push(Event::Checked { file, profile: analysis.profile().name() });
         events
-    }
-
-    fn note_fixes(&self, events: &mut Vec<Event>, path: &Path, fixes: Vec<AppliedFix>) {
-        if !fixes.is_empty() {
-            events.insert(0, Event::Fixed { file: path.display().to_string(), fixes });
-        }
     }
 
     fn begin(&mut self, out: &mut dyn Write) -> io::Result<()> {

@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use bpmn_ide::Analysis;
 use bpmn_lint::{Finding, Rule, Severity};
-use bpmn_syntax::{ColumnUnit, TextRange};
+use bpmn_syntax::TextRange;
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
-use super::{Format, Totals, shown};
-use crate::lsp::to_range;
-use crate::settings::from_here;
+use super::printer::{Checked, Printer, Totals};
+use crate::paths::from_here;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -23,12 +21,12 @@ pub(super) struct Log {
     results: Vec<Value>,
 }
 
-impl Format for Log {
+impl Printer for Log {
     type Prepared = Vec<Value>;
 
-    fn prepare(&self, path: &Path, analysis: &Analysis) -> Vec<Value> {
-        let uri = uri_of(path);
-        shown(analysis).map(|finding| result(&uri, analysis, finding)).collect()
+    fn prepare(&self, file: Checked<'_>) -> Vec<Value> {
+        let uri = uri_of(file.path);
+        file.shown().map(|finding| result(&uri, &file, finding)).collect()
     }
 
     fn write(&mut self, _: &mut dyn Write, results: Vec<Value>) -> io::Result<()> {
@@ -41,7 +39,7 @@ impl Format for Log {
         let rules: Vec<_> = codes.into_iter().map(descriptor).collect();
         let mut run = json!({
             "tool": { "driver": { "name": "bpmn-lsp", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "invocations": [{ "executionSuccessful": totals.failed == 0 }],
+            "invocations": [{ "executionSuccessful": !totals.has_failures() }],
             "columnKind": "utf16CodeUnits",
         });
         run["results"] = std::mem::take(&mut self.results).into();
@@ -57,15 +55,10 @@ fn uri_of(path: &Path) -> String {
     Url::from_file_path(&path).map_or_else(|()| encoded(), String::from)
 }
 
-fn result(uri: &str, analysis: &Analysis, finding: &Finding) -> Value {
+fn result(uri: &str, file: &Checked<'_>, finding: &Finding) -> Value {
     let place = |range: TextRange| {
-        let range = to_range(analysis.lines(), range, ColumnUnit::Utf16);
-        let region = json!({
-            "startLine": range.start.line + 1,
-            "startColumn": range.start.character + 1,
-            "endLine": range.end.line + 1,
-            "endColumn": range.end.character + 1,
-        });
+        let [(line, column), (end_line, end_column)] = file.ends_of(range);
+        let region = json!({ "startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column });
         json!({ "artifactLocation": { "uri": uri }, "region": region })
     };
     let mut location = json!({ "physicalLocation": place(finding.range) });

@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
-use bpmn_ide::Analysis;
+use bpmn_ide::{Analysis, AppliedFix};
 use bpmn_lint::{Finding, Severity};
 use bpmn_syntax::{ColumnUnit, TextRange};
 
-use super::{Format, Totals, shown};
+use super::printer::{Checked, Printer, Totals};
+use super::summary::Summary;
 use crate::cli::printable;
 
 /// More places than this make a finding harder to read, not easier.
@@ -19,71 +19,79 @@ const RELATED_SHOWN: usize = 6;
 /// A longer line, as in a file without line breaks, is cut down before it is laid out.
 const LONGEST_LINE: usize = 4000;
 
+#[derive(Default)]
 pub(super) struct Text {
-    renderer: Renderer,
+    /// Without one, each finding takes one line.
+    snippets: Option<Renderer>,
+    summary: Summary,
 }
 
 impl Text {
-    pub(super) fn for_stdout() -> Self {
+    pub(super) fn with_snippets() -> Self {
         let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
-        Self { renderer: if is_plain { Renderer::plain() } else { Renderer::styled() } }
-    }
-
-    fn render(&self, path: &str, analysis: &Analysis, finding: &Finding) -> String {
-        let level = match finding.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Info => Level::INFO,
-            Severity::Hint => Level::NOTE.with_name("hint"),
-        };
-        let (line, span) = line_of(path, analysis, finding.range);
-        let title = level.primary_title(printable(&finding.message)).id(&*finding.code);
-        let related = finding.related.iter().take(RELATED_SHOWN).map(|related| {
-            let (line, span) = line_of(path, analysis, related.range);
-            line.annotation(AnnotationKind::Context.span(span).label(printable(&related.message)))
-        });
-        let fix = finding.fixes.first().map(|fix| Level::HELP.with_name("fix").message(printable(&fix.title)));
-        let group = title.element(line.annotation(AnnotationKind::Primary.span(span))).elements(related).elements(fix);
-        self.renderer.render(&[group]) + "\n\n"
+        Self { snippets: Some(if is_plain { Renderer::plain() } else { Renderer::styled() }), ..Self::default() }
     }
 }
 
-impl Format for Text {
-    type Prepared = String;
+impl Printer for Text {
+    type Prepared = (String, Summary);
 
-    fn prepare(&self, path: &Path, analysis: &Analysis) -> String {
-        let path = printable(&path.display().to_string());
-        shown(analysis).map(|finding| self.render(&path, analysis, finding)).collect()
+    /// Infos and hints are many, so they come first and take a line each. What matters then stands near the summary.
+    fn prepare(&self, file: Checked<'_>) -> Self::Prepared {
+        let path = printable(&file.path.display().to_string());
+        let renderer = |finding: &Finding| self.snippets.as_ref().filter(|_| finding.severity <= Severity::Warning);
+        let mut text: String = file.fixes.iter().map(|fix| fix_line(&path, fix)).collect();
+        text.extend(file.shown().filter(|it| renderer(it).is_none()).map(|it| finding_line(&path, &file, it)));
+        if self.snippets.is_some() && !text.is_empty() {
+            text.push('\n');
+        }
+        text.extend(file.shown().filter_map(|it| Some(snippet(renderer(it)?, &path, file.analysis, it))));
+        (text, Summary::of(&file))
     }
 
-    fn write(&mut self, out: &mut dyn Write, prepared: String) -> io::Result<()> {
-        out.write_all(prepared.as_bytes())
+    fn write(&mut self, out: &mut dyn Write, (text, summary): Self::Prepared) -> io::Result<()> {
+        self.summary += summary;
+        out.write_all(text.as_bytes())
     }
 
     fn end(&mut self, out: &mut dyn Write, totals: &Totals) -> io::Result<()> {
-        let count = |number: usize, noun: &str| match number {
-            0 => format!("no {noun}s"),
-            1 => format!("1 {noun}"),
-            _ => format!("{number} {noun}s"),
-        };
-        write!(
-            out,
-            "Checked {}: {}, {}.",
-            count(totals.files, "file"),
-            count(totals.errors, "error"),
-            count(totals.warnings, "warning")
-        )?;
-        if totals.fixes > 0 {
-            write!(out, " Applied {} {}.", totals.fixes, if totals.fixes == 1 { "fix" } else { "fixes" })?;
-        }
-        if totals.refused > 0 {
-            write!(out, " {} would not deploy.", count(totals.refused, "file"))?;
-        }
-        if totals.failed > 0 {
-            write!(out, " {} could not be checked.", count(totals.failed, "file"))?;
-        }
-        writeln!(out)
+        out.write_all(self.summary.in_words(totals).as_bytes())
     }
+}
+
+fn fix_line(path: &str, AppliedFix { code, title, element, .. }: &AppliedFix) -> String {
+    let element = element.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+    as_line(&format!("{path}: fixed[{code}]: {title}{element}"))
+}
+
+fn finding_line(path: &str, file: &Checked<'_>, finding: &Finding) -> String {
+    let [(line, column), _] = file.ends_of(finding.range);
+    let severity = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "info",
+        Severity::Hint => "hint",
+    };
+    as_line(&format!("{path}:{line}:{column}: {severity}[{}]: {}", finding.code, finding.message))
+}
+
+fn as_line(text: &str) -> String {
+    printable(&text.replace('\n', " ")) + "\n"
+}
+
+fn snippet(renderer: &Renderer, path: &str, analysis: &Analysis, finding: &Finding) -> String {
+    let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let (line, span) = line_of(path, analysis, finding.range);
+    let title = level.primary_title(printable(&finding.message)).id(&*finding.code);
+    let related = finding.related.iter().take(RELATED_SHOWN).map(|related| {
+        let (line, span) = line_of(path, analysis, related.range);
+        line.annotation(AnnotationKind::Context.span(span).label(printable(&related.message)))
+    });
+    let fix = finding.fixes.first().map(|fix| {
+        Level::HELP.with_name(if fix.is_safe { "fix" } else { "unsafe fix" }).message(printable(&fix.title))
+    });
+    let group = title.element(line.annotation(AnnotationKind::Primary.span(span))).elements(related).elements(fix);
+    renderer.render(&[group]) + "\n\n"
 }
 
 /// The line on which `range` starts, and the part of it that `range` covers.

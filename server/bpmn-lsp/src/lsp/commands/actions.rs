@@ -23,7 +23,7 @@ struct Target {
 }
 
 /// `bpmn.runAction`: applies a refactoring in a client that cannot resolve one.
-pub(super) async fn run(state: Arc<State>, _: Url, argument: Value) -> Result<Value> {
+pub(super) async fn run(state: Arc<State>, argument: Value) -> Result<Value> {
     carry_out(state, CodeAction { data: argument.get("ticket").cloned(), ..Default::default() }).await?;
     Ok(Value::Null)
 }

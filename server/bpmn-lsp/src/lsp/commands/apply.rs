@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 
-use super::{Answer, Snapshot, parse, refusal};
+use super::{Edited, Snapshot, State, parse, refusal};
 use crate::validators;
 
 #[derive(Deserialize)]
@@ -19,15 +19,14 @@ struct Argument {
     keep_flow_ids: Option<bool>,
 }
 
-pub(super) fn run(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
+pub(super) fn run(state: &State, snapshot: &Snapshot, argument: Value) -> Result<Edited> {
     let Argument { ops, dry_run, force, keep_flow_ids } = parse(argument)?;
     let options = BatchOptions { layout: Mode::Incremental, force: force == Some(true), strict: false, keep_flow_ids };
-    let path = snapshot.uri.to_file_path().ok();
+    let path = state.workspace.path_of(&snapshot.uri);
     let validate =
         |text: &str| path.iter().flat_map(|path| validators::run(snapshot.analysis.settings(), path, text)).collect();
     let applied = read_ops(&ops).and_then(|ops| batch::run(&snapshot.analysis, &ops, options, &validate));
     let Applied { draft, report } = applied.map_err(refusal)?;
-    let edit = snapshot.workspace_edit(draft.edits());
     let is_wanted = !report.unchanged && dry_run != Some(true);
-    Ok(Answer { result: json!({ "edit": edit, "report": report }), edit: Some(edit).filter(|_| is_wanted) })
+    Ok(Edited { edit: snapshot.workspace_edit(draft.edits()), report: json!(report), is_wanted })
 }

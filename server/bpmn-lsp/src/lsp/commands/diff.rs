@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 
 use super::render::encoded;
-use super::{Answer, Snapshot, parse, refusal};
+use super::{Snapshot, parse, refusal};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -21,7 +21,7 @@ struct Argument {
     max_size: Option<u32>,
 }
 
-pub(super) fn run(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
+pub(super) fn run(snapshot: &Snapshot, argument: Value) -> Result<Value> {
     let Argument { old, format, theme, plane, max_size } = parse(argument)?;
     let (old, new) = (Model::parse(old.trim_start_matches('\u{feff}')), snapshot.analysis.model());
     ensure_comparable("The older version", &old)
@@ -33,7 +33,7 @@ pub(super) fn run(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
     let diff = diff(&old, new);
     let options = Options { format, theme, plane, max_size, ..usual };
     let (image, notes) = bpmn_ide::pictures::comparison(&old, new, &diff, &options).map_err(refusal)?;
-    Answer::new(json!({
+    Ok(json!({
         format.extension(): encoded(&image, format),
         "width": image.width,
         "height": image.height,

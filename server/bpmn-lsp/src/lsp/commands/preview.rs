@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use anyhow::Context;
 use bpmn_ide::preview::{self, Spot};
 use bpmn_ide::{Action, Analysis};
+use bpmn_lint::Finding;
 use bpmn_syntax::TextRange;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -13,8 +14,8 @@ use tokio::runtime::Handle;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::{Answer, parse, usage};
-use crate::lsp::code_actions;
+use super::{parse, usage};
+use crate::lsp::code_actions::{self, is_silencer};
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::state::State;
 use crate::preview::{Preview, Request, Subject};
@@ -34,11 +35,11 @@ struct OpenOptions {
 }
 
 /// `bpmn.locate`: the element at a position or with an id.
-pub(super) fn locate(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
+pub(super) fn locate(snapshot: &Snapshot, argument: Value) -> Result<Value> {
     let spot = spot(snapshot, &parse(argument)?);
     let mut located = json!(spot);
     located["range"] = json!(spot.range.map(|range| snapshot.range(range)));
-    Answer::new(located)
+    Ok(located)
 }
 
 /// `bpmn.preview`: serves the document to a browser until it is closed.
@@ -55,8 +56,7 @@ pub(super) async fn open(state: Arc<State>, uri: Url, argument: Value) -> Result
         }
     };
     if let (true, Ok(uri)) = (options.open != Some(false), Url::parse(&url)) {
-        let client = state.client.clone();
-        tokio::spawn(async move {
+        state.tell(|client| async move {
             let address = format!("The BPMN preview is at {uri}");
             let page = ShowDocumentParams { uri, external: Some(true), take_focus: None, selection: None };
             if client.show_document(page).await != Ok(true) {
@@ -110,50 +110,26 @@ fn menu_item(action: &CodeAction) -> Value {
     json!({ "title": action.title, "group": group.or(is_silencer(action).then_some("Silence")) })
 }
 
-fn is_silencer(action: &CodeAction) -> bool {
-    action.title.starts_with("Ignore") || action.title.starts_with("Disable")
-}
-
 /// The fixes for the element's findings, then what can be done at its id.
 async fn actions(state: &Arc<State>, uri: &Url, id: String) -> Result<Vec<CodeAction>> {
-    let places = state.read(uri, move |snapshot| {
+    let shared = Arc::clone(state);
+    let list = move |snapshot: &Snapshot| {
         let model = snapshot.analysis.model();
-        let own = snapshot
-            .analysis
-            .findings()
-            .iter()
-            .filter(|finding| preview::spot_of_finding(model, finding).elements.first() == Some(&id));
+        let is_own = |finding: &&Finding| preview::spot_of_finding(model, finding).elements.first() == Some(&id);
+        let own = snapshot.analysis.findings().iter().filter(is_own);
         let fixes = own.map(|finding| (finding.range, CodeActionKind::QUICKFIX));
-        let refactorings = preview::spot_of_id(model, &id)
-            .range
-            .map(|range| (TextRange::empty(range.start()), CodeActionKind::REFACTOR));
-        fixes.chain(refactorings).map(|(range, kind)| (snapshot.range(range), kind)).dedup().collect_vec()
-    });
-    let mut found = Vec::new();
-    for (range, kind) in places.await? {
-        let params = CodeActionParams {
-            text_document: TextDocumentIdentifier::new(uri.clone()),
-            range,
-            context: CodeActionContext { only: Some(vec![kind]), ..Default::default() },
-            work_done_progress_params: Default::default(),
-            partial_result_params: Default::default(),
-        };
-        let shared = Arc::clone(state);
-        found.extend(state.read(uri, move |snapshot| code_actions::list(&shared, snapshot, &params)).await?);
-    }
-    let actions = found.into_iter().filter_map(|found| match found {
-        CodeActionOrCommand::CodeAction(action) => Some(action),
-        CodeActionOrCommand::Command(_) => None,
-    });
-    Ok(actions.unique_by(|action| action.title.clone()).sorted_by_key(is_silencer).collect())
+        let at_id = preview::spot_of_id(model, &id).range.map(|range| TextRange::empty(range.start()));
+        let places = fixes.chain(at_id.map(|range| (range, CodeActionKind::REFACTOR))).dedup();
+        let actions = places.flat_map(|(range, kind)| code_actions::list(&shared, snapshot, range, Some(&[kind])));
+        actions.unique_by(|action| action.title.clone()).sorted_by_key(is_silencer).collect()
+    };
+    state.read(uri, list).await
 }
 
 fn spot(snapshot: &Snapshot, place: &Place) -> Spot {
     let model = snapshot.analysis.model();
     match place {
-        Place::Position(position) => {
-            preview::spot_at(model, snapshot.text_range(Range::new(*position, *position)).start())
-        }
+        Place::Position(position) => preview::spot_at(model, snapshot.offset(*position)),
         Place::Id(id) => preview::spot_of_id(model, id),
     }
 }

@@ -8,7 +8,7 @@ use bpmn_render::{Format, Image, Options};
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 
-use super::{Answer, Snapshot, parse, refusal, usage};
+use super::{Snapshot, parse, refusal, take, usage};
 
 #[derive(serde::Deserialize)]
 #[serde(untagged, expecting = "`run` takes true, or the id of the element that a finding is on")]
@@ -17,11 +17,11 @@ enum WantedRun {
     On(String),
 }
 
-pub(super) fn run(snapshot: &Snapshot, mut argument: Value) -> Result<Answer> {
+pub(super) fn run(snapshot: &Snapshot, mut argument: Value) -> Result<Value> {
     // Clients pass a setting that is not set as null.
     argument.as_object_mut().into_iter().for_each(|object| object.retain(|_, value| !value.is_null()));
-    let font: Option<PathBuf> = argument.as_object_mut().and_then(|it| it.remove("font")).map(parse).transpose()?;
-    let run = argument.as_object_mut().and_then(|it| it.remove("run")).map(parse).transpose()?;
+    let font: Option<PathBuf> = take(&mut argument, "font")?;
+    let run = take(&mut argument, "run")?;
     let mut options: Options = parse(argument)?;
     let run = match run {
         None | Some(WantedRun::First(false)) => None,
@@ -42,7 +42,7 @@ pub(super) fn run(snapshot: &Snapshot, mut argument: Value) -> Result<Answer> {
     for (index, tile) in picture.tiles.iter().enumerate() {
         result["tiles"][index][key] = encoded(&tile.image, options.format);
     }
-    Ok(Answer { result, edit: None })
+    Ok(result)
 }
 
 pub(super) fn encoded(image: &Image, format: Format) -> Value {

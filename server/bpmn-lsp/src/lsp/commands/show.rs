@@ -4,11 +4,11 @@ use bpmn_ide::views;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 
-use super::{Answer, Snapshot, parse, refusal};
+use super::{Snapshot, parse, refusal};
 
-pub(super) fn run(snapshot: &Snapshot, argument: Value) -> Result<Answer> {
+pub(super) fn run(snapshot: &Snapshot, argument: Value) -> Result<Value> {
     let view = views::show(&snapshot.analysis, &parse(argument)?).map_err(refusal)?;
     let mut result = json!(view);
     result["text"] = json!(view.to_string());
-    Ok(Answer { result, edit: None })
+    Ok(result)
 }

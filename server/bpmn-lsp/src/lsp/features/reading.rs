@@ -7,7 +7,6 @@ use bpmn_model::{TextRange, TextSize};
 use tower_lsp::lsp_types::*;
 
 use super::Place;
-use crate::lsp::capabilities::Peer;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::workspace::{Freshness, index_around};
 
@@ -39,22 +38,12 @@ pub(in crate::lsp) fn hover(place: &Place<'_>) -> Option<Hover> {
     let hover::Hover { range, text: mut value, subject } =
         hover::hover(analysis, index.seen_from(&path), place.offset, markup)?;
     let picture = subject
-        .filter(|_| is_markdown && shows_pictures(&snapshot.peer))
+        .filter(|_| is_markdown && snapshot.peer.shows_pictures())
         .and_then(|subject| hover::picture(analysis.model(), subject));
     if let Some(svg) = picture.filter(|svg| svg.len() <= LARGEST_PICTURE) {
         value += &format!("\n\n![The diagram around it](data:image/svg+xml;base64,{})", BASE64_STANDARD.encode(svg));
     }
     Some(Hover { contents: HoverContents::Markup(MarkupContent { kind, value }), range: Some(snapshot.range(range)) })
-}
-
-/// LSP has no capability for this. VS Code and its kin name their Markdown parser, which makes HTML; a terminal would
-/// show the picture as a screenful of letters.
-fn shows_pictures(peer: &Peer) -> bool {
-    peer.capabilities
-        .general
-        .as_ref()
-        .and_then(|general| general.markdown.as_ref())
-        .is_some_and(|markdown| markdown.parser == "marked")
 }
 
 pub(in crate::lsp) fn inlay_hints(snapshot: &Snapshot, range: Range) -> Option<Vec<InlayHint>> {

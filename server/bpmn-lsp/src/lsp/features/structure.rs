@@ -39,12 +39,7 @@ pub(in crate::lsp) fn workspace_symbols(state: &Arc<State>, query: &str) -> Opti
 }
 
 pub(in crate::lsp) fn folds(snapshot: &Snapshot) -> Option<Vec<FoldingRange>> {
-    let limit = || snapshot.peer.capabilities.text_document.as_ref()?.folding_range.as_ref()?.range_limit;
-    let folds = navigation::folds(
-        snapshot.analysis.model(),
-        snapshot.analysis.lines(),
-        limit().map_or(usize::MAX, |limit| limit as usize),
-    );
+    let folds = navigation::folds(snapshot.analysis.model(), snapshot.analysis.lines(), snapshot.peer.most_folds());
     let convert = |fold: navigation::Fold| FoldingRange {
         start_line: fold.first_line,
         end_line: fold.last_line,

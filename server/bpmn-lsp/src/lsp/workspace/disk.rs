@@ -10,13 +10,21 @@ use bpmn_ide::workspace::{Index, Summary};
 
 use crate::file::SourceFile;
 use crate::project::{files_below, kind_of};
+use crate::settings::Loader;
 
-type Stamp = (u64, Option<SystemTime>);
+/// While this stays the same, so does a file's summary.
+#[derive(PartialEq, Eq)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    is_ignored: bool,
+}
 
 #[derive(Default)]
 pub(super) struct Disk {
     stamps: BTreeMap<Arc<Path>, Stamp>,
-    index: Index,
+    /// The same `Arc` until something changes.
+    pub(super) index: Arc<Index>,
     ended: Option<Instant>,
     /// How long the last listing took, which is what a scan costs when nothing has changed.
     pub(super) cost: Duration,
@@ -28,29 +36,36 @@ impl Disk {
         self.ended.is_some_and(|ended| ended.elapsed() < self.cost * 10)
     }
 
-    /// The new index, if anything has changed. It uses one thread, and leaves the other cores to the open file.
-    /// `progress` hears how many files of how many are read.
-    pub(super) fn scan(&mut self, folders: Vec<Arc<Path>>, mut progress: impl FnMut(usize, usize)) -> Option<Index> {
+    /// It uses one thread, and leaves the other cores to the open file. `progress` hears how many files of how many
+    /// are read.
+    pub(super) fn scan(&mut self, folders: Vec<Arc<Path>>, settings: &Loader, mut progress: impl FnMut(usize, usize)) {
         let start = Instant::now();
-        let stamps = list(&folders);
+        let stamps = list(&folders, settings);
         self.cost = start.elapsed();
-        let is_unchanged = self.ended.is_some() && stamps == self.stamps && folders == self.index.folders;
-        self.index.files.retain(|path, _| stamps.contains_key(path));
-        let changed: Vec<_> = stamps.iter().filter(|&(path, stamp)| self.stamps.get(path) != Some(stamp)).collect();
-        for (done, (path, _)) in changed.iter().enumerate() {
-            progress(done, changed.len());
-            self.index.files.insert(Arc::clone(path), Arc::new(read(path).unwrap_or_default()));
+        if stamps != self.stamps || folders != self.index.folders {
+            let index = Arc::make_mut(&mut self.index);
+            index.files.retain(|path, _| stamps.contains_key(path));
+            let changed: Vec<_> = stamps.iter().filter(|&(path, stamp)| self.stamps.get(path) != Some(stamp)).collect();
+            for (done, (path, stamp)) in changed.iter().enumerate() {
+                progress(done, changed.len());
+                index
+                    .files
+                    .insert(Arc::clone(path), Arc::new(read(path).unwrap_or_default().ignored_if(stamp.is_ignored)));
+            }
+            (self.stamps, index.folders) = (stamps, folders);
         }
-        (self.stamps, self.index.folders, self.ended) = (stamps, folders, Some(Instant::now()));
-        (!is_unchanged).then(|| self.index.clone())
+        self.ended = Some(Instant::now());
     }
 }
 
-fn list(folders: &[Arc<Path>]) -> BTreeMap<Arc<Path>, Stamp> {
+fn list(folders: &[Arc<Path>], settings: &Loader) -> BTreeMap<Arc<Path>, Stamp> {
+    let mut is_ignored = settings.ignore_test();
     let entries = folders.iter().flat_map(|folder| files_below(folder)).filter(|entry| kind_of(entry.path()).is_some());
     let stamped = entries.filter_map(|entry| {
         let metadata = entry.metadata().ok()?;
-        Some((entry.into_path().into(), (metadata.len(), metadata.modified().ok())))
+        let stamp =
+            Stamp { size: metadata.len(), modified: metadata.modified().ok(), is_ignored: is_ignored(entry.path()) };
+        Some((entry.into_path().into(), stamp))
     });
     stamped.collect()
 }

@@ -13,7 +13,7 @@ use tower_lsp::lsp_types::notification::Progress;
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
 
-use super::{Freshness, lock, merge, scan};
+use super::{Freshness, merge, scan};
 use crate::lsp::state::{State, in_background};
 
 /// A burst of changes has ended after this long without one.
@@ -26,9 +26,12 @@ const UNWATCHED_REST: Duration = Duration::from_secs(2);
 /// In a large repository the rest is this many times as long as a scan, so that an idle server stays idle.
 const REST_PER_SCAN: u32 = 100;
 
+const WATCHED: [&str; 3] = ["**/*.{bpmn,bpmn2,dmn,form}", "**/*.{bpmn20,dmn11}.xml", "**/bpmn-lsp.toml"];
+
 pub(in crate::lsp) fn start(state: &Arc<State>) {
     if state.peer().watches_files() {
-        tokio::spawn(watch_files(state.client.clone()));
+        let watchers = WATCHED.map(|pattern| json!({ "globPattern": pattern }));
+        state.register("workspace/didChangeWatchedFiles", Some(json!({ "watchers": watchers })));
     }
     tokio::spawn(super::unopened::run(Arc::clone(state)));
     tokio::spawn(run(Arc::clone(state)));
@@ -37,7 +40,7 @@ pub(in crate::lsp) fn start(state: &Arc<State>) {
 async fn run(state: Arc<State>) {
     let (progress, reports) = watch::channel((0, 0));
     if state.peer().shows_progress() && !state.workspace.folders().is_empty() {
-        tokio::spawn(show_progress(state.client.clone(), reports));
+        state.tell(|client| show_progress(client, reports));
     }
     let mut next_scan = rescan(&state, move |done, total| _ = progress.send((done, total))).await;
     loop {
@@ -62,25 +65,10 @@ async fn rescan(state: &Arc<State>, progress: impl FnMut(usize, usize) + Send + 
         let mut progress = progress;
         scan(&state, Freshness::Exact, &mut progress);
         merge(&state, None);
-        lock(&state.workspace.disk).cost
+        state.workspace.disk.lock().cost
     });
     let cost = cost.await.unwrap_or_default();
     Instant::now() + rest.max(cost * REST_PER_SCAN)
-}
-
-async fn watch_files(client: Client) {
-    let watchers =
-        ["**/*.{bpmn,bpmn2,dmn,form}", "**/*.{bpmn20,dmn11}.xml"].map(|pattern| json!({ "globPattern": pattern }));
-    let (id, method) = ("models".to_owned(), "workspace/didChangeWatchedFiles".to_owned());
-    drop(
-        client
-            .register_capability(vec![Registration {
-                id,
-                method,
-                register_options: Some(json!({ "watchers": watchers })),
-            }])
-            .await,
-    );
 }
 
 async fn show_progress(client: Client, mut reports: watch::Receiver<(usize, usize)>) {

@@ -3,21 +3,22 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bpmn_ide::workspace::Summary;
 use bpmn_lint::{Catalog, Settings, Severity, Surroundings};
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tower_lsp::lsp_types::{Diagnostic, Url};
 
-use super::{key, lock};
-use crate::file::{SourceFile, is_bpmn};
+use super::key;
+use crate::file::SourceFile;
 use crate::lsp::diagnostics::to_diagnostic;
 use crate::lsp::settings;
-use crate::lsp::snapshot::Snapshot;
 use crate::lsp::state::{State, in_background};
+use crate::project::is_bpmn;
 
 /// Nothing tells of a changed settings file, so all files are looked at again after this long.
 const REST: Duration = Duration::from_secs(30);
@@ -51,10 +52,9 @@ impl Unopened {
 
 /// Leaves a document to its own diagnostics. In a client that pulls, those would stand beside the pushed ones.
 pub(in crate::lsp) fn opened(state: &State, uri: &Url) {
-    let was_shown = lock(&state.workspace.unopened.checked).remove(&key(uri)).is_some_and(|checked| checked.is_shown);
+    let was_shown = state.workspace.unopened.checked.lock().remove(&key(uri)).is_some_and(|checked| checked.is_shown);
     if was_shown && state.peer().pulls_diagnostics() {
-        let (client, uri) = (state.client.clone(), uri.clone());
-        tokio::spawn(async move { client.publish_diagnostics(uri, Vec::new(), None).await });
+        state.publish(uri.clone(), Vec::new());
     }
 }
 
@@ -63,8 +63,8 @@ pub(super) async fn run(state: Arc<State>) {
     loop {
         drop(tokio::time::timeout(REST, unopened.changes.notified()).await);
         let is_on = || unopened.is_on.load(Ordering::SeqCst);
-        let saved = lock(&state.workspace.saved).clone().filter(|_| is_on()).unwrap_or_default();
-        let gone: Vec<_> = lock(&unopened.checked).extract_if(.., |path, _| !saved.files.contains_key(path)).collect();
+        let saved = state.workspace.saved.lock().clone().filter(|_| is_on()).unwrap_or_default();
+        let gone: Vec<_> = unopened.checked.lock().extract_if(.., |path, _| !saved.files.contains_key(path)).collect();
         for (path, _) in gone.iter().filter(|(_, checked)| checked.is_shown) {
             publish(&state, path, Vec::new()).await;
         }
@@ -76,7 +76,7 @@ pub(super) async fn run(state: Arc<State>) {
             if is_open(&state, path) {
                 continue;
             }
-            let was_shown = lock(&unopened.checked).insert(Arc::clone(path), checked).is_some_and(|old| old.is_shown);
+            let was_shown = unopened.checked.lock().insert(Arc::clone(path), checked).is_some_and(|old| old.is_shown);
             if was_shown || !found.is_empty() {
                 publish(&state, path, found).await;
             }
@@ -88,17 +88,17 @@ pub(super) async fn run(state: Arc<State>) {
 fn check(state: &State, path: Arc<Path>, summary: Arc<Summary>) -> Option<(Checked, Vec<Diagnostic>)> {
     let uri = Url::from_file_path(&path).ok().filter(|_| !is_open(state, &path))?;
     let settings = settings::for_document(state, &uri);
-    let surroundings = Surroundings { catalog: lock(&state.workspace.catalog).clone()?, path: Arc::clone(&path) };
+    let surroundings = Surroundings { catalog: state.workspace.catalog.lock().clone()?, path: Arc::clone(&path) };
     let catalog = summary.has_loose_ends(&surroundings).then(|| Arc::clone(&surroundings.catalog));
     let is_current = |old: &Checked| {
         let pointer = |catalog: &Option<Arc<Catalog>>| catalog.as_ref().map(Arc::as_ptr);
         Arc::ptr_eq(&old.summary, &summary) && old.settings == settings && pointer(&old.catalog) == pointer(&catalog)
     };
-    if lock(&state.workspace.unopened.checked).get(&path).is_some_and(is_current) {
+    if state.workspace.unopened.checked.lock().get(&path).is_some_and(is_current) {
         return None;
     }
     let analysis = Arc::new(SourceFile::read(&path).ok()?.analyse(Arc::clone(&settings)).among(Some(surroundings)));
-    let snapshot = Snapshot { uri, version: 0, analysis, peer: Arc::clone(state.peer()) };
+    let snapshot = state.snapshot_of(uri, analysis);
     // A hint is a mark in the text, which nobody sees in a closed file.
     let findings = snapshot.analysis.findings().iter().filter(|finding| finding.severity != Severity::Hint);
     let found: Vec<_> = findings.map(|finding| to_diagnostic(&snapshot, finding)).collect();

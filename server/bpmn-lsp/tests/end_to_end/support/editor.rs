@@ -1,3 +1,5 @@
+//! A client for the real server.
+
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
@@ -28,6 +30,7 @@ impl Editor {
     pub(crate) fn start(initialize_params: Value) -> Self {
         let mut child = Command::new(super::BINARY)
             .arg("serve")
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
@@ -108,6 +111,20 @@ impl Editor {
         self.wait_for(|message| message["method"] == method)["params"].take()
     }
 
+    /// Waits until the diagnostics pushed for `uri` hold `code` or do not.
+    pub(crate) fn until_pushed(&mut self, uri: &str, code: &str, is_wanted: bool) -> Value {
+        loop {
+            let pushed = self.received("textDocument/publishDiagnostics");
+            if pushed["uri"] == uri && pushed["diagnostics"].to_string().contains(code) == is_wanted {
+                return pushed;
+            }
+        }
+    }
+
+    pub(crate) fn close(&mut self, uri: &str) {
+        self.notify("textDocument/didClose", json!({"textDocument": {"uri": uri}}));
+    }
+
     pub(crate) fn notify(&mut self, method: &str, params: Value) {
         self.send(&json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
@@ -154,6 +171,13 @@ impl Drop for Editor {
         drop(self.child.kill());
         drop(self.child.wait());
     }
+}
+
+/// The parameters of a request just after the first `before` in `text`, in UTF-16.
+pub(crate) fn after(uri: &str, text: &str, before: &str) -> Value {
+    let lines: Vec<_> = text[..text.find(before).unwrap() + before.len()].split('\n').collect();
+    let position = json!({"line": lines.len() - 1, "character": lines[lines.len() - 1].encode_utf16().count()});
+    json!({"textDocument": {"uri": uri}, "position": position, "context": {"includeDeclaration": false, "triggerKind": 1}, "newName": "New"})
 }
 
 fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {

@@ -1,11 +1,14 @@
+//! A folder to run commands in, and a client to talk to the server with.
+
 mod editor;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub(crate) use editor::Editor;
+pub(crate) use editor::{Editor, after};
 use serde_json::Value;
+use tower_lsp::lsp_types::Url;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_bpmn-lsp");
 
@@ -20,9 +23,21 @@ pub(crate) struct Run {
     pub(crate) stderr: String,
 }
 
+pub(crate) fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+pub(crate) fn entries(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
 /// The text of a file in `fixtures/`.
 pub(crate) fn fixture(name: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name)).unwrap()
+    std::fs::read_to_string(repository().join("fixtures").join(name)).unwrap()
 }
 
 impl Project {
@@ -38,6 +53,14 @@ impl Project {
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub(crate) fn uri(&self, name: &str) -> String {
+        Url::from_file_path(self.path(name)).unwrap().into()
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// Runs the binary with `arguments`, split at spaces.
@@ -62,5 +85,16 @@ impl Run {
     /// Stdout, as one JSON value a line.
     pub(crate) fn events(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The file and severity of each finding whose code starts with `prefix`.
+    pub(crate) fn found(&self, prefix: &str) -> Vec<String> {
+        let events =
+            self.events().into_iter().filter(|event| event["code"].as_str().is_some_and(|it| it.starts_with(prefix)));
+        events
+            .map(|it| {
+                format!("{} {}", it["file"].as_str().unwrap().replace('\\', "/"), it["severity"].as_str().unwrap())
+            })
+            .collect()
     }
 }

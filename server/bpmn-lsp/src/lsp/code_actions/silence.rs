@@ -4,17 +4,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bpmn_ide::findings_at;
 use bpmn_lint::{Amendment, Finding, ProjectSettings};
 use bpmn_syntax::{LineIndex, TextRange, span};
 use itertools::Itertools;
 use tower_lsp::lsp_types::*;
 
-use super::diagnostics::to_diagnostic;
-use super::snapshot::Snapshot;
-use super::state::State;
-use super::to_range;
 use crate::file::SourceFile;
-use crate::settings::{folder_of, nearest};
+use crate::lsp::diagnostics::to_diagnostic;
+use crate::lsp::snapshot::{Snapshot, to_range};
+use crate::lsp::state::State;
+use crate::paths::folder_of;
+use crate::settings::nearest;
 
 /// A selection with more findings than this is not about any one of them.
 const MOST_FINDINGS: usize = 10;
@@ -28,19 +29,15 @@ struct Project {
     document: Option<String>,
 }
 
-pub(super) fn actions(state: &State, snapshot: &Snapshot, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
-    if params.context.only.as_ref().is_some_and(|only| !only.contains(&CodeActionKind::QUICKFIX)) {
-        return Vec::new();
-    }
-    let selection = snapshot.text_range(params.range);
-    let selected = snapshot.analysis.findings().iter().filter(|it| it.range.intersect(selection).is_some());
+pub(super) fn actions(state: &State, snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
+    let selected = findings_at(&snapshot.analysis, selection).into_iter().map(|(_, finding)| finding);
     let findings: Vec<_> = selected.filter(|it| is_a_judgement(it)).take(MOST_FINDINGS).collect();
     let project = findings.first().and_then(|_| Project::of(state, snapshot));
     let mut actions = Vec::new();
     let mut offer = |finding, title, edit: Option<WorkspaceEdit>| {
         let diagnostics = Some(vec![to_diagnostic(snapshot, finding)]);
         let action = CodeAction { title, kind: Some(CodeActionKind::QUICKFIX), diagnostics, ..Default::default() };
-        actions.extend(edit.map(|edit| CodeAction { edit: Some(edit), ..action }.into()));
+        actions.extend(edit.map(|edit| CodeAction { edit: Some(edit), ..action }));
     };
     for &finding in findings.iter().unique_by(|finding| (&finding.code, &finding.element)) {
         let (code, comment) = (&*finding.code, finding.ignore_comment(snapshot.analysis.model()));
@@ -57,6 +54,11 @@ pub(super) fn actions(state: &State, snapshot: &Snapshot, params: &CodeActionPar
     actions
 }
 
+/// Their kind is that of any fix, so only their titles tell them apart.
+pub(in crate::lsp) fn is_silencer(action: &CodeAction) -> bool {
+    action.title.starts_with("Ignore") || action.title.starts_with("Disable")
+}
+
 /// Nobody wants to live with broken XML, a crash or a mistyped suppression.
 fn is_a_judgement(finding: &Finding) -> bool {
     !["xml/", "schema/root", "internal/", "validator/", "suppression/"].iter().any(|it| finding.code.starts_with(it))
@@ -64,10 +66,10 @@ fn is_a_judgement(finding: &Finding) -> bool {
 
 impl Project {
     fn of(state: &State, snapshot: &Snapshot) -> Option<Self> {
-        let file = state.settings.path_of(&snapshot.uri)?;
+        let file = state.workspace.path_of(&snapshot.uri)?;
         let (path, text) = match nearest(&file, ProjectSettings::FILE_NAME) {
             Some(path) => (path.clone(), Some(SourceFile::read_strictly(&path).ok()?.text)),
-            None => (root_of(&file, &state.settings.folders()).join(ProjectSettings::FILE_NAME), None),
+            None => (root_of(&file, &state.workspace.folders()).join(ProjectSettings::FILE_NAME), None),
         };
         let relative = file.strip_prefix(folder_of(&path)).ok().filter(|_| snapshot.uri.scheme() == "file");
         let document = relative.map(|relative| relative.iter().map(|part| part.to_string_lossy()).join("/"));
@@ -94,8 +96,8 @@ impl Project {
 }
 
 /// The nearest workspace folder or repository root above `file`, else its own folder.
-fn root_of<'a>(file: &'a Path, workspace: &[PathBuf]) -> &'a Path {
-    let is_root = |folder: &&Path| workspace.iter().any(|root| root == folder) || folder.join(".git").exists();
+fn root_of<'a>(file: &'a Path, workspace: &[Arc<Path>]) -> &'a Path {
+    let is_root = |folder: &&Path| workspace.iter().any(|root| **root == **folder) || folder.join(".git").exists();
     file.ancestors().skip(1).find(is_root).unwrap_or(folder_of(file))
 }
 

@@ -47,7 +47,7 @@ pub(super) fn due(state: &State, uri: &Url) -> Option<(Snapshot, Option<String>)
 }
 
 /// Takes the document as it is now for the saved one.
-pub(super) fn show_saved(state: &Arc<State>, uri: &Url) {
+pub(super) fn mark_saved(state: &Arc<State>, uri: &Url) {
     let Some(mut document) = state.documents.get_mut(uri) else { return };
     document.saved = Saved::new(document.version, &document.analysis);
     let is_held_back = document.saved.held.is_some();
@@ -60,7 +60,7 @@ pub(super) fn show_saved(state: &Arc<State>, uri: &Url) {
 
 pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
     let saved = state.documents.get(uri).map(|document| (document.saved.origin, Arc::clone(&document.analysis)));
-    let (Some((serial, analysis)), Some(path)) = (saved, state.settings.path_of(uri)) else { return };
+    let (Some((serial, analysis)), Some(path)) = (saved, state.workspace.path_of(uri)) else { return };
     let settings = analysis.settings();
     if (!settings.allows_validators || settings.validators.is_empty()) && analysis.remarks().is_empty() {
         return;
@@ -74,9 +74,7 @@ pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
         if *remarks == **document.analysis.remarks() {
             return;
         }
-        let with_remarks = |analysis: &Analysis| {
-            Arc::new(analysis.with_settings(Arc::clone(analysis.settings())).with_remarks(Arc::clone(&remarks)))
-        };
+        let with_remarks = |analysis: &Analysis| Arc::new(analysis.with_remarks(Arc::clone(&remarks)));
         document.analysis = with_remarks(&document.analysis);
         if let Some((version, held)) = document.saved.held.clone() {
             document.saved = Saved::new(version, &with_remarks(&held));

@@ -1,0 +1,119 @@
+//! The files that the paths of a call stand for, each with its settings and what the others define.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use bpmn_ide::Analysis;
+use bpmn_ide::workspace::{FileKind, Summary};
+use bpmn_lint::{Catalog, Definition, Settings, Surroundings};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::cli::options::SettingsOptions;
+use crate::file::{SourceFile, is_stdio};
+use crate::project::{self, is_bpmn, kind_of};
+
+/// So many bytes of files wait in memory for their turn. Those that do not fit are read again.
+const MOST_KEPT: usize = 64 << 20;
+
+pub(super) struct Inputs {
+    /// In a stable order.
+    pub(super) files: Vec<Input>,
+    /// What could not be listed.
+    pub(super) failures: Vec<anyhow::Error>,
+}
+
+pub(super) struct Input {
+    pub(super) path: PathBuf,
+    settings: Result<Arc<Settings>>,
+    kept: Option<SourceFile>,
+    /// The same for all the ways to spell its path, or it would clash with itself. None for stdin.
+    key: Option<Arc<Path>>,
+    catalog: Option<Arc<Catalog>>,
+}
+
+impl Inputs {
+    /// A file that is named itself is never passed over.
+    pub(super) fn find(paths: &[PathBuf], options: &SettingsOptions) -> Self {
+        let (mut models, mut others, mut folders, mut failures) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let here = paths.is_empty().then_some(Path::new("."));
+        for path in paths.iter().map(PathBuf::as_path).chain(here) {
+            if !path.is_dir() {
+                models.push(path.to_owned());
+                continue;
+            }
+            folders.extend(key_of(path));
+            for entry in project::walk(path).sort_by_file_name(Ord::cmp).build() {
+                match entry.map(ignore::DirEntry::into_path) {
+                    Err(error) => failures.push(error.into()),
+                    Ok(file) if kind_of(&file).is_none() || !file.is_file() => {}
+                    Ok(file) if !is_bpmn(&file) => others.push(file),
+                    Ok(file) => models.push(here.and_then(|here| file.strip_prefix(here).ok()).unwrap_or(&file).into()),
+                }
+            }
+        }
+        let models = models.into_iter().unique().collect_vec();
+        // One named file, as on every save, has no neighbours and must not wait for a thread pool.
+        let files = match folders.is_empty() && models.len() < 2 {
+            true => models.into_iter().map(|path| Input::new(path, options)).collect(),
+            false => among_each_other(models, &others, folders, options),
+        };
+        Self { files, failures }
+    }
+}
+
+impl Input {
+    fn new(path: PathBuf, options: &SettingsOptions) -> Self {
+        Self { settings: options.settings_for(&path), path, kept: None, key: None, catalog: None }
+    }
+
+    /// None for a file that settings ignore.
+    pub(super) fn open(self) -> Result<Option<(SourceFile, Analysis)>> {
+        let settings = self.settings?;
+        if settings.is_ignored {
+            return Ok(None);
+        }
+        let file = self.kept.map_or_else(|| SourceFile::read(&self.path), Ok)?;
+        let surroundings = self.catalog.zip(self.key).map(|(catalog, path)| Surroundings { catalog, path });
+        let analysis = file.analyse(settings).among(surroundings);
+        Ok(Some((file, analysis)))
+    }
+
+    /// Reads what the file defines, and keeps its text if there is room.
+    fn read_ahead(&mut self, bytes_kept: &AtomicUsize) -> Option<Vec<Definition>> {
+        // A pipe can be read only once.
+        self.key = key_of(&self.path).filter(|key| !is_stdio(&self.path) && key.is_file());
+        let key = self.key.as_ref()?;
+        let file = SourceFile::read(&self.path).ok()?;
+        let is_ignored = self.settings.as_ref().is_ok_and(|settings| settings.is_ignored);
+        let summary = Summary::read_definitions(FileKind::Bpmn, &file.text).ignored_if(is_ignored);
+        let has_room = || bytes_kept.fetch_add(file.text.len(), Ordering::Relaxed) < MOST_KEPT;
+        self.kept = (!is_ignored && has_room()).then_some(file);
+        Some(summary.definitions(key).collect())
+    }
+}
+
+/// `others` are the decisions and forms in `folders`.
+fn among_each_other(
+    models: Vec<PathBuf>,
+    others: &[PathBuf],
+    folders: Vec<Arc<Path>>,
+    options: &SettingsOptions,
+) -> Vec<Input> {
+    let mut files: Vec<_> = models.into_par_iter().map(|path| Input::new(path, options)).collect();
+    let bytes_kept = AtomicUsize::new(0);
+    let of_models = files.par_iter_mut().filter_map(|input| input.read_ahead(&bytes_kept));
+    let of_others = others.par_iter().filter_map(|path| {
+        let summary = Summary::read_definitions(kind_of(path)?, &SourceFile::read(path).ok()?.text);
+        Some(summary.definitions(&key_of(path)?).collect_vec())
+    });
+    let catalog = Arc::new(Catalog::new(of_models.chain(of_others).flatten_iter().collect(), folders));
+    files.iter_mut().for_each(|input| input.catalog = Some(Arc::clone(&catalog)));
+    files
+}
+
+fn key_of(path: &Path) -> Option<Arc<Path>> {
+    path.canonicalize().ok().map(Arc::from)
+}

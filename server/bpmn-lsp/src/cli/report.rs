@@ -1,0 +1,92 @@
+//! How commands speak: reports, notes, errors and refusals.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use bpmn_edit::EditError;
+use bpmn_render::RenderError;
+use serde_json::{Value, json};
+
+use super::Outcome;
+
+/// The `--format` of a command that prints a report.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+/// The report of a command that writes a model.
+#[derive(Clone, Copy)]
+pub(super) struct Reporter {
+    pub(super) format: Format,
+    /// Whether stdout carries the file.
+    pub(super) is_stdout_taken: bool,
+}
+
+impl Reporter {
+    pub(super) fn print(self, json: &Value, text: &str) -> Result<()> {
+        let report = if self.format == Format::Json { format!("{json}\n") } else { printable(text) };
+        Ok(report_stream(self.is_stdout_taken).write_all(report.as_bytes())?)
+    }
+
+    pub(super) fn refuse(self, error: &EditError) -> Result<Outcome> {
+        match self.format {
+            Format::Text => error.print(),
+            Format::Json => self.print(&json!({ "ok": false, "written": false, "error": error }), "")?,
+        }
+        Ok(error.outcome())
+    }
+}
+
+/// A no from the core, with a code and perhaps a hint.
+pub(super) trait Refusal {
+    fn print(&self);
+
+    fn outcome(&self) -> Outcome;
+}
+
+impl Refusal for EditError {
+    fn print(&self) {
+        let op = self.op.map(|index| format!("op {index}: ")).unwrap_or_default();
+        print_refusal(self.code.as_str(), &format!("{op}{self}"), self.hint.as_deref());
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.code == bpmn_edit::ErrorCode::Usage { Outcome::Failed } else { Outcome::No }
+    }
+}
+
+impl Refusal for RenderError {
+    fn print(&self) {
+        print_refusal(self.code.into(), &self.message, self.hint.as_deref());
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.code == bpmn_render::ErrorCode::Usage { Outcome::Failed } else { Outcome::No }
+    }
+}
+
+fn print_refusal(code: &str, message: &str, hint: Option<&str>) {
+    say(&format!("error[{code}]"), message);
+    hint.iter().for_each(|hint| say("hint", hint));
+}
+
+/// Stdout, unless that carries a file.
+pub(super) fn report_stream(is_stdout_taken: bool) -> Box<dyn Write> {
+    if is_stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) }
+}
+
+pub(super) fn print_error(error: &anyhow::Error) {
+    say("error", &format!("{error:#}"));
+}
+
+/// Prints a message of a kind, such as `note`, on stderr.
+pub(super) fn say(kind: &str, message: &str) {
+    anstream::eprintln!("{kind}: {}", printable(message));
+}
+
+/// `text` without the control characters by which a file could steer the terminal. Line breaks stay.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+}

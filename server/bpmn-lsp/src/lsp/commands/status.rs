@@ -1,0 +1,13 @@
+//! `bpmn.status`: a document's profile, and whether its engine would deploy it.
+
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::Result;
+
+use super::Snapshot;
+
+pub(super) fn run(snapshot: &Snapshot, _: Value) -> Result<Value> {
+    let profile = snapshot.analysis.profile();
+    let blockers = snapshot.analysis.findings().iter().filter(|finding| finding.blocks_deploy).count();
+    let version = profile.version.map(|version| version.to_string());
+    Ok(json!({ "profile": profile.name(), "version": version, "blockers": blockers }))
+}
