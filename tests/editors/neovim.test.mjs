@@ -100,7 +100,7 @@ test('Neovim', needs('nvim'), async (t) => {
   });
 
   await t.test('applies a quick fix', async () => {
-    nvim.goTo('bpmn:serviceTask');
+    nvim.goTo('<bpmn:serviceTask');
     nvim.act('Make it an external task');
     await nvim.shows('camunda:topic="charge-card"');
     await until('the diagnostic is gone', () => !nvim.codes().includes('c7/'));
@@ -116,6 +116,13 @@ test('Neovim', needs('nvim'), async (t) => {
     );
     nvim.keys('u');
     await until('the text is as before', () => nvim.text() === CLEAN);
+  });
+
+  await t.test('indents a new line as the file does', async () => {
+    nvim.goTo('</bpmn:userTask>');
+    nvim.run('normal! o<!-- next -->');
+    await nvim.shows('</bpmn:userTask>\n    <!-- next -->');
+    await nvim.reset();
   });
 
   await t.test('completes an id', async () => {
@@ -230,6 +237,8 @@ test('Neovim', needs('nvim'), async (t) => {
   await t.test('starts a new diagram', async () => {
     nvim.run('Bpmn new camunda8 Pay invoice');
     assert.match(nvim.text(), /Camunda Cloud.*name="Pay invoice"/s);
+    nvim.run('Bpmn new Send reminder');
+    assert.match(nvim.text(), /name="Send reminder" isExecutable="false"/);
   });
 });
 

@@ -46,8 +46,11 @@ end
 ---@param buffer integer
 local function new(rest, buffer)
   local target, name = rest:match('^(%S*)%s*(.*)$')
+  if not vim.list_contains(TARGETS, target) then
+    target, name = 'plain', rest
+  end
   local call = { server.binary(), 'new', '-', '--name=' .. (name ~= '' and name or 'Process') }
-  if target ~= '' and target ~= 'plain' then
+  if target ~= 'plain' then
     table.insert(call, '--target=' .. target)
   end
   local made = vim.system(call, { text = true }):wait()
@@ -65,7 +68,11 @@ end
 ---@param rest string
 ---@param buffer integer
 local function export(rest, buffer)
-  local beside = vim.api.nvim_buf_get_name(buffer):gsub('%.bpmn[^/\\]*$', '') .. '.svg'
+  local own = vim.api.nvim_buf_get_name(buffer)
+  if own == '' and rest == '' then
+    return server.complain('this buffer has no name, so give the picture one')
+  end
+  local beside = own:gsub('%.bpmn[^/\\]*$', '') .. '.svg'
   local path = rest ~= '' and vim.fs.normalize(rest) or beside
   local format = path:lower():match('%.(%a+)$')
   if format ~= 'svg' and format ~= 'png' then

@@ -1,1 +1,0 @@
-runtime! ftplugin/xml.vim
