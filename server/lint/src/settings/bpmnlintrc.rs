@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use bpmn_model::closest;
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
@@ -52,10 +53,19 @@ pub struct Bpmnlintrc {
     layer: Layer,
     id_naming: Option<Value>,
     standard_sizes: BTreeMap<String, StandardSize>,
-    /// The names of the configurations and rules that only bpmnlint itself can run, each with its place.
-    foreign: Vec<SettingsProblem>,
-    /// The same for the rules of Camunda's plugin that cannot be set.
-    unmatched: Vec<SettingsProblem>,
+    /// The configurations and rules that only bpmnlint itself can run.
+    foreign: Vec<Mention>,
+    /// The configurations and rules of Camunda's plugin that cannot be set.
+    unmatched: Vec<Mention>,
+    /// Misspelled names of bpmnlint's own rules, each with the one that is meant.
+    slips: Vec<(Mention, &'static str)>,
+}
+
+/// A name as the file spells it.
+#[derive(Debug)]
+struct Mention {
+    name: String,
+    place: Range<usize>,
 }
 
 impl Bpmnlintrc {
@@ -102,14 +112,17 @@ impl Bpmnlintrc {
     /// One note on all that is not honoured, if there is any.
     pub fn note(&self, settings: &Settings) -> Option<SettingsProblem> {
         let foreign = if settings.bpmnlint_plugins && !settings.allows_validators { &self.foreign[..] } else { &[] };
-        let list = |names: &[SettingsProblem]| names.iter().map(|name| format!("`{}`", name.message)).join(", ");
+        let list = |names: &[Mention]| names.iter().map(|it| format!("`{}`", it.name)).join(", ");
         let parts = [
             (foreign, "only bpmnlint can run", "allow validators, with `--allow-validators` or in the editor"),
             (&self.unmatched, "no rule here matches", "set the `c7/` and `c8/` rules in bpmn-lsp.toml"),
         ];
         let said = parts.iter().filter(|(names, ..)| !names.is_empty());
-        let message = said.map(|(names, fault, remedy)| format!("{fault} {}: {remedy}", list(names))).join("; ");
-        Some(SettingsProblem::new(foreign.first().or(self.unmatched.first())?.range.clone(), message))
+        let said = said.map(|(names, fault, remedy)| format!("{fault} {}: {remedy}", list(names)));
+        let slips =
+            self.slips.iter().map(|(slip, meant)| format!("bpmnlint has no rule `{}`: write `{meant}`", slip.name));
+        let first = self.slips.first().map(|(slip, _)| slip).or(foreign.first()).or(self.unmatched.first())?;
+        Some(SettingsProblem::new(first.place.clone(), slips.chain(said).join("; ")))
     }
 
     fn extend(&mut self, name: &str, place: Range<usize>) -> Result<(), String> {
@@ -127,13 +140,13 @@ impl Bpmnlintrc {
             _ => {
                 let expected = "`bpmnlint:recommended`, `bpmnlint:correctness`, `bpmnlint:all` or `plugin:NAME/CONFIG`";
                 let plugin = name.strip_prefix("plugin:").ok_or_else(|| format!("`{name}` is not {expected}"))?;
-                self.extend_plugin(&canonical(plugin), SettingsProblem::new(place, name));
+                self.extend_plugin(&canonical(plugin), Mention { name: name.to_owned(), place });
             }
         }
         Ok(())
     }
 
-    fn extend_plugin(&mut self, name: &str, written: SettingsProblem) {
+    fn extend_plugin(&mut self, name: &str, written: Mention) {
         let engines = [("camunda-cloud-", ProfileChoice::C8), ("camunda-platform-", ProfileChoice::C7)];
         let Some(set) = name.strip_prefix("camunda-compat/") else {
             if matches!(name, "@miragon/rules/recommended-for-automation" | "@miragon/rules/all") {
@@ -141,17 +154,14 @@ impl Bpmnlintrc {
             }
             return self.foreign.push(written);
         };
-        for (prefix, profile) in engines {
-            if let Some(version) = set.strip_prefix(prefix) {
-                self.layer.profile = Some(profile);
-                self.layer.engine_version = version.replace('-', ".").parse().ok().map(EngineVersion);
-            }
-        }
+        let engine = engines.into_iter().find_map(|(prefix, profile)| Some((profile, set.strip_prefix(prefix)?)));
+        let Some((profile, version)) = engine else { return self.unmatched.push(written) };
+        self.layer.profile = Some(profile);
+        self.layer.engine_version = version.replace('-', ".").parse().ok().map(EngineVersion);
     }
 
     fn turn_on(&mut self, choose: impl Fn(&Rule) -> Option<SeverityChoice>) {
-        let rules = Rule::all().filter(|rule| rule.family() == "lint");
-        self.layer.rules.extend(rules.filter_map(|rule| Some((rule.code.to_owned(), choose(rule)?))));
+        self.layer.rules.extend(own_rules().filter_map(|rule| Some((rule.code.to_owned(), choose(rule)?))));
     }
 
     fn set_rule(&mut self, written: &str, value: &Value, place: Range<usize>) -> Result<(), String> {
@@ -166,19 +176,31 @@ impl Bpmnlintrc {
             }
             _ => {}
         }
-        let (code, others) = match name.strip_prefix("camunda-compat/") {
-            Some(name) => {
-                (COUNTERPARTS.iter().find(|pair| pair.0 == name).map(|pair| pair.1), Some(&mut self.unmatched))
-            }
-            None => (Rule::by_code(&format!("lint/{name}")).map(|rule| rule.code), is_on.then_some(&mut self.foreign)),
-        };
-        match (code, others) {
-            (Some(code), _) => self.layer.rules.push((code.to_owned(), choice)),
-            (None, Some(others)) => others.push(SettingsProblem::new(place, written)),
-            (None, None) => {}
+        let written = Mention { name: written.to_owned(), place };
+        if let Some(code) = code_for(&name) {
+            self.layer.rules.push((code.to_owned(), choice));
+        } else if name.starts_with("camunda-compat/") {
+            self.unmatched.push(written);
+        } else if let Some(meant) = closest(&name, own_rules().map(short_name)).filter(|_| !name.contains('/')) {
+            self.slips.push((written, meant));
+        } else if is_on {
+            self.foreign.push(written);
         }
         Ok(())
     }
+}
+
+/// The rule here that does the work of the one with this name.
+fn code_for(name: &str) -> Option<&'static str> {
+    match name.strip_prefix("camunda-compat/") {
+        Some(name) => COUNTERPARTS.iter().find(|&&(theirs, _)| theirs == name).map(|&(_, code)| code),
+        None => own_rules().find(|rule| short_name(rule) == name).map(|rule| rule.code),
+    }
+}
+
+/// The rules that come with bpmnlint.
+fn own_rules() -> impl Iterator<Item = &'static Rule> {
+    Rule::all().filter(|rule| rule.family() == "lint")
 }
 
 fn short_name(rule: &Rule) -> &'static str {
