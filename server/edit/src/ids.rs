@@ -30,7 +30,7 @@ pub struct IdStyle {
 }
 
 /// An id as it would be if nothing else had it.
-pub(crate) struct Stem {
+pub struct Stem {
     pub(crate) text: String,
     /// What goes between it and a suffix.
     glue: &'static str,
@@ -49,11 +49,6 @@ impl IdStyle {
     /// The id that an element of this kind and name gets in `model`.
     pub fn suggest(&self, model: &Model, kind: KindName, name: Option<&str>) -> String {
         self.stem(kind, name, None).first_free(|id| model.by_id(id).is_some())
-    }
-
-    /// The id that a flow or association between these two gets in `model`.
-    pub fn suggest_flow(&self, kind: Kind, source: Element<'_>, target: Element<'_>) -> String {
-        self.flow_stem(kind, source, target).first_free(|id| source.model().by_id(id).is_some())
     }
 
     /// An example of a new id for each common kind, as `(kind, id)`.
@@ -85,7 +80,7 @@ impl IdStyle {
     }
 
     /// Without a name, an element is called after its kind and `place`, such as `("after", anchor)`.
-    pub(crate) fn stem(&self, kind: KindName, name: Option<&str>, place: Option<(&str, Element<'_>)>) -> Stem {
+    pub fn stem(&self, kind: KindName, name: Option<&str>, place: Option<(&str, Element<'_>)>) -> Stem {
         let mut words = words_of_name(name.unwrap_or_default());
         if words.is_empty() {
             words = unnamed(kind, place);
@@ -99,7 +94,8 @@ impl IdStyle {
         self.stem_of_words(kind.into(), if words.is_empty() { kind_words(kind.into()) } else { words })
     }
 
-    pub(crate) fn flow_stem(&self, kind: Kind, source: Element<'_>, target: Element<'_>) -> Stem {
+    /// For a flow or association between these two.
+    pub fn flow_stem(&self, kind: Kind, source: Element<'_>, target: Element<'_>) -> Stem {
         Stem { text: self.flow_form(kind).id(source, target), glue: self.glue(kind.into()) }
     }
 
@@ -184,7 +180,8 @@ impl IdStyle {
 }
 
 impl Stem {
-    pub(crate) fn first_free(&self, is_taken: impl Fn(&str) -> bool) -> String {
+    /// The stem itself, or else with the lowest number from 2 on that sets it apart.
+    pub fn first_free(&self, is_taken: impl Fn(&str) -> bool) -> String {
         let numbered = (2..).map(|number| {
             let suffix = format!("{}{number}", self.glue);
             format!("{}{suffix}", &self.text[..self.text.floor_char_boundary(LONGEST_ID - suffix.len())])

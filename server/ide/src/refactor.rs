@@ -123,9 +123,3 @@ impl Refactoring {
         self.is_prominent = is_prominent;
     }
 }
-
-/// "a user task", "an end event".
-fn with_article(words: &str) -> String {
-    let takes_an = words.starts_with(['a', 'e', 'i', 'o']);
-    format!("{} {words}", if takes_an { "an" } else { "a" })
-}

@@ -1,17 +1,7 @@
 //! How the editor features word an element.
 
+pub(crate) use bpmn_model::wording::{capitalised, one_line};
 use bpmn_model::{Element, FlowNode, Kind};
-
-/// `text` on one line, cut after `longest` characters.
-pub(crate) fn one_line(text: &str, longest: usize) -> String {
-    let words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
-    let mut characters = words.flat_map(str::chars);
-    let mut line: String = characters.by_ref().take(longest).collect();
-    if characters.next().is_some() {
-        line.push('…');
-    }
-    line
-}
 
 /// Its label, else its id, else its kind.
 pub(crate) fn display_name(element: Element<'_>) -> String {
@@ -34,11 +24,4 @@ pub(crate) fn kind_words(element: Element<'_>) -> String {
 pub(crate) fn route(line: Element<'_>) -> Option<String> {
     let (source, target) = line.ends();
     Some(format!("{} → {}", display_name(source?), display_name(target?)))
-}
-
-pub(crate) fn capitalised(mut text: String) -> String {
-    if let Some(first) = text.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    text
 }

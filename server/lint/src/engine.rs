@@ -3,13 +3,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bpmn_model::{Element, Model, TextRange};
-use bpmn_syntax::{DecodeError, XmlElement};
+use bpmn_syntax::DecodeError;
 
 use crate::context::{Context, Report};
+use crate::finding::nearest_with_id;
+use crate::follow_ups::is_follow_up;
 use crate::rule::Check;
 use crate::superseded::Superseded;
 use crate::suppression::Suppressions;
-use crate::{Finding, Level, Profile, Rule, Settings, rules};
+use crate::{Finding, Level, Profile, Rule, Settings, Severity, Surroundings, rules};
 
 /// A file to check.
 #[derive(Clone, Copy)]
@@ -19,7 +21,7 @@ pub struct Source<'m> {
     /// What went wrong on the way from bytes to the model's text.
     pub decode_error: Option<&'m DecodeError>,
     /// The other files. Without them, the `workspace/` rules say nothing.
-    pub surroundings: Option<&'m crate::Surroundings>,
+    pub surroundings: Option<&'m Surroundings>,
 }
 
 impl<'m> From<&'m Model> for Source<'m> {
@@ -47,8 +49,7 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
     }
     rules::schema::tolerate_generated_parts(&mut cx);
     let mut reports = std::mem::take(&mut cx.reports);
-    reports.retain(|report| !follows_from_syntax_error(report) && severity(report, settings).is_some());
-    reports.retain(|report| !rules::follows_from_schema_error(report));
+    reports.retain(|report| severity(report, settings).is_some() && !is_follow_up(report));
     let mut suppressions = Suppressions::read(model, settings);
     // A silenced finding still supersedes, or silencing a fault would bring up its next description.
     let superseded = Superseded::by(&reports, model);
@@ -73,24 +74,13 @@ fn judges_any_text(rule: &Rule) -> bool {
     rule.family() == "xml" || rule.code == "schema/root"
 }
 
-/// What the parser made of a broken or unclosed element is a guess, and not worth a second finding.
-fn follows_from_syntax_error(report: &Report<'_>) -> bool {
-    let is_unclosed = |xml: XmlElement<'_>| !xml.is_self_closing() && xml.end_tag_range().is_none();
-    report.subject.is_some_and(|subject| subject.xml().is_broken() || is_unclosed(subject.xml()))
-}
-
-fn severity(report: &Report<'_>, settings: &Settings) -> Option<crate::Severity> {
+fn severity(report: &Report<'_>, settings: &Settings) -> Option<Severity> {
     settings.severity(report.rule, report.level.severity())
-}
-
-/// The element, or the nearest around it, that has a BPMN id.
-pub(crate) fn named(element: Element<'_>) -> Option<Element<'_>> {
-    std::iter::once(element).chain(element.ancestors()).find(|found| !found.is_foreign() && found.id().is_some())
 }
 
 fn finding(report: Report<'_>, cx: &Context<'_>) -> Option<Finding> {
     // bpmnlint's findings are on the element itself, even where that has no id.
-    let owner = if report.rule.family() == "lint" { report.subject } else { report.subject.and_then(named) };
+    let owner = if report.rule.family() == "lint" { report.subject } else { report.subject.and_then(nearest_with_id) };
     Some(Finding {
         code: report.rule.code.into(),
         severity: severity(&report, cx.settings)?,
@@ -110,7 +100,6 @@ mod tests {
     use bpmn_model::sample;
 
     use super::*;
-    use crate::Severity;
 
     fn codes(findings: &[Finding]) -> Vec<&str> {
         findings.iter().map(|finding| &*finding.code).collect()

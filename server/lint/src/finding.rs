@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bpmn_edit::FixOp;
-use bpmn_model::{ElementId, TextRange};
+use bpmn_model::{Element, ElementId, TextRange};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone)]
@@ -63,4 +63,9 @@ pub struct Fix {
     /// Whether the process runs as before, and nothing that the author wrote is lost.
     pub is_safe: bool,
     pub ops: Vec<FixOp>,
+}
+
+/// The element, or the nearest around it, that has a BPMN id.
+pub(crate) fn nearest_with_id(element: Element<'_>) -> Option<Element<'_>> {
+    std::iter::once(element).chain(element.ancestors()).find(|found| !found.is_foreign() && found.id().is_some())
 }

@@ -10,6 +10,7 @@ mod catalog;
 mod context;
 mod engine;
 mod finding;
+mod follow_ups;
 mod pages;
 mod profile;
 mod rules;

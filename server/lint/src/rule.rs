@@ -74,9 +74,16 @@ impl Rule {
         Self::all().find(|rule| rule.code == code)
     }
 
+    /// The code or family that `typed` is most likely meant to be.
+    pub fn similar_to(typed: &str) -> Option<&'static str> {
+        let without_family = Self::all().find(|rule| rule.code.split_once('/').is_some_and(|(_, name)| name == typed));
+        let names = Self::all().flat_map(|rule| [rule.code, rule.family()]);
+        without_family.map(|rule| rule.code).or_else(|| bpmn_model::closest(typed, names))
+    }
+
     /// The part of the code before the slash.
     pub fn family(&self) -> &'static str {
-        self.code.split('/').next().unwrap_or_default()
+        family_of(self.code)
     }
 
     /// The engine that the rule is for, if it is not for every file.
@@ -99,4 +106,9 @@ impl Level {
             Self::Off => None,
         }
     }
+}
+
+/// The part of a code before the slash. It may be a validator's name.
+pub(crate) fn family_of(code: &str) -> &str {
+    code.split_once('/').map_or(code, |(family, _)| family)
 }

@@ -3,6 +3,7 @@
 mod c7;
 mod c8;
 mod deployment;
+mod fixes;
 mod flow;
 mod layout;
 mod lint;
@@ -12,9 +13,10 @@ pub(crate) mod suppression;
 mod workspace;
 mod xml;
 
-use bpmn_model::Element;
+use std::hash::Hash;
 
-pub(crate) use self::deployment::follows_from_schema_error;
+use rustc_hash::FxHashMap;
+
 use crate::rule::Check;
 
 #[rustfmt::skip]
@@ -34,9 +36,12 @@ pub(crate) fn checks() -> impl Iterator<Item = &'static Check> {
     FAMILIES.iter().copied().flatten().copied()
 }
 
-/// A topic or job type made from an element's name, such as `charge-card`.
-fn job_name(element: Element<'_>) -> String {
-    let name = element.name().or(element.id()).unwrap_or_default().to_lowercase();
-    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "work".to_owned() } else { words.join("-") }
+/// Each item whose key an earlier one has, as the earlier item and itself.
+fn clashes<K: Hash + Eq, T: Copy>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(T, T)> {
+    let mut seen = FxHashMap::default();
+    let clash = |(key, item)| match seen.get(&key) {
+        Some(&first) => Some((first, item)),
+        None => seen.insert(key, item).and(None),
+    };
+    items.into_iter().filter_map(clash).collect()
 }

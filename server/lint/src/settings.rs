@@ -23,6 +23,7 @@ pub use self::amend::Amendment;
 pub use self::bpmnlintrc::Bpmnlintrc;
 pub use self::editor::EditorSettings;
 pub use self::project::ProjectSettings;
+use crate::rule::family_of;
 use crate::{ProfileChoice, Rule, Severity, Validator};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -136,11 +137,6 @@ impl SettingsProblem {
     fn new(range: Range<usize>, message: impl Into<String>) -> Self {
         Self { range, message: message.into() }
     }
-}
-
-/// The part of a code before the slash.
-pub(crate) fn family_of(code: &str) -> &str {
-    code.split_once('/').map_or(code, |(family, _)| family)
 }
 
 /// Why `code` names no rule, family or finding of a validator, if it does not.

@@ -32,11 +32,11 @@ impl<'m> Superseded<'m> {
 /// Two rules may pin one fault on different elements, such as either of two that clash, so related places count too.
 fn places<'m>(report: &Report<'m>, model: &'m Model) -> impl Iterator<Item = Option<Element<'m>>> {
     let related = report.related.iter().filter_map(|related| model.element_at(related.range.start())).map(Some);
-    std::iter::once(report.subject).chain(related).map(|element| element.map(owner))
+    std::iter::once(report.subject).chain(related).map(|element| element.map(whole_of))
 }
 
 /// The node, flow or the like that `element` is a detail or a drawing of.
-fn owner(element: Element<'_>) -> Element<'_> {
+fn whole_of(element: Element<'_>) -> Element<'_> {
     let is_whole = |it: &Element<'_>| {
         let is_detail = it.is(Kind::EventDefinition) || it.is(Kind::Expression) || it.is_foreign();
         it.is(Kind::FlowElement) || it.is(Kind::DiagramElement) || (it.id().is_some() && !is_detail)

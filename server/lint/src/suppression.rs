@@ -4,8 +4,9 @@ use bpmn_model::{Element, Model, TextRange, TextSize};
 use bpmn_syntax::{LeafKind, TextEdit, indentation, span};
 use rustc_hash::FxHashMap;
 
-use crate::engine::named;
-use crate::settings::{IdSuppression, family_of};
+use crate::finding::nearest_with_id;
+use crate::rule::family_of;
+use crate::settings::IdSuppression;
 use crate::{Finding, Settings};
 
 const MARKER: &str = "bpmn-lsp-ignore";
@@ -64,7 +65,7 @@ pub(crate) fn target_of<'m>(entry: &IdSuppression, model: &'m Model) -> Option<T
 
 /// The file, the subject, what it is a part of, and what that draws.
 fn targets_of(subject: Option<Element<'_>>) -> Vec<Target<'_>> {
-    let owner = subject.and_then(named);
+    let owner = subject.and_then(nearest_with_id);
     let parts = std::iter::successors(subject, |&part| part.parent().filter(|_| Some(part) != owner));
     parts.flat_map(|part| [Some(part), part.depicted()]).flatten().map(Target::Element).chain([Target::File]).collect()
 }
@@ -126,7 +127,7 @@ impl Finding {
             !self.code.contains("--") && !self.code.contains(|c: char| c.is_whitespace() || ",:".contains(c));
         let subject = self.subject.map(|key| model.element(key));
         // An element without an id, which no other stands for, gets the comment itself.
-        let element = subject.map(|it| named(it).filter(|owner| owner.parent().is_some()).unwrap_or(it));
+        let element = subject.map(|it| nearest_with_id(it).filter(|owner| owner.parent().is_some()).unwrap_or(it));
         let target = element.map_or(Target::File, Target::Element);
         let (text, start) = (model.text(), element.or(model.root()).filter(|_| is_writable)?.range().start());
         let mut earlier = comments(model).filter(|comment| comment.target == Some(target));

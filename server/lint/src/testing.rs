@@ -42,7 +42,8 @@ pub(crate) fn findings(prefix: &str, model: &Model) -> Vec<Finding> {
     findings
 }
 
-fn fixed(model: &Arc<Model>, fix: &Fix) -> Arc<Model> {
+#[track_caller]
+pub(crate) fn fixed(model: &Arc<Model>, fix: &Fix) -> Arc<Model> {
     let mut draft = Draft::new(Arc::clone(model));
     apply_fix(&mut draft, &fix.ops).unwrap();
     Arc::clone(draft.model())

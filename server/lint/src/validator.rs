@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bpmn_model::{Element, Model, TextRange};
+use bpmn_model::{Element, Model, TextRange, TextSize};
 use bpmn_syntax::{ColumnUnit, LineIndex, Position};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::finding::nearest_with_id;
 use crate::suppression::Suppressions;
 use crate::{Finding, Settings, Severity};
 
@@ -80,7 +81,7 @@ impl Remark {
         let finding = |remark: &'m Self| {
             let severity = settings.severity_of(&remark.code).unwrap_or(remark.severity.or(Some(Severity::Error)))?;
             let (range, subject) = remark.place(model, &lines);
-            let element = remark.element.as_deref().or(subject.and_then(crate::engine::named).and_then(Element::id));
+            let element = remark.element.as_deref().or(subject.and_then(nearest_with_id).and_then(Element::id));
             (!suppressions.silence(&remark.code, subject)).then(|| Finding {
                 code: remark.code.clone().into(),
                 severity,
@@ -104,7 +105,7 @@ impl Remark {
         let Some(line) = self.line else { return (model.root().map(Element::tag_range).unwrap_or_default(), None) };
         let at = |character| lines.offset(Position { line: line.saturating_sub(1), character }, ColumnUnit::Utf16);
         let rest = TextRange::new(at(self.column.unwrap_or(1).saturating_sub(1)), at(u32::MAX));
-        let start = rest.end() - bpmn_model::TextSize::of(model.text()[rest].trim_start());
+        let start = rest.end() - TextSize::of(model.text()[rest].trim_start());
         (TextRange::new(start, rest.end()), model.element_at(start))
     }
 }

@@ -93,35 +93,6 @@ impl<'m> Element<'m> {
         Some(label).filter(|label| !label.trim().is_empty())
     }
 
-    /// How a message names it, on one line: `"Charge card"`, else `` `Task_1` ``, else its tag.
-    pub fn mention(self) -> String {
-        const LONGEST: usize = 60;
-        match (self.label(), self.id()) {
-            (Some(label), _) => {
-                let line = label.split_whitespace().collect::<Vec<_>>().join(" ");
-                let end = line.floor_char_boundary(LONGEST);
-                format!("\"{}{}\"", &line[..end], if end < line.len() { "…" } else { "" })
-            }
-            (None, Some(id)) => format!("`{id}`"),
-            (None, None) => format!("`<{}>`", self.xml().name()),
-        }
-    }
-
-    /// Its kind and name, to stand inside a sentence: `service task "Charge card"`.
-    pub fn described(self) -> String {
-        match self.label().or(self.id()) {
-            Some(_) => format!("{} {}", self.kind().words(), self.mention()),
-            None => self.mention(),
-        }
-    }
-
-    /// Its kind and name, to begin a sentence: `Service task "Charge card"`.
-    pub fn title(self) -> String {
-        let mut title = self.described();
-        title[..1].make_ascii_uppercase();
-        title
-    }
-
     /// All attributes as written, without namespace declarations.
     pub fn attributes(self) -> impl Iterator<Item = Attribute<'m>> + Clone {
         let all = self.xml().attributes().map(move |xml| Attribute { model: self.model, xml });
@@ -207,6 +178,19 @@ impl<'m> Element<'m> {
 
     pub fn extension(self, kind: Kind) -> Option<Self> {
         self.extensions().find(|extension| extension.is(kind))
+    }
+
+    /// The element in whose `extensionElements` this one stands.
+    pub fn extension_host(self) -> Option<Self> {
+        self.parent().filter(|parent| parent.is(Kind::ExtensionElements))?.parent()
+    }
+
+    /// The node, flow or root element that it is or belongs to, else itself. That is what a message should name.
+    pub fn owner(self) -> Self {
+        let is_owner = |element: &Self| {
+            element.is(Kind::FlowElement) || (element.is(Kind::RootElement) && !element.is(Kind::EventDefinition))
+        };
+        std::iter::once(self).chain(self.ancestors()).find(is_owner).unwrap_or(self)
     }
 
     /// The process, sub-process or choreography that it lies directly in.

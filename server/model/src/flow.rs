@@ -108,6 +108,73 @@ impl<'m> FlowNode<'m> {
         self.flag("isForCompensation") == Some(true)
     }
 
+    /// Whether it is a boundary event that leads to a compensation handler.
+    pub fn is_compensation_boundary(self) -> bool {
+        self.is(Kind::BoundaryEvent) && self.trigger() == Some(Kind::CompensateEventDefinition)
+    }
+
+    /// Whether it is the start event of a process, and not of a sub-process.
+    pub fn starts_process(self) -> bool {
+        self.is(Kind::StartEvent) && self.parent().is_some_and(|parent| parent.is(Kind::Process))
+    }
+
+    pub fn starts_event_sub_process(self) -> bool {
+        self.is(Kind::StartEvent) && self.parent().is_some_and(Element::is_event_sub_process)
+    }
+
+    /// Whether it is an event sub-process that stops the scope around it.
+    pub fn interrupts_its_scope(self) -> bool {
+        self.is_event_sub_process() && self.nodes().any(|node| node.is(Kind::StartEvent) && node.is_interrupting())
+    }
+
+    /// What pairs a link event with its other end. Engines read the definition's name; some modelers name only the event.
+    pub fn link_name(self) -> Option<&'m str> {
+        let link = self.event_definitions().find(|definition| definition.is(Kind::LinkEventDefinition))?;
+        Some(link.name().or(self.name()).unwrap_or_default().trim())
+    }
+
+    /// Whether BPMN lets a sequence flow start here.
+    pub fn can_be_left(self) -> bool {
+        self.why_no_flow_leaves().is_none()
+    }
+
+    /// Whether BPMN lets a sequence flow end here.
+    pub fn can_be_entered(self) -> bool {
+        self.why_no_flow_enters().is_none()
+    }
+
+    /// The reason, in words that follow the node's [title](Element::title).
+    pub fn why_no_flow_leaves(self) -> Option<&'static str> {
+        match (self.kind(), self.trigger()) {
+            (Kind::EndEvent, _) => Some("ends its path, so no flow can leave it"),
+            (Kind::IntermediateThrowEvent, Some(Kind::LinkEventDefinition)) => {
+                Some("jumps to its link, so no flow can leave it")
+            }
+            _ if self.is_compensation_boundary() => {
+                Some("leads to its handler by an association, so no flow can leave it")
+            }
+            _ => self.why_outside_the_flow(),
+        }
+    }
+
+    /// The reason, in words that follow the node's [title](Element::title).
+    pub fn why_no_flow_enters(self) -> Option<&'static str> {
+        match (self.kind(), self.trigger()) {
+            (Kind::StartEvent | Kind::BoundaryEvent, _) => Some("begins its path, so no flow can enter it"),
+            (Kind::IntermediateCatchEvent, Some(Kind::LinkEventDefinition)) => {
+                Some("is reached by its link, so no flow can enter it")
+            }
+            _ => self.why_outside_the_flow(),
+        }
+    }
+
+    fn why_outside_the_flow(self) -> Option<&'static str> {
+        match self.is_event_sub_process() {
+            true => Some("is started by its event, so no flow can touch it"),
+            false => self.is_for_compensation().then_some("is a compensation handler, so no flow can touch it"),
+        }
+    }
+
     #[inline]
     fn flows_in(
         self,
@@ -139,5 +206,11 @@ impl<'m> SequenceFlow<'m> {
     /// Whether its source names it as the default.
     pub fn is_default(self) -> bool {
         self.source().and_then(FlowNode::default_flow) == Some(self)
+    }
+
+    /// Whether its target lists it as [`Kind::Incoming`], or its source as [`Kind::Outgoing`].
+    pub fn is_listed(self, list: Kind) -> bool {
+        let end = if list == Kind::Incoming { self.target() } else { self.source() };
+        self.referrers().any(|entry| entry.holder().kind() == list && Some(entry.owner()) == end.map(Element::from))
     }
 }

@@ -23,6 +23,7 @@ mod reference;
 mod sample;
 pub mod schema;
 mod suggest;
+pub mod wording;
 
 #[cfg(test)]
 mod tests;
@@ -38,7 +39,7 @@ pub use model::Model;
 pub use namespace::Namespace;
 pub use platform::{Engine, Platform, Version};
 pub use reference::Reference;
-pub use sample::sample;
+pub use sample::{sample, sample_diagram};
 pub use schema::Kind;
 pub use suggest::closest;
 pub use typed::Typed;

@@ -68,10 +68,7 @@ impl<'m> Link<'m> {
 
     /// The node, flow or root element that it belongs to.
     pub fn owner(self) -> Element<'m> {
-        let is_owner = |element: &Element<'_>| {
-            element.is(Kind::FlowElement) || (element.is(Kind::RootElement) && !element.is(Kind::EventDefinition))
-        };
-        std::iter::once(self.holder).chain(self.holder.ancestors()).find(is_owner).unwrap_or(self.holder)
+        self.holder.owner()
     }
 
     /// Whether the engine looks for the target only among the files that were deployed with this one.

@@ -16,7 +16,8 @@ pub struct Mention<'m> {
 impl<'m> Element<'m> {
     /// Where other elements write its id, in the order of the text. This reads the whole file.
     pub fn mentions(self) -> Vec<TextRange> {
-        let vendors = self.model().elements().flat_map(vendor_mentions).filter(|mention| mention.element == self);
+        let vendors =
+            self.model().elements().flat_map(Element::vendor_mentions).filter(|mention| mention.element == self);
         let references = self.referrers().map(|reference| reference.range());
         let mut ranges: Vec<_> = references.chain(vendors.map(|mention| mention.range)).collect();
         ranges.sort_by_key(|range| range.start());
@@ -25,14 +26,11 @@ impl<'m> Element<'m> {
 
     /// The ids that it names in attributes and text which the schema table does not know.
     pub fn vendor_mentions(self) -> Vec<Mention<'m>> {
-        vendor_mentions(self)
+        if self.is(Kind::ZeebeAdHoc) { activated_elements(self) } else { guessed_mentions(self) }
     }
 }
 
-fn vendor_mentions(holder: Element<'_>) -> Vec<Mention<'_>> {
-    if holder.is(Kind::ZeebeAdHoc) {
-        return activated_elements(holder);
-    }
+fn guessed_mentions(holder: Element<'_>) -> Vec<Mention<'_>> {
     let is_unknown = holder.kind() == Kind::Unknown;
     let attributes = holder.attributes().filter(|attribute| match attribute.namespace() {
         Namespace::None => is_unknown && attribute.name() != "id",
@@ -45,10 +43,8 @@ fn vendor_mentions(holder: Element<'_>) -> Vec<Mention<'_>> {
         let element = holder.model().by_id(id)?;
         // With anything but a bare `#` or a prefix before it, the id is one of another file.
         let lead = value.trimmed().strip_suffix(id)?;
-        let is_local = matches!(lead, "" | "#")
-            || lead.strip_suffix(':').and_then(|prefix| holder.xml().uri_of_prefix(prefix)).is_some_and(|uri| {
-                holder.model().definitions().and_then(|root| root.value("targetNamespace")) == Some(uri)
-            });
+        let uri = lead.strip_suffix(':').and_then(|prefix| holder.xml().uri_of_prefix(prefix));
+        let is_local = matches!(lead, "" | "#") || (uri.is_some() && uri == holder.model().target_namespace());
         (is_local && (sounds_like_reference(name) || is_generated(id)))
             .then(|| Mention { element, range: value.range_of(id) })
     };

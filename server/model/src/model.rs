@@ -64,6 +64,11 @@ impl Model {
         self.root().filter(|root| root.kind() == Kind::Definitions)
     }
 
+    /// The namespace under which other files import this one.
+    pub fn target_namespace(&self) -> Option<&str> {
+        self.definitions()?.value("targetNamespace")
+    }
+
     /// Every XML element, in document order.
     pub fn elements(&self) -> impl ExactSizeIterator<Item = Element<'_>> + Clone {
         self.document().elements().map(|xml| self.element(xml.id()))
@@ -83,6 +88,12 @@ impl Model {
     /// The first BPMN or DI element with this id. Ids inside vendor content do not count.
     pub fn by_id(&self, id: &str) -> Option<Element<'_>> {
         self.elements.find(id).map(|key| self.element(key))
+    }
+
+    /// Those of `base`, `base_2`, `base_3` and so on, without end, that no element has as its id.
+    pub fn free_ids<'a>(&'a self, base: &'a str) -> impl Iterator<Item = String> + 'a {
+        let numbered = (2_usize..).map(move |number| format!("{base}_{number}"));
+        std::iter::once(base.to_owned()).chain(numbered).filter(|id| self.by_id(id).is_none())
     }
 
     /// The elements whose id an earlier one has taken.

@@ -100,11 +100,11 @@ pub struct Step<'m> {
 
 /// The steps between the nodes of a model.
 pub struct Steps<'m> {
-    links: FxHashMap<(Link<'m>, Kind), Vec<FlowNode<'m>>>,
+    links: FxHashMap<(LinkKey<'m>, Kind), Vec<FlowNode<'m>>>,
 }
 
 /// A link's scope and name.
-type Link<'m> = (Element<'m>, &'m str);
+type LinkKey<'m> = (Element<'m>, &'m str);
 
 impl<'m> Steps<'m> {
     pub fn new(model: &'m Model) -> Self {
@@ -184,17 +184,14 @@ impl<'m> Steps<'m> {
     }
 }
 
-fn link(event: FlowNode<'_>) -> Option<Link<'_>> {
-    let definition = event.event_definitions().find(|definition| definition.is(Kind::LinkEventDefinition))?;
-    Some((event.scope()?, definition.name().or(event.name()).unwrap_or_default()))
+fn link(event: FlowNode<'_>) -> Option<LinkKey<'_>> {
+    Some((event.scope()?, event.link_name()?))
 }
 
 /// The handlers of a compensation boundary event, or the events of a handler.
 fn compensation_partners(node: FlowNode<'_>) -> impl Iterator<Item = FlowNode<'_>> {
-    let is_event =
-        |node: FlowNode<'_>| node.is(Kind::BoundaryEvent) && node.trigger() == Some(Kind::CompensateEventDefinition);
-    let partners = ties(*node).filter_map(|(_, other)| other.cast());
-    partners.filter(move |&other| is_event(node) != is_event(other))
+    let partners = ties(*node).filter_map(|(_, other)| other.cast::<FlowNode<'_>>());
+    partners.filter(move |other| node.is_compensation_boundary() != other.is_compensation_boundary())
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -29,3 +29,34 @@ pub fn sample(content: &str) -> String {
         "<definitions xmlns=\"{bpmn}\"{declarations} id=\"D\" targetNamespace=\"urn:sample\">\n{content}\n</definitions>\n"
     )
 }
+
+/// A diagram of the process or collaboration `plane`, to follow the content of a [`sample`].
+///
+/// The sketch has its parts between semicolons: a shape as `Id x y width height`, and an edge as `Id > x y x y …`.
+/// Further words with a `=` are attributes, and `@ x y width height` at the end places the label.
+pub fn sample_diagram(plane: &str, sketch: &str) -> String {
+    let depictions: String = sketch.split(';').filter_map(depiction).collect();
+    format!(
+        r#"<bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="{plane}">{depictions}</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#
+    )
+}
+
+fn depiction(part: &str) -> Option<String> {
+    let (part, label) = part.split_once('@').unwrap_or((part, ""));
+    let (attributes, words): (Vec<_>, Vec<_>) = part.split_whitespace().partition(|word| word.contains('='));
+    let waypoint = |[x, y]: &[&str; 2]| format!(r#"<di:waypoint x="{x}" y="{y}"/>"#);
+    let (id, tag, place) = match &words[..] {
+        [id, ">", numbers @ ..] => (id, "BPMNEdge", numbers.as_chunks().0.iter().map(waypoint).collect()),
+        [id, numbers @ ..] => (id, "BPMNShape", bounds(numbers)?),
+        [] => return None,
+    };
+    let label = bounds(&Vec::from_iter(label.split_whitespace()));
+    let label = label.map(|bounds| format!("<bpmndi:BPMNLabel>{bounds}</bpmndi:BPMNLabel>")).unwrap_or_default();
+    let attributes: String = attributes.iter().flat_map(|attribute| [" ", attribute]).collect();
+    Some(format!(r#"<bpmndi:{tag} bpmnElement="{id}"{attributes}>{place}{label}</bpmndi:{tag}>"#))
+}
+
+fn bounds(numbers: &[&str]) -> Option<String> {
+    let [x, y, width, height] = numbers else { return None };
+    Some(format!(r#"<dc:Bounds x="{x}" y="{y}" width="{width}" height="{height}"/>"#))
+}

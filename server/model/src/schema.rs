@@ -35,7 +35,7 @@ pub enum ValueType {
     QName(Kind),
     /// A qualified name of something that is not a BPMN element, such as a data type.
     TypeName,
-    /// Any text, which may be the id of an element here or in another file.
+    /// A name that may be the id of an element here, or mean something outside the file.
     Key(Kind),
 }
 

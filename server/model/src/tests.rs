@@ -1,3 +1,4 @@
+use crate::wording::one_line;
 use crate::{Element, Engine, FlowNode, Kind, Model, Namespace, Version, closest, sample};
 
 fn model(content: &str) -> Model {
@@ -44,6 +45,32 @@ fn the_graph_follows_the_flows_and_not_the_lists() {
     assert_eq!(ids(model.flows().filter(|flow| flow.is_default())), "F2");
     let boundary = node(&model, "A").boundary_events().next().unwrap();
     assert_eq!((boundary.trigger(), boundary.is_interrupting()), (Some(Kind::TimerEventDefinition), false));
+}
+
+#[test]
+fn some_nodes_take_no_flow_on_one_side_or_on_either() {
+    let model = model(
+        r#"<startEvent id="Start"/><task id="Task"/><endEvent id="End"/><task id="Handler" isForCompensation="true"/>
+           <boundaryEvent id="Late" attachedToRef="Task"><timerEventDefinition/></boundaryEvent>
+           <boundaryEvent id="Undo" attachedToRef="Task"><compensateEventDefinition/></boundaryEvent>
+           <intermediateThrowEvent id="Jump"><linkEventDefinition/></intermediateThrowEvent>
+           <intermediateCatchEvent id="Land"><linkEventDefinition/></intermediateCatchEvent>
+           <subProcess id="Side" triggeredByEvent="true"/>"#,
+    );
+    assert_eq!(ids(model.nodes().filter(|node| node.can_be_left())), "Start Task Late Land");
+    assert_eq!(ids(model.nodes().filter(|node| node.can_be_entered())), "Task End Jump");
+}
+
+#[test]
+fn free_ids_skip_those_that_are_taken() {
+    let model = model(r#"<task id="A"/><task id="A_3"/>"#);
+    assert_eq!(model.free_ids("A").take(2).collect::<Vec<_>>(), ["A_2", "A_4"]);
+    assert_eq!(model.free_ids("B").next().unwrap(), "B");
+}
+
+#[test]
+fn a_long_name_is_cut_by_characters() {
+    assert_eq!([one_line(" Größe\n\tprüfen ", 12), one_line("Größe prüfen", 4)], ["Größe prüfen", "Größ…"]);
 }
 
 #[test]

@@ -4,12 +4,12 @@ use bpmn_layout::Rect;
 use bpmn_model::Model;
 use itertools::Itertools;
 
-use crate::halos::Halo;
+use crate::halos::{Halo, Look};
 use crate::paint::FONT;
 use crate::svg::{Number, Svg};
 use crate::{Changes, Format, Image, Options, RenderError, encode, planes, render};
 
-const HEADER: f64 = 32.0;
+const TITLE_HEIGHT: f64 = 32.0;
 const LEAST_WIDTH: f64 = 520.0;
 const LEGEND: [(Halo, &str); 4] =
     [(Halo::Created, "added"), (Halo::Removed, "removed"), (Halo::Changed, "changed"), (Halo::Moved, "moved")];
@@ -65,8 +65,8 @@ impl Planes {
     fn of(Version { model, changes }: &Version<'_>) -> Self {
         let drawing = crate::limit::read_drawing(model);
         let (items, all) = (drawing.items_by_id(), planes::all(model, &drawing).map(|(_, name)| name.id).collect_vec());
-        let ids = [&changes.created, &changes.removed, &changes.changed, &changes.moved].into_iter().flatten();
-        let drawn = ids.filter_map(|id| items.get(id.as_str()).copied()).filter(|&item| drawing.extent(item).is_some());
+        let drawn =
+            changes.halos().filter_map(|(id, _)| items.get(id).copied()).filter(|&item| drawing.extent(item).is_some());
         let changed =
             drawn.map(|item| drawing.plane(item)).unique().map(|plane| planes::id(model, &drawing, Some(plane)));
         Self { changed: changed.map(|id| Some(id).filter(|id| all.first() != Some(id))).collect(), all }
@@ -79,7 +79,7 @@ impl Planes {
 
 fn stack(panels: &[(String, Image)], options: &Options) -> Result<Image, RenderError> {
     let width = panels.iter().map(|(_, image)| f64::from(image.width)).fold(LEAST_WIDTH, f64::max);
-    let height = panels.iter().map(|(_, image)| HEADER + f64::from(image.height)).sum::<f64>().max(HEADER);
+    let height = panels.iter().map(|(_, image)| TITLE_HEIGHT + f64::from(image.height)).sum::<f64>().max(TITLE_HEIGHT);
     let (paper, ink) = options.theme.paper_and_ink();
     let mut svg = Svg::default();
     let root =
@@ -93,15 +93,15 @@ fn stack(panels: &[(String, Image)], options: &Options) -> Result<Image, RenderE
     };
     let mut top = 0.0;
     for (title, image) in panels {
-        svg.rect(Rect::new(0.0, top, width, HEADER)).set("fill", ink).set("fill-opacity", 0.08).end();
+        svg.rect(Rect::new(0.0, top, width, TITLE_HEIGHT)).set("fill", ink).set("fill-opacity", 0.08).end();
         write(&mut svg, 12.0, top, title);
-        svg.tag("g").set("transform", format_args!("translate(0 {})", Number(top + HEADER))).open();
+        svg.tag("g").set("transform", format_args!("translate(0 {})", Number(top + TITLE_HEIGHT))).open();
         svg.embed(&String::from_utf8_lossy(&image.bytes));
         svg.close("g");
-        top += HEADER + f64::from(image.height);
+        top += TITLE_HEIGHT + f64::from(image.height);
     }
     for (place, (halo, word)) in LEGEND.into_iter().rev().enumerate() {
-        let (x, (_, colour, opacity)) = (width - LEGEND_PITCH * (place + 1) as f64, halo.look());
+        let (x, Look { colour, opacity, .. }) = (width - LEGEND_PITCH * (place + 1) as f64, halo.look());
         svg.rect(Rect::new(x, 10.0, 12.0, 12.0)).set("rx", 3).set("fill", colour).number("fill-opacity", opacity).end();
         write(&mut svg, x + 16.0, 0.0, word);
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::find;
 use crate::stage::{Part, Stage, view_on};
-use crate::{Options, RenderError, notes};
+use crate::{Changes, Options, RenderError, notes};
 
 const FOCUS_MARGIN: f64 = 40.0;
 
@@ -23,10 +23,16 @@ pub(crate) enum Halo {
     Fault,
 }
 
+pub(crate) struct Look {
+    /// The value of `data-halo`.
+    pub(crate) name: &'static str,
+    pub(crate) colour: &'static str,
+    pub(crate) opacity: f64,
+}
+
 impl Halo {
-    /// Its name in `data-halo`, its colour and its opacity.
-    pub(crate) fn look(self) -> (&'static str, &'static str, f64) {
-        match self {
+    pub(crate) fn look(self) -> Look {
+        let (name, colour, opacity) = match self {
             Self::Created => ("created", "#2f9e44", 0.55),
             Self::Removed => ("removed", "#e03131", 0.55),
             Self::Changed => ("changed", "#f76707", 0.55),
@@ -34,7 +40,21 @@ impl Halo {
             Self::Highlight => ("highlight", "#f76707", 0.55),
             Self::Taken => ("taken", "#1c7ed6", 0.4),
             Self::Fault => ("fault", "#e03131", 0.45),
-        }
+        };
+        Look { name, colour, opacity }
+    }
+}
+
+impl Changes {
+    /// Each id with its halo, the gravest first.
+    pub(crate) fn halos(&self) -> impl DoubleEndedIterator<Item = (&str, Halo)> {
+        let lists = [
+            (&self.created, Halo::Created),
+            (&self.removed, Halo::Removed),
+            (&self.changed, Halo::Changed),
+            (&self.moved, Halo::Moved),
+        ];
+        lists.into_iter().flat_map(|(ids, halo)| ids.iter().map(move |id| (id.as_str(), halo)))
     }
 }
 
@@ -42,16 +62,9 @@ impl Halo {
 pub(crate) fn mark(stage: &mut Stage<'_>, options: &Options) -> Result<Option<String>, RenderError> {
     let highlighted: Vec<_> = options.highlight.iter().map(|id| find(stage.model, id)).try_collect()?;
     let mut halos = FxHashMap::default();
-    if let Some(it) = &options.changes {
-        let lists = [
-            (&it.moved, Halo::Moved),
-            (&it.changed, Halo::Changed),
-            (&it.removed, Halo::Removed),
-            (&it.created, Halo::Created),
-        ];
-        for (ids, halo) in lists {
-            halos.extend(ids.iter().filter_map(|id| Some((stage.model.by_id(id)?.key(), halo))));
-        }
+    // The gravest change comes last, and wins.
+    for (id, halo) in options.changes.iter().flat_map(Changes::halos).rev() {
+        halos.extend(stage.model.by_id(id).map(|element| (element.key(), halo)));
     }
     if let Some(run) = &options.run {
         halos.extend(run.halos());

@@ -11,6 +11,7 @@ use bpmn_layout::{Item, Point, Rect};
 use crate::Theme;
 use crate::badges::{self, Badge};
 use crate::colours::{Colour, Colours};
+use crate::halos::{Halo, Look};
 use crate::stage::{Part, Role, Stage};
 use crate::svg::{At, Number, Svg, Tag};
 
@@ -68,7 +69,7 @@ impl<'a> Painter<'a> {
 
     fn element(&mut self) {
         let Colours { fill, stroke, .. } = self.colours;
-        let halo = self.part.halo.map(|halo| halo.look().0);
+        let halo = self.part.halo.map(|halo| halo.look().name);
         self.group("data-element-id").set_if("data-halo", halo).set("fill", fill).set("stroke", stroke).open();
         match self.part.item {
             Item::Shape(id) => self.shape(&self.stage.drawing[id]),
@@ -80,7 +81,7 @@ impl<'a> Painter<'a> {
 
     fn outside_label(&mut self, label: &Label) {
         self.group("data-label").open();
-        if let Some((_, colour, opacity)) = self.part.halo.map(|halo| halo.look()) {
+        if let Some(Look { colour, opacity, .. }) = self.part.halo.map(Halo::look) {
             let tint = self.svg.rect(label.bounds.grown_by(3.0, 1.0)).set("rx", 3);
             tint.set("fill", colour).number("fill-opacity", opacity / 2.0).end();
         }
@@ -115,7 +116,7 @@ impl<'a> Painter<'a> {
 
     /// Paints the halo, if there is one, along the outline that `outline` starts.
     fn halo(&mut self, width: f64, outline: impl FnOnce(&mut Svg) -> Tag<'_>) {
-        if let Some((_, colour, opacity)) = self.part.halo.map(|halo| halo.look()) {
+        if let Some(Look { colour, opacity, .. }) = self.part.halo.map(Halo::look) {
             let line = outline(self.svg).set("fill", "none").set("stroke", colour);
             line.number("stroke-opacity", opacity).number("stroke-width", width).end();
         }

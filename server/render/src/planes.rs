@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::crop::Crop;
 use crate::stage::drawn_items;
-use crate::{ErrorCode, Options, PlaneName, RenderError};
+use crate::{Changes, ErrorCode, Options, PlaneName, RenderError};
 
 /// The plane that is named, else one that shows the crop or the changes, else the first.
 pub(crate) fn choose(
@@ -19,12 +19,12 @@ pub(crate) fn choose(
     if let Some(id) = &options.plane {
         return named(model, drawing, id).map(Some);
     }
-    let changes = options.changes.iter().flat_map(|it| [&it.created, &it.removed, &it.changed, &it.moved]).flatten();
+    let changes = options.changes.iter().flat_map(Changes::halos);
     let plane = match crop {
         Some(Crop::Plane(plane)) => Some(*plane),
         Some(crop) => first_showing(drawing, crop.elements().iter().copied()),
         None if let Some(run) = &options.run => first_showing(drawing, std::iter::once(model.element(run.fault))),
-        None => first_showing(drawing, changes.filter_map(|id| model.by_id(id))),
+        None => first_showing(drawing, changes.filter_map(|(id, _)| model.by_id(id))),
     };
     Ok(plane.or_else(|| existing(drawing).next()))
 }

@@ -56,7 +56,7 @@ fn spot(stage: &Stage<'_>, part: &Part<'_>, queue: f64) -> Option<Point> {
 pub(crate) fn paint(svg: &mut Svg, stage: &Stage<'_>) {
     for token in &stage.tokens {
         let (hook, halo) = if token.is_awaited { ("data-awaited", Halo::Fault) } else { ("data-token", Halo::Taken) };
-        let colour = halo.look().1;
+        let colour = halo.look().colour;
         let disc =
             svg.circle(token.centre, RADIUS).id(hook, stage.model.element(token.element).id().unwrap_or_default());
         match token.is_awaited {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bpmn_layout::labels::{self, INSIDE_FONT_SIZE, Label};
+use bpmn_layout::sizes::HEADER;
 use bpmn_layout::{Drawing, EdgeKind, Item, PlaneId, Point, Rect, ShapeId, ShapeKind, Size, geometry, text};
 use bpmn_model::{Element, Model};
 
@@ -11,8 +12,6 @@ use crate::run::Token;
 
 /// The free space around a picture's content.
 pub(crate) const MARGIN: f64 = 20.0;
-/// The width of the strip that holds the name of a pool or lane.
-pub(crate) const HEADER: f64 = 30.0;
 const BLANK: Rect = Rect::new(0.0, 0.0, 200.0, 100.0);
 pub(crate) const ENVELOPE: Size = Size::new(21.0, 14.0);
 const MESSAGE_NAME_WIDTH: f64 = 150.0;

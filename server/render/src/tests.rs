@@ -4,7 +4,7 @@ mod crops;
 mod overlays;
 mod painting;
 
-use bpmn_model::{Model, sample};
+use bpmn_model::{Model, sample, sample_diagram};
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -13,24 +13,9 @@ use crate::{Options, Picture, RenderError, render};
 const GALLERY: &str = include_str!("../../../fixtures/gallery.bpmn");
 const LONG: &str = include_str!("../../../fixtures/long.bpmn");
 
-/// A file of `content` with a diagram, written as `Id x y width height; Id > x y x y`.
-fn file(content: &str, diagram: &str) -> String {
-    let depiction = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [id, ">", ref numbers @ ..] => {
-            let points = numbers.iter().tuples().map(|(x, y)| format!(r#"<di:waypoint x="{x}" y="{y}"/>"#)).join("");
-            format!(r#"<bpmndi:BPMNEdge bpmnElement="{id}">{points}</bpmndi:BPMNEdge>"#)
-        }
-        [id, x, y, width, height, ref attributes @ ..] => format!(
-            r#"<bpmndi:BPMNShape bpmnElement="{id}" {}><dc:Bounds x="{x}" y="{y}" width="{width}" height="{height}"/></bpmndi:BPMNShape>"#,
-            attributes.join(" ")
-        ),
-        _ => String::new(),
-    };
-    let plane = format!(
-        r#"<bpmndi:BPMNPlane bpmnElement="P">{}</bpmndi:BPMNPlane>"#,
-        diagram.split("; ").map(depiction).join("")
-    );
-    sample(&format!("{content}<bpmndi:BPMNDiagram>{plane}</bpmndi:BPMNDiagram>"))
+/// A file of `content` with a diagram.
+fn file(content: &str, sketch: &str) -> String {
+    sample(&format!("{content}{}", sample_diagram("P", sketch)))
 }
 
 fn attempt(text: &str, options: Value) -> Result<Picture, RenderError> {

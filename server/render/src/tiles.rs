@@ -1,6 +1,7 @@
 //! Splits a picture that would be too small to read into tiles, cutting where nothing is.
 
-use bpmn_layout::{Bands, Point, Rect, ShapeKind};
+use bpmn_layout::labels::INSIDE_FONT_SIZE;
+use bpmn_layout::{Bands, Point, Rect, ShapeKind, text};
 use itertools::Itertools;
 
 use crate::stage::{MARGIN, Role, Stage, header, is_black_box};
@@ -65,13 +66,13 @@ fn pieces(stage: &Stage<'_>, problems: &[ListedProblem]) -> Vec<Piece> {
         pieces.extend(bounds.intersection(stage.view).map(|bounds| Piece { bounds, is_shape }));
     };
     for part in stage.parts.iter().filter(|part| part.role == Role::Full) {
-        part.texts().for_each(|text| add(text.bounds, false));
+        part.texts().for_each(|label| add(label.bounds, false));
         let Some(shape) = part.shape().map(|id| &stage.drawing[id]) else { continue };
         if shape.is_leaf() {
             add(part.bounds, true);
         } else if matches!(shape.kind, ShapeKind::Pool | ShapeKind::Lane) && !shape.name.trim().is_empty() {
             let strip = header(shape, part.bounds);
-            let name = bpmn_layout::text::wrap(&shape.name, 12.0, strip.width.max(strip.height)).size();
+            let name = text::wrap(&shape.name, INSIDE_FONT_SIZE, strip.width.max(strip.height)).size();
             let upright = Rect::centred(Point::default(), name);
             let name = if shape.horizontal == is_black_box(shape) { upright } else { upright.transposed() };
             add(name.moved(strip.centre()), false);

@@ -27,7 +27,7 @@ pub use escape::{escape_attribute, escape_text, is_nc_name, is_xml_char};
 pub use line_index::{ColumnUnit, LineIndex, Position};
 pub use rowan::{TextRange, TextSize};
 pub use text_edit::{EditLog, TextEdit, apply_edits};
-pub use tree::{SyntaxKind, SyntaxNode, SyntaxToken, Xml};
+pub use tree::{SyntaxKind, SyntaxNode, Xml};
 pub use value::Value;
 
 /// The largest file that is read, in bytes.
@@ -37,7 +37,7 @@ pub const MAX_FILE_SIZE: usize = 64 << 20;
 pub const MAX_DEPTH: usize = 256;
 
 /// Reading stops after this many faults, which bounds the time spent on recovery.
-pub const MAX_FAULTS: usize = 100;
+const MAX_FAULTS: usize = 100;
 
 /// A range from byte offsets, which fit because of [`MAX_FILE_SIZE`].
 pub fn span(start: usize, end: usize) -> TextRange {

@@ -35,7 +35,6 @@ pub enum SyntaxKind {
 pub enum Xml {}
 
 pub type SyntaxNode = rowan::SyntaxNode<Xml>;
-pub type SyntaxToken = rowan::SyntaxToken<Xml>;
 
 impl rowan::Language for Xml {
     type Kind = SyntaxKind;

@@ -67,7 +67,7 @@ impl<'d> Value<'d> {
     }
 
     /// Where the bytes `inner` of [`Self::as_str`] are written.
-    pub fn source_range(self, inner: Range<usize>) -> TextRange {
+    fn source_range(self, inner: Range<usize>) -> TextRange {
         let meaning = self.as_str();
         let start = meaning.floor_char_boundary(inner.start);
         let end = meaning.ceil_char_boundary(inner.end.min(meaning.len())).max(start);

@@ -15,7 +15,7 @@ pub(super) fn create<'m>(
     fields: &FlowFields,
     replaces: Option<SequenceFlow<'m>>,
 ) -> Result<String> {
-    if is_compensation_boundary(source) {
+    if source.is_compensation_boundary() {
         refuse_fields(
             &[
                 ("flowName", fields.flow_name.is_some()),
@@ -154,14 +154,14 @@ fn check_fields(fields: &FlowFields) -> Result {
 }
 
 pub(super) fn check_ends(source: FlowNode<'_>, target: FlowNode<'_>) -> Result {
-    if let Some(why) = why_no_flow_leaves(source) {
+    if let Some(why) = source.why_no_flow_leaves() {
         let hint = format!(
             "Start the flow at another node, or put a node before this one with \"before\":\"{}\"",
             id_of(source)
         );
         return Err(refusal(ErrorCode::InvalidSource, source, why, hint));
     }
-    if let Some(why) = why_no_flow_enters(target) {
+    if let Some(why) = target.why_no_flow_enters() {
         let hint =
             format!("End the flow at another node, or put a node after this one with \"after\":\"{}\"", id_of(target));
         return Err(refusal(ErrorCode::InvalidTarget, target, why, hint));
@@ -183,38 +183,6 @@ pub(super) fn check_ends(source: FlowNode<'_>, target: FlowNode<'_>) -> Result {
     };
     let message = format!("{} and {} are not in the same process or sub-process", source.title(), target.described());
     Err(EditError::new(ErrorCode::CrossScope, message).about(target).with_hint(hint))
-}
-
-pub(super) fn why_no_flow_leaves(node: FlowNode<'_>) -> Option<&'static str> {
-    match (node.kind(), node.trigger()) {
-        (Kind::EndEvent, _) => Some("ends its path, so no flow can leave it"),
-        (Kind::IntermediateThrowEvent, Some(Kind::LinkEventDefinition)) => {
-            Some("jumps to its link, so no flow can leave it")
-        }
-        _ if is_compensation_boundary(node) => Some("leads to its handler by an association, so no flow can leave it"),
-        _ => why_outside_the_flow(node),
-    }
-}
-
-pub(super) fn why_no_flow_enters(node: FlowNode<'_>) -> Option<&'static str> {
-    match (node.kind(), node.trigger()) {
-        (Kind::StartEvent | Kind::BoundaryEvent, _) => Some("begins its path, so no flow can enter it"),
-        (Kind::IntermediateCatchEvent, Some(Kind::LinkEventDefinition)) => {
-            Some("is reached by its link, so no flow can enter it")
-        }
-        _ => why_outside_the_flow(node),
-    }
-}
-
-fn why_outside_the_flow(node: FlowNode<'_>) -> Option<&'static str> {
-    match node.is_event_sub_process() {
-        true => Some("is started by its event, so no flow can touch it"),
-        false => node.is_for_compensation().then_some("is a compensation handler, so no flow can touch it"),
-    }
-}
-
-fn is_compensation_boundary(node: FlowNode<'_>) -> bool {
-    node.is(Kind::BoundaryEvent) && node.trigger() == Some(Kind::CompensateEventDefinition)
 }
 
 pub(super) fn may_follow(source: FlowNode<'_>, target: FlowNode<'_>) -> bool {

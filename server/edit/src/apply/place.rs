@@ -231,7 +231,7 @@ fn check_fits_into(flow: SequenceFlow<'_>, head: FlowNode<'_>, tail: FlowNode<'_
     let (source, target) = ends(flow)?;
     let instead =
         |field, anchor| format!("Remove the flow `{}` first, then use \"{field}\":\"{}\"", id_of(flow), id_of(anchor));
-    match (flows::why_no_flow_enters(head), flows::why_no_flow_leaves(tail)) {
+    match (head.why_no_flow_enters(), tail.why_no_flow_leaves()) {
         (Some(why), Some(_)) => Err(refusal(ErrorCode::InvalidTarget, head, why, "Place it with `in`")),
         (Some(why), None) => Err(refusal(ErrorCode::InvalidTarget, head, why, instead("before", target))),
         (None, Some(why)) => Err(refusal(ErrorCode::InvalidSource, tail, why, instead("after", source))),

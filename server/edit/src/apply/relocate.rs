@@ -210,10 +210,7 @@ fn run_ends<'m>(nodes: &[FlowNode<'m>], spare: Option<SequenceFlow<'m>>) -> Opti
     let free = || nodes.iter().copied().filter(|node| node.host().is_none());
     let head = free().find(|node| !node.incoming().any(is_inner)).or(free().next())?;
     let tails = || free().filter(|node| !node.outgoing().any(is_inner));
-    let tail = tails()
-        .rfind(|&node| flows::why_no_flow_leaves(node).is_none())
-        .or(tails().next_back())
-        .or(free().next_back())?;
+    let tail = tails().rfind(|node| node.can_be_left()).or(tails().next_back()).or(free().next_back())?;
     Some((head, tail))
 }
 

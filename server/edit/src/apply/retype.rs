@@ -137,10 +137,10 @@ fn change_kind<'m>(round: &mut Round<'_, 'm>, node: FlowNode<'m>, new: KindName)
 /// The flows stay, so the new kind must be able to have them.
 fn check_flows<'m>(round: &mut Round<'_, 'm>, node: FlowNode<'m>, old: KindName) -> Result {
     let remove_first = |flows: Vec<_>| format!("Remove {} first", listed::<bpmn_model::SequenceFlow<'m>>(flows));
-    if let Some(why) = flows::why_no_flow_enters(node).filter(|_| node.incoming().len() > 0) {
+    if let Some(why) = node.why_no_flow_enters().filter(|_| node.incoming().len() > 0) {
         return Err(refusal(ErrorCode::InvalidTarget, node, why, remove_first(node.incoming().collect())));
     }
-    if let Some(why) = flows::why_no_flow_leaves(node).filter(|_| node.outgoing().len() > 0) {
+    if let Some(why) = node.why_no_flow_leaves().filter(|_| node.outgoing().len() > 0) {
         return Err(refusal(ErrorCode::InvalidSource, node, why, remove_first(node.outgoing().collect())));
     }
     if node.is_event_sub_process() && node.boundary_events().next().is_some() {

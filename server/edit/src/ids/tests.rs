@@ -19,7 +19,7 @@ fn new_ids(nodes: &str, flows: &[&str], rule: Option<Value>) -> String {
     let ids = ["sendTask", "xor", "start:timer"]
         .map(|kind| style.suggest(&model, kind.parse().unwrap(), Some("Check invoice")));
     let (first, second) = model.nodes().next_tuple().unwrap();
-    format!("{} {}\n", ids.join(" "), style.suggest_flow(Kind::SequenceFlow, *second, *first))
+    format!("{} {}\n", ids.join(" "), style.flow_stem(Kind::SequenceFlow, *second, *first).text)
 }
 
 #[test]

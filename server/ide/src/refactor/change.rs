@@ -1,10 +1,11 @@
 //! Refactorings that change or remove what is there.
 
 use bpmn_edit::op::KindName;
+use bpmn_model::wording::with_article;
 use bpmn_model::{Element, FlowNode, Kind, Lane, Model, SequenceFlow, TextRange};
 use serde_json::json;
 
-use super::{Action, Offers, PLACEHOLDER, Subject, with_article};
+use super::{Action, Offers, PLACEHOLDER, Subject};
 
 /// So many types, or lanes, are prominent.
 const FEW: usize = 2;

@@ -1,10 +1,11 @@
 //! Refactorings that add to a process.
 
+use bpmn_model::wording::with_article;
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Action, Offers, PLACEHOLDER, Subject, with_article};
+use super::{Action, Offers, PLACEHOLDER, Subject};
 
 /// How many nodes are offered to connect to.
 const TARGETS: usize = 8;
@@ -24,7 +25,7 @@ pub(super) fn offer(offers: &mut Offers, subject: Subject<'_>) {
     if let Some(flow) = element.cast() {
         insert(offers, flow, id);
     } else if let Some(node) = element.cast::<FlowNode<'_>>() {
-        if can_lead_on(node) {
+        if node.can_be_left() && !node.is(Kind::ChoreographyActivity) {
             append(offers, node, id);
             branch(offers, node, id);
             connect(offers, node, id);
@@ -151,7 +152,8 @@ fn connect(offers: &mut Offers, source: FlowNode<'_>, id: &str) {
     let successors: Vec<_> = source.successors().sorted().collect();
     let fits = |target: &FlowNode<'_>| {
         let suits_gateway = !source.is(Kind::EventBasedGateway) || target.is(Kind::IntermediateCatchEvent);
-        *target != source && suits_gateway && can_be_entered(*target) && successors.binary_search(target).is_err()
+        let takes_a_flow = target.can_be_entered() && !target.is(Kind::ChoreographyActivity);
+        *target != source && suits_gateway && takes_a_flow && successors.binary_search(target).is_err()
     };
     let rank =
         |target: &FlowNode<'_>| (target.incoming().len() > 0, target.key().index().abs_diff(source.key().index()));
@@ -189,22 +191,4 @@ fn end_after(anchor: &str) -> Value {
 
 fn follows_event_gateway(flow: SequenceFlow<'_>) -> bool {
     flow.source().is_some_and(|source| source.is(Kind::EventBasedGateway))
-}
-
-fn is_outside_the_flow(node: FlowNode<'_>) -> bool {
-    node.is_event_sub_process() || node.is_for_compensation() || node.is(Kind::ChoreographyActivity)
-}
-
-fn can_lead_on(node: FlowNode<'_>) -> bool {
-    let is_dead_end = match node.trigger() {
-        Some(Kind::LinkEventDefinition) => node.is(Kind::ThrowEvent),
-        Some(Kind::CompensateEventDefinition) => node.is(Kind::BoundaryEvent),
-        _ => false,
-    };
-    !(is_dead_end || node.is(Kind::EndEvent) || is_outside_the_flow(node))
-}
-
-fn can_be_entered(node: FlowNode<'_>) -> bool {
-    let is_link_catch = node.is(Kind::CatchEvent) && node.trigger() == Some(Kind::LinkEventDefinition);
-    !(is_link_catch || node.is(Kind::StartEvent) || node.is(Kind::BoundaryEvent) || is_outside_the_flow(node))
 }

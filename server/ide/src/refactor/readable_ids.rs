@@ -57,14 +57,12 @@ pub(super) fn rename(draft: &mut Draft, elements: &[ElementId], options: &Option
         let mut taken = FxHashSet::default();
         // Renaming adds and removes no element, so the keys hold from round to round.
         let ops = elements.iter().map(|&key| model.element(key)).filter_map(|element| {
-            let wanted = match element.ends() {
-                (Some(source), Some(target)) => {
-                    wants_flows.then(|| style.suggest_flow(element.kind(), source, target))?
-                }
-                _ => (!wants_flows).then(|| style.suggest(model, KindName::of(element), element.label()))?,
+            let stem = match element.ends() {
+                (Some(source), Some(target)) => wants_flows.then(|| style.flow_stem(element.kind(), source, target))?,
+                _ => (!wants_flows).then(|| style.stem(KindName::of(element), element.label(), None))?,
             };
-            let mut choices = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}_{number}")));
-            let id = choices.find(|id| model.by_id(id).is_none() && taken.insert(id.clone()))?;
+            let id = stem.first_free(|id| model.by_id(id).is_some() || taken.contains(id));
+            taken.insert(id.clone());
             Some(json!({"op": "set", "id": element.id(), "values": {"id": id}}))
         });
         let ops = read_ops(&ops.collect::<Value>())?;

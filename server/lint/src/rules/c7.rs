@@ -24,7 +24,6 @@ use bpmn_edit::xml::Name;
 use bpmn_model::{Attribute, Element, FlowNode, Kind, Model, Namespace};
 use rustc_hash::FxHashSet;
 
-use super::deployment::{host_of, starts_process};
 use crate::rule::Check;
 
 pub(super) static CHECKS: &[&Check] = &[
@@ -57,7 +56,7 @@ fn deployed_nodes(model: &Model, kind: Kind) -> impl Iterator<Item = FlowNode<'_
 
 /// The vendor's elements of a kind that the engine reads, each after its host.
 fn extensions(model: &Model, kind: Kind) -> impl Iterator<Item = (Element<'_>, Element<'_>)> {
-    deployed(model, kind).filter_map(|extension| Some((host_of(extension)?, extension)))
+    deployed(model, kind).filter_map(|extension| Some((extension.extension_host()?, extension)))
 }
 
 /// The engine skips what it does not support, with all inside, and takes only the word `true` for executable.
@@ -96,7 +95,7 @@ fn trigger(event: FlowNode<'_>) -> Option<Element<'_>> {
         SignalEventDefinition as Signal, TerminateEventDefinition as Terminate, TimerEventDefinition as Timer,
     };
     let order: &[Kind] = match event.kind() {
-        Kind::StartEvent if starts_process(event) => &[Timer, Message, Signal, Conditional],
+        Kind::StartEvent if event.starts_process() => &[Timer, Message, Signal, Conditional],
         Kind::StartEvent => &[Error, Message, Signal, Timer, Compensate, Escalation, Conditional],
         Kind::IntermediateCatchEvent => &[Timer, Signal, Message, Link, Conditional],
         Kind::IntermediateThrowEvent => &[Link, Signal, Compensate, Message, Escalation],

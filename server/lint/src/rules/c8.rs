@@ -18,7 +18,7 @@ mod version;
 #[cfg(test)]
 mod tests;
 
-use bpmn_model::{Element, FlowNode, Kind, Model, SequenceFlow};
+use bpmn_model::{Element, FlowNode, Kind, Model};
 
 use crate::Level;
 use crate::rule::Check;
@@ -80,13 +80,7 @@ fn as_feel(value: &str) -> Option<&str> {
     value.strip_prefix('=').filter(|expression| !expression.is_empty())
 }
 
-/// Whether a flow stands in an `incoming` or `outgoing` list. The engine's validators see no other flows.
-fn is_listed(flow: SequenceFlow<'_>, list: Kind) -> bool {
-    let end = if list == Kind::Incoming { flow.target() } else { flow.source() };
-    flow.referrers().any(|entry| entry.holder().kind() == list && Some(entry.owner()) == end.map(Element::from))
-}
-
-/// For a fault that the engine does not always notice.
+/// For a fault that the engine does not always notice: its validators see only the flows that a node lists, for one.
 fn refused_if(is_noticed: bool) -> Level {
     if is_noticed { Level::Refused } else { Level::Warning }
 }

@@ -1,38 +1,13 @@
 //! What the rules of both engines share.
 
-use std::hash::Hash;
-
 use bpmn_edit::FixOp;
-use bpmn_edit::xml::Name;
 use bpmn_expr::timer::{self, Dialect, Form};
-use bpmn_model::{Attribute, Element, FlowNode, Kind, Namespace, SequenceFlow, TextRange, Value};
-use rustc_hash::FxHashMap;
+use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, TextRange, Value};
+use rustc_hash::FxHashSet;
 
+use super::clashes;
 use crate::Rule;
 use crate::context::{Context, Report};
-
-/// Each item whose key an earlier one has, as the earlier item and itself.
-pub(super) fn clashes<K: Hash + Eq, T: Copy>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(T, T)> {
-    let mut seen = FxHashMap::default();
-    let clash = |(key, item)| match seen.get(&key) {
-        Some(&first) => Some((first, item)),
-        None => seen.insert(key, item).and(None),
-    };
-    items.into_iter().filter_map(clash).collect()
-}
-
-/// The element in whose `extensionElements` this one stands.
-pub(super) fn host_of(extension: Element<'_>) -> Option<Element<'_>> {
-    extension.parent().filter(|parent| parent.is(Kind::ExtensionElements))?.parent()
-}
-
-/// The node, flow or root element that a part belongs to, which is what a message should name.
-pub(super) fn owner(part: Element<'_>) -> Element<'_> {
-    let is_owner = |element: &Element<'_>| {
-        element.is(Kind::FlowElement) || (element.is(Kind::RootElement) && !element.is(Kind::EventDefinition))
-    };
-    std::iter::once(part).chain(part.ancestors()).find(is_owner).unwrap_or(part)
-}
 
 /// The attribute's value, unless it is absent or empty.
 pub(super) fn filled<'m>(element: Element<'m>, name: &str) -> Option<&'m str> {
@@ -42,15 +17,6 @@ pub(super) fn filled<'m>(element: Element<'m>, name: &str) -> Option<&'m str> {
 /// Where an attribute is written, or else the tag that lacks it.
 pub(super) fn place(element: Element<'_>, name: &str) -> TextRange {
     element.attribute(name).map_or(element.tag_range(), |attribute| attribute.range())
-}
-
-/// Whether the node is the start of a process, and not of a sub-process.
-pub(super) fn starts_process(node: FlowNode<'_>) -> bool {
-    node.is(Kind::StartEvent) && node.parent().is_some_and(|parent| parent.is(Kind::Process))
-}
-
-pub(super) fn starts_event_sub_process(node: FlowNode<'_>) -> bool {
-    node.is(Kind::StartEvent) && node.parent().is_some_and(Element::is_event_sub_process)
 }
 
 /// Whether `other` lies in the scope of the throw event, or in the one around its event sub-process.
@@ -64,24 +30,11 @@ pub(super) fn trigger_word(definition: Element<'_>) -> &'static str {
     definition.kind().tag().trim_end_matches("EventDefinition")
 }
 
-pub(super) fn set(element: Element<'_>, name: impl Into<Name>, value: impl Into<String>) -> FixOp {
-    FixOp::SetAttribute { element: element.key(), name: name.into(), value: value.into() }
-}
-
-pub(super) fn unset(element: Element<'_>, attribute: Attribute<'_>) -> FixOp {
-    FixOp::RemoveAttribute { element: element.key(), name: attribute.into() }
-}
-
-/// Removes an element together with its shapes or edges.
-pub(super) fn removal(element: Element<'_>) -> impl Iterator<Item = FixOp> {
-    element.referrers_as("bpmnElement").chain([element]).map(|gone| FixOp::Remove(gone.key()))
-}
-
-/// Offers to make a flow the default, if its gateway has none yet.
-pub(super) fn offer_default(report: &mut Report<'_>, flow: SequenceFlow<'_>, is_safe: bool) {
-    if let (Some(gateway), Some(id)) = (flow.source().filter(|gateway| gateway.value("default").is_none()), flow.id()) {
-        report.fix(format!("Make {} the default flow", flow.mention()), is_safe, [set(*gateway, "default", id)]);
-    }
+/// A topic or job type made from an element's name, such as `charge-card`.
+pub(super) fn job_name(element: Element<'_>) -> String {
+    let name = element.name().or(element.id()).unwrap_or_default().to_lowercase();
+    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "work".to_owned() } else { words.join("-") }
 }
 
 /// Reports a fault of an expression. `part` is the slice of the value that was parsed.
@@ -115,7 +68,7 @@ pub(super) fn report_other_engine(cx: &mut Context<'_>, rule: &'static Rule, oth
     }
     let mut places = model.all(Kind::Process).filter(|process| process.is_executable()).flat_map(|process| {
         std::iter::once(process).chain(process.descendants()).flat_map(move |element| {
-            let is_own = element.namespace() == other && host_of(element).is_some();
+            let is_own = element.namespace() == other && element.extension_host().is_some();
             let attributes = element.attributes().filter(move |attribute| {
                 attribute.namespace() == other && !attribute.local_name().starts_with("modelerTemplate")
             });
@@ -131,21 +84,77 @@ pub(super) fn report_other_engine(cx: &mut Context<'_>, rule: &'static Rule, oth
     }
 }
 
-/// Whether an engine rule's finding only repeats a `schema/` error: what seems to be missing from an element is most
-/// likely its misspelled attribute or child, and of two elements with one id the second has lost its flows.
-pub(crate) fn follows_from_schema_error(report: &Report<'_>) -> bool {
-    let is_on_tag = |subject: &Element<'_>| report.range == subject.tag_range() && !subject.is_foreign();
-    let Some(subject) = report.subject.filter(|subject| report.rule.engine().is_some() && is_on_tag(subject)) else {
-        return false;
-    };
-    let is_unknown = |attribute: Attribute<'_>| {
-        attribute.namespace() == Namespace::None && subject.kind().attribute(attribute.name()).is_none()
-    };
-    // An expression takes more attributes once it has an `xsi:type`.
-    (!subject.is(Kind::Expression) && subject.attributes().any(is_unknown))
-        || subject.children().take(CHILDREN_SEARCHED).any(|child| child.kind() == Kind::Unknown || child.is_foreign())
-        || subject.id().is_some_and(|id| subject.model().by_id(id) != Some(subject))
+/// Reports each start event that has to be the only one of its scope, and is not the first.
+pub(super) fn report_surplus_starts<'m>(
+    cx: &mut Context<'m>,
+    rule: &'static Rule,
+    starts: impl Iterator<Item = FlowNode<'m>>,
+    limited_in_process: &str,
+) {
+    for (first, start) in clashes(starts.map(|start| (start.parent(), start))) {
+        let message = match start.starts_process() {
+            true => format!("A process can have only one start event {limited_in_process}"),
+            false => "A sub-process can have only one start event".to_owned(),
+        };
+        cx.report(rule, start.parent().unwrap_or(*start), message)
+            .at(start.tag_range())
+            .related(first.tag_range(), "The other is here");
+    }
 }
 
-/// Enough for any node; a process may have thousands.
-const CHILDREN_SEARCHED: usize = 32;
+/// Checks that the start of a sub-process has a trigger exactly if that is an event sub-process.
+pub(super) fn check_inner_start<'m>(
+    cx: &mut Context<'m>,
+    rule: &'static Rule,
+    start: FlowNode<'m>,
+    trigger: Option<Element<'m>>,
+) {
+    match (start.starts_event_sub_process(), trigger) {
+        (false, Some(trigger)) => {
+            let message =
+                format!("Only an event sub-process can start with a trigger, here `{}`", trigger_word(trigger));
+            cx.report(rule, start, message)
+                .at(trigger.tag_range())
+                .unsafe_fix("Remove the trigger", [FixOp::Remove(trigger.key())]);
+        }
+        (true, None) => {
+            let message = "The start of an event sub-process needs a trigger, such as a message or an error";
+            cx.report(rule, start, message);
+        }
+        _ => {}
+    }
+}
+
+/// A link event, its definition, and the name on that.
+pub(super) type NamedLink<'m> = (FlowNode<'m>, Element<'m>, &'m str);
+
+/// Checks that no two catches within one `reach` share a name, and that each throw has a catch in its own scope.
+pub(super) fn check_link_pairs<'m>(
+    cx: &mut Context<'m>,
+    rule: &'static Rule,
+    (catches, throws): (&[NamedLink<'m>], &[NamedLink<'m>]),
+    reach: fn(Element<'m>) -> Option<Element<'m>>,
+) {
+    for (first, link) in clashes(catches.iter().map(|&(event, link, name)| ((reach(*event), name), link))) {
+        cx.report(rule, link.owner(), format!("Two events catch the link {}", link.mention()))
+            .at(place(link, "name"))
+            .related(place(first, "name"), "The other is here");
+    }
+    let caught: FxHashSet<_> = catches.iter().map(|&(event, _, name)| (event.parent(), name)).collect();
+    for &(event, link, _) in throws.iter().filter(|&&(event, _, name)| !caught.contains(&(event.parent(), name))) {
+        cx.report(rule, event, format!("No event in this scope catches the link {}", link.mention()))
+            .at(place(link, "name"));
+    }
+}
+
+/// Reports a flow from an event-based gateway to something that it cannot wait for.
+pub(super) fn report_unawaitable<'c, 'm>(
+    cx: &'c mut Context<'m>,
+    rule: &'static Rule,
+    flow: SequenceFlow<'m>,
+    target: FlowNode<'m>,
+) -> &'c mut Report<'m> {
+    let awaitable = "message, timer, signal and conditional catch events";
+    let message = format!("An event-based gateway can wait only for {awaitable}, not for {}", target.described());
+    cx.report(rule, flow, message).related(target.tag_range(), "The flow ends here")
+}

@@ -2,6 +2,7 @@
 
 use bpmn_edit::op::Retype;
 use bpmn_edit::{FixOp, Op};
+use bpmn_model::wording::with_article;
 use bpmn_model::{Element, FlowNode, Kind};
 
 use crate::context::Context;
@@ -16,22 +17,30 @@ rules! {
     ///
     /// Where another type for one gateway mends it, that is the fix. It is unsafe, since it changes how the process runs.
     DEADLOCK = "flow/deadlock", Warning,
-    wrong: r#"<startEvent id="Ordered"/> <exclusiveGateway id="Paid" name="Paid?"/> <task id="Ship" name="Ship"/>
-        <task id="Remind" name="Remind"/> <parallelGateway id="Join"/> <endEvent id="Done"/>
-        <sequenceFlow id="F1" sourceRef="Ordered" targetRef="Paid"/>
-        <sequenceFlow id="F2" name="yes" sourceRef="Paid" targetRef="Ship"/>
-        <sequenceFlow id="F3" name="no" sourceRef="Paid" targetRef="Remind"/>
-        <sequenceFlow id="F4" sourceRef="Ship" targetRef="Join"/>
-        <sequenceFlow id="F5" sourceRef="Remind" targetRef="Join"/>
-        <sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#,
-    right: r#"<startEvent id="Ordered"/> <exclusiveGateway id="Paid" name="Paid?"/> <task id="Ship" name="Ship"/>
-        <task id="Remind" name="Remind"/> <exclusiveGateway id="Join"/> <endEvent id="Done"/>
-        <sequenceFlow id="F1" sourceRef="Ordered" targetRef="Paid"/>
-        <sequenceFlow id="F2" name="yes" sourceRef="Paid" targetRef="Ship"/>
-        <sequenceFlow id="F3" name="no" sourceRef="Paid" targetRef="Remind"/>
-        <sequenceFlow id="F4" sourceRef="Ship" targetRef="Join"/>
-        <sequenceFlow id="F5" sourceRef="Remind" targetRef="Join"/>
-        <sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#;
+    wrong: r#"<startEvent id="Ordered"/>
+<exclusiveGateway id="Paid" name="Paid?"/>
+<task id="Ship" name="Ship"/>
+<task id="Remind" name="Remind"/>
+<parallelGateway id="Join"/>
+<endEvent id="Done"/>
+<sequenceFlow id="F1" sourceRef="Ordered" targetRef="Paid"/>
+<sequenceFlow id="F2" name="yes" sourceRef="Paid" targetRef="Ship"/>
+<sequenceFlow id="F3" name="no" sourceRef="Paid" targetRef="Remind"/>
+<sequenceFlow id="F4" sourceRef="Ship" targetRef="Join"/>
+<sequenceFlow id="F5" sourceRef="Remind" targetRef="Join"/>
+<sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#,
+    right: r#"<startEvent id="Ordered"/>
+<exclusiveGateway id="Paid" name="Paid?"/>
+<task id="Ship" name="Ship"/>
+<task id="Remind" name="Remind"/>
+<exclusiveGateway id="Join"/>
+<endEvent id="Done"/>
+<sequenceFlow id="F1" sourceRef="Ordered" targetRef="Paid"/>
+<sequenceFlow id="F2" name="yes" sourceRef="Paid" targetRef="Ship"/>
+<sequenceFlow id="F3" name="no" sourceRef="Paid" targetRef="Remind"/>
+<sequenceFlow id="F4" sourceRef="Ship" targetRef="Join"/>
+<sequenceFlow id="F5" sourceRef="Remind" targetRef="Join"/>
+<sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#;
 
     /// Finds parallel branches that meet without waiting for each other, so that what follows runs twice.
     ///
@@ -39,52 +48,68 @@ rules! {
     ///
     /// Where another type for one gateway mends it, that is the fix. It is unsafe, since it changes how the process runs.
     LACK_OF_SYNCHRONIZATION = "flow/lack-of-synchronization", Warning, supersedes: ["lint/fake-join"],
-    wrong: r#"<startEvent id="Ordered"/> <parallelGateway id="Fork"/> <task id="Pack" name="Pack"/>
-        <task id="Bill" name="Bill"/> <exclusiveGateway id="Join"/> <endEvent id="Done"/>
-        <sequenceFlow id="F1" sourceRef="Ordered" targetRef="Fork"/>
-        <sequenceFlow id="F2" sourceRef="Fork" targetRef="Pack"/>
-        <sequenceFlow id="F3" sourceRef="Fork" targetRef="Bill"/>
-        <sequenceFlow id="F4" sourceRef="Pack" targetRef="Join"/>
-        <sequenceFlow id="F5" sourceRef="Bill" targetRef="Join"/>
-        <sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#,
-    right: r#"<startEvent id="Ordered"/> <parallelGateway id="Fork"/> <task id="Pack" name="Pack"/>
-        <task id="Bill" name="Bill"/> <parallelGateway id="Join"/> <endEvent id="Done"/>
-        <sequenceFlow id="F1" sourceRef="Ordered" targetRef="Fork"/>
-        <sequenceFlow id="F2" sourceRef="Fork" targetRef="Pack"/>
-        <sequenceFlow id="F3" sourceRef="Fork" targetRef="Bill"/>
-        <sequenceFlow id="F4" sourceRef="Pack" targetRef="Join"/>
-        <sequenceFlow id="F5" sourceRef="Bill" targetRef="Join"/>
-        <sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#;
+    wrong: r#"<startEvent id="Ordered"/>
+<parallelGateway id="Fork"/>
+<task id="Pack" name="Pack"/>
+<task id="Bill" name="Bill"/>
+<exclusiveGateway id="Join"/>
+<endEvent id="Done"/>
+<sequenceFlow id="F1" sourceRef="Ordered" targetRef="Fork"/>
+<sequenceFlow id="F2" sourceRef="Fork" targetRef="Pack"/>
+<sequenceFlow id="F3" sourceRef="Fork" targetRef="Bill"/>
+<sequenceFlow id="F4" sourceRef="Pack" targetRef="Join"/>
+<sequenceFlow id="F5" sourceRef="Bill" targetRef="Join"/>
+<sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#,
+    right: r#"<startEvent id="Ordered"/>
+<parallelGateway id="Fork"/>
+<task id="Pack" name="Pack"/>
+<task id="Bill" name="Bill"/>
+<parallelGateway id="Join"/>
+<endEvent id="Done"/>
+<sequenceFlow id="F1" sourceRef="Ordered" targetRef="Fork"/>
+<sequenceFlow id="F2" sourceRef="Fork" targetRef="Pack"/>
+<sequenceFlow id="F3" sourceRef="Fork" targetRef="Bill"/>
+<sequenceFlow id="F4" sourceRef="Pack" targetRef="Join"/>
+<sequenceFlow id="F5" sourceRef="Bill" targetRef="Join"/>
+<sequenceFlow id="F6" sourceRef="Join" targetRef="Done"/>"#;
 
     /// Finds a loop that tokens can never leave.
     ///
     /// A loop is not reported if a terminate end event, an interrupting event sub-process or a boundary event on a
     /// sub-process around it can stop it.
     LIVELOCK = "flow/livelock", Warning,
-    wrong: r#"<startEvent id="Sent"/> <task id="Poll" name="Poll"/> <parallelGateway id="Ready" name="Ready?"/>
-        <endEvent id="Done"/>
-        <sequenceFlow id="F1" sourceRef="Sent" targetRef="Poll"/>
-        <sequenceFlow id="F2" sourceRef="Poll" targetRef="Ready"/>
-        <sequenceFlow id="F3" name="yes" sourceRef="Ready" targetRef="Done"/>
-        <sequenceFlow id="F4" name="no" sourceRef="Ready" targetRef="Poll"/>"#,
-    right: r#"<startEvent id="Sent"/> <task id="Poll" name="Poll"/> <exclusiveGateway id="Ready" name="Ready?"/>
-        <endEvent id="Done"/>
-        <sequenceFlow id="F1" sourceRef="Sent" targetRef="Poll"/>
-        <sequenceFlow id="F2" sourceRef="Poll" targetRef="Ready"/>
-        <sequenceFlow id="F3" name="yes" sourceRef="Ready" targetRef="Done"/>
-        <sequenceFlow id="F4" name="no" sourceRef="Ready" targetRef="Poll"/>"#;
+    wrong: r#"<startEvent id="Sent"/>
+<task id="Poll" name="Poll"/>
+<parallelGateway id="Ready" name="Ready?"/>
+<endEvent id="Done"/>
+<sequenceFlow id="F1" sourceRef="Sent" targetRef="Poll"/>
+<sequenceFlow id="F2" sourceRef="Poll" targetRef="Ready"/>
+<sequenceFlow id="F3" name="yes" sourceRef="Ready" targetRef="Done"/>
+<sequenceFlow id="F4" name="no" sourceRef="Ready" targetRef="Poll"/>"#,
+    right: r#"<startEvent id="Sent"/>
+<task id="Poll" name="Poll"/>
+<exclusiveGateway id="Ready" name="Ready?"/>
+<endEvent id="Done"/>
+<sequenceFlow id="F1" sourceRef="Sent" targetRef="Poll"/>
+<sequenceFlow id="F2" sourceRef="Poll" targetRef="Ready"/>
+<sequenceFlow id="F3" name="yes" sourceRef="Ready" targetRef="Done"/>
+<sequenceFlow id="F4" name="no" sourceRef="Ready" targetRef="Poll"/>"#;
 
     /// Finds activities that have incoming flows, and yet run in no instance.
     ///
     /// They lie in a loop that nothing leads into, or after a sub-process that always ends in an error, or after a join
     /// that never fires before the process is terminated.
     DEAD_ACTIVITY = "flow/dead-activity", Warning,
-    wrong: r#"<startEvent id="Sent"/> <task id="Check" name="Check"/> <task id="Mend" name="Mend"/>
-        <sequenceFlow id="F2" sourceRef="Check" targetRef="Mend"/>
-        <sequenceFlow id="F3" sourceRef="Mend" targetRef="Check"/>"#,
-    right: r#"<startEvent id="Sent"/> <task id="Check" name="Check"/> <task id="Mend" name="Mend"/>
-        <sequenceFlow id="F1" sourceRef="Sent" targetRef="Check"/>
-        <sequenceFlow id="F2" sourceRef="Check" targetRef="Mend"/>"#;
+    wrong: r#"<startEvent id="Sent"/>
+<task id="Check" name="Check"/>
+<task id="Mend" name="Mend"/>
+<sequenceFlow id="F2" sourceRef="Check" targetRef="Mend"/>
+<sequenceFlow id="F3" sourceRef="Mend" targetRef="Check"/>"#,
+    right: r#"<startEvent id="Sent"/>
+<task id="Check" name="Check"/>
+<task id="Mend" name="Mend"/>
+<sequenceFlow id="F1" sourceRef="Sent" targetRef="Check"/>
+<sequenceFlow id="F2" sourceRef="Check" targetRef="Mend"/>"#;
 
     /// Finds a pool that can wait for ever for a message from another.
     ///
@@ -92,25 +117,41 @@ rules! {
     /// flows. It is off by default, because a pool is often drawn only in outline.
     MESSAGE_DEADLOCK = "flow/message-deadlock", Off,
     wrong: r#"<collaboration id="Sale">
-        <participant id="Buyer" name="Buyer" processRef="Buy"/> <participant id="Seller" name="Seller" processRef="Sell"/>
-        <messageFlow id="Money" sourceRef="Pay" targetRef="Collect"/>
-        <messageFlow id="Goods" sourceRef="Ship" targetRef="Unpack"/>
-        </collaboration>
-        <process id="Buy"> <receiveTask id="Unpack" name="Receive goods"/> <sendTask id="Pay" name="Pay"/>
-        <sequenceFlow id="F1" sourceRef="Unpack" targetRef="Pay"/> </process>
-        <process id="Sell"> <startEvent id="Sold"/> <receiveTask id="Collect" name="Receive money"/>
-        <sendTask id="Ship" name="Ship"/> <sequenceFlow id="F2" sourceRef="Sold" targetRef="Collect"/>
-        <sequenceFlow id="F3" sourceRef="Collect" targetRef="Ship"/> </process>"#,
+  <participant id="Buyer" name="Buyer" processRef="Buy"/>
+  <participant id="Seller" name="Seller" processRef="Sell"/>
+  <messageFlow id="Money" sourceRef="Pay" targetRef="Collect"/>
+  <messageFlow id="Goods" sourceRef="Ship" targetRef="Unpack"/>
+</collaboration>
+<process id="Buy">
+  <receiveTask id="Unpack" name="Receive goods"/>
+  <sendTask id="Pay" name="Pay"/>
+  <sequenceFlow id="F1" sourceRef="Unpack" targetRef="Pay"/>
+</process>
+<process id="Sell">
+  <startEvent id="Sold"/>
+  <receiveTask id="Collect" name="Receive money"/>
+  <sendTask id="Ship" name="Ship"/>
+  <sequenceFlow id="F2" sourceRef="Sold" targetRef="Collect"/>
+  <sequenceFlow id="F3" sourceRef="Collect" targetRef="Ship"/>
+</process>"#,
     right: r#"<collaboration id="Sale">
-        <participant id="Buyer" name="Buyer" processRef="Buy"/> <participant id="Seller" name="Seller" processRef="Sell"/>
-        <messageFlow id="Money" sourceRef="Pay" targetRef="Collect"/>
-        <messageFlow id="Goods" sourceRef="Ship" targetRef="Unpack"/>
-        </collaboration>
-        <process id="Buy"> <sendTask id="Pay" name="Pay"/> <receiveTask id="Unpack" name="Receive goods"/>
-        <sequenceFlow id="F1" sourceRef="Pay" targetRef="Unpack"/> </process>
-        <process id="Sell"> <startEvent id="Sold"/> <receiveTask id="Collect" name="Receive money"/>
-        <sendTask id="Ship" name="Ship"/> <sequenceFlow id="F2" sourceRef="Sold" targetRef="Collect"/>
-        <sequenceFlow id="F3" sourceRef="Collect" targetRef="Ship"/> </process>"#;
+  <participant id="Buyer" name="Buyer" processRef="Buy"/>
+  <participant id="Seller" name="Seller" processRef="Sell"/>
+  <messageFlow id="Money" sourceRef="Pay" targetRef="Collect"/>
+  <messageFlow id="Goods" sourceRef="Ship" targetRef="Unpack"/>
+</collaboration>
+<process id="Buy">
+  <sendTask id="Pay" name="Pay"/>
+  <receiveTask id="Unpack" name="Receive goods"/>
+  <sequenceFlow id="F1" sourceRef="Pay" targetRef="Unpack"/>
+</process>
+<process id="Sell">
+  <startEvent id="Sold"/>
+  <receiveTask id="Collect" name="Receive money"/>
+  <sendTask id="Ship" name="Ship"/>
+  <sequenceFlow id="F2" sourceRef="Sold" targetRef="Collect"/>
+  <sequenceFlow id="F3" sourceRef="Collect" targetRef="Ship"/>
+</process>"#;
 
     /// Says that a process has too many possible runs to check, so the other `flow/` rules may have missed a fault.
     ///
@@ -135,8 +176,7 @@ fn check(cx: &mut Context<'_>) {
         }
         for (gateway, kind) in repairs {
             let name = if *gateway == element { "this".to_owned() } else { gateway.mention() };
-            let article = if kind == Kind::ParallelGateway { "a" } else { "an" };
-            report.unsafe_fix(format!("Make {name} {article} {}", kind.words()), [retype(gateway, kind)]);
+            report.unsafe_fix(format!("Make {name} {}", with_article(&kind.words())), [retype(gateway, kind)]);
         }
         let [path, tokens, awaited] = [run.path, run.tokens, run.awaited]
             .map(|elements| elements.into_iter().map(Element::key).collect::<Vec<_>>());

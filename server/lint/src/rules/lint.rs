@@ -14,7 +14,6 @@ mod scopes;
 #[cfg(test)]
 mod tests;
 
-use bpmn_edit::FixOp;
 use bpmn_model::{Element, FlowNode, Kind};
 
 use crate::rule::Check;
@@ -36,10 +35,4 @@ fn definition(event: FlowNode<'_>, kind: Kind) -> Option<Element<'_>> {
 
 fn is_blank(event: FlowNode<'_>) -> bool {
     event.event_definitions().next().is_none()
-}
-
-/// Removes elements, unless that would leave a reference dangling.
-fn removal<'m>(elements: impl IntoIterator<Item = Element<'m>>) -> Option<Vec<FixOp>> {
-    let remove = |element: Element<'_>| (element.referrers().len() == 0).then(|| FixOp::Remove(element.key()));
-    elements.into_iter().map(remove).collect::<Option<Vec<_>>>().filter(|ops| !ops.is_empty())
 }

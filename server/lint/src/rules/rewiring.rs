@@ -1,8 +1,8 @@
 //! The fixes that add or remove nodes, for the rules of several families. They are public ops, so they need ids.
 
-use bpmn_edit::FixOp;
+use bpmn_edit::op::{Add, NodeFields, Placement, Remove, Set};
+use bpmn_edit::{FixOp, Op};
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
-use serde_json::{Value, json};
 
 use crate::context::Report;
 
@@ -12,36 +12,26 @@ impl Report<'_> {
         if scope.is_event_sub_process() {
             return self;
         }
-        let op = match scope.nodes().find(|&node| is_in_the_flow(node) && node.incoming().len() == 0 && !is_entry(node))
-        {
-            Some(first) => json!({"op": "add", "kind": "startEvent", "name": "Started", "before": first.id()}),
-            None => json!({"op": "add", "kind": "startEvent", "name": "Started", "in": scope.id()}),
+        let place = match scope.nodes().find(|node| node.incoming().len() == 0 && node.can_be_entered()) {
+            Some(first) => before(first),
+            None => id(scope).map(|id| Placement { within: Some(id), ..Placement::default() }),
         };
-        self.fix_by_ops("Add a start event", false, [op])
+        self.fix_by_ops("Add a start event", false, [add_start(place)])
     }
 
     pub(super) fn fix_by_starting_at(&mut self, node: FlowNode<'_>) -> &mut Self {
-        // A second plain start would be a new fault.
-        let has_start = |scope: Element<'_>| {
-            !scope.is(Kind::Process)
-                || scope.nodes().any(|other| other.is(Kind::StartEvent) && other.trigger().is_none())
-        };
-        if node.parent().is_none_or(has_start) {
-            return self;
-        }
-        self.fix_by_ops(
-            "Add a start event before it",
-            false,
-            [json!({"op": "add", "kind": "startEvent", "name": "Started", "before": node.id()})],
-        )
+        self.fix_by_ops("Add a start event before it", false, [add_start(before(node))])
     }
 
     /// Ends each path that stops without an end event. A token ends there anyway, so this is safe.
     pub(super) fn fix_by_ending<'m>(&mut self, nodes: impl IntoIterator<Item = FlowNode<'m>>) -> &mut Self {
-        let loose =
-            nodes.into_iter().filter(|&node| is_in_the_flow(node) && node.outgoing().len() == 0 && can_lead_on(node));
-        let ops: Vec<_> =
-            loose.map(|node| json!({"op": "add", "kind": "endEvent", "name": "Ended", "after": node.id()})).collect();
+        let stops =
+            |node: &FlowNode<'_>| node.outgoing().len() == 0 && node.can_be_left() && !node.is(Kind::EventBasedGateway);
+        let add_end = |node: FlowNode<'_>| {
+            let place = Placement { after: Some(id(*node)?), ..Placement::default() };
+            Some(add(NodeFields { name: Some("Ended".into()), ..fields(Kind::EndEvent) }, place))
+        };
+        let ops: Vec<_> = nodes.into_iter().filter(stops).map(add_end).collect();
         self.fix_by_ops(if ops.len() > 1 { "Add end events" } else { "Add an end event" }, true, ops)
     }
 
@@ -52,110 +42,90 @@ impl Report<'_> {
             return self;
         };
         let is_parallel = node.outgoing().all(|flow| is_plain(&flow));
-        let kind = if is_parallel { Kind::ParallelGateway } else { Kind::InclusiveGateway };
-        let mut ops = vec![
-            json!({"op": "add", "kind": kind.tag(), "flow": trunk.id(), "as": "$split", "flowAs": "$trunk", "outAs": "$branch"}),
-        ];
+        let (kind, title) = match is_parallel {
+            true => (Kind::ParallelGateway, "Insert a parallel gateway"),
+            false => (Kind::InclusiveGateway, "Insert an inclusive gateway"),
+        };
+        let [alias, flow_as, out_as] = ["$split", "$trunk", "$branch"].map(|alias| Some(alias.to_owned()));
+        let mut ops = vec![insert(NodeFields { alias, flow_as, out_as, ..fields(kind) }, trunk)];
         if let Some(name) = trunk.name() {
-            ops.extend([set("$trunk", "name", ""), set("$branch", "name", name)]);
+            ops.extend([set("$trunk", [("name", "")]), set("$branch", [("name", name)])].map(Some));
         }
-        for flow in node.outgoing().filter(|&flow| flow != trunk) {
-            let mut op = json!({"op": "set", "id": flow.id(), "values": {"source": "$split"}});
-            if flow.is_default() {
-                op["values"]["default"] = true.into();
-            }
-            ops.push(op);
-        }
-        self.fix_by_ops(
-            if is_parallel { "Insert a parallel gateway" } else { "Insert an inclusive gateway" },
-            is_parallel,
-            ops,
-        )
+        ops.extend(node.outgoing().filter(|&flow| flow != trunk).map(|flow| {
+            let default = flow.is_default().then_some(("default", "true"));
+            Some(set(flow.id()?, [("source", "$split")].into_iter().chain(default)))
+        }));
+        self.fix_by_ops(title, is_parallel, ops)
     }
 
     /// Lets a gateway do the merging: an exclusive one says what happens now, a parallel one waits.
     pub(super) fn fix_by_joining_gateway(&mut self, node: FlowNode<'_>) -> &mut Self {
-        let mut flows = node.incoming();
-        let (Some(first), false) = (flows.next(), node.predecessors().any(|source| source.is(Kind::EventBasedGateway)))
-        else {
+        if node.predecessors().any(|source| source.is(Kind::EventBasedGateway)) {
             return self;
-        };
+        }
         let join = |kind: Kind| {
-            let redirected =
-                flows.clone().map(|flow| json!({"op": "set", "id": flow.id(), "values": {"target": "$join"}}));
-            std::iter::once(json!({"op": "add", "kind": kind.tag(), "flow": first.id(), "as": "$join"}))
-                .chain(redirected)
+            node.incoming().enumerate().map(move |(index, flow)| match index {
+                0 => insert(NodeFields { alias: Some("$join".into()), ..fields(kind) }, flow),
+                _ => Some(set(flow.id()?, [("target", "$join")])),
+            })
         };
         if node.is(Kind::Gateway) {
-            return self.fix_by_ops(
-                "Join in a gateway of its own",
-                !node.is(Kind::EventBasedGateway),
-                join(joining_kind(node)),
-            );
+            let waits = matches!(node.kind(), Kind::ParallelGateway | Kind::InclusiveGateway);
+            let kind = if waits { node.kind() } else { Kind::ExclusiveGateway };
+            return self.fix_by_ops("Join in a gateway of its own", !node.is(Kind::EventBasedGateway), join(kind));
         }
-        self.fix_by_ops("Insert an exclusive gateway", true, join(Kind::ExclusiveGateway)).fix_by_ops(
-            "Insert a parallel gateway, which waits for all",
-            false,
-            join(Kind::ParallelGateway),
-        )
+        self.fix_by_ops("Insert an exclusive gateway", true, join(Kind::ExclusiveGateway));
+        self.fix_by_ops("Insert a parallel gateway, which waits for all", false, join(Kind::ParallelGateway))
     }
 
     /// Removes a node, and leads what entered it to what followed. It is safe for a gateway that carries nothing.
     pub(super) fn fix_by_removing(&mut self, node: FlowNode<'_>) -> &mut Self {
-        let is_bare = |element: Element<'_>| {
-            let has_settings = element
-                .attributes()
-                .any(|attribute| !matches!(attribute.name(), "id" | "sourceRef" | "targetRef" | "gatewayDirection"));
-            !has_settings && element.children().all(|child| matches!(child.kind(), Kind::Incoming | Kind::Outgoing))
-        };
         let is_safe = node.is(Kind::Gateway) && is_bare(*node) && node.outgoing().all(|flow| is_bare(*flow));
-        self.fix_by_ops(
-            &format!("Remove the {}", node.kind().words()),
-            is_safe,
-            [json!({"op": "remove", "ids": [node.id()]})],
-        )
+        let remove = id(*node).map(|id| Op::Remove(Remove { ids: vec![id], ..Remove::default() }));
+        self.fix_by_ops(&format!("Remove the {}", node.kind().words()), is_safe, [remove])
     }
 
-    /// Offers nothing if there are no ops, or an element that they name has no id.
-    fn fix_by_ops(&mut self, title: &str, is_safe: bool, ops: impl IntoIterator<Item = Value>) -> &mut Self {
-        let read = |op: Value| {
-            let names_all = op.as_object()?.values().all(|field| !field.is_null());
-            names_all.then(|| serde_json::from_value(op).ok().map(|op| FixOp::Op(Box::new(op))))?
-        };
-        match ops.into_iter().map(read).collect::<Option<Vec<_>>>() {
+    /// Offers nothing if there are no ops, or if one is missing because an element has no id.
+    fn fix_by_ops(&mut self, title: &str, is_safe: bool, ops: impl IntoIterator<Item = Option<Op>>) -> &mut Self {
+        match ops.into_iter().map(|op| op.map(FixOp::from)).collect::<Option<Vec<_>>>() {
             Some(ops) if !ops.is_empty() => self.fix(title, is_safe, ops),
             _ => self,
         }
     }
 }
 
-fn set(id: &str, key: &str, value: &str) -> Value {
-    json!({"op": "set", "id": id, "values": {key: value}})
+/// Whether it holds nothing but its place in the graph.
+fn is_bare(element: Element<'_>) -> bool {
+    element.attributes().all(|found| matches!(found.name(), "id" | "sourceRef" | "targetRef" | "gatewayDirection"))
+        && element.children().all(|child| matches!(child.kind(), Kind::Incoming | Kind::Outgoing))
 }
 
-fn joining_kind(gateway: FlowNode<'_>) -> Kind {
-    if matches!(gateway.kind(), Kind::ParallelGateway | Kind::InclusiveGateway) {
-        gateway.kind()
-    } else {
-        Kind::ExclusiveGateway
-    }
+fn add_start(place: Option<Placement>) -> Option<Op> {
+    Some(add(NodeFields { name: Some("Started".into()), ..fields(Kind::StartEvent) }, place?))
 }
 
-fn is_in_the_flow(node: FlowNode<'_>) -> bool {
-    !node.is_event_sub_process() && !node.is_for_compensation()
+fn insert(node: NodeFields, flow: SequenceFlow<'_>) -> Option<Op> {
+    Some(add(node, Placement { flow: Some(id(*flow)?), ..Placement::default() }))
 }
 
-fn is_entry(node: FlowNode<'_>) -> bool {
-    node.is(Kind::BoundaryEvent) || (node.is(Kind::CatchEvent) && node.trigger() == Some(Kind::LinkEventDefinition))
+fn add(node: NodeFields, place: Placement) -> Op {
+    Op::Add(Add { node, place, ..Add::default() })
 }
 
-fn can_lead_on(node: FlowNode<'_>) -> bool {
-    match node.trigger() {
-        _ if node.is(Kind::EndEvent) || node.is(Kind::EventBasedGateway) => false,
-        Some(Kind::LinkEventDefinition) => node.is(Kind::CatchEvent),
-        Some(Kind::CompensateEventDefinition) => !node.is(Kind::BoundaryEvent),
-        _ => true,
-    }
+fn set<'v>(id: &str, values: impl IntoIterator<Item = (&'v str, &'v str)>) -> Op {
+    Op::Set(Set { id: id.to_owned(), values: values.into_iter().collect(), ..Set::default() })
+}
+
+fn fields(kind: Kind) -> NodeFields {
+    NodeFields { kind: kind.tag().to_owned(), ..NodeFields::default() }
+}
+
+fn before(node: FlowNode<'_>) -> Option<Placement> {
+    Some(Placement { before: Some(id(*node)?), ..Placement::default() })
+}
+
+fn id(element: Element<'_>) -> Option<String> {
+    element.id().map(str::to_owned)
 }
 
 #[cfg(test)]

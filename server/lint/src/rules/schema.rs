@@ -9,9 +9,11 @@ mod references;
 mod required;
 mod root;
 
+use bpmn_edit::FixOp;
 use bpmn_model::{Element, Model};
 
 pub(crate) use self::jbpm::tolerate_generated_parts;
+use super::fixes::unset;
 use crate::rule::Check;
 
 pub(super) static CHECKS: &[&Check] = &[
@@ -29,8 +31,13 @@ fn standard_elements(model: &Model) -> impl Iterator<Item = Element<'_>> {
     model.elements().filter(|element| element.kind().namespace().is_standard() && !element.is_foreign())
 }
 
-/// `base`, or the first of `base_2`, `base_3`, … that no element has as its id.
-fn free_id(model: &Model, base: &str) -> String {
-    let mut candidates = std::iter::once(base.to_owned()).chain((2..).map(|number| format!("{base}_{number}")));
-    candidates.find(|id| model.by_id(id).is_none()).unwrap_or_default()
+/// How to take out an attribute of `element`, or else the element itself, if the schema can do without it.
+fn removal_if_optional(element: Element<'_>, attribute: Option<&str>) -> Option<FixOp> {
+    match attribute {
+        Some(name) => (!element.kind().attribute(name)?.is_required).then(|| unset(element, name)),
+        None => {
+            let parent = element.parent()?.kind();
+            (parent.slots()[parent.slot_for(element.kind())?].min == 0).then_some(FixOp::Remove(element.key()))
+        }
+    }
 }

@@ -1,3 +1,5 @@
+//! Text that cannot be read as XML. The parser and the decoder find these faults.
+
 use bpmn_edit::FixOp;
 use bpmn_model::{Namespace, TextRange};
 use bpmn_syntax::{DecodeError, Fault, SyntaxError, TextEdit};

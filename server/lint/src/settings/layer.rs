@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{DiagnosticsTime, Settings, family_of};
+use super::{DiagnosticsTime, Settings};
+use crate::rule::family_of;
 use crate::{ProfileChoice, Severity};
 
 #[derive(Debug, Clone, Default)]

@@ -72,10 +72,10 @@ impl<'m> Builder<'_, 'm> {
         };
         self.reader.entries[node.key().index()] = entry as u32;
         match node.kind() {
-            Kind::BoundaryEvent if node.trigger() != Some(Kind::CompensateEventDefinition) => {
+            Kind::BoundaryEvent if !node.is_compensation_boundary() => {
                 node.host().into_iter().for_each(|host| self.hosts.entry(host).or_default().push(node));
             }
-            Kind::IntermediateCatchEvent => self.links.extend(link_name(node).map(|name| (name, entry))),
+            Kind::IntermediateCatchEvent => self.links.extend(node.link_name().map(|name| (name, entry))),
             _ => {}
         }
     }
@@ -150,7 +150,7 @@ impl<'m> Builder<'_, 'm> {
 
     /// Where the token of a node without outgoing flows goes. Nothing is known of a link without its other end.
     fn after_last(&self, node: FlowNode<'m>) -> usize {
-        match link_name(node).filter(|_| node.kind() == Kind::IntermediateThrowEvent) {
+        match node.link_name().filter(|_| node.kind() == Kind::IntermediateThrowEvent) {
             Some(name) => self.links.get(name).copied().unwrap_or(ABORT),
             None => END,
         }
@@ -221,10 +221,4 @@ fn modes(node: FlowNode<'_>) -> Node {
         Kind::ComplexGateway => Node::new(Mode::Some, Mode::One),
         _ => Node::new(Mode::One, Mode::All),
     }
-}
-
-/// Engines match links by the name of the definition. Some modelers name only the event.
-fn link_name(event: FlowNode<'_>) -> Option<&str> {
-    let link = event.event_definitions().find(|definition| definition.kind() == Kind::LinkEventDefinition)?;
-    Some(link.name().or(event.name()).unwrap_or_default().trim())
 }

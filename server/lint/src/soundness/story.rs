@@ -1,5 +1,6 @@
 //! Tells a fault in the names that the model uses.
 
+use bpmn_model::wording::capitalised;
 use bpmn_model::{Element, FlowNode, Kind};
 use itertools::Itertools;
 
@@ -208,11 +209,6 @@ pub(super) fn listed(names: impl Iterator<Item = String>) -> String {
         [first, second, third] => format!("{first}, {second} and {third}"),
         [first, second, rest @ ..] => format!("{first}, {second} and {} more", rest.len()),
     }
-}
-
-fn capitalised(mut sentence: String) -> String {
-    sentence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    sentence
 }
 
 fn gateway_kind(mode: Mode) -> Kind {

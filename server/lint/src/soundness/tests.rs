@@ -2,7 +2,7 @@ mod exhaustive;
 
 use std::fmt::Write;
 
-use bpmn_model::{Model, sample};
+use bpmn_model::{Kind, Model, sample};
 use expect_test::{Expect, expect};
 use itertools::Itertools;
 
@@ -87,7 +87,11 @@ fn check(chains: &str, xml: &str, expected: Expect) {
 
 #[track_caller]
 fn check_sound(chains: &str, xml: &str) {
-    assert_eq!(told(analyse(&Model::parse(sample(&scope(chains, xml))))), "");
+    let model = Model::parse(sample(&scope(chains, xml)));
+    // A scope that cannot be read has no findings either.
+    let mut scopes = model.all(Kind::Process).chain(model.all(Kind::SubProcess));
+    assert!(scopes.all(|scope| Reader::new(&model).read(scope).is_some()));
+    assert_eq!(told(analyse(&model)), "");
 }
 
 #[test]
@@ -262,7 +266,7 @@ fn what_is_plainly_meant_is_sound() {
 #[test]
 fn half_typed_models_are_left_to_other_rules() {
     check_sound("start > Pack > and:Join > end; Loose > Join", "");
-    check_sound("start > and:Join > end", r#"<sequenceFlow id="F" sourceRef="Missing" targetRef="Join"/>"#);
+    check("start > and:Join > end", r#"<sequenceFlow id="F" sourceRef="Missing" targetRef="Join"/>"#, expect![""]);
 }
 
 #[test]

@@ -64,8 +64,8 @@ fn values_are_decoded_and_map_back_to_their_spelling() {
     assert_eq!(root.attribute("n").unwrap().value().as_str(), "x\ny z &");
     let content = root.text();
     assert_eq!(content.as_str(), "\n a < b && c ");
-    assert_eq!(&text[content.source_range(4..5)], "&lt;");
-    assert_eq!(&text[content.source_range(8..10)], "&&");
+    assert_eq!(&text[content.range_of(&content.as_str()[4..5])], "&lt;");
+    assert_eq!(&text[content.range_of(&content.as_str()[8..10])], "&&");
     assert_eq!(&text[content.trimmed_range()], "a &lt; <!-- no --><![CDATA[b && c");
 }
 

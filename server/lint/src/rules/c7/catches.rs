@@ -4,7 +4,8 @@ use bpmn_model::{FlowNode, Kind};
 
 use super::{deployed_nodes, has_trigger, is_unsupported, named, trigger, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{clashes, place, trigger_word};
+use crate::rules::clashes;
+use crate::rules::deployment::{place, trigger_word};
 
 rules! {
     /// Finds an intermediate catch or boundary event with no trigger that the engine can wait for.

@@ -4,7 +4,9 @@ use bpmn_model::{Element, FlowNode, Kind};
 
 use super::{named, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{can_compensate, clashes, place, set};
+use crate::rules::clashes;
+use crate::rules::deployment::{can_compensate, place};
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds a compensation throw for an activity outside its scope.

@@ -7,7 +7,9 @@ use bpmn_syntax::{LeafKind, TextEdit};
 use super::{AnyId, camunda, camunda_name, deployed};
 use crate::Level;
 use crate::context::Context;
-use crate::rules::deployment::{clashes, host_of, owner, place, set};
+use crate::rules::clashes;
+use crate::rules::deployment::place;
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds an `import`.
@@ -163,11 +165,11 @@ fn check_diagram(cx: &mut Context<'_>) {
 fn check_duplicates(cx: &mut Context<'_>) {
     let model = cx.model;
     let vendor = [Kind::CamundaInputOutput, Kind::CamundaFormData].into_iter().flat_map(|kind| deployed(model, kind));
-    let vendor = vendor.filter(|&extension| host_of(extension).is_some_and(|host| host.is(Kind::FlowNode)));
+    let vendor = vendor.filter(|&extension| extension.extension_host().is_some_and(|host| host.is(Kind::FlowNode)));
     let collaborations = model.all(Kind::Collaboration).filter(|found| found.kind() == Kind::Collaboration);
     let singles = vendor.chain(deployed(model, Kind::EventDefinition)).chain(collaborations);
     for (first, second) in clashes(singles.map(|single| ((single.parent(), single.kind()), single))) {
-        let holder = if second.is(Kind::Collaboration) { "The file".to_owned() } else { owner(second).title() };
+        let holder = if second.is(Kind::Collaboration) { "The file".to_owned() } else { second.owner().title() };
         cx.report(&DUPLICATE_CHILD, second, format!("{holder} has a second `{}`: merge them", second.kind().tag()))
             .related(first.tag_range(), "The first is here");
     }

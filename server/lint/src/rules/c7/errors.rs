@@ -7,7 +7,7 @@ use super::implementation::is_external;
 use super::{extensions, named, triggers};
 use crate::Rule;
 use crate::context::Context;
-use crate::rules::deployment::{filled, owner, place};
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds an error end event that throws no code.
@@ -86,7 +86,7 @@ fn check_throw<'m>(
 ) {
     let thrown = named(throw, reference).filter(|thrown| thrown.kind().attribute(code).is_some());
     if filled(throw, reference).is_none() {
-        cx.report(rule, throw, format!("{} needs an `{reference}`", owner(throw).title()));
+        cx.report(rule, throw, format!("{} needs an `{reference}`", throw.owner().title()));
     } else if let Some(thrown) = thrown.filter(|&thrown| filled(thrown, code).is_none() && reported.insert(thrown)) {
         cx.report(rule, thrown, format!("{} needs an `{code}`, as it is thrown", thrown.title()))
             .related(throw.tag_range(), "It is thrown here");
@@ -114,7 +114,7 @@ fn check_handlers(cx: &mut Context<'_>) {
             let message = format!(
                 "{} and {} would catch the same escalation: give each its own code",
                 event.title(),
-                owner(rival).mention()
+                rival.owner().mention()
             );
             cx.report(&ESCALATION_DUPLICATE, handler, message).related(rival.tag_range(), "The other is here");
         }

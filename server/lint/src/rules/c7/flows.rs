@@ -1,11 +1,11 @@
 //! What sequence flows, links and associations may connect.
 
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
-use rustc_hash::FxHashSet;
 
 use super::{AnyId, deployed, has_trigger, is_multi_instance, is_set, is_unsupported, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{clashes, owner, place, removal};
+use crate::rules::deployment::{check_link_pairs, place};
+use crate::rules::fixes::removal_with_depictions;
 
 rules! {
     /// Finds a sequence flow with an end that the engine cannot find.
@@ -80,7 +80,7 @@ fn check(cx: &mut Context<'_>) {
         if let Some((end, id)) = ends.find(|(end, _)| !ids.is_named(association, end)) {
             cx.report(&ASSOCIATION, association, format!("This association ends at `{id}`, but nothing has that id"))
                 .at(place(association, end))
-                .unsafe_fix("Remove the association", removal(association));
+                .unsafe_fix("Remove the association", removal_with_depictions(association));
         }
     }
 }
@@ -131,17 +131,7 @@ fn is_link_throw(node: FlowNode<'_>) -> bool {
 fn check_links(cx: &mut Context<'_>) {
     let links = triggers(cx.model, Kind::LinkEventDefinition)
         .filter_map(|(event, link)| Some((event, link, link.value("name")?)));
-    let (catches, throws): (Vec<_>, Vec<_>) = links.partition(|(event, ..)| event.is(Kind::CatchEvent));
-    for (first, link) in clashes(catches.iter().map(|&(_, link, name)| (name, link))) {
-        cx.report(&LINK, owner(link), format!("Two events catch the link {}", link.mention()))
-            .at(place(link, "name"))
-            .related(place(first, "name"), "The other is here");
-    }
-    let caught: FxHashSet<_> = catches.iter().map(|&(event, _, name)| (event.parent(), name)).collect();
-    for (event, link, name) in throws {
-        if event.incoming().len() > 0 && !caught.contains(&(event.parent(), name)) {
-            cx.report(&LINK, owner(link), format!("No event in this scope catches the link {}", link.mention()))
-                .at(place(link, "name"));
-        }
-    }
+    let (catches, mut throws): (Vec<_>, Vec<_>) = links.partition(|(event, ..)| event.is(Kind::CatchEvent));
+    throws.retain(|(event, ..)| event.incoming().len() > 0);
+    check_link_pairs(cx, &LINK, (&catches, &throws), |_| None);
 }

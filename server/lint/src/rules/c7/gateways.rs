@@ -6,7 +6,8 @@ use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow};
 
 use super::{camunda, deployed, deployed_nodes, has_trigger};
 use crate::context::Context;
-use crate::rules::deployment::{offer_default, unset};
+use crate::rules::deployment::report_unawaitable;
+use crate::rules::fixes::unset;
 
 rules! {
     /// Finds an exclusive gateway without a way out, or whose only way out has a condition.
@@ -103,8 +104,7 @@ fn check_exclusive<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
         }
         (1, Some(condition)) => {
             let message = format!("The only flow out of {} cannot have a condition", gateway.described());
-            cx.report(&EXCLUSIVE_OUTGOING, condition, message)
-                .unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())]);
+            cx.report(&EXCLUSIVE_OUTGOING, condition, message).fix_by_removing_condition(condition);
         }
         (1, None) => {}
         _ => check_choice(cx, gateway),
@@ -119,7 +119,7 @@ fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
             condition,
             format!("The default flow of {} cannot have a condition", gateway.described()),
         )
-        .unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())]);
+        .fix_by_removing_condition(condition);
     }
     let is_unresolved = gateway.value("default").is_some() && gateway.target("default").is_none();
     let bare: Vec<_> = gateway.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default).collect();
@@ -128,17 +128,14 @@ fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
         [flow] if gateway.value("default").is_none() => {
             let message =
                 format!("{} has no condition, but is not the default of {}", flow.title(), gateway.described());
-            offer_default(
-                cx.report(&IMPLICIT_DEFAULT, flow, message),
-                flow,
-                gateway.outgoing().next_back() == Some(flow),
-            );
+            let is_last = gateway.outgoing().next_back() == Some(flow);
+            cx.report(&IMPLICIT_DEFAULT, flow, message).fix_by_making_default(flow, is_last);
         }
         _ => {
             for flow in bare {
                 let message =
                     format!("{} needs a condition, or must be the default of {}", flow.title(), gateway.described());
-                offer_default(cx.report(&EXCLUSIVE_CONDITION, flow, message), flow, false);
+                cx.report(&EXCLUSIVE_CONDITION, flow, message).fix_by_making_default(flow, false);
             }
         }
     }
@@ -153,11 +150,7 @@ fn check_event_based<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
     for flow in gateway.outgoing() {
         let Some(target) = flow.target() else { continue };
         if !target.is(Kind::IntermediateCatchEvent) || has_trigger(target, Kind::LinkEventDefinition) {
-            let message = format!(
-                "An event-based gateway can wait only for message, timer, signal and conditional catch events, not for {}",
-                target.described()
-            );
-            cx.report(&EVENT_GATEWAY, flow, message).related(target.tag_range(), "The flow ends here");
+            report_unawaitable(cx, &EVENT_GATEWAY, flow, target);
         } else if let Some(other) = target.incoming().find(|&other| other != flow) {
             let message = format!("{} follows an event-based gateway, so no other flow may enter it", target.title());
             cx.report(&EVENT_GATEWAY, other, message).related(flow.tag_range(), "This is the gateway's flow");

@@ -1,6 +1,5 @@
 //! What deploys and then has no effect.
 
-use bpmn_edit::FixOp;
 use bpmn_model::{FlowNode, Kind, Namespace};
 
 use super::implementation::is_idle_throw;
@@ -49,7 +48,7 @@ fn check(cx: &mut Context<'_>) {
     for gateway in deployed_nodes(model, Kind::ParallelGateway).chain(deployed_nodes(model, Kind::EventBasedGateway)) {
         for condition in gateway.outgoing().filter_map(|flow| flow.condition()) {
             cx.report(&IGNORED, condition, format!("A condition after {} is never tested", gateway.described()))
-                .unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())]);
+                .fix_by_removing_condition(condition);
         }
     }
     report_other_engine(cx, &IGNORED, Namespace::Zeebe, "Camunda 7");

@@ -4,8 +4,8 @@ use bpmn_model::{Attribute, Element, Kind, Model};
 
 use super::{camunda, camunda_name, deployed, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{filled, owner, place, set, unset};
-use crate::rules::job_name;
+use crate::rules::deployment::{filled, job_name, place};
+use crate::rules::fixes::{set, unset};
 
 rules! {
     /// Finds a service, send or business rule task that does not say what runs it.
@@ -113,9 +113,9 @@ pub(super) fn is_idle_throw(task: Element<'_>) -> bool {
 
 fn check_missing<'m>(cx: &mut Context<'m>, task: Element<'m>) {
     if task.extension(Kind::CamundaConnector).is_none() && !is_idle_throw(task) {
-        let topic = camunda(task, "topic").map_or_else(|| job_name(owner(task)), |topic| topic.as_str().to_owned());
+        let topic = camunda(task, "topic").map_or_else(|| job_name(task.owner()), |topic| topic.as_str().to_owned());
         let ops = [set(task, camunda_name("type"), "external"), set(task, camunda_name("topic"), topic)];
-        cx.report(&IMPLEMENTATION, task, format!("{} has no implementation", owner(task).title()))
+        cx.report(&IMPLEMENTATION, task, format!("{} has no implementation", task.owner().title()))
             .unsafe_fix("Make it an external task", ops);
     }
 }
@@ -137,10 +137,14 @@ fn check_type<'m>(cx: &mut Context<'m>, task: Element<'m>, written: Attribute<'m
     } else if !is("external") {
         cx.report(&TASK_TYPE, task, "The type must be `external`, `mail` or `shell`").at(written.range());
     } else if camunda(task, "topic").is_none() {
-        let topic = job_name(owner(task));
-        cx.report(&EXTERNAL_TOPIC, task, format!("{} is external, so it needs a `camunda:topic`", owner(task).title()))
-            .at(written.range())
-            .unsafe_fix(format!("Add the topic `{topic}`"), [set(task, camunda_name("topic"), &topic)]);
+        let topic = job_name(task.owner());
+        cx.report(
+            &EXTERNAL_TOPIC,
+            task,
+            format!("{} is external, so it needs a `camunda:topic`", task.owner().title()),
+        )
+        .at(written.range())
+        .unsafe_fix(format!("Add the topic `{topic}`"), [set(task, camunda_name("topic"), &topic)]);
     }
 }
 
@@ -153,7 +157,7 @@ fn require_field<'m>(cx: &mut Context<'m>, task: Element<'m>, names: &[&str]) {
         cx.report(
             &MAIL_SHELL,
             task,
-            format!("{} needs a `camunda:field` named `{}`", owner(task).title(), names.join("` or `")),
+            format!("{} needs a `camunda:field` named `{}`", task.owner().title(), names.join("` or `")),
         );
     }
 }

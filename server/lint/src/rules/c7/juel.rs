@@ -13,7 +13,7 @@ use super::user_tasks::initial_starts;
 use super::{camunda, deployed, is_deployed, is_set};
 use crate::Level;
 use crate::context::Context;
-use crate::rules::deployment::{host_of, owner, report_inside};
+use crate::rules::deployment::report_inside;
 
 rules! {
     /// Finds a JUEL expression that does not parse.
@@ -122,7 +122,7 @@ fn has_priority(element: Element<'_>, name: &str) -> bool {
 fn attribute_reading(element: Element<'_>, attribute: Attribute<'_>, starts: &[Element<'_>]) -> Reading {
     let (kind, name) = (element.kind(), attribute.local_name());
     let has_form = || {
-        let holder = owner(element);
+        let holder = element.owner();
         holder.is(Kind::UserTask) || starts.binary_search(&holder).is_ok()
     };
     let is_in_effect = |name| in_effect(element).is_some_and(|found| found.local_name() == name);
@@ -134,11 +134,11 @@ fn attribute_reading(element: Element<'_>, attribute: Attribute<'_>, starts: &[E
             }
             (Kind::CamundaField, "expression") => is_injected(element),
             (Kind::CamundaIn | Kind::CamundaOut, "sourceExpression") | (Kind::CamundaIn, "businessKey") => {
-                host_of(element).is_some_and(|host| passes_variables(host, element))
+                element.extension_host().is_some_and(|host| passes_variables(host, element))
             }
             (Kind::CamundaEntry, "key") => is_mapped(element),
             (Kind::CamundaErrorEventDefinition, "expression") => {
-                element.value("errorRef").and(host_of(element)).is_some_and(is_external)
+                element.value("errorRef").and(element.extension_host()).is_some_and(is_external)
             }
             (Kind::CamundaFormField, "label" | "defaultValue")
             | (Kind::CamundaFormProperty, "expression" | "default") => has_form(),
@@ -161,7 +161,7 @@ fn attribute_reading(element: Element<'_>, attribute: Attribute<'_>, starts: &[E
             "decisionRef" | "decisionRefVersion" | "decisionRefVersionTag" | "decisionRefTenantId" => {
                 is_in_effect("decisionRef")
             }
-            "expression" | "delegateExpression" => is_in_effect(name) && !owner(element).is(Kind::CatchEvent),
+            "expression" | "delegateExpression" => is_in_effect(name) && !element.owner().is(Kind::CatchEvent),
             "formKey" | "formRef" | "formRefVersion" => has_form(),
             "topic" => is_external(element),
             "resource" => is_expression(attribute.as_str()),
@@ -185,15 +185,15 @@ fn text_reading(element: Element<'_>) -> Reading {
         Kind::CamundaScript => return script_reading(element, element.value("scriptFormat").unwrap_or_default()),
         Kind::TimeDate | Kind::TimeCycle | Kind::TimeDuration => time_of(parent) == Some(element),
         Kind::Documentation => parent.is(Kind::UserTask),
-        Kind::LoopCardinality | Kind::CompletionCondition | Kind::LoopDataInputRef => true,
+        Kind::LoopCardinality | Kind::CompletionCondition => true,
         Kind::CamundaInputParameter | Kind::CamundaOutputParameter | Kind::CamundaEntry | Kind::CamundaValue => {
             is_mapped(element)
         }
         Kind::CamundaExpression => parent.is(Kind::CamundaField) && is_injected(parent),
         Kind::CamundaFailedJobRetryTimeCycle => {
-            is_expression(element.text().as_str()) && host_of(element).is_some_and(makes_jobs)
+            is_expression(element.text().as_str()) && element.extension_host().is_some_and(makes_jobs)
         }
-        Kind::FormalExpression if owner(element).is(Kind::UserTask) => match parent.parent().map(Element::kind) {
+        Kind::FormalExpression if element.owner().is(Kind::UserTask) => match parent.parent().map(Element::kind) {
             Some(Kind::PotentialOwner) => return Reading::List,
             role => role == Some(Kind::HumanPerformer),
         },

@@ -4,10 +4,10 @@ use bpmn_model::{Element, Kind};
 
 use super::gateways::is_read;
 use super::implementation::takes_fields;
-use super::{camunda, deployed, extensions};
+use super::{camunda, deployed, extensions, is_deployed};
 use crate::Rule;
 use crate::context::Context;
-use crate::rules::deployment::{filled, host_of, place};
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds an execution listener without a valid event, or without anything to run.
@@ -118,7 +118,7 @@ fn check_task_listener<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
 }
 
 pub(super) fn is_injected(field: Element<'_>) -> bool {
-    host_of(field).or(field.parent()).is_some_and(takes_fields)
+    field.extension_host().or(field.parent()).is_some_and(takes_fields)
 }
 
 fn check_field<'m>(cx: &mut Context<'m>, field: Element<'m>) {
@@ -155,9 +155,7 @@ fn check_scripts(cx: &mut Context<'_>) {
         }
     }
     let conditions = model.all(Kind::ConditionExpression).chain(model.all(Kind::Condition));
-    for condition in
-        conditions.filter(|&found| found.value("language") == Some("") && super::is_deployed(found) && is_read(found))
-    {
+    for condition in conditions.filter(|&it| it.value("language") == Some("") && is_deployed(it) && is_read(it)) {
         cx.report(&SCRIPT, condition, "The `language` is empty: name one, or remove it for JUEL")
             .at(place(condition, "language"));
     }

@@ -4,7 +4,7 @@ use bpmn_model::{Element, Kind};
 
 use super::{camunda, deployed, extensions, is_multi_instance};
 use crate::context::Context;
-use crate::rules::deployment::{filled, host_of, owner, place};
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds input or output parameters where the engine has no scope for them.
@@ -58,7 +58,7 @@ fn check(cx: &mut Context<'_>) {
 /// Whether it is part of the parameters of a node or a connector. Those of a process are never read.
 pub(super) fn is_mapped(part: Element<'_>) -> bool {
     let mapping = part.ancestors().find(|found| found.is(Kind::CamundaInputOutput));
-    let holder = mapping.and_then(|mapping| host_of(mapping).or(mapping.parent()));
+    let holder = mapping.and_then(|mapping| mapping.extension_host().or(mapping.parent()));
     holder.is_some_and(|holder| holder.is(Kind::FlowNode) || holder.is(Kind::CamundaConnector))
 }
 
@@ -91,7 +91,7 @@ fn check_loop<'m>(cx: &mut Context<'m>, repetition: Element<'m>) {
                 .at(variable.range());
         }
         (None, None) => {
-            let message = format!("{} needs a `loopCardinality` or a `camunda:collection`", owner(repetition).title());
+            let message = format!("{} needs a `loopCardinality` or a `camunda:collection`", repetition.owner().title());
             cx.report(&MULTI_INSTANCE, repetition, message);
         }
         (Some(_), None) => {}

@@ -1,11 +1,11 @@
 //! How processes and sub-processes start.
 
-use bpmn_edit::FixOp;
-use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_model::{FlowNode, Kind};
 
-use super::{deployed, deployed_nodes, trigger};
+use super::{deployed, deployed_nodes, has_trigger, trigger};
 use crate::context::Context;
-use crate::rules::deployment::{clashes, place, set, starts_process, trigger_word};
+use crate::rules::deployment::{check_inner_start, place, report_surplus_starts};
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds a process or sub-process without a start event.
@@ -57,41 +57,17 @@ fn check(cx: &mut Context<'_>) {
     }
     let starts = || deployed_nodes(model, Kind::StartEvent);
     let is_exclusive = |&start: &FlowNode<'_>| {
-        !starts_process(start) || trigger(start).is_none_or(|definition| definition.is(Kind::TimerEventDefinition))
+        !start.starts_process() || trigger(start).is_none_or(|definition| definition.is(Kind::TimerEventDefinition))
     };
-    for (first, start) in clashes(starts().filter(is_exclusive).map(|start| (start.parent(), start))) {
-        let message = match starts_process(start) {
-            true => "A process can have only one start event that is plain or a timer",
-            false => "A sub-process can have only one start event",
-        };
-        cx.report(&START_MULTIPLE, start.parent().unwrap_or(*start), message)
-            .at(start.tag_range())
-            .related(first.tag_range(), "The other is here");
-    }
-    starts().filter(|&start| !starts_process(start)).for_each(|start| check_trigger(cx, start));
+    report_surplus_starts(cx, &START_MULTIPLE, starts().filter(is_exclusive), "that is plain or a timer");
+    starts().filter(|&start| !start.starts_process()).for_each(|start| check_trigger(cx, start));
 }
 
 fn check_trigger<'m>(cx: &mut Context<'m>, start: FlowNode<'m>) {
-    match (start.parent().is_some_and(Element::is_event_sub_process), trigger(start)) {
-        (false, Some(definition)) => {
-            let message =
-                format!("Only an event sub-process can start with a trigger, here `{}`", trigger_word(definition));
-            cx.report(&START_TYPE, start, message)
-                .at(definition.tag_range())
-                .unsafe_fix("Remove the trigger", [FixOp::Remove(definition.key())]);
-        }
-        (true, None) => {
-            cx.report(
-                &START_TYPE,
-                start,
-                "The start of an event sub-process needs a trigger, such as a message or an error",
-            );
-        }
-        (true, Some(definition)) if definition.is(Kind::ErrorEventDefinition) && !start.is_interrupting() => {
-            cx.report(&ERROR_START, start, "An error start event must interrupt")
-                .at(place(*start, "isInterrupting"))
-                .unsafe_fix("Make it interrupting", [set(*start, "isInterrupting", "true")]);
-        }
-        _ => {}
+    check_inner_start(cx, &START_TYPE, start, trigger(start));
+    if start.starts_event_sub_process() && has_trigger(start, Kind::ErrorEventDefinition) && !start.is_interrupting() {
+        cx.report(&ERROR_START, start, "An error start event must interrupt")
+            .at(place(*start, "isInterrupting"))
+            .unsafe_fix("Make it interrupting", [set(*start, "isInterrupting", "true")]);
     }
 }

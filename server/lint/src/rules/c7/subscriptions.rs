@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{deployed_nodes, is_multi_instance, triggers};
 use crate::Rule;
 use crate::context::Context;
-use crate::rules::deployment::{clashes, filled, owner, place, starts_process};
+use crate::rules::clashes;
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds an event that waits for a message without saying which.
@@ -103,12 +104,12 @@ fn check(cx: &mut Context<'_>) {
 fn resolve<'m>(cx: &mut Context<'m>, rule: &'static Rule, holder: Element<'m>, kind: Kind) -> Option<Element<'m>> {
     let attribute = if kind == Kind::Message { "messageRef" } else { "signalRef" };
     let Some(written) = holder.value(attribute) else {
-        cx.report(rule, holder, format!("{} needs a `{attribute}`", owner(holder).title()));
+        cx.report(rule, holder, format!("{} needs a `{attribute}`", holder.owner().title()));
         return None;
     };
-    let own_namespace = || cx.model.definitions()?.value("targetNamespace");
-    let is_local =
-        written.split_once(':').is_none_or(|(prefix, _)| holder.xml().uri_of_prefix(prefix) == own_namespace());
+    let is_local = written
+        .split_once(':')
+        .is_none_or(|(prefix, _)| holder.xml().uri_of_prefix(prefix) == cx.model.target_namespace());
     let subject = holder.target(attribute).filter(|subject| subject.is(kind) && is_local);
     if subject.is_none() {
         cx.report(rule, holder, format!("No {} has the id `{written}`", kind.tag())).at(place(holder, attribute));
@@ -121,7 +122,7 @@ fn check_message_names<'m>(cx: &mut Context<'m>, all: &[Subscription<'m>]) {
     for &Subscription { node, holder, subject } in all {
         let (rule, message) = match subject.value("name").filter(|name| !name.trim().is_empty()) {
             None => (&MESSAGE_REF, format!("{} needs a `name`, as {} waits for it", subject.title(), node.described())),
-            Some(name) if starts_process(node) && !juel::is_literal(name) => {
+            Some(name) if node.starts_process() && !juel::is_literal(name) => {
                 (&MESSAGE_START, "The name of a message that starts a process cannot hold an expression".to_owned())
             }
             Some(_) => continue,
@@ -130,7 +131,7 @@ fn check_message_names<'m>(cx: &mut Context<'m>, all: &[Subscription<'m>]) {
             cx.report(rule, subject, message).at(place(subject, "name")).related(holder.tag_range(), "It is used here");
         }
     }
-    let starts = all.iter().filter(|one| starts_process(one.node));
+    let starts = all.iter().filter(|one| one.node.starts_process());
     for (first, second) in clashes(starts.filter_map(|one| Some((filled(one.subject, "name")?, one)))) {
         if first.node.parent() != second.node.parent() {
             cx.report(
@@ -147,7 +148,7 @@ fn check_message_names<'m>(cx: &mut Context<'m>, all: &[Subscription<'m>]) {
 /// start, and that of a multi-instance activity is its body.
 fn group(node: FlowNode<'_>) -> Option<(Element<'_>, bool)> {
     match node.kind() {
-        Kind::StartEvent if starts_process(node) => Some((node.parent()?, true)),
+        Kind::StartEvent if node.starts_process() => Some((node.parent()?, true)),
         Kind::StartEvent => Some((node.parent()?.parent()?, false)),
         Kind::BoundaryEvent => node.host().map(|host| (*host, is_multi_instance(*host))),
         Kind::ReceiveTask => Some((*node, false)),
@@ -156,7 +157,7 @@ fn group(node: FlowNode<'_>) -> Option<(Element<'_>, bool)> {
 }
 
 fn check_conditional_starts(cx: &mut Context<'_>) {
-    let starts = triggers(cx.model, Kind::ConditionalEventDefinition).filter(|&(event, _)| starts_process(event));
+    let starts = triggers(cx.model, Kind::ConditionalEventDefinition).filter(|&(event, _)| event.starts_process());
     let conditions =
         starts.filter_map(|(event, definition)| Some((event.parent(), definition.child(Kind::Condition)?)));
     for (first, second) in clashes(conditions.map(|(process, found)| ((process, found.text().trimmed()), found))) {

@@ -7,7 +7,7 @@ use bpmn_model::{Element, FlowNode, Kind};
 use super::{extensions, triggers};
 use crate::Level;
 use crate::context::Context;
-use crate::rules::deployment::{owner, report_inside, starts_process, timer_error};
+use crate::rules::deployment::{report_inside, timer_error};
 
 rules! {
     /// Finds a timer that does not say when it fires.
@@ -56,11 +56,11 @@ pub(super) fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
 fn check_timer<'m>(cx: &mut Context<'m>, timer: Element<'m>, event: Option<FlowNode<'m>>) {
     let Some(time) = time_of(timer) else {
         let message =
-            format!("The timer of {} needs a `timeDuration`, `timeDate` or `timeCycle`", owner(timer).described());
+            format!("The timer of {} needs a `timeDuration`, `timeDate` or `timeCycle`", timer.owner().described());
         cx.report(&TIMER_MISSING, timer, message);
         return;
     };
-    let (text, is_start) = (time.text().trimmed(), event.is_some_and(starts_process));
+    let (text, is_start) = (time.text().trimmed(), event.is_some_and(FlowNode::starts_process));
     if juel::is_literal(text)
         && let Some(error) = timer_error(time, Dialect::Camunda7)
     {

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::{camunda, camunda_name, deployed, deployed_nodes, trigger};
 use crate::context::Context;
-use crate::rules::deployment::{filled, place, set, starts_process};
+use crate::rules::deployment::{filled, place};
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds a user task with two assignees.
@@ -62,7 +63,7 @@ fn check(cx: &mut Context<'_>) {
 /// Of each process, the start whose form the engine reads: the plain or timer start, or else the only one.
 pub(super) fn initial_starts(model: &Model) -> Vec<Element<'_>> {
     let mut by_process = FxHashMap::<_, Vec<FlowNode<'_>>>::default();
-    for start in deployed_nodes(model, Kind::StartEvent).filter(|&start| starts_process(start)) {
+    for start in deployed_nodes(model, Kind::StartEvent).filter(|&start| start.starts_process()) {
         by_process.entry(start.parent()).or_default().push(start);
     }
     let initial = |starts: Vec<FlowNode<'_>>| {

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::{deployed_nodes, reference_of, subject, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{clashes, filled, owner, place, starts_process};
+use crate::rules::clashes;
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds an error or escalation that is thrown without a code.
@@ -58,13 +59,13 @@ fn check(cx: &mut Context<'_>) {
         clashes(all.filter_map(|(node, holder)| Some(((group(node)?, awaited(node, holder)?), holder))))
     {
         // Two starts on one message element are a fault of that message.
-        let is_start = owner(second).cast().is_some_and(starts_process);
+        let is_start = second.owner().cast().is_some_and(FlowNode::starts_process);
         if !(is_start && second.is(Kind::MessageEventDefinition) && subject(first) == subject(second)) {
             let what = subject(second).map_or("the same".to_owned(), Element::described);
             cx.report(
                 &DUPLICATE_CATCH,
                 second,
-                format!("{} and {} both wait for {what}", owner(second).title(), owner(first).mention()),
+                format!("{} and {} both wait for {what}", second.owner().title(), first.owner().mention()),
             )
             .related(first.tag_range(), "The other is here");
         }
@@ -114,7 +115,7 @@ enum Group<'m> {
 
 fn group(node: FlowNode<'_>) -> Option<Group<'_>> {
     match node.kind() {
-        Kind::StartEvent if starts_process(node) => node.parent().map(Group::Starts),
+        Kind::StartEvent if node.starts_process() => node.parent().map(Group::Starts),
         Kind::StartEvent => {
             node.parent().filter(|scope| scope.is_event_sub_process())?.parent().map(Group::EventSubProcesses)
         }
@@ -132,7 +133,7 @@ fn awaited<'m>(node: FlowNode<'m>, holder: Element<'m>) -> Option<(Kind, Option<
     let (_, kind) = reference_of(holder)?;
     let code = match kind {
         Kind::Message | Kind::Signal => return Some((kind, Some(filled(subject(holder)?, "name")?))),
-        _ if starts_process(node) => return None,
+        _ if node.starts_process() => return None,
         Kind::Error => "errorCode",
         _ => "escalationCode",
     };

@@ -2,14 +2,13 @@
 
 use bpmn_expr::timer::Dialect;
 use bpmn_model::{Element, FlowNode, Kind};
-use rustc_hash::FxHashSet;
 
-use super::{as_feel, deployed_nodes, is_listed, refused_if, triggers};
+use super::{as_feel, deployed_nodes, refused_if, triggers};
 use crate::context::Context;
 use crate::rules::deployment::{
-    can_compensate, clashes, filled, owner, place, report_inside, set, starts_event_sub_process, timer_error,
-    trigger_word, unset,
+    can_compensate, check_link_pairs, filled, place, report_inside, timer_error, trigger_word,
 };
+use crate::rules::fixes::{set, unset};
 
 rules! {
     /// Finds an event with two triggers, with none where it needs one, or with one that does not suit it.
@@ -112,7 +111,7 @@ fn check_definitions<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
         cx.report(&EVENT_DEFINITION, definition, format!("{} cannot have the trigger `{word}`", event.title()));
     } else if matches!(word, "error" | "compensate")
         && !event.is_interrupting()
-        && (event.is(Kind::BoundaryEvent) || starts_event_sub_process(event))
+        && (event.is(Kind::BoundaryEvent) || event.starts_event_sub_process())
     {
         cx.report(&NON_INTERRUPTING, event, format!("An event with the trigger `{word}` must interrupt"))
             .at(place(*event, flag))
@@ -146,7 +145,7 @@ fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>
         );
         return;
     };
-    let fires_once = event.is_interrupting() && (!event.is(Kind::StartEvent) || starts_event_sub_process(event));
+    let fires_once = event.is_interrupting() && (!event.is(Kind::StartEvent) || event.starts_event_sub_process());
     let text = time.text().trimmed();
     if time.is(Kind::TimeCycle) && fires_once {
         cx.report(
@@ -166,23 +165,14 @@ fn check_links(cx: &mut Context<'_>) {
     for (event, link) in triggers(cx.model, Kind::LinkEventDefinition) {
         match (link.value("name"), event.kind()) {
             (Some(""), _) => {
-                cx.report(&LINK, owner(link), "The name of this link is empty").at(place(link, "name"));
+                cx.report(&LINK, link.owner(), "The name of this link is empty").at(place(link, "name"));
             }
             (Some(name), Kind::IntermediateCatchEvent) => catches.push((event, link, name)),
             (Some(name), Kind::IntermediateThrowEvent) => throws.push((event, link, name)),
             _ => {}
         }
     }
-    for (first, link) in clashes(catches.iter().map(|&(event, link, name)| ((event.process(), name), link))) {
-        cx.report(&LINK, owner(link), format!("Two events catch the link {}", link.mention()))
-            .at(place(link, "name"))
-            .related(place(first, "name"), "The other is here");
-    }
-    let caught: FxHashSet<_> = catches.iter().map(|&(event, _, name)| (event.parent(), name)).collect();
-    for (_, link, _) in throws.into_iter().filter(|&(event, _, name)| !caught.contains(&(event.parent(), name))) {
-        cx.report(&LINK, owner(link), format!("No event in this scope catches the link {}", link.mention()))
-            .at(place(link, "name"));
-    }
+    check_link_pairs(cx, &LINK, (&catches, &throws), Element::process);
 }
 
 fn check_compensation_catch<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
@@ -193,7 +183,7 @@ fn check_compensation_catch<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
             flow,
             "A compensation boundary event leads to its handler by an association, not a flow",
         )
-        .level(refused_if(is_listed(flow, Kind::Outgoing) || !is_associated));
+        .level(refused_if(flow.is_listed(Kind::Outgoing) || !is_associated));
     } else if event.referrers_as("sourceRef").next().is_none() {
         cx.report(&COMPENSATION, event, format!("{} needs an association to its compensation handler", event.title()));
     }
@@ -208,7 +198,7 @@ fn check_compensation_throw<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, defin
     let Some(id) = filled(definition, "activityRef") else { return };
     let has_handler = |activity: FlowNode<'_>| {
         (activity.is(Kind::SubProcess) && !activity.is_event_sub_process())
-            || activity.boundary_events().any(|boundary| boundary.trigger() == Some(Kind::CompensateEventDefinition))
+            || activity.boundary_events().any(FlowNode::is_compensation_boundary)
     };
     let message =
         match definition.target("activityRef").filter(|&found| can_compensate(event, found)).and_then(Element::cast) {

@@ -4,7 +4,9 @@ use bpmn_model::{Element, Kind, Namespace};
 
 use super::{deployed, is_deployed, refused_if};
 use crate::context::Context;
-use crate::rules::deployment::{clashes, filled, host_of, owner, place, set, unset};
+use crate::rules::clashes;
+use crate::rules::deployment::{filled, place};
+use crate::rules::fixes::{set, unset};
 
 rules! {
     /// Finds a `zeebe:` element without an attribute that the engine needs. An empty one counts as missing.
@@ -66,7 +68,7 @@ fn check(cx: &mut Context<'_>) {
     for (kind, names) in REQUIRED {
         for element in model.all(kind) {
             for name in names.iter().filter(|name| filled(element, name).is_none() && is_deployed(element)) {
-                let message = format!("The `zeebe:{}` of {} needs `{name}`", kind.tag(), owner(element).described());
+                let message = format!("The `zeebe:{}` of {} needs `{name}`", kind.tag(), element.owner().described());
                 cx.report(&ATTRIBUTE_MISSING, element, message).at(place(element, name));
             }
         }
@@ -98,12 +100,13 @@ fn check_duplicates(cx: &mut Context<'_>) {
     let crowded = cx.model.all(Kind::ExtensionElements).filter(|list| list.children().nth(1).is_some());
     let singles = crowded.flat_map(Element::children).filter(is_single);
     for (first, second) in clashes(singles.map(|single| ((single.parent(), single.kind()), single))) {
-        let is_read = host_of(second).is_some_and(|host| second.kind().hosts().iter().any(|&kind| host.is(kind)));
+        let is_read =
+            second.extension_host().is_some_and(|host| second.kind().hosts().iter().any(|&kind| host.is(kind)));
         if is_read && second.is_executable() {
             cx.report(
                 &DUPLICATE_EXTENSION,
                 second,
-                format!("{} has a second `zeebe:{}`: merge them", owner(second).title(), second.kind().tag()),
+                format!("{} has a second `zeebe:{}`: merge them", second.owner().title(), second.kind().tag()),
             )
             .related(first.tag_range(), "The first is here");
         }

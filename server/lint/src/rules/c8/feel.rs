@@ -6,7 +6,8 @@ use bpmn_model::{Attribute, Element, Kind};
 
 use super::{as_feel, deployed, refused_if};
 use crate::context::Context;
-use crate::rules::deployment::{owner, report_inside, set};
+use crate::rules::deployment::report_inside;
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds a static value where the engine takes only an expression.
@@ -107,7 +108,7 @@ fn check_value<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Option
             cx.report(
                 &FEEL_REQUIRED,
                 element,
-                format!("{} has an empty expression: write one after a `=`", owner(element).title()),
+                format!("{} has an empty expression: write one after a `=`", element.owner().title()),
             );
             return;
         }

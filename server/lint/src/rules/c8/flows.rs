@@ -3,12 +3,11 @@
 //! The engine's validators follow the `incoming` and `outgoing` lists. A fault on a flow that is not listed deploys, so
 //! it is a warning.
 
-use bpmn_edit::FixOp;
 use bpmn_model::{FlowNode, Kind, SequenceFlow};
 
-use super::{deployed_nodes, is_listed, refused_if};
+use super::{deployed_nodes, refused_if};
 use crate::context::Context;
-use crate::rules::deployment::{offer_default, place};
+use crate::rules::deployment::{place, report_unawaitable};
 
 rules! {
     /// Finds a flow out of an end event, into a boundary event, or into or out of a compensation handler.
@@ -91,8 +90,8 @@ fn check(cx: &mut Context<'_>) {
                 condition,
                 "Only a flow out of an exclusive or inclusive gateway can have a condition",
             )
-            .level(refused_if(is_listed(flow, Kind::Outgoing)))
-            .unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())]);
+            .level(refused_if(flow.is_listed(Kind::Outgoing)))
+            .fix_by_removing_condition(condition);
         }
         if node.is(Kind::EventBasedGateway) {
             check_event_based(cx, node);
@@ -106,7 +105,7 @@ fn check_forbidden<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     let mut forbid = |flow: SequenceFlow<'m>, list, attribute, verb| {
         cx.report(&FLOW_FORBIDDEN, flow, format!("No flow can {verb} {}", what()))
             .at(place(*flow, attribute))
-            .level(refused_if(is_listed(flow, list)))
+            .level(refused_if(flow.is_listed(list)))
             .related(node.tag_range(), "It is here");
     };
     if is_handler || node.is(Kind::EndEvent) {
@@ -139,9 +138,9 @@ fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
     }
     let lists_a_choice = gateway.children_of(Kind::Outgoing).nth(1).is_some();
     for flow in gateway.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default) {
-        let is_noticed = lists_a_choice && (gateway.is(Kind::ExclusiveGateway) || is_listed(flow, Kind::Outgoing));
+        let is_noticed = lists_a_choice && (gateway.is(Kind::ExclusiveGateway) || flow.is_listed(Kind::Outgoing));
         let message = format!("{} needs a condition, or must be the default of {}", flow.title(), gateway.described());
-        offer_default(cx.report(&CONDITION_MISSING, flow, message).level(refused_if(is_noticed)), flow, false);
+        cx.report(&CONDITION_MISSING, flow, message).level(refused_if(is_noticed)).fix_by_making_default(flow, false);
     }
 }
 
@@ -156,22 +155,16 @@ fn check_event_based<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
     }
     for flow in gateway.outgoing() {
         let Some(target) = flow.target() else { continue };
-        let is_seen = is_listed(flow, Kind::Outgoing);
+        let is_seen = flow.is_listed(Kind::Outgoing);
         if !target.is(Kind::IntermediateCatchEvent) || target.trigger() == Some(Kind::LinkEventDefinition) {
-            let message = format!(
-                "An event-based gateway can wait only for message, timer, signal and conditional catch events, not for {}",
-                target.described()
-            );
-            cx.report(&EVENT_GATEWAY, flow, message)
-                .level(refused_if(is_seen))
-                .related(target.tag_range(), "The flow ends here");
+            report_unawaitable(cx, &EVENT_GATEWAY, flow, target).level(refused_if(is_seen));
         } else if let Some(other) = target.incoming().find(|other| other.source() != Some(gateway)) {
             cx.report(
                 &EVENT_GATEWAY,
                 other,
                 format!("{} follows an event-based gateway, so no other flow may enter it", target.title()),
             )
-            .level(refused_if(is_seen && is_listed(other, Kind::Incoming)))
+            .level(refused_if(is_seen && other.is_listed(Kind::Incoming)))
             .related(flow.tag_range(), "This is the gateway's flow");
         }
     }

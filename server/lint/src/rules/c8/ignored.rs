@@ -4,7 +4,7 @@ use bpmn_model::{Element, Kind, Namespace, closest};
 
 use super::{as_feel, deployed, is_deployed};
 use crate::context::Context;
-use crate::rules::deployment::{filled, host_of, place, report_other_engine};
+use crate::rules::deployment::{filled, place, report_other_engine};
 
 rules! {
     /// Finds what the engine deploys and then passes over.
@@ -56,7 +56,7 @@ fn check(cx: &mut Context<'_>) {
 fn check_known<'m>(cx: &mut Context<'m>, element: Element<'m>) {
     let (kind, name) = (element.kind(), element.xml().name());
     let Some(parent) = element.parent().filter(|parent| parent.kind() != Kind::Unknown) else { return };
-    let is_in_place = match host_of(element) {
+    let is_in_place = match element.extension_host() {
         // The engine refuses these where they do not belong, which is reported already.
         Some(_) if matches!(kind, Kind::ZeebeExecutionListeners | Kind::ZeebeTaskListeners) => true,
         Some(host) => kind.hosts().iter().any(|&allowed| host.is(allowed)),
@@ -70,7 +70,7 @@ fn check_known<'m>(cx: &mut Context<'m>, element: Element<'m>) {
             format!("Camunda 8 ignores the unknown `{name}`{}", hint(element.xml().local_name(), known)),
         );
     } else if !is_in_place {
-        let holder = host_of(element).unwrap_or(parent);
+        let holder = element.extension_host().unwrap_or(parent);
         cx.report(&IGNORED, element, format!("Camunda 8 ignores `{name}` in `{}`", holder.xml().local_name()));
     } else {
         for unknown in element

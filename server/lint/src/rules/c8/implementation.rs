@@ -6,7 +6,8 @@ use bpmn_model::{Element, FlowNode, Kind};
 
 use super::deployed;
 use crate::context::Context;
-use crate::rules::deployment::{filled, unset};
+use crate::rules::deployment::{filled, job_name};
+use crate::rules::fixes::unset;
 
 rules! {
     /// Finds a task or message throw that does not say what runs it, or says so twice.
@@ -33,11 +34,10 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     deployed(cx.model, Kind::CallActivity).for_each(|call| check_call(cx, call));
-    for node in cx.model.nodes() {
-        let Some(alternative) = alternative(node).filter(|_| node.is_executable()) else { continue };
-        match (node.extension(Kind::ZeebeTaskDefinition), alternative) {
+    for node in cx.model.nodes().filter(|&node| needs_implementation(node) && node.is_executable()) {
+        match (node.extension(Kind::ZeebeTaskDefinition), alternative(node)) {
             (None, None) => {
-                let child = NewElement::new(Kind::ZeebeTaskDefinition).attribute("type", crate::rules::job_name(*node));
+                let child = NewElement::new(Kind::ZeebeTaskDefinition).attribute("type", job_name(*node));
                 cx.report(&IMPLEMENTATION, node, format!("{} has no implementation", node.title()))
                     .unsafe_fix("Add a task definition", [FixOp::AddExtension { host: node.key(), child }]);
             }
@@ -50,18 +50,19 @@ fn check(cx: &mut Context<'_>) {
     }
 }
 
-/// For a node that needs an implementation: the one that it has besides a task definition.
-fn alternative(node: FlowNode<'_>) -> Option<Option<Element<'_>>> {
-    Some(match node.kind() {
-        Kind::ServiceTask => None,
+fn needs_implementation(node: FlowNode<'_>) -> bool {
+    matches!(node.kind(), Kind::ServiceTask | Kind::ScriptTask | Kind::BusinessRuleTask | Kind::SendTask)
+        || (node.is(Kind::ThrowEvent) && node.child(Kind::MessageEventDefinition).is_some())
+}
+
+/// The implementation that it has besides a task definition.
+fn alternative(node: FlowNode<'_>) -> Option<Element<'_>> {
+    match node.kind() {
         Kind::ScriptTask => node.extension(Kind::ZeebeScript),
         Kind::BusinessRuleTask => node.extension(Kind::ZeebeCalledDecision),
         Kind::SendTask => node.extension(Kind::ZeebePublishMessage),
-        kind if kind.is(Kind::ThrowEvent) => {
-            node.child(Kind::MessageEventDefinition)?.extension(Kind::ZeebePublishMessage)
-        }
-        _ => return None,
-    })
+        _ => node.child(Kind::MessageEventDefinition)?.extension(Kind::ZeebePublishMessage),
+    }
 }
 
 fn check_call<'m>(cx: &mut Context<'m>, call: Element<'m>) {

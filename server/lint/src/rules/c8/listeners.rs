@@ -4,7 +4,8 @@ use bpmn_model::{Element, FlowNode, Kind};
 
 use super::deployed;
 use crate::context::Context;
-use crate::rules::deployment::{clashes, filled, host_of, owner, place};
+use crate::rules::clashes;
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds an execution listener for a moment that its element does not have, or one that is there twice.
@@ -44,7 +45,7 @@ fn check(cx: &mut Context<'_>) {
             .related(first.tag_range(), "The other is here");
     }
     for list in deployed(model, Kind::ZeebeTaskListeners).filter(|list| list.child(Kind::ZeebeTaskListener).is_some()) {
-        if host_of(list).is_some_and(|host| host.extension(Kind::ZeebeUserTask).is_none()) {
+        if list.extension_host().is_some_and(|host| host.extension(Kind::ZeebeUserTask).is_none()) {
             cx.report(&TASK_LISTENER, list, "Only a user task with `zeebe:userTask` can have task listeners");
         }
     }
@@ -60,7 +61,7 @@ fn check(cx: &mut Context<'_>) {
 
 fn check_moment<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
     let Some(event) = filled(listener, "eventType") else { return };
-    let host = listener.parent().and_then(host_of).unwrap_or(owner(listener));
+    let host = listener.parent().and_then(Element::extension_host).unwrap_or(listener.owner());
     let trigger = host.cast().and_then(FlowNode::trigger);
     let is_possible = match (host.kind(), trigger, event) {
         (Kind::BoundaryEvent, Some(Kind::CompensateEventDefinition), _) => false,

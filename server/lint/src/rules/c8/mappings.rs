@@ -5,7 +5,7 @@ use bpmn_model::{Element, Kind};
 use super::deployed;
 use crate::Rule;
 use crate::context::Context;
-use crate::rules::deployment::{filled, owner, place};
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds a mapping whose target is no variable, or an output without a source.
@@ -41,7 +41,7 @@ fn check(cx: &mut Context<'_>) {
     for repetition in deployed(model, Kind::MultiInstanceLoopCharacteristics) {
         if repetition.extension(Kind::ZeebeLoopCharacteristics).is_none() {
             let message =
-                format!("{} needs a `zeebe:loopCharacteristics` with an `inputCollection`", owner(repetition).title());
+                format!("{} needs a `zeebe:loopCharacteristics` with an `inputCollection`", repetition.owner().title());
             cx.report(&MULTI_INSTANCE, repetition, message);
         }
     }
@@ -50,7 +50,7 @@ fn check(cx: &mut Context<'_>) {
             cx.report(
                 &MULTI_INSTANCE,
                 collections,
-                format!("{} needs an `inputCollection`", owner(collections).title()),
+                format!("{} needs an `inputCollection`", collections.owner().title()),
             )
             .at(place(collections, "inputCollection"));
         }

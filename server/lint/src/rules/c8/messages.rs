@@ -8,7 +8,7 @@ use bpmn_model::{Element, FlowNode, Kind, Value};
 use super::{as_feel, deployed_nodes, reference_of, refused_if, subject, triggers};
 use crate::Rule;
 use crate::context::Context;
-use crate::rules::deployment::{filled, owner, place, starts_process};
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds a message that is missing, has no name, or starts two processes.
@@ -70,14 +70,14 @@ fn check(cx: &mut Context<'_>) {
     for (kind, rule, role) in [(Kind::Message, &MESSAGE, "messageRef"), (Kind::Signal, &SIGNAL, "signalRef")] {
         for subject in model.all(kind) {
             let users: Vec<FlowNode<'_>> =
-                subject.referrers_as(role).filter_map(|holder| owner(holder).cast()).collect();
+                subject.referrers_as(role).filter_map(|holder| holder.owner().cast()).collect();
             check_name(cx, rule, subject, &users);
             if kind == Kind::Message {
                 check_subscription(cx, subject, &users);
             }
         }
     }
-    for (_, timer) in triggers(model, Kind::TimerEventDefinition).filter(|&(event, _)| starts_process(event)) {
+    for (_, timer) in triggers(model, Kind::TimerEventDefinition).filter(|&(event, _)| event.starts_process()) {
         timer.children_of(Kind::Expression).for_each(|time| check_constant(cx, time, time.text()));
     }
 }
@@ -86,7 +86,7 @@ fn check_reference<'m>(cx: &mut Context<'m>, rule: &'static Rule, holder: Elemen
     let Some((attribute, kind)) = reference_of(holder).filter(|_| subject(holder).is_none()) else { return };
     let message = match holder.value(attribute) {
         Some(id) => format!("No {} has the id `{id}`", kind.tag()),
-        None => format!("{} needs a `{attribute}`", owner(holder).title()),
+        None => format!("{} needs a `{attribute}`", holder.owner().title()),
     };
     cx.report(rule, holder, message).at(place(holder, attribute));
 }
@@ -97,14 +97,14 @@ fn check_name<'m>(cx: &mut Context<'m>, rule: &'static Rule, subject: Element<'m
         cx.report(rule, subject, format!("{} needs a `name`", subject.title()))
             .related(user.tag_range(), "It is used here");
     } else if let Some(name) =
-        subject.attribute("name").filter(|_| users.iter().any(|&user| starts_process(user) && user.is_executable()))
+        subject.attribute("name").filter(|_| users.iter().any(|&user| user.starts_process() && user.is_executable()))
     {
         check_constant(cx, subject, name.value());
     }
 }
 
 fn check_subscription<'m>(cx: &mut Context<'m>, message: Element<'m>, users: &[FlowNode<'m>]) {
-    let (starts, others): (Vec<FlowNode<'_>>, Vec<_>) = users.iter().partition(|&&user| starts_process(user));
+    let (starts, others): (Vec<FlowNode<'_>>, Vec<_>) = users.iter().partition(|&&user| user.starts_process());
     let waiters: Vec<_> =
         others.iter().filter(|user| user.is(Kind::CatchEvent) || user.is(Kind::ReceiveTask)).collect();
     // Of event sub-processes, the engine's validator sees only a single one directly in a process.

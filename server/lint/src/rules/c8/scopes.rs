@@ -1,12 +1,13 @@
 //! Processes and sub-processes, and what may lie in them.
 
-use bpmn_edit::FixOp;
+use bpmn_model::wording::capitalised;
 use bpmn_model::{Element, FlowNode, Kind};
 
 use super::mappings::check_output;
 use super::{deployed, deployed_nodes, is_deployed, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{clashes, filled, place, set, starts_process, trigger_word};
+use crate::rules::deployment::{check_inner_start, filled, place, report_surplus_starts, trigger_word};
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds a file without an executable process.
@@ -99,8 +100,7 @@ fn check_ids(cx: &mut Context<'_>) {
     let nameless = all.filter(|&element| element.value("id").is_none() && is_deployed(element));
     let mut numbers = 1..;
     for element in nameless {
-        let mut stem = element.kind().tag().to_owned();
-        stem[..1].make_ascii_uppercase();
+        let stem = capitalised(element.kind().tag().to_owned());
         let free = numbers.by_ref().map(|number: u32| format!("{stem}_{number}")).find(|id| model.by_id(id).is_none());
         cx.report(&ID, element, format!("{} needs an `id`", element.title()))
             .safe_fix("Add an id", free.map(|id| set(element, "id", id)));
@@ -110,41 +110,17 @@ fn check_ids(cx: &mut Context<'_>) {
 fn check_starts(cx: &mut Context<'_>) {
     let is_checked = |start: &FlowNode<'_>| !start.parent().is_some_and(|scope| scope.is(Kind::AdHocSubProcess));
     let starts: Vec<_> = deployed_nodes(cx.model, Kind::StartEvent).filter(is_checked).collect();
-    let exclusive = starts.iter().filter(|&&start| !starts_process(start) || start.trigger().is_none());
-    for (first, start) in clashes(exclusive.map(|&start| (start.parent(), start))) {
-        let message = match starts_process(start) {
-            true => "A process can have only one start event without a trigger",
-            false => "A sub-process can have only one start event",
-        };
-        cx.report(&START, start.parent().unwrap_or(*start), message)
-            .at(start.tag_range())
-            .related(first.tag_range(), "The other is here");
-    }
-    for start in starts.into_iter().filter(|&start| !starts_process(start)) {
-        let never_starts = [Kind::CompensateEventDefinition, Kind::LinkEventDefinition, Kind::TerminateEventDefinition];
-        match (start.parent().is_some_and(Element::is_event_sub_process), start.child(Kind::EventDefinition)) {
-            (false, Some(definition)) => {
-                let message =
-                    format!("Only an event sub-process can start with a trigger, here `{}`", trigger_word(definition));
-                cx.report(&START, start, message)
-                    .at(definition.tag_range())
-                    .unsafe_fix("Remove the trigger", [FixOp::Remove(definition.key())]);
-            }
-            (true, None) => {
-                cx.report(
-                    &START,
-                    start,
-                    "The start of an event sub-process needs a trigger, such as a message or an error",
-                );
-            }
-            (true, Some(definition)) if never_starts.contains(&definition.kind()) => {
-                cx.report(
-                    &START,
-                    definition,
-                    format!("Camunda 8 cannot start an event sub-process with `{}`", trigger_word(definition)),
-                );
-            }
-            _ => {}
+    let exclusive = starts.iter().filter(|&&start| !start.starts_process() || start.trigger().is_none());
+    report_surplus_starts(cx, &START, exclusive.copied(), "without a trigger");
+    let never_starts = [Kind::CompensateEventDefinition, Kind::LinkEventDefinition, Kind::TerminateEventDefinition];
+    for start in starts.into_iter().filter(|start| !start.starts_process()) {
+        let trigger = start.child(Kind::EventDefinition);
+        check_inner_start(cx, &START, start, trigger);
+        if let Some(trigger) =
+            trigger.filter(|it| start.starts_event_sub_process() && never_starts.contains(&it.kind()))
+        {
+            let message = format!("Camunda 8 cannot start an event sub-process with `{}`", trigger_word(trigger));
+            cx.report(&START, trigger, message);
         }
     }
 }
@@ -156,9 +132,7 @@ fn check_ad_hoc<'m>(cx: &mut Context<'m>, scope: Element<'m>) {
     for node in scope.nodes() {
         if node.is(Kind::StartEvent) || node.is(Kind::EndEvent) {
             cx.report(&AD_HOC, node, "An ad-hoc sub-process cannot hold a start or end event");
-        } else if node.is_event_sub_process()
-            && node.nodes().any(|start| start.is(Kind::StartEvent) && start.is_interrupting())
-        {
+        } else if node.interrupts_its_scope() {
             cx.report(&AD_HOC, node, "An event sub-process in an ad-hoc sub-process cannot interrupt");
         }
     }

@@ -5,7 +5,7 @@ use bpmn_model::{Element, Kind};
 
 use super::{as_feel, deployed};
 use crate::context::Context;
-use crate::rules::deployment::{filled, host_of, place, report_inside};
+use crate::rules::deployment::{filled, place, report_inside};
 
 rules! {
     /// Finds a form definition that names no form or two, or an embedded form that is empty.
@@ -55,7 +55,7 @@ fn check(cx: &mut Context<'_>) {
 }
 
 fn check_form<'m>(cx: &mut Context<'m>, form: Element<'m>) {
-    let is_native = host_of(form).and_then(|host| host.extension(Kind::ZeebeUserTask)).is_some();
+    let is_native = form.extension_host().and_then(|host| host.extension(Kind::ZeebeUserTask)).is_some();
     let other = if is_native { "externalReference" } else { "formKey" };
     let has = |name| form.value(name).is_some_and(|value| !value.trim().is_empty());
     if has("formId") == has(other) {

@@ -4,7 +4,7 @@ use bpmn_model::{Element, FlowNode, Kind, Version};
 
 use super::{as_feel, refused_if, subject};
 use crate::context::Context;
-use crate::rules::deployment::{filled, host_of, starts_process};
+use crate::rules::deployment::filled;
 
 rules! {
     /// Finds an element or feature that is newer than the engine.
@@ -113,11 +113,11 @@ fn is_in(element: Element<'_>, kind: Kind) -> bool {
 }
 
 fn is_hosted_by(extension: Element<'_>, kind: Kind) -> bool {
-    host_of(extension).is_some_and(|host| host.is(kind))
+    extension.extension_host().is_some_and(|host| host.is(kind))
 }
 
 fn is_on_process_start(definition: Element<'_>) -> bool {
-    definition.parent().and_then(Element::cast).is_some_and(starts_process)
+    definition.parent().and_then(Element::cast).is_some_and(FlowNode::starts_process)
 }
 
 fn joins(gateway: Element<'_>) -> bool {

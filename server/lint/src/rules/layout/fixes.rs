@@ -3,6 +3,7 @@
 use bpmn_edit::{FixOp, Op, op};
 use bpmn_layout::metrics::{Problem, ProblemKind};
 use bpmn_layout::{Drawing, Item, ShapeId, ShapeKind};
+use bpmn_model::wording::one_line;
 
 use crate::context::Report;
 
@@ -23,13 +24,10 @@ impl<'d> Fixes<'d> {
         if let Some((node, lane)) = self.drawn_in_other_lane(problem) {
             let (node, lane) = (&self.drawing[node], &self.drawing[lane]);
             let name = if lane.name.is_empty() { &lane.id } else { &lane.name };
-            let title = format!(
-                "List it in lane \"{}\", where it is drawn",
-                name.split_whitespace().collect::<Vec<_>>().join(" ")
-            );
+            let title = format!("List it in lane \"{}\", where it is drawn", one_line(name, usize::MAX));
             let change =
                 op::Move { ids: vec![node.id.to_string()], lane: Some(lane.id.to_string()), ..Default::default() };
-            report.unsafe_fix(title, [FixOp::Op(Box::new(Op::Move(change)))]);
+            report.unsafe_fix(title, [Op::Move(change).into()]);
         }
     }
 
@@ -81,31 +79,26 @@ impl<'d> Fixes<'d> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::check_fix;
+    use bpmn_model::sample_diagram;
 
-    fn diagram(process: &str, shapes: &[(&str, [u32; 4])]) -> String {
-        let shape = |(id, [x, y, width, height]): &(&str, [u32; 4])| {
-            let bounds = format!(r#"<dc:Bounds x="{x}" y="{y}" width="{width}" height="{height}"/>"#);
-            format!(r#"<bpmndi:BPMNShape bpmnElement="{id}">{bounds}</bpmndi:BPMNShape>"#)
-        };
-        let shapes: String = shapes.iter().map(shape).collect();
-        format!(
-            r#"{process}<bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="P">{shapes}</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#
-        )
-    }
+    use crate::testing::check_fix;
 
     #[test]
     fn an_overlap_is_cleared() {
-        let with_b_at =
-            |x| diagram(r#"<task id="A"/><task id="B"/>"#, &[("A", [0, 0, 100, 80]), ("B", [x, 0, 100, 80])]);
+        let with_b_at = |x| {
+            r#"<task id="A"/><task id="B"/>"#.to_owned()
+                + &sample_diagram("P", &format!("A 0 0 100 80; B {x} 0 100 80"))
+        };
         check_fix("layout/overlaps", &with_b_at(80), &with_b_at(130));
     }
 
     #[test]
     fn a_node_in_the_wrong_lane_can_be_moved_or_listed_there() {
         let lanes = r#"<laneSet><lane id="Upper"><flowNodeRef>A</flowNodeRef></lane><lane id="Lower"/></laneSet><task id="A"/>"#;
-        let with_a_at =
-            |y| diagram(lanes, &[("Upper", [0, 0, 400, 120]), ("Lower", [0, 120, 400, 120]), ("A", [100, y, 100, 80])]);
+        let with_a_at = |y| {
+            lanes.to_owned()
+                + &sample_diagram("P", &format!("Upper 0 0 400 120; Lower 0 120 400 120; A 100 {y} 100 80"))
+        };
         check_fix("layout/outside-lane", &with_a_at(140), &with_a_at(20));
         let model = bpmn_model::Model::parse(bpmn_model::sample(&with_a_at(140)));
         let fixes = crate::testing::findings("layout/outside-lane", &model).remove(0).fixes;

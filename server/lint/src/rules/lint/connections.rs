@@ -3,6 +3,7 @@
 use bpmn_model::{Element, FlowNode, Kind, Model};
 use rustc_hash::FxHashSet;
 
+use super::is_blank;
 use crate::Rule;
 use crate::context::{Context, Report};
 
@@ -103,6 +104,7 @@ fn check(cx: &mut Context<'_>) {
 /// What tells whether a missing flow is a fault of its own, or follows from one that another rule reports.
 struct Scopes<'m> {
     with_start: FxHashSet<Element<'m>>,
+    with_blank_start: FxHashSet<Element<'m>>,
     with_end: FxHashSet<Element<'m>>,
     with_loose_flow: FxHashSet<Element<'m>>,
 }
@@ -110,9 +112,11 @@ struct Scopes<'m> {
 impl<'m> Scopes<'m> {
     fn of(model: &'m Model) -> Self {
         let holding = |kind| model.all(kind).filter_map(Element::parent).collect();
+        let starts = model.all(Kind::StartEvent).filter_map(Element::cast);
         let loose = model.flows().filter(|flow| flow.source().is_none() || flow.target().is_none());
         Self {
             with_start: holding(Kind::StartEvent),
+            with_blank_start: starts.filter(|&start| is_blank(start)).filter_map(|start| start.parent()).collect(),
             with_end: holding(Kind::EndEvent),
             with_loose_flow: loose.filter_map(|flow| flow.parent()).collect(),
         }
@@ -147,7 +151,10 @@ fn check_missing_flows<'m>(cx: &mut Context<'m>, node: FlowNode<'m>, scopes: &Sc
         || is_only(node, Kind::IntermediateCatchEvent, Kind::LinkEventDefinition);
     if lacks_incoming && !may_start {
         report(&IMPLICIT_START, scopes.with_start.contains(&scope), "has no incoming flow", &|report| {
-            _ = report.fix_by_starting_at(node)
+            // A second start without a trigger would be a new fault.
+            if scope.is(Kind::Process) && !scopes.with_blank_start.contains(&scope) {
+                report.fix_by_starting_at(node);
+            }
         });
     }
     let may_end = node.is(Kind::EndEvent)
@@ -156,7 +163,7 @@ fn check_missing_flows<'m>(cx: &mut Context<'m>, node: FlowNode<'m>, scopes: &Sc
     if lacks_outgoing && !may_end {
         let fault = if is_compensation { "has no compensation handler" } else { "has no outgoing flow" };
         report(&IMPLICIT_END, scopes.with_end.contains(&scope) && !is_lone_call, fault, &|report| {
-            _ = report.fix_by_ending([node])
+            report.fix_by_ending([node]);
         });
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use bpmn_edit::FixOp;
 use bpmn_model::{Element, FlowNode, Kind, closest};
 
-use super::{definition, removal};
+use super::definition;
 use crate::context::Context;
+use crate::rules::fixes::{removal_if_unused, set};
 
 rules! {
     /// Finds an event with several definitions.
@@ -73,7 +73,7 @@ fn check_count<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
     let message = format!("{} has {} event definitions", event.title(), definitions().count());
     let report = cx.report(&SINGLE_DEFINITION, event, message).at(second.tag_range());
     for kept in definitions().take(MOST_CHOICES) {
-        if let Some(ops) = removal(definitions().filter(|&other| other != kept)) {
+        if let Some(ops) = removal_if_unused(definitions().filter(|&other| other != kept)) {
             report.unsafe_fix(format!("Keep only the {}", kept.kind().words()), ops);
         }
     }
@@ -110,8 +110,7 @@ impl<'m> Link<'m> {
         let place = self.definition.attribute("name").map_or(self.definition.tag_range(), |name| name.range());
         let report = cx.report(&LINK, self.event, format!("{} {fault}", self.event.title())).at(place);
         if let Some(name) = better_name {
-            let set = FixOp::SetAttribute { element: self.definition.key(), name: "name".into(), value: name.into() };
-            report.unsafe_fix(format!("Name the link \"{name}\""), [set]);
+            report.unsafe_fix(format!("Name the link \"{name}\""), [set(self.definition, "name", name)]);
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Sequence flows that lack a condition, or repeat another.
 
-use std::collections::hash_map::Entry;
-
 use bpmn_edit::FixOp;
 use bpmn_model::{FlowNode, Kind, Reference, SequenceFlow};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::context::Context;
+use crate::rules::clashes;
 
 rules! {
     /// Finds a flow without a condition beside a conditional or default flow.
@@ -45,9 +44,10 @@ fn check(cx: &mut Context<'_>) {
     let mut reported_ends = FxHashSet::default();
     for node in cx.model.nodes().filter(|node| node.outgoing().len() > 0) {
         check_conditions(cx, node);
-        for (flow, original, target) in duplicates(node) {
+        for (original, flow) in duplicates(node) {
             report_duplicate(cx, flow, original);
-            for (end, side) in [(node, "outgoing"), (target, "incoming")] {
+            for (end, side) in [(node, "outgoing")].into_iter().chain(flow.target().map(|target| (target, "incoming")))
+            {
                 if cx.is_asked_for(&DUPLICATE) && reported_ends.insert((end, side)) {
                     cx.report(&DUPLICATE, end, format!("{} has duplicate {side} flows", end.title()));
                 }
@@ -65,34 +65,19 @@ fn check_conditions<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     if matches!(node.kind(), Kind::ParallelGateway | Kind::EventBasedGateway) && !cx.is_asked_for(&CONDITIONAL) {
         return;
     }
-    let takes_default = node.attribute("default").is_none() && node.kind().attribute("default").is_some();
     for flow in node.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default) {
         let message = format!("{} has no condition, and is not the default of {}", flow.title(), node.described());
-        let report = cx.report(&CONDITIONAL, flow, message);
-        if let Some(id) = flow.id().filter(|_| takes_default) {
-            let set = FixOp::SetAttribute { element: node.key(), name: "default".into(), value: id.to_owned() };
-            report.unsafe_fix("Make it the default flow", [set]);
-        }
+        cx.report(&CONDITIONAL, flow, message).fix_by_making_default(flow, false);
     }
 }
 
-/// Each flow that repeats an earlier one, with that one and their target.
-fn duplicates(source: FlowNode<'_>) -> Vec<(SequenceFlow<'_>, SequenceFlow<'_>, FlowNode<'_>)> {
+/// Each flow that repeats an earlier one, as that one and itself.
+fn duplicates<'m>(source: FlowNode<'m>) -> Vec<(SequenceFlow<'m>, SequenceFlow<'m>)> {
     if source.outgoing().len() < 2 {
         return Vec::new();
     }
-    let mut seen = FxHashMap::default();
-    let repeated = source.outgoing().filter_map(|flow| {
-        let target = flow.target()?;
-        match seen.entry((target, flow.condition().map(|condition| condition.text().as_str()))) {
-            Entry::Occupied(original) => Some((flow, *original.get(), target)),
-            Entry::Vacant(vacant) => {
-                vacant.insert(flow);
-                None
-            }
-        }
-    });
-    repeated.collect()
+    let condition = |flow: SequenceFlow<'m>| flow.condition().map(|condition| condition.text().as_str());
+    clashes(source.outgoing().filter_map(|flow| Some(((flow.target()?, condition(flow)), flow))))
 }
 
 fn report_duplicate<'m>(cx: &mut Context<'m>, flow: SequenceFlow<'m>, original: SequenceFlow<'m>) {

@@ -1,6 +1,5 @@
 //! Gateways that do too much, too little, or what few readers understand.
 
-use bpmn_edit::FixOp;
 use bpmn_model::{Element, FlowNode, Kind};
 
 use crate::context::Context;
@@ -79,22 +78,18 @@ rules! {
 fn check(cx: &mut Context<'_>) {
     for gateway in cx.model.all(Kind::Gateway).filter_map(Element::cast::<FlowNode<'_>>) {
         let says = |fault: &str| format!("{} {fault}", gateway.title());
-        match (gateway.incoming().len(), gateway.outgoing().len()) {
-            (1, 1) => _ = cx.report(&SUPERFLUOUS, gateway, says("neither splits nor joins")).fix_by_removing(gateway),
-            (2.., 2..) => {
-                _ = cx.report(&JOIN_FORK, gateway, says("both joins and splits")).fix_by_joining_gateway(gateway)
-            }
-            _ => {}
+        let (incoming, outgoing) = (gateway.incoming().len(), gateway.outgoing().len());
+        if incoming == 1 && outgoing == 1 {
+            cx.report(&SUPERFLUOUS, gateway, says("neither splits nor joins")).fix_by_removing(gateway);
+        } else if incoming > 1 && outgoing > 1 {
+            cx.report(&JOIN_FORK, gateway, says("both joins and splits")).fix_by_joining_gateway(gateway);
         }
-        match gateway.kind() {
-            Kind::ComplexGateway => {
-                _ = cx.report(&COMPLEX, gateway, says("does not show how it behaves, and few engines run it"))
-            }
-            Kind::InclusiveGateway => {
-                _ = cx.report(&INCLUSIVE, gateway, says("is harder to follow than exclusive and parallel ones"))
-            }
-            Kind::EventBasedGateway => check_event_based(cx, gateway),
-            _ => {}
+        if gateway.is(Kind::ComplexGateway) {
+            cx.report(&COMPLEX, gateway, says("does not show how it behaves, and few engines run it"));
+        } else if gateway.is(Kind::InclusiveGateway) {
+            cx.report(&INCLUSIVE, gateway, says("is harder to follow than exclusive and parallel ones"));
+        } else if gateway.is(Kind::EventBasedGateway) {
+            check_event_based(cx, gateway);
         }
     }
 }
@@ -107,6 +102,6 @@ fn check_event_based<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
         let Some(condition) = flow.condition() else { continue };
         cx.report(&EVENT_BASED, flow, format!("{} has a condition, but leaves an event-based gateway", flow.title()))
             .at(condition.tag_range())
-            .unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())]);
+            .fix_by_removing_condition(condition);
     }
 }

@@ -4,6 +4,7 @@ use bpmn_edit::FixOp;
 use bpmn_model::{FlowNode, Kind, SequenceFlow};
 
 use crate::context::Context;
+use crate::rules::fixes::unset;
 
 rules! {
     /// Finds an activity, event, decision, conditional flow, pool or lane without a name.
@@ -38,10 +39,9 @@ fn check(cx: &mut Context<'_>) {
     for flow in model.flows().filter(|&flow| flow.name().is_some() && !is_choice(flow)) {
         let Some(name) = flow.attribute("name") else { continue };
         let labels = flow.depictions().filter_map(|edge| edge.child(Kind::Label)).map(|it| FixOp::Remove(it.key()));
-        let remove = FixOp::RemoveAttribute { element: flow.key(), name: "name".into() };
         cx.report(&SUPERFLUOUS, flow, format!("{} has a name, but is always taken", flow.title()))
             .at(name.range())
-            .unsafe_fix("Remove the name", labels.chain([remove]));
+            .unsafe_fix("Remove the name", labels.chain([unset(*flow, name)]));
     }
 }
 

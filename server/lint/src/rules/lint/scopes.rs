@@ -2,8 +2,9 @@
 
 use bpmn_model::{Element, FlowNode, Kind};
 
-use super::{definition, is_blank, removal};
+use super::{definition, is_blank};
 use crate::context::Context;
+use crate::rules::fixes::removal_if_unused;
 
 rules! {
     /// Finds a process or sub-process without a start event.
@@ -149,23 +150,20 @@ fn check_trigger<'m>(cx: &mut Context<'m>, scope: Element<'m>, start: FlowNode<'
         let message = format!("{} has a trigger, but is not in an event sub-process", start.title());
         let report = cx.report(&BLANK_START, start, message);
         let triggers = start.children().filter(|it| it.is(Kind::EventDefinition) || it.is(Kind::EventDefinitionRef));
-        if let Some(ops) = removal(triggers) {
+        if let Some(ops) = removal_if_unused(triggers) {
             report.unsafe_fix("Remove the trigger", ops);
         }
     }
 }
 
 fn check_termination<'m>(cx: &mut Context<'m>, nodes: &[FlowNode<'m>]) {
-    let interrupts = |node: FlowNode<'_>| {
-        node.is_event_sub_process() && node.nodes().any(|start| start.is(Kind::StartEvent) && start.is_interrupting())
-    };
-    let mut ends = nodes.iter().copied().filter(|&node| node.outgoing().len() == 0 && !interrupts(node));
+    let mut ends = nodes.iter().copied().filter(|&node| node.outgoing().len() == 0 && !node.interrupts_its_scope());
     if let (Some(end), None) = (ends.next(), ends.next())
         && end.is(Kind::EndEvent)
         && let Some(terminate) = definition(end, Kind::TerminateEventDefinition)
     {
         let report = cx.report(&TERMINATION, end, format!("{} terminates, though it is the only end", end.title()));
-        if let Some(ops) = removal([terminate]) {
+        if let Some(ops) = removal_if_unused([terminate]) {
             report.at(terminate.tag_range()).unsafe_fix("Make it a plain end event", ops);
         }
     }

@@ -1,4 +1,4 @@
-use bpmn_model::{Model, sample};
+use bpmn_model::{Model, sample, sample_diagram};
 use expect_test::expect;
 
 use crate::testing::check_fix;
@@ -85,21 +85,9 @@ fn an_error_that_only_an_extension_uses_is_used() {
 
 #[test]
 fn shapes_that_touch_overlap_but_a_boundary_event_may_sit_on_its_host() {
-    let shape = |id, x, y, width, height| {
-        let bounds = format!(r#"<dc:Bounds x="{x}" y="{y}" width="{width}" height="{height}"/>"#);
-        format!(r#"<bpmndi:BPMNShape bpmnElement="{id}">{bounds}</bpmndi:BPMNShape>"#)
-    };
-    let shapes = [
-        shape("A", 0, 0, 100, 80),
-        shape("B", 30, 62, 36, 36),
-        shape("C", 200, 0, 100, 80),
-        shape("D2", 300, 0, 100, 80),
-    ];
-    let snippet = format!(
-        r#"<task id="A"/><boundaryEvent id="B" attachedToRef="A"/><task id="C"/><task id="D2"/>
-        <bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="P">{}</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#,
-        shapes.concat()
-    );
+    let diagram = sample_diagram("P", "A 0 0 100 80; B 30 62 36 36; C 200 0 100 80; D2 300 0 100 80");
+    let snippet =
+        format!(r#"<task id="A"/><boundaryEvent id="B" attachedToRef="A"/><task id="C"/><task id="D2"/>{diagram}"#);
     let found = found(true, &snippet);
     assert_eq!(
         found.lines().filter_map(|it| it.strip_prefix("no-overlapping-elements ")).collect::<Vec<_>>(),

@@ -1,11 +1,14 @@
+//! Attributes that BPMN does not have, and values of the wrong type.
+
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::Name;
 use bpmn_model::schema::ValueType;
 use bpmn_model::{Attribute, Element, Engine, Kind, Namespace, Value, closest};
 use bpmn_syntax::{TextEdit, is_nc_name};
 
-use super::{free_id, standard_elements};
+use super::{removal_if_optional, standard_elements};
 use crate::context::Context;
+use crate::rules::fixes::{set, unset};
 
 rules! {
     /// Finds an attribute without a prefix that BPMN does not have.
@@ -38,8 +41,11 @@ fn check(cx: &mut Context<'_>) {
                 _ => {}
             }
         }
-        if let Some(value_type) = element.kind().text_type() {
-            check_value(cx, element, None, value_type);
+        match element.kind().text_type() {
+            // Engines take a loop's data for the name of a variable, but the schema still wants a qualified name.
+            Some(ValueType::Key(_)) => check_value(cx, element, None, ValueType::TypeName),
+            Some(value_type) => check_value(cx, element, None, value_type),
+            None => {}
         }
     }
 }
@@ -64,15 +70,12 @@ fn report_unknown<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Att
     };
     let report =
         cx.report(&ATTRIBUTE, element, format!("`{tag}` has no attribute `{name}`{advice}")).at(attribute.name_range());
-    let set = |name, value: &str| FixOp::SetAttribute { element: element.key(), name, value: value.to_owned() };
-    let remove = FixOp::RemoveAttribute { element: element.key(), name: name.into() };
+    let remove = unset(element, name);
     if is_formal_only {
-        report.safe_fix(
-            "Make it a formal expression",
-            [set(Name::new(Namespace::Xsi, "type"), &bpmn_type(element, "tFormalExpression"))],
-        );
+        let typed = set(element, Name::new(Namespace::Xsi, "type"), bpmn_type(element, "tFormalExpression"));
+        report.safe_fix("Make it a formal expression", [typed]);
     } else if is_for_camunda {
-        let prefixed = set(Name::new(Namespace::Camunda, name), attribute.as_str());
+        let prefixed = set(element, Name::new(Namespace::Camunda, name), attribute.as_str());
         report.unsafe_fix(format!("Change to `camunda:{name}`"), [remove.clone(), prefixed]);
     } else if let Some(meant) = meant {
         report.unsafe_fix(
@@ -153,11 +156,10 @@ fn check_value<'m>(
     if let Some(meant) = closest(value.as_str(), choices.iter().copied()) {
         let replace = FixOp::ReplaceValue { range: value.range(), text: meant.to_owned() };
         report.fix(format!("Change to `{meant}`"), meant.eq_ignore_ascii_case(text), [replace]);
-    } else if text.is_empty() && element.kind().attribute(name).is_some_and(|spec| !spec.is_required) {
-        report.safe_fix(
-            format!("Remove the empty `{name}`"),
-            [FixOp::RemoveAttribute { element: element.key(), name: name.into() }],
-        );
+    } else if text.is_empty()
+        && let Some(removal) = removal_if_optional(element, attribute.map(|attribute| attribute.name()))
+    {
+        report.safe_fix(format!("Remove the empty `{name}`"), [removal]);
     }
 }
 
@@ -181,6 +183,9 @@ fn qname_fault(element: Element<'_>, text: &str) -> Option<String> {
     match text.split_once(':').filter(|(prefix, local)| is_nc_name(prefix) && is_nc_name(local)) {
         Some((prefix, _)) if element.xml().uri_of_prefix(prefix).is_some() => None,
         Some((prefix, _)) => Some(format!("a name whose prefix is declared, and `{prefix}` is not")),
+        None if element.is(Kind::LoopDataInputRef) || element.is(Kind::LoopDataOutputRef) => {
+            Some("an id or a variable's name".to_owned())
+        }
         None => Some("an id or a type's name".to_owned()),
     }
 }
@@ -195,7 +200,7 @@ fn report_invalid_id<'m>(cx: &mut Context<'m>, element: Element<'m>, value: Valu
     if !is_nc_name(&valid) {
         valid = format!("{}_{valid}", element.xml().local_name());
     }
-    let valid = free_id(cx.model, valid.trim_end_matches('_'));
+    let valid = cx.model.free_ids(valid.trim_end_matches('_')).next().unwrap_or_default();
     let places = element.referrers().map(|reference| reference.range()).chain([value.range()]);
     let ops = places.map(|range| FixOp::ReplaceValue { range, text: valid.clone() });
     cx.report(&VALUE, element, message).at(value.range()).unsafe_fix(format!("Rename to `{valid}`"), ops);
@@ -223,6 +228,21 @@ mod tests {
             schema/attribute `targetRf`: `sequenceFlow` has no attribute `targetRf`: did you mean `targetRef`?
             schema/attribute `language`: `conditionExpression` has no attribute `language` unless it is a formal expression: add `xsi:type="tFormalExpression"`
         "#]].assert_eq(&report("schema/", snippet));
+    }
+
+    #[test]
+    fn the_data_of_a_loop_is_a_name_whether_or_not_anything_has_it() {
+        let task = |data: &str| {
+            format!("<task><multiInstanceLoopCharacteristics>{data}</multiInstanceLoopCharacteristics></task>")
+        };
+        let (named, empty) = ("<loopDataInputRef>orders</loopDataInputRef>", "<loopDataOutputRef/>");
+        assert_eq!(report("schema/", &task(named)), "");
+        expect![[r#"
+            schema/value `${orders}`: `loopDataInputRef` must be an id or a variable's name
+            schema/value `loopDataOutputRef`: `loopDataOutputRef` must be an id or a variable's name
+        "#]]
+        .assert_eq(&report("schema/", &task(&(named.replace("orders", "${orders}") + empty))));
+        check_fix("schema/", &task(&format!("{named}{empty}")), &task(named));
     }
 
     #[test]

@@ -1,9 +1,12 @@
+//! Which children an element may have, and in what order.
+
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, Kind, Namespace, closest};
 
 use super::standard_elements;
 use crate::context::Context;
+use crate::rules::fixes::unset;
 
 rules! {
     /// Finds an element that BPMN does not have, or does not allow at its place, and text between elements.
@@ -117,8 +120,7 @@ fn report_misplaced<'m>(cx: &mut Context<'m>, parent: Element<'m>, child: Elemen
             Some("") => "remove its prefix, or its own `xmlns`".to_owned(),
             prefix => format!("add the prefix, as in `{}:{name}`", prefix.unwrap_or(meant.namespace().prefix())),
         };
-        let undeclare =
-            child.attribute("xmlns").map(|_| FixOp::RemoveAttribute { element: child.key(), name: "xmlns".into() });
+        let undeclare = child.attribute("xmlns").map(|_| unset(child, "xmlns"));
         cx.report(&ELEMENT, child, format!("This element is outside the {namespace} namespace: {advice}")).fix(
             "Put it into that namespace",
             child.namespace() == Namespace::None,

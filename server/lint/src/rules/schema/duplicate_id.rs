@@ -1,3 +1,5 @@
+//! Ids that are taken.
+
 use bpmn_edit::FixOp;
 use bpmn_model::{Element, Kind};
 use rustc_hash::FxHashMap;
@@ -22,12 +24,10 @@ fn check(cx: &mut Context<'_>) {
     let model = cx.model;
     let id_range = |element: Element<'_>| element.attribute("id").map_or(element.tag_range(), |id| id.value().range());
     // Each duplicate is offered its own new id, so that all fixes can be applied together.
-    let mut last_suffix = FxHashMap::<&str, usize>::default();
+    let mut free_ids = FxHashMap::default();
     for element in model.duplicates().filter(|element| element.kind().namespace().is_standard()) {
         let Some((id, first)) = element.id().and_then(|id| Some((id, model.by_id(id)?))) else { continue };
-        let suffix = last_suffix.entry(id).or_insert(1);
-        *suffix = (*suffix + 1..).find(|suffix| model.by_id(&format!("{id}_{suffix}")).is_none()).unwrap_or_default();
-        let new_id = format!("{id}_{suffix}");
+        let new_id = free_ids.entry(id).or_insert_with(|| model.free_ids(id)).next().unwrap_or_default();
         let is_safe = first.referrers().len() == 0 && !element.is(Kind::Process);
         cx.report(&DUPLICATE_ID, element, format!("The id `{id}` is already taken by {}", first.described()))
             .at(id_range(element))

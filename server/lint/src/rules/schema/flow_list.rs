@@ -1,3 +1,5 @@
+//! The `incoming` and `outgoing` lists of nodes.
+
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
@@ -33,11 +35,8 @@ fn check_node<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     let stale: Vec<_> = entries().filter(|&entry| leads_elsewhere(entry, node)).collect();
     let flows =
         node.incoming().map(|flow| (Kind::Incoming, flow)).chain(node.outgoing().map(|flow| (Kind::Outgoing, flow)));
-    let is_listed = |list: Kind, flow: SequenceFlow<'m>| {
-        flow.referrers().any(|entry| entry.holder().kind() == list && entry.owner() == *node)
-    };
     let unlisted: Vec<_> = flows
-        .filter(|&(list, flow)| !is_listed(list, flow))
+        .filter(|&(list, flow)| !flow.is_listed(list))
         .filter_map(|(list, flow)| Some((list, flow.id()?)))
         .collect();
 

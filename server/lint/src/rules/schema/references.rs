@@ -1,10 +1,14 @@
+//! References that name nothing, or the wrong kind of element.
+
 use std::collections::BTreeMap;
 
 use bpmn_edit::FixOp;
 use bpmn_model::schema::ValueType;
+use bpmn_model::wording::with_article;
 use bpmn_model::{Element, FlowNode, Kind, Reference, closest};
 use bpmn_syntax::is_nc_name;
 
+use super::removal_if_optional;
 use crate::context::Context;
 
 rules! {
@@ -56,10 +60,7 @@ fn check(cx: &mut Context<'_>) {
 
 fn should_resolve(reference: Reference<'_>) -> bool {
     let holder = reference.holder();
-    let is_elsewhere = |prefix| {
-        holder.xml().uri_of_prefix(prefix)
-            != holder.model().definitions().and_then(|root| root.value("targetNamespace"))
-    };
+    let is_elsewhere = |prefix| holder.xml().uri_of_prefix(prefix) != holder.model().target_namespace();
     !holder.is_foreign()
         && match reference.value_type() {
             ValueType::IdRef(_) => true,
@@ -81,9 +82,8 @@ fn check_kind<'m>(cx: &mut Context<'m>, reference: Reference<'m>, target: Elemen
     if is_loose || target.kind() == Kind::Unknown || reference.holder().is_foreign() {
         return;
     }
-    let expected = reference.expected().words();
-    let article = if expected.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
-    let message = format!("`{}` must name {article} {expected}, but names {}", reference.role(), target.described());
+    let expected = with_article(&reference.expected().words());
+    let message = format!("`{}` must name {expected}, but names {}", reference.role(), target.described());
     cx.report(&REFERENCE_KIND, reference.holder(), message)
         .at(reference.range())
         .related(target.tag_range(), "It names this");
@@ -159,12 +159,7 @@ fn removal(reference: Reference<'_>) -> Option<FixOp> {
     match (reference.attribute_name(), holder.kind()) {
         (Some("bpmnElement"), Kind::Plane) => None,
         (Some("bpmnElement"), _) => Some(FixOp::Remove(holder.key())),
-        (Some(name), kind) => (!kind.attribute(name)?.is_required)
-            .then(|| FixOp::RemoveAttribute { element: holder.key(), name: name.into() }),
-        (None, kind) => {
-            let owner = reference.owner().kind();
-            (owner.slots()[owner.slot_for(kind)?].min == 0).then_some(FixOp::Remove(holder.key()))
-        }
+        (attribute, _) => removal_if_optional(holder, attribute),
     }
 }
 

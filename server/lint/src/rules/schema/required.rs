@@ -1,9 +1,12 @@
+//! Attributes and children that must be there.
+
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::schema::Slot;
 use bpmn_model::{Element, Kind, Namespace, closest};
 
 use crate::context::Context;
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds an attribute or a child that the schema demands and the element lacks.
@@ -51,12 +54,7 @@ fn report_attribute<'m>(cx: &mut Context<'m>, element: Element<'m>, name: &str) 
     }
     let report = cx.report(&REQUIRED, element, format!("{} needs `{name}`", element.title()));
     if element.kind() == Kind::Definitions {
-        let set = FixOp::SetAttribute {
-            element: element.key(),
-            name: name.into(),
-            value: "http://bpmn.io/schema/bpmn".into(),
-        };
-        report.safe_fix("Add `targetNamespace`", [set]);
+        report.safe_fix("Add `targetNamespace`", [set(element, name, "http://bpmn.io/schema/bpmn")]);
     }
 }
 

@@ -1,3 +1,5 @@
+//! The root element.
+
 use bpmn_edit::FixOp;
 use bpmn_model::Namespace;
 use bpmn_syntax::TextEdit;

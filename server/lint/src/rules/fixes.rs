@@ -1,0 +1,41 @@
+//! The small fixes that rules of several families offer.
+
+use bpmn_edit::FixOp;
+use bpmn_edit::xml::Name;
+use bpmn_model::{Element, SequenceFlow};
+
+use crate::context::Report;
+
+impl Report<'_> {
+    /// Makes a flow the default, if its source can have one and has none yet.
+    pub(super) fn fix_by_making_default(&mut self, flow: SequenceFlow<'_>, is_safe: bool) -> &mut Self {
+        let source = flow.source().filter(|node| node.kind().attribute("default").is_some());
+        let (Some(source), Some(id)) = (source.filter(|node| node.value("default").is_none()), flow.id()) else {
+            return self;
+        };
+        self.fix(format!("Make {} the default flow", flow.mention()), is_safe, [set(*source, "default", id)])
+    }
+
+    pub(super) fn fix_by_removing_condition(&mut self, condition: Element<'_>) -> &mut Self {
+        self.unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())])
+    }
+}
+
+pub(super) fn set(element: Element<'_>, name: impl Into<Name>, value: impl Into<String>) -> FixOp {
+    FixOp::SetAttribute { element: element.key(), name: name.into(), value: value.into() }
+}
+
+pub(super) fn unset(element: Element<'_>, name: impl Into<Name>) -> FixOp {
+    FixOp::RemoveAttribute { element: element.key(), name: name.into() }
+}
+
+/// Removes an element together with its shapes or edges.
+pub(super) fn removal_with_depictions(element: Element<'_>) -> impl Iterator<Item = FixOp> {
+    element.referrers_as("bpmnElement").chain([element]).map(|gone| FixOp::Remove(gone.key()))
+}
+
+/// Removes elements, unless that would leave a reference dangling.
+pub(super) fn removal_if_unused<'m>(elements: impl IntoIterator<Item = Element<'m>>) -> Option<Vec<FixOp>> {
+    let remove = |element: Element<'_>| (element.referrers().len() == 0).then(|| FixOp::Remove(element.key()));
+    elements.into_iter().map(remove).collect::<Option<Vec<_>>>().filter(|ops| !ops.is_empty())
+}
