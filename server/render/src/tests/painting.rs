@@ -70,9 +70,10 @@ fn frames_lie_behind_whatever_order_the_file_has() {
 #[test]
 fn text_ids_and_colours_cannot_become_markup() {
     let text = file(
-        r#"<task id="a&quot;&lt;b" name="&lt;script&gt;"/>"#,
-        r#"a&quot;&lt;b 0 0 100 80 color:background-color='red"onload="x' bioc:fill="hsl(120,100%,50%)" bioc:stroke="url(#x)""#,
-    );
+        r#"<task id="ID" name="&lt;script&gt;"/>"#,
+        r#"ID 0 0 100 80 color:background-color='red"onload="x' bioc:fill="hsl(120,100%,50%)" bioc:stroke="url(#x)""#,
+    )
+    .replace("ID", "a&quot;&lt;b");
     let picture = draw(&text, json!({}));
     assert_eq!(cast(&picture), "a\"<b");
     assert!(svg(&picture).contains(r##"fill="#00ff00" stroke="#22242a""##) && svg(&picture).contains("&lt;script"));

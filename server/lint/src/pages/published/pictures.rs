@@ -11,7 +11,7 @@ use crate::testing::{findings, fixed};
 use crate::{Finding, Rule};
 
 /// Their faults lie in what a diagram does not show.
-const INVISIBLE: [&str; 3] = ["lint/conditional-event", "lint/global", "lint/link-event"];
+const INVISIBLE: [&str; 4] = ["lint/conditional-event", "lint/global", "lint/link-event", "lint/no-bpmndi"];
 
 pub(super) fn is_pictured(rule: &Rule) -> bool {
     match rule.family() {
