@@ -270,7 +270,7 @@ fn timers_read_as_plain_words() {
         @daily  →  at 00:00, every day
         0 0 0 L JAN,JUL ?  →  at 00:00, on the last day of the month, in January and July
         0 0 12 ? * 5#2  →  at 12:00, on the second Friday of the month
-        «0 9 * * *»  →  Cron has six fields here, and starts with the second: put `0 ` in front
+        «0 9 * * *»  →  This cron has five fields, and needs a sixth for the seconds: put `0 ` in front
         0 0 «24» * * *  →  `24` is no hour in cron: write 0 to 23, `*`, a range or a step
     "#]],
     );

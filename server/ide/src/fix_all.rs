@@ -46,7 +46,8 @@ pub fn automatic_fix<'f>(analysis: &Analysis, finding: &'f Finding, safety: Safe
     let is_trusted = is_trusted && finding.code != "xml/merge-conflict";
     let is_wanted = finding.severity <= Severity::Warning || analysis.settings().severity_of(&finding.code).is_some();
     // Where the best fix is unsafe, a lesser one would only hide the fault.
-    finding.fixes.first().filter(|fix| is_trusted && is_wanted && (fix.is_safe || safety == Safety::UnsafeToo))
+    let best = finding.fixes.first().filter(|fix| !fix.is_arbitrary);
+    best.filter(|fix| is_trusted && is_wanted && (fix.is_safe || safety == Safety::UnsafeToo))
 }
 
 pub fn fix_all(original: &Analysis, safety: Safety) -> Fixed {

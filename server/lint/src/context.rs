@@ -104,7 +104,7 @@ impl Report<'_> {
         is_safe: bool,
         ops: impl IntoIterator<Item = FixOp>,
     ) -> &mut Self {
-        self.fixes.push(Fix { title: title.into(), is_safe, ops: ops.into_iter().collect() });
+        self.fixes.push(Fix { title: title.into(), is_safe, is_arbitrary: false, ops: ops.into_iter().collect() });
         self
     }
 }

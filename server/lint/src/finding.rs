@@ -62,6 +62,8 @@ pub struct Fix {
     pub title: String,
     /// Whether the process runs as before, and nothing that the author wrote is lost.
     pub is_safe: bool,
+    /// Whether it is one of several equal answers. Only a person can pick it, so fixing in bulk passes it over.
+    pub is_arbitrary: bool,
     pub ops: Vec<FixOp>,
 }
 

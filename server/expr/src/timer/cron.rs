@@ -60,8 +60,8 @@ pub(super) fn parse(text: &str) -> Result<Cron<'_>, Error> {
     let count = text.split_ascii_whitespace().count();
     if count != FIELDS.len() {
         let message = match count {
-            5 => "Cron has six fields here, and starts with the second: put `0 ` in front",
-            7 => "Cron has six fields here, and none for the year: remove the last",
+            5 => "This cron has five fields, and needs a sixth for the seconds: put `0 ` in front",
+            7 => "This cron has seven fields, but the engine takes none for the year: remove the last",
             _ => "Write a cycle such as `R3/PT10M`, or cron with six fields such as `0 0 9 * * MON-FRI`",
         };
         return Err(Error::new(0..text.len(), message));

@@ -30,7 +30,7 @@ pub(super) fn trigger_word(definition: Element<'_>) -> &'static str {
     definition.kind().tag().trim_end_matches("EventDefinition")
 }
 
-/// A topic or job type made from an element's name, such as `charge-card`.
+/// A topic, job type or the like made from an element's name, such as `charge-card`.
 pub(super) fn job_name(element: Element<'_>) -> String {
     let name = element.name().or(element.id()).unwrap_or_default().to_lowercase();
     let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -49,14 +49,28 @@ pub(super) fn report_inside<'c, 'm>(
     cx.report(rule, element, error.message).at(if range.is_empty() { element.tag_range() } else { range })
 }
 
-/// What is wrong with the static text of a `timeDate`, `timeDuration` or `timeCycle`.
-pub(super) fn timer_error(time: Element<'_>, dialect: Dialect) -> Option<bpmn_expr::Error> {
+/// Reports what is wrong with the static text of a `timeDate`, `timeDuration` or `timeCycle`, if anything is.
+pub(super) fn check_time<'c, 'm>(
+    cx: &'c mut Context<'m>,
+    rule: &'static Rule,
+    time: Element<'m>,
+    dialect: Dialect,
+) -> Option<&'c mut Report<'m>> {
     let form = match time.kind() {
         Kind::TimeDate => Form::Date,
         Kind::TimeCycle => Form::Cycle,
         _ => Form::Duration,
     };
-    timer::parse(time.text().trimmed(), form, dialect).err()
+    let text = time.text().trimmed();
+    let report = report_inside(cx, rule, (time, time.text()), text, timer::parse(text, form, dialect).err()?);
+    let rewrite = |text: &str| [FixOp::SetText { element: time.key(), text: text.to_owned() }];
+    let with_seconds = format!("0 {text}");
+    if let Some((six, year)) = text.rsplit_once(' ').filter(|_| form == Form::Cycle && timer::is_cron_with_year(text)) {
+        report.fix("Remove the year", year == "*", rewrite(six.trim_end()));
+    } else if form == Form::Cycle && timer::parse(&with_seconds, form, dialect).is_ok() {
+        report.unsafe_fix("Add the seconds", rewrite(&with_seconds));
+    }
+    Some(report)
 }
 
 /// Reports all that is written for the other engine as one finding.

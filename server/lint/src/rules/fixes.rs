@@ -4,6 +4,7 @@ use bpmn_edit::FixOp;
 use bpmn_edit::xml::Name;
 use bpmn_model::{Element, SequenceFlow};
 
+use crate::Fix;
 use crate::context::Report;
 
 impl Report<'_> {
@@ -13,7 +14,10 @@ impl Report<'_> {
         let (Some(source), Some(id)) = (source.filter(|node| node.value("default").is_none()), flow.id()) else {
             return self;
         };
-        self.fix(format!("Make {} the default flow", flow.mention()), is_safe, [set(*source, "default", id)])
+        let is_arbitrary = source.outgoing().any(|other| other != flow && other.condition().is_none());
+        let (title, ops) = (format!("Make {} the default flow", flow.mention()), vec![set(*source, "default", id)]);
+        self.fixes.push(Fix { title, is_safe, is_arbitrary, ops });
+        self
     }
 
     pub(super) fn fix_by_removing_condition(&mut self, condition: Element<'_>) -> &mut Self {

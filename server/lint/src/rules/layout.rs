@@ -1,6 +1,7 @@
 //! Faults of the drawing: a rule for each layout metric.
 
 mod fixes;
+mod harmless;
 
 use bpmn_edit::FixOp;
 use bpmn_layout::metrics::{self, Problem, ProblemKind};
@@ -8,6 +9,7 @@ use bpmn_layout::{Drawing, Item};
 use bpmn_model::Element;
 
 use self::fixes::Fixes;
+use self::harmless::is_harmless;
 use crate::Rule;
 use crate::context::Context;
 
@@ -44,12 +46,12 @@ rules! {
 
     /// Finds an edge that runs through a shape that it does not connect.
     ///
-    /// It looks connected to that shape. Route it around.
+    /// It looks connected to that shape. Route it around. Of an annotation, only the text and the bracket count.
     THROUGH = "layout/through", Warning;
 
     /// Finds a shape that is not wholly inside its pool.
     ///
-    /// Move it, or enlarge the pool.
+    /// Move it, or enlarge the pool. A data store may lie wholly outside, since several pools may use it.
     OUTSIDE_POOL = "layout/outside-pool", Warning, supersedes: ["lint/no-overlapping-elements"];
 
     /// Finds a shape that is not wholly inside its expanded sub-process.
@@ -94,7 +96,7 @@ rules! {
 
     /// Finds a label that overlaps a shape or another label.
     ///
-    /// Move the label.
+    /// Move the label. Only its text counts, not the box that the file states for it.
     LABEL_CLASH = "layout/label-clash", Hint;
 
     /// Finds lanes that do not fill their pool.
@@ -152,7 +154,8 @@ fn check(cx: &mut Context<'_>) {
     }
     let (metrics, fixes) = (metrics::measure(&drawing), Fixes::new(&drawing));
     for problems in metrics.problems.chunk_by(|a, b| a.kind == b.kind) {
-        problems.iter().take(MOST_PER_KIND).for_each(|problem| report(cx, &drawing, &fixes, problem));
+        let visible = problems.iter().take(MOST_PER_KIND).filter(|problem| !is_harmless(&drawing, problem));
+        visible.for_each(|problem| report(cx, &drawing, &fixes, problem));
     }
 }
 

@@ -1,8 +1,11 @@
 //! The fixes that add or remove nodes, for the rules of several families. They are public ops, so they need ids.
+//!
+//! None is safe, even where tokens move as before: a flow that is missing or misplaced looks the same as one that was
+//! never meant, and the fix would hide that.
 
 use bpmn_edit::op::{Add, NodeFields, Placement, Remove, Set};
 use bpmn_edit::{FixOp, Op};
-use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
+use bpmn_model::{Element, FlowNode, Kind, SequenceFlow, query};
 
 use crate::context::Report;
 
@@ -16,14 +19,14 @@ impl Report<'_> {
             Some(first) => before(first),
             None => id(scope).map(|id| Placement { within: Some(id), ..Placement::default() }),
         };
-        self.fix_by_ops("Add a start event", false, [add_start(place)])
+        self.fix_by_ops("Add a start event", [add_start(place)])
     }
 
     pub(super) fn fix_by_starting_at(&mut self, node: FlowNode<'_>) -> &mut Self {
-        self.fix_by_ops("Add a start event before it", false, [add_start(before(node))])
+        self.fix_by_ops("Add a start event before it", [add_start(before(node))])
     }
 
-    /// Ends each path that stops without an end event. A token ends there anyway, so this is safe.
+    /// Ends each path that stops without an end event.
     pub(super) fn fix_by_ending<'m>(&mut self, nodes: impl IntoIterator<Item = FlowNode<'m>>) -> &mut Self {
         let stops =
             |node: &FlowNode<'_>| node.outgoing().len() == 0 && node.can_be_left() && !node.is(Kind::EventBasedGateway);
@@ -32,7 +35,7 @@ impl Report<'_> {
             Some(add(NodeFields { name: Some("Ended".into()), ..fields(Kind::EndEvent) }, place))
         };
         let ops: Vec<_> = nodes.into_iter().filter(stops).map(add_end).collect();
-        self.fix_by_ops(if ops.len() > 1 { "Add end events" } else { "Add an end event" }, true, ops)
+        self.fix_by_ops(if ops.len() > 1 { "Add end events" } else { "Add an end event" }, ops)
     }
 
     /// Lets a gateway do the splitting: a parallel one, or an inclusive one where flows have conditions.
@@ -55,7 +58,7 @@ impl Report<'_> {
             let default = flow.is_default().then_some(("default", "true"));
             Some(set(flow.id()?, [("source", "$split")].into_iter().chain(default)))
         }));
-        self.fix_by_ops(title, is_parallel, ops)
+        self.fix_by_ops(title, ops)
     }
 
     /// Lets a gateway do the merging: an exclusive one says what happens now, a parallel one waits.
@@ -72,32 +75,35 @@ impl Report<'_> {
         if node.is(Kind::Gateway) {
             let waits = matches!(node.kind(), Kind::ParallelGateway | Kind::InclusiveGateway);
             let kind = if waits { node.kind() } else { Kind::ExclusiveGateway };
-            return self.fix_by_ops("Join in a gateway of its own", !node.is(Kind::EventBasedGateway), join(kind));
+            return self.fix_by_ops("Join in a gateway of its own", join(kind));
         }
-        self.fix_by_ops("Insert an exclusive gateway", true, join(Kind::ExclusiveGateway));
-        self.fix_by_ops("Insert a parallel gateway, which waits for all", false, join(Kind::ParallelGateway))
+        self.fix_by_ops("Insert an exclusive gateway", join(Kind::ExclusiveGateway));
+        self.fix_by_ops("Insert a parallel gateway, which waits for all", join(Kind::ParallelGateway))
     }
 
-    /// Removes a node, and leads what entered it to what followed. It is safe for a gateway that carries nothing.
+    /// Makes a flow start at the boundary event that it is drawn from.
+    pub(super) fn fix_by_reattaching(&mut self, flow: SequenceFlow<'_>, event: FlowNode<'_>) -> &mut Self {
+        let op = flow.id().zip(event.id()).map(|(flow, event)| set(flow, [("source", event)]));
+        self.fix_by_ops(&format!("Start {} at {}, as it is drawn", flow.described(), event.mention()), [op])
+    }
+
+    /// Removes a node, and leads what entered it to what followed. Nothing else may go with it.
     pub(super) fn fix_by_removing(&mut self, node: FlowNode<'_>) -> &mut Self {
-        let is_safe = node.is(Kind::Gateway) && is_bare(*node) && node.outgoing().all(|flow| is_bare(*flow));
+        let is_tied = query::ties(*node).next().is_some() || node.message_flows().next().is_some();
+        if is_tied || node.boundary_events().chain(node.nodes()).next().is_some() {
+            return self;
+        }
         let remove = id(*node).map(|id| Op::Remove(Remove { ids: vec![id], ..Remove::default() }));
-        self.fix_by_ops(&format!("Remove the {}", node.kind().words()), is_safe, [remove])
+        self.fix_by_ops(&format!("Remove the {}", node.kind().words()), [remove])
     }
 
     /// Offers nothing if there are no ops, or if one is missing because an element has no id.
-    fn fix_by_ops(&mut self, title: &str, is_safe: bool, ops: impl IntoIterator<Item = Option<Op>>) -> &mut Self {
+    fn fix_by_ops(&mut self, title: &str, ops: impl IntoIterator<Item = Option<Op>>) -> &mut Self {
         match ops.into_iter().map(|op| op.map(FixOp::from)).collect::<Option<Vec<_>>>() {
-            Some(ops) if !ops.is_empty() => self.fix(title, is_safe, ops),
+            Some(ops) if !ops.is_empty() => self.unsafe_fix(title, ops),
             _ => self,
         }
     }
-}
-
-/// Whether it holds nothing but its place in the graph.
-fn is_bare(element: Element<'_>) -> bool {
-    element.attributes().all(|found| matches!(found.name(), "id" | "sourceRef" | "targetRef" | "gatewayDirection"))
-        && element.children().all(|child| matches!(child.kind(), Kind::Incoming | Kind::Outgoing))
 }
 
 fn add_start(place: Option<Placement>) -> Option<Op> {
@@ -133,7 +139,7 @@ mod tests {
     use std::sync::Arc;
 
     use bpmn_edit::{Draft, apply_fix};
-    use bpmn_model::{Model, sample};
+    use bpmn_model::{Model, sample, sample_diagram};
     use expect_test::expect;
 
     use crate::testing::findings;
@@ -163,24 +169,20 @@ mod tests {
                 end(flow.target())
             )
         };
-        format!(
-            "{} ({}): {}",
-            fix.title,
-            if fix.is_safe { "safe" } else { "unsafe" },
-            draft.model().flows().map(arrow).collect::<Vec<_>>().join(" ")
-        )
+        assert!(!fix.is_safe);
+        format!("{}: {}", fix.title, draft.model().flows().map(arrow).collect::<Vec<_>>().join(" "))
     }
 
     const TASKS: &str = r#"<task id="A"/><task id="B"/><task id="C"/>"#;
 
     #[test]
     fn starts_and_ends_are_added_where_paths_begin_and_stop() {
-        expect!["Add a start event (unsafe): B->A startEvent->B A->C"].assert_eq(&rewired(
+        expect!["Add a start event: B->A startEvent->B A->C"].assert_eq(&rewired(
             "lint/start-event-required",
             TASKS,
             &["B>A", "A>C"],
         ));
-        expect!["Add end events (safe): S->A A->B B->endEvent A->C C->endEvent"].assert_eq(&rewired(
+        expect!["Add end events: S->A A->B B->endEvent A->C C->endEvent"].assert_eq(&rewired(
             "lint/end-event-required",
             &format!(r#"<startEvent id="S"/>{TASKS}"#),
             &["S>A", "A>B", "A>C"],
@@ -193,26 +195,42 @@ mod tests {
 
     #[test]
     fn a_gateway_takes_over_a_split_with_its_labels_and_default() {
-        expect!["Insert a parallel gateway (safe): A->parallelGateway parallelGateway-b>B parallelGateway-c>C"]
+        expect!["Insert a parallel gateway: A->parallelGateway parallelGateway-b>B parallelGateway-c>C"]
             .assert_eq(&rewired("lint/no-implicit-split", TASKS, &["A>B name='b'", "A>C name='c'"]));
         let with_default = format!(r#"{}<task id="E"/>"#, TASKS.replacen("/>", r#" default="F2"/>"#, 1));
-        expect!["Insert an inclusive gateway (unsafe): A->inclusiveGateway inclusiveGateway->B inclusiveGateway->C inclusiveGateway-/>E"].assert_eq(&rewired("lint/no-implicit-split", &with_default, &["A>B", "A>C", "A>E"]));
+        expect!["Insert an inclusive gateway: A->inclusiveGateway inclusiveGateway->B inclusiveGateway->C inclusiveGateway-/>E"].assert_eq(&rewired("lint/no-implicit-split", &with_default, &["A>B", "A>C", "A>E"]));
     }
 
     #[test]
     fn a_gateway_takes_over_a_merge() {
-        expect!["Insert an exclusive gateway (safe): A-a>exclusiveGateway exclusiveGateway->C B->exclusiveGateway"]
+        expect!["Insert an exclusive gateway: A-a>exclusiveGateway exclusiveGateway->C B->exclusiveGateway"]
             .assert_eq(&rewired("lint/fake-join", TASKS, &["A>C name='a'", "B>C"]));
     }
 
     #[test]
-    fn removing_a_gateway_is_safe_only_if_nothing_is_lost() {
+    fn a_node_is_removed_only_if_nothing_hangs_on_it() {
         let nodes = format!(r#"{TASKS}<exclusiveGateway id="G"/>"#);
-        expect!["Remove the exclusive gateway (safe): A->B"].assert_eq(&rewired(
+        expect!["Remove the exclusive gateway: A->B"].assert_eq(&rewired(
             "lint/superfluous-gateway",
             &nodes,
             &["A>G", "G>B"],
         ));
-        assert!(rewired("lint/superfluous-gateway", &nodes, &["A>G", "G>B name='yes'"]).contains("unsafe"));
+        let host = r#"<task id="A"/><boundaryEvent id="E" attachedToRef="A"/><task id="B"/>"#;
+        assert_eq!(rewired("lint/no-disconnected", host, &["E>B"]), "no fix");
+    }
+
+    #[test]
+    fn a_flow_that_is_drawn_from_a_boundary_event_is_attached_to_it() {
+        let content = format!(
+            r#"{TASKS}<boundaryEvent id="E" attachedToRef="A"/>
+            <sequenceFlow id="F" sourceRef="A" targetRef="B"/><sequenceFlow id="G" sourceRef="A" targetRef="C"/>{}"#,
+            sample_diagram(
+                "P",
+                "A 0 0 100 80; E 32 62 36 36; B 200 0 100 80; C 200 120 100 80; F > 100 40 200 40; G > 50 98 50 160 200 160"
+            )
+        );
+        for code in ["lint/no-implicit-split", "lint/no-disconnected"] {
+            assert_eq!(rewired(code, &content, &[]), "Start sequence flow `G` at `E`, as it is drawn: A->B E->C");
+        }
     }
 }

@@ -106,8 +106,7 @@ impl ProjectSettings {
     pub const FILE_NAME: &str = "bpmn-lsp.toml";
 
     pub fn parse(text: &str) -> Result<Self, SettingsProblem> {
-        let located = |error: toml::de::Error| SettingsProblem::new(error.span().unwrap_or_default(), error.message());
-        let project: Self = toml::from_str(text).map_err(located)?;
+        let project: Self = toml::from_str(text).map_err(|error| explained(text, &error))?;
         project.check_validators()?;
         project.check_codes()?;
         Ok(project)
@@ -187,6 +186,26 @@ impl ProjectSettings {
         }
         Ok(())
     }
+}
+
+/// The parser's own words, except for the two slips of which they say nothing useful.
+fn explained(text: &str, error: &toml::de::Error) -> SettingsProblem {
+    const PLAIN_KEYS: [&str; 7] =
+        ["profile", "engine-version", "enforce-ttl", "diagnostics", "keep-flow-ids", "bpmnlint-plugins", "ignore"];
+    let range = error.span().unwrap_or_default();
+    let line = text.get(..range.start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
+    let key = line.split('=').next().unwrap_or_default().trim();
+    let is_among_rules = |table: toml::Table| table.get("rules").is_some_and(|rules| rules.get(key).is_some());
+    let message = match error.message() {
+        _ if PLAIN_KEYS.contains(&key) && text.parse().is_ok_and(is_among_rules) => {
+            format!("`{key}` stands below `[rules]`, so it is read as a rule: move it to the top of the file")
+        }
+        "missing field `elements`" => {
+            "a suppression needs `elements`; to turn rules off for whole files, use `[[overrides]]`".to_owned()
+        }
+        message => message.to_owned(),
+    };
+    SettingsProblem::new(range, message)
 }
 
 fn plain(rules: &Rules) -> Vec<(String, SeverityChoice)> {

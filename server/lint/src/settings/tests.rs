@@ -53,6 +53,8 @@ fn a_bad_setting_is_an_error_at_its_place() {
         "ignore = [\"a/[\"]",
         "[rules]\nlabel-required = \"off\"",
         "[rules]\nlint = \"loud\"",
+        "[rules]\nignore = [\"old\"]",
+        "[[suppressions]]\npaths = [\"old\"]\nrules = [\"lint\"]",
         "[[overrides]]\nprofile = \"c8\"",
         "[[suppressions]]\nelements = [\"A\"]\nrules = [\"lint/fake-jion\"]",
         "[[validators]]\nname = \"lint\"\ncommand = [\"a\"]",
@@ -66,6 +68,8 @@ fn a_bad_setting_is_an_error_at_its_place() {
         [["a/["]] `a/[` is no pattern: unclosed character class; missing ']'
         [label-required] `label-required` is no rule or family; did you mean `lint/label-required`?
         ["loud"] unknown variant `loud`, expected one of `off`, `hint`, `info`, `warn`, `warning`, `error`
+        [["old"]] `ignore` stands below `[rules]`, so it is read as a rule: move it to the top of the file
+        [[[suppressions]]] a suppression needs `elements`; to turn rules off for whole files, use `[[overrides]]`
         [[[overrides]]] missing field `paths`
         ["lint/fake-jion"] `lint/fake-jion` is no rule or family; did you mean `lint/fake-join`?
         ["lint"] the name `lint` is taken

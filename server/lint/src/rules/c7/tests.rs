@@ -76,6 +76,32 @@ fn setting_the_default_is_safe_only_for_the_last_flow() {
 }
 
 #[test]
+fn of_two_flows_without_a_condition_neither_is_the_likelier_default() {
+    let is_arbitrary = |code, other: &str| {
+        let flow =
+            |id, content| format!(r#"<sequenceFlow id="{id}" sourceRef="G" targetRef="G">{content}</sequenceFlow>"#);
+        let model =
+            Model::parse(sample(&format!(r#"<exclusiveGateway id="G"/>{}{}"#, flow("A", ""), flow("B", other))));
+        findings(code, &model)[0].fixes[0].is_arbitrary
+    };
+    assert!(is_arbitrary("c7/exclusive-condition", ""));
+    assert!(!is_arbitrary("c7/implicit-default", "<conditionExpression>${a}</conditionExpression>"));
+}
+
+#[test]
+fn cron_is_brought_to_six_fields() {
+    let start = |cron| {
+        format!(
+            r#"<startEvent id="S"><timerEventDefinition><timeCycle>{cron}</timeCycle></timerEventDefinition></startEvent>"#
+        )
+    };
+    check_fix("c7/timer", &start("0 0 1 ? * * *"), &start("0 0 1 ? * *"));
+    check_fix("c7/timer", &start("30 9 * * *"), &start("0 30 9 * * *"));
+    let is_safe = |cron| findings("c7/timer", &Model::parse(sample(&start(cron))))[0].fixes[0].is_safe;
+    assert_eq!([is_safe("0 0 1 ? * * *"), is_safe("0 0 1 ? * * 2030")], [true, false]);
+}
+
+#[test]
 fn a_condition_is_wrapped_with_its_escapes() {
     let flow = |text| {
         format!(

@@ -7,7 +7,7 @@ use bpmn_model::{Element, FlowNode, Kind};
 use super::{extensions, triggers};
 use crate::Level;
 use crate::context::Context;
-use crate::rules::deployment::{report_inside, timer_error};
+use crate::rules::deployment::check_time;
 
 rules! {
     /// Finds a timer that does not say when it fires.
@@ -61,11 +61,10 @@ fn check_timer<'m>(cx: &mut Context<'m>, timer: Element<'m>, event: Option<FlowN
         return;
     };
     let (text, is_start) = (time.text().trimmed(), event.is_some_and(FlowNode::starts_process));
+    let rule = if is_start { &TIMER_START } else { &TIMER_VALUE };
     if juel::is_literal(text)
-        && let Some(error) = timer_error(time, Dialect::Camunda7)
+        && let Some(report) = check_time(cx, rule, time, Dialect::Camunda7)
     {
-        let report =
-            report_inside(cx, if is_start { &TIMER_START } else { &TIMER_VALUE }, (time, time.text()), text, error);
         if is_cron_with_year(text) {
             report.level(Level::Warning);
         }

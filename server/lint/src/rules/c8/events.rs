@@ -5,9 +5,7 @@ use bpmn_model::{Element, FlowNode, Kind};
 
 use super::{as_feel, deployed_nodes, refused_if, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{
-    can_compensate, check_link_pairs, filled, place, report_inside, timer_error, trigger_word,
-};
+use crate::rules::deployment::{can_compensate, check_link_pairs, check_time, filled, place, trigger_word};
 use crate::rules::fixes::{set, unset};
 
 rules! {
@@ -153,10 +151,8 @@ fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>
             time,
             "This event fires only once, so it cannot have a cycle: use a `timeDuration` or `timeDate`",
         );
-    } else if as_feel(text).is_none()
-        && let Some(error) = timer_error(time, Dialect::Camunda8)
-    {
-        report_inside(cx, &TIMER, (time, time.text()), text, error);
+    } else if as_feel(text).is_none() {
+        check_time(cx, &TIMER, time, Dialect::Camunda8);
     }
 }
 

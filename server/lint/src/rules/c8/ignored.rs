@@ -33,6 +33,7 @@ fn check(cx: &mut Context<'_>) {
             .filter(|element| element.namespace() == Namespace::Zeebe)
             .for_each(|element| check_known(cx, element));
     }
+    check_attributes(cx);
     for repetition in deployed(model, Kind::StandardLoopCharacteristics) {
         cx.report(
             &IGNORED,
@@ -80,6 +81,24 @@ fn check_known<'m>(cx: &mut Context<'m>, element: Element<'m>) {
             let hint = hint(unknown.name(), kind.attributes().iter().map(|spec| spec.name));
             cx.report(&IGNORED, element, format!("Camunda 8 ignores `{}` on `{name}`{hint}", unknown.name()))
                 .at(unknown.name_range());
+        }
+    }
+}
+
+/// Unlike Camunda 7, the engine takes all its settings from elements. Only modelers write `zeebe:` attributes.
+fn check_attributes(cx: &mut Context<'_>) {
+    let model = cx.model;
+    for host in model.all(Kind::FlowElement).chain(model.all(Kind::RootElement)) {
+        for attribute in host.attributes().filter(|attribute| attribute.namespace() == Namespace::Zeebe) {
+            let name = attribute.local_name();
+            if name.starts_with("modeler") || !is_deployed(host) {
+                continue;
+            }
+            let fits = |kind: &Kind| kind.attribute(name).is_some() && kind.hosts().iter().any(|&it| host.is(it));
+            let home = Kind::all().filter(|kind| kind.namespace() == Namespace::Zeebe).find(fits);
+            let advice = home.map(|home| format!(": set `{name}` on a `zeebe:{}`", home.tag())).unwrap_or_default();
+            cx.report(&IGNORED, host, format!("Camunda 8 ignores the attribute `{}`{advice}", attribute.name()))
+                .at(attribute.name_range());
         }
     }
 }

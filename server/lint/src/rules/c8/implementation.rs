@@ -13,9 +13,11 @@ rules! {
     /// Finds a task or message throw that does not say what runs it, or says so twice.
     ///
     /// A service task needs a `zeebe:taskDefinition`. The others need either that or their own kind of
-    /// implementation: `zeebe:script`, `zeebe:calledDecision` or `zeebe:publishMessage`.
+    /// implementation: a `zeebe:calledDecision` with `decisionId` and `resultVariable`, a `zeebe:script` with
+    /// `expression` and `resultVariable`, or a `zeebe:publishMessage`.
     ///
-    /// The fix adds a task definition. It is unsafe, since a worker must then fetch its jobs.
+    /// The fixes add a called decision or a task definition, named after the task. They are unsafe, since that
+    /// decision or a worker must then exist.
     IMPLEMENTATION = "c8/implementation", Refused,
     wrong: r#"<serviceTask id="Charge" name="Charge card"/>"#,
     right: r#"<serviceTask id="Charge" name="Charge card">
@@ -24,7 +26,8 @@ rules! {
 
     /// Finds a call activity without a `zeebe:calledElement`.
     ///
-    /// The engine does not read BPMN's own `calledElement` attribute. The fix converts it.
+    /// The engine does not read BPMN's own `calledElement` attribute. The fix converts it, or else calls a
+    /// process named after the activity, which is unsafe.
     CALLED_ELEMENT = "c8/called-element", Refused,
     wrong: r#"<callActivity id="Ship" calledElement="Shipping"/>"#,
     right: r#"<callActivity id="Ship">
@@ -36,11 +39,7 @@ fn check(cx: &mut Context<'_>) {
     deployed(cx.model, Kind::CallActivity).for_each(|call| check_call(cx, call));
     for node in cx.model.nodes().filter(|&node| needs_implementation(node) && node.is_executable()) {
         match (node.extension(Kind::ZeebeTaskDefinition), alternative(node)) {
-            (None, None) => {
-                let child = NewElement::new(Kind::ZeebeTaskDefinition).attribute("type", job_name(*node));
-                cx.report(&IMPLEMENTATION, node, format!("{} has no implementation", node.title()))
-                    .unsafe_fix("Add a task definition", [FixOp::AddExtension { host: node.key(), child }]);
-            }
+            (None, None) => report_missing(cx, node),
             (Some(definition), Some(other)) => {
                 cx.report(&IMPLEMENTATION, other, format!("{} has two implementations: keep one", node.title()))
                     .related(definition.tag_range(), "The other is here");
@@ -48,6 +47,23 @@ fn check(cx: &mut Context<'_>) {
             _ => {}
         }
     }
+}
+
+fn report_missing<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
+    let own_kind = match node.kind() {
+        Kind::BusinessRuleTask => "`zeebe:calledDecision` or a ",
+        Kind::ScriptTask => "`zeebe:script` or a ",
+        _ => "",
+    };
+    let message = format!("{} has no implementation: add a {own_kind}`zeebe:taskDefinition`", node.title());
+    let report = cx.report(&IMPLEMENTATION, node, message);
+    let add = |child| [FixOp::AddExtension { host: node.key(), child }];
+    if node.is(Kind::BusinessRuleTask) {
+        let call = NewElement::new(Kind::ZeebeCalledDecision).attribute("decisionId", job_name(*node));
+        report.unsafe_fix("Call a decision", add(call.attribute("resultVariable", "result")));
+    }
+    let job = NewElement::new(Kind::ZeebeTaskDefinition).attribute("type", job_name(*node));
+    report.unsafe_fix("Add a task definition", add(job));
 }
 
 fn needs_implementation(node: FlowNode<'_>) -> bool {
@@ -75,5 +91,9 @@ fn check_call<'m>(cx: &mut Context<'m>, call: Element<'m>) {
         let child = NewElement::new(Kind::ZeebeCalledElement).attribute("processId", computed.as_deref().unwrap_or(id));
         let ops = [unset(call, attribute), FixOp::AddExtension { host: call.key(), child }];
         report.at(attribute.range()).fix("Convert to `zeebe:calledElement`", !id.contains('{'), ops);
+    } else {
+        let id = job_name(call);
+        let child = NewElement::new(Kind::ZeebeCalledElement).attribute("processId", &id);
+        report.unsafe_fix(format!("Call the process `{id}`"), [FixOp::AddExtension { host: call.key(), child }]);
     }
 }

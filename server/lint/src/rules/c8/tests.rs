@@ -70,6 +70,34 @@ fn what_is_ignored_is_named_once() {
 }
 
 #[test]
+fn an_attribute_with_the_engines_prefix_is_ignored_unless_it_is_a_modelers() {
+    let snippet = r#"<userTask id="A" zeebe:assignee="me" zeebe:colour="red" zeebe:modelerTemplate="t"/>"#;
+    expect![[r#"
+        c8/ignored `zeebe:assignee`: Camunda 8 ignores the attribute `zeebe:assignee`: set `assignee` on a `zeebe:assignmentDefinition`
+        c8/ignored `zeebe:colour`: Camunda 8 ignores the attribute `zeebe:colour`
+    "#]]
+    .assert_eq(&report("c8/ignored", snippet));
+}
+
+#[test]
+fn a_call_is_named_after_its_activity() {
+    let check = |code, tag: &str, extension: &str| {
+        let with = |content: &str| {
+            format!(
+                r#"<{tag} id="A" name="Rate risk"><extensionElements><zeebe:properties/>{content}</extensionElements></{tag}>"#
+            )
+        };
+        check_fix(code, &with(""), &with(extension));
+    };
+    check(
+        "c8/implementation",
+        "businessRuleTask",
+        r#"<zeebe:calledDecision decisionId="rate-risk" resultVariable="result"/>"#,
+    );
+    check("c8/called-element", "callActivity", r#"<zeebe:calledElement processId="rate-risk"/>"#);
+}
+
+#[test]
 fn a_loop_is_one_finding() {
     let snippet = r#"<startEvent id="S"/><task id="A"/><task id="B"/><intermediateThrowEvent id="C"/>
         <sequenceFlow id="F" sourceRef="A" targetRef="B"/><sequenceFlow id="G" sourceRef="B" targetRef="A"/>

@@ -1,6 +1,7 @@
 //! Nodes with too few or too many sequence flows.
 
-use bpmn_model::{Element, FlowNode, Kind, Model};
+use bpmn_layout::{Point, Rect};
+use bpmn_model::{Bounds, Element, FlowNode, Kind, Model, SequenceFlow};
 use rustc_hash::FxHashSet;
 
 use super::is_blank;
@@ -13,7 +14,8 @@ rules! {
     /// It is usually left over from an edit. Event sub-processes, compensation and the contents of an ad-hoc
     /// sub-process need no flows.
     ///
-    /// The fix removes it, and is unsafe. A boundary event can get an end event instead.
+    /// The fix removes it, unless something hangs on it. A boundary event gets the flow that is drawn from it, or an end
+    /// event. All are unsafe.
     DISCONNECTED = "lint/no-disconnected", Warning,
     supersedes: ["lint/no-implicit-start", "lint/no-implicit-end"],
     wrong: r#"<startEvent id="Ordered"/>
@@ -40,7 +42,7 @@ rules! {
     ///
     /// The path ends there without saying so, and looks like one whose flow was forgotten.
     ///
-    /// The fix adds an end event, and is safe.
+    /// The fix adds an end event. It is unsafe, since it would also hide a forgotten flow.
     IMPLICIT_END = "lint/no-implicit-end", Warning,
     wrong: r#"<startEvent id="Ordered"/>
 <task id="Pay"/>
@@ -56,16 +58,19 @@ rules! {
     ///
     /// All of them are taken at once, which many readers mistake for a choice. A parallel gateway says it clearly.
     ///
-    /// The fix inserts one, and is safe. Where some flows have conditions, it inserts an inclusive one, and is unsafe.
+    /// The fix inserts one, or an inclusive one where some flows have conditions. A flow that is drawn from a boundary
+    /// event is attached to that instead. Both are unsafe.
     IMPLICIT_SPLIT = "lint/no-implicit-split", Warning,
     wrong: r#"<task id="Pay"/>
 <task id="Pack"/>
 <task id="Bill"/>
 <sequenceFlow id="Flow_1" sourceRef="Pay" targetRef="Pack"/>
 <sequenceFlow id="Flow_2" sourceRef="Pay" targetRef="Bill"/>"#,
-    right: r#"<parallelGateway id="Fork"/>
+    right: r#"<task id="Pay"/>
+<parallelGateway id="Fork"/>
 <task id="Pack"/>
 <task id="Bill"/>
+<sequenceFlow id="Flow_3" sourceRef="Pay" targetRef="Fork"/>
 <sequenceFlow id="Flow_1" sourceRef="Fork" targetRef="Pack"/>
 <sequenceFlow id="Flow_2" sourceRef="Fork" targetRef="Bill"/>"#;
 
@@ -73,7 +78,7 @@ rules! {
     ///
     /// It looks like a join, but does not wait: it runs once for each token. A gateway says which of the two is meant.
     ///
-    /// The safe fix inserts an exclusive gateway, and the unsafe one a parallel gateway.
+    /// The fixes insert an exclusive gateway, which runs as before, or a parallel one. Both are unsafe.
     FAKE_JOIN = "lint/fake-join", Info,
     wrong: r#"<task id="Pack"/>
 <task id="Bill"/>
@@ -83,8 +88,10 @@ rules! {
     right: r#"<task id="Pack"/>
 <task id="Bill"/>
 <parallelGateway id="Join"/>
+<task id="Ship"/>
 <sequenceFlow id="Flow_1" sourceRef="Pack" targetRef="Join"/>
-<sequenceFlow id="Flow_2" sourceRef="Bill" targetRef="Join"/>"#;
+<sequenceFlow id="Flow_2" sourceRef="Bill" targetRef="Join"/>
+<sequenceFlow id="Flow_3" sourceRef="Join" targetRef="Ship"/>"#;
 }
 
 fn check(cx: &mut Context<'_>) {
@@ -140,6 +147,9 @@ fn check_missing_flows<'m>(cx: &mut Context<'m>, node: FlowNode<'m>, scopes: &Sc
     if lacks_incoming && lacks_outgoing && !is_compensation && !is_lone_call {
         let fault = if node.is(Kind::BoundaryEvent) { "leads nowhere" } else { "is not connected to anything" };
         report(&DISCONNECTED, true, fault, &|report| {
+            if let Some(flow) = flow_drawn_from(node) {
+                report.fix_by_reattaching(flow, node);
+            }
             if node.is(Kind::BoundaryEvent) {
                 report.fix_by_ending([node]);
             }
@@ -181,7 +191,11 @@ fn check_split<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     let is_duplicate = always.windows(2).all(|pair| pair[0].target() == pair[1].target());
     if always.len() > 1 && (!is_duplicate || cx.is_asked_for(&IMPLICIT_SPLIT)) {
         let message = format!("{} starts {} parallel paths without a gateway", node.title(), always.len());
-        cx.report(&IMPLICIT_SPLIT, node, message).fix_by_splitting_gateway(node);
+        let report = cx.report(&IMPLICIT_SPLIT, node, message);
+        if let Some((flow, event)) = node.boundary_events().find_map(|event| Some((flow_drawn_from(event)?, event))) {
+            report.fix_by_reattaching(flow, event);
+        }
+        report.fix_by_splitting_gateway(node);
     }
 }
 
@@ -192,4 +206,15 @@ fn check_join<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
         let message = format!("{} has {count} incoming flows, and runs once for each without waiting", node.title());
         cx.report(&FAKE_JOIN, node, message).fix_by_joining_gateway(node);
     }
+}
+
+/// For a boundary event that leads nowhere: one of its host's flows whose line starts on the event.
+fn flow_drawn_from(event: FlowNode<'_>) -> Option<SequenceFlow<'_>> {
+    /// It keeps a host with many flows and many events from taking quadratic time.
+    const MOST_FLOWS: usize = 16;
+    let host = event.host().filter(|host| host.outgoing().len() > 1 && event.outgoing().len() == 0)?;
+    let Bounds { x, y, width, height } = event.shape()?.bounds()?;
+    let outline = Rect::new(x, y, width, height).grown(2.0);
+    let start = |flow: &SequenceFlow<'_>| flow.edge()?.waypoints().next();
+    host.outgoing().take(MOST_FLOWS).find(|flow| start(flow).is_some_and(|(x, y)| outline.contains(Point::new(x, y))))
 }

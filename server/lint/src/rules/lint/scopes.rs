@@ -22,14 +22,16 @@ rules! {
     ///
     /// Readers cannot tell whether it is finished or was left half drawn.
     ///
-    /// The fix adds one wherever a path stops, and is safe.
+    /// The fix adds one wherever a path stops. It is unsafe, since it would also hide a forgotten flow.
     END_REQUIRED = "lint/end-event-required", Warning,
     wrong: r#"<startEvent id="Ordered" name="Ordered"/>
 <task id="Pay" name="Pay"/>
 <sequenceFlow id="Flow_1" sourceRef="Ordered" targetRef="Pay"/>"#,
-    right: r#"<task id="Pay" name="Pay"/>
+    right: r#"<startEvent id="Ordered" name="Ordered"/>
+<task id="Pay" name="Pay"/>
 <endEvent id="Paid" name="Paid"/>
-<sequenceFlow id="Flow_1" sourceRef="Pay" targetRef="Paid"/>"#;
+<sequenceFlow id="Flow_1" sourceRef="Ordered" targetRef="Pay"/>
+<sequenceFlow id="Flow_2" sourceRef="Pay" targetRef="Paid"/>"#;
 
     /// Finds a process or sub-process with several start events that have no trigger.
     ///
