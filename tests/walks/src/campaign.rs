@@ -58,14 +58,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<bool> {
         let kinds = kinds.collect_vec();
         let count: usize = kinds.iter().map(|(_, failures)| failures.len()).sum();
         println!("\n{invariant:?}: {count} steps ({:.3}%)", 100.0 * count as f64 / steps as f64);
-        for ((_, kind), failures) in kinds {
+        for (number, ((_, kind), failures)) in (1..).zip(kinds) {
             println!("  {} × {kind}", failures.len());
             let shortest =
                 failures.iter().sorted_by_key(|(_, failure)| failure.steps.len()).unique_by(|(seed, _)| seed);
             for &(seed, failure) in shortest.take(arguments.scripts) {
                 let sample = sample_of(&samples, seed);
-                let (name, model) =
-                    (format!("{seed}-{}-{invariant:?}.sh", failure.steps.len()), format!("{seed}.bpmn"));
+                let (name, model) = (format!("{seed}-{invariant:?}-{number}.sh"), format!("{seed}.bpmn"));
                 arguments.setup.save(&model, to_bytes(&sample.text))?;
                 let path =
                     arguments.setup.save(&name, script(&model, &minimise(&walker.driver, &sample.text, failure)))?;

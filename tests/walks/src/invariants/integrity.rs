@@ -42,8 +42,8 @@ fn reference_faults<'r>(model: &'r Reading<'_>) -> Vec<Fault<'r>> {
         faults.extend(named.filter(|id| !id.is_empty() && model.by_id(id).is_none()).map(|id| ("dangling", id)));
     }
     for flow in model.flows() {
-        let mut ends = ["sourceRef", "targetRef"].into_iter().filter_map(|end| model.by_id(flow.reference(end)));
-        faults.extend(ends.any(|end| end.parent != flow.parent).then_some(("flow across scopes", flow.id())));
+        let crosses = ends(model, flow).any(|end| end.parent != flow.parent);
+        faults.extend(crosses.then_some(("flow across scopes", flow.id())));
     }
     faults
 }
@@ -69,7 +69,7 @@ fn diagram_faults<'r>(model: &'r Reading<'_>) -> Vec<Fault<'r>> {
         let is_here = |id: &str| places.contains(&(figure.plane, id));
         let frame = model.parent(element).filter(|parent| parent.is_sub_process() && element.is_node()).map(Tag::id);
         let is_astray = match &*element.name {
-            "sequenceFlow" => !is_here(element.reference("sourceRef")) || !is_here(element.reference("targetRef")),
+            "sequenceFlow" => ends(model, element).any(|end| !is_here(end.id())),
             _ => frame.is_some_and(|id| !is_here(id) && model.tags[figure.plane].reference("bpmnElement") != id),
         };
         faults.extend(is_astray.then_some(("wrong plane", figure.element)));
@@ -80,6 +80,12 @@ fn diagram_faults<'r>(model: &'r Reading<'_>) -> Vec<Fault<'r>> {
 fn undrawn<'r>(model: &'r Reading<'_>) -> Vec<Fault<'r>> {
     let drawn: HashSet<_> = model.figures().map(|figure| figure.element).collect();
     let others = ["sequenceFlow", "messageFlow", "participant", "textAnnotation", "dataObjectReference"];
-    let visible = model.named().filter(|tag| tag.is_node() || others.contains(&&*tag.name));
+    let is_loose = |tag: &Tag| tag.name.ends_with("Flow") && ends(model, tag).count() < 2;
+    let visible = model.named().filter(|tag| (tag.is_node() || others.contains(&&*tag.name)) && !is_loose(tag));
     visible.filter(|tag| !drawn.contains(tag.id())).map(|tag| ("not drawn", tag.id())).collect()
+}
+
+/// The ends of a flow that exist. One that dangles is a fault of the references, and no diagram can show it.
+fn ends<'r>(model: &'r Reading<'_>, flow: &'r Tag) -> impl Iterator<Item = &'r Tag> {
+    ["sourceRef", "targetRef"].into_iter().filter_map(|end| model.by_id(flow.reference(end)))
 }

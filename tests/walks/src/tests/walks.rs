@@ -90,3 +90,12 @@ fn every_kind_of_refactoring_keeps_the_invariants() {
         assert_eq!(take(&Driver::InProcess, &text, &step).1, [], "{step:?}");
     }
 }
+
+#[test]
+fn a_flow_that_led_nowhere_before_is_not_held_against_a_step() {
+    let text = scenario("leave-request").text;
+    let target = Reading::of(&text).unwrap().flows().next().unwrap().reference("targetRef").to_owned();
+    let text = text.replacen(&format!(r#" id="{target}""#), r#" id="Other""#, 1);
+    let rename = Step::batch(json!({"op": "set", "id": "Other", "values": {"name": "Review"}}));
+    assert_eq!(take(&Driver::InProcess, &text, &rename).1, []);
+}
