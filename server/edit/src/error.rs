@@ -121,9 +121,11 @@ impl EditError {
     pub fn not_found(model: &Model, id: &str) -> Self {
         let known = model.elements().filter(|element| element.is(bpmn_model::Kind::BaseElement));
         let by_name = || known.clone().find(|element| element.name().is_some_and(|name| name.eq_ignore_ascii_case(id)));
-        let lower = id.to_lowercase();
-        let by_part = || known.clone().filter_map(Element::id).find(|known| known.to_lowercase().contains(&lower));
-        let near = closest(id, known.clone().filter_map(Element::id)).or_else(|| by_name()?.id()).or_else(by_part);
+        let (ids, lower) = (known.clone().filter_map(Element::id), id.to_lowercase());
+        let by_part = || ids.clone().find(|known| known.to_lowercase().contains(&lower));
+        let body = |id: &str| id.split_once('_').map(|(_, body)| body.to_lowercase());
+        let by_body = || body(id).and_then(|wanted| ids.clone().find(|known| body(known).as_ref() == Some(&wanted)));
+        let near = closest(id, ids.clone()).or_else(|| by_name()?.id()).or_else(by_part).or_else(by_body);
         let hint = near.map_or("`bpmn-lsp find` searches ids and names".into(), |id| format!("Did you mean `{id}`?"));
         let error = Self::new(ErrorCode::NotFound, format!("No element has the id `{id}`"));
         Self { element: Some(id.to_owned()), ..error }.with_hint(hint)
@@ -137,7 +139,7 @@ impl EditError {
         Self { element: element.into().id().map(str::to_owned), ..self }
     }
 
-    pub fn in_op(self, index: usize) -> Self {
+    pub(crate) fn in_op(self, index: usize) -> Self {
         Self { op: Some(index), ..self }
     }
 }

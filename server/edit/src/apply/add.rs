@@ -149,7 +149,7 @@ fn check_plain(op: &Add, kind: KindName) -> Result {
         let hint = if kind.kind == Kind::Participant {
             "Leave the placement out"
         } else {
-            "Place it with `in`, and link it with `connect`"
+            "Link it to an element with `to`, or place it with `in`"
         };
         return Err(
             EditError::new(ErrorCode::InvalidPlacement, format!("`{kind}` is no part of the flow")).with_hint(hint)

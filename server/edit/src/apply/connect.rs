@@ -186,7 +186,7 @@ fn message_flow<'m>(
         .attribute("sourceRef", id_of(source))
         .attribute("targetRef", id_of(target))
         .optional_attribute("messageRef", message);
-    if let Some(collaboration) = source.pool().and_then(|pool| pool.parent()) {
+    if let Some(collaboration) = common_collaboration(source, target) {
         round.xml.insert(collaboration, flow, Place::Last);
     }
     Ok(id)
@@ -210,6 +210,10 @@ pub(super) fn check_message_ends(source: Element<'_>, target: Element<'_>) -> Re
             ));
         }
     }
+    if source.pool().is_some() && target.pool().is_some() && common_collaboration(source, target).is_none() {
+        let why = format!("is in another collaboration than {}", source.described());
+        return Err(refusal(ErrorCode::CrossScope, target, &why, "Name something in a pool of the same diagram"));
+    }
     match source.pool().map(|pool| pool.key()) == target.pool().map(|pool| pool.key()) {
         true => Err(refusal(
             ErrorCode::InvalidTarget,
@@ -219,6 +223,16 @@ pub(super) fn check_message_ends(source: Element<'_>, target: Element<'_>) -> Re
         )),
         false => Ok(()),
     }
+}
+
+pub(super) fn common_collaboration<'m>(first: Element<'m>, second: Element<'m>) -> Option<Element<'m>> {
+    collaborations(first).find(|&own| collaborations(second).any(|other| other == own))
+}
+
+/// The collaborations that hold an element, or a pool of its process.
+fn collaborations(element: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    let pools = element.process().into_iter().flat_map(|process| process.referrers_as("processRef"));
+    pools.chain([element]).filter_map(Element::parent).filter(|parent| parent.is(Kind::Collaboration))
 }
 
 fn is_data(element: Element<'_>) -> bool {

@@ -12,6 +12,7 @@ use self::fragment::Fragment;
 use self::path::Step;
 use super::batch::{Batch, Round, refusal, refuse_fields};
 use super::{Result, set};
+use crate::diff::content::is_repeatable;
 use crate::op::{Ext, ExtAction};
 use crate::xml::Place;
 use crate::{EditError, ErrorCode};
@@ -152,21 +153,9 @@ fn merge_into<'m>(round: &mut Round<'_, 'm>, old: Element<'m>, new: &Fragment, o
 
 /// Whether an engine reads only one element of this kind in its parent.
 fn is_single_use(kind: Kind, parent: Kind) -> bool {
-    use Kind::*;
-    let repeated = [
-        CamundaIn,
-        CamundaOut,
-        CamundaExecutionListener,
-        CamundaTaskListener,
-        CamundaField,
-        CamundaErrorEventDefinition,
-        CamundaFormProperty,
-        CamundaPotentialStarter,
-        ZeebeUserTaskForm,
-    ];
     match parent.slot_for(kind) {
         Some(slot) => parent.slots()[slot].max == 1,
-        None => !kind.hosts().is_empty() && !repeated.contains(&kind),
+        None => !kind.hosts().is_empty() && !is_repeatable(kind),
     }
 }
 

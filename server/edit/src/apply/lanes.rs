@@ -45,6 +45,12 @@ pub(super) fn move_into<'m>(round: &mut Round<'_, 'm>, node: FlowNode<'m>, lane:
     Ok(())
 }
 
+/// Takes a node out of its lanes. Some exporters list the content of a sub-process there too.
+pub(super) fn unlist<'m>(round: &mut Round<'_, 'm>, node: Element<'m>) {
+    let listed_inside = node.descendants().filter(|inner| inner.lane().is_some_and(|lane| !node.contains(*lane)));
+    listed_inside.chain([node]).for_each(|member| list(round, member, None));
+}
+
 /// Makes `lane`, or its first innermost lane, the only one that lists `node`. A lane around it lists the node too if
 /// it is in the habit of doing so.
 pub(super) fn list<'m>(round: &mut Round<'_, 'm>, node: Element<'m>, lane: Option<Lane<'m>>) {

@@ -195,6 +195,8 @@ fn wiring_after(node: FlowNode<'_>) -> Result<Wiring<'_>> {
 
 fn wiring_before(node: FlowNode<'_>) -> Result<Wiring<'_>> {
     match node.incoming().at_most_one() {
+        // A second way in would turn a split into a join as well.
+        Ok(Some(flow)) if node.outgoing().len() > 1 => Ok(Wiring::Splice(flow)),
         _ if node.is(Kind::Gateway) => Ok(Wiring::Prepend(node)),
         Ok(flow) => Ok(flow.map_or(Wiring::Prepend(node), Wiring::Splice)),
         Err(flows) => Err(refusal(ErrorCode::HasPredecessor, node, "has several incoming flows", choose_flow(flows))),

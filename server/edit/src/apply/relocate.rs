@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::batch::{Batch, Round, id_of, refusal, refuse_fields};
 use super::bridge::{self, Bridging, Nodes};
 use super::place::{self, Spot, Wiring, refuse_flow_fields};
-use super::{Result, flows, lanes, remove, trigger};
+use super::{Result, connect, flows, lanes, remove, trigger};
 use crate::op::{FlowFields, KindName, Move, Placement};
 use crate::xml::Place;
 use crate::{EditError, ErrorCode};
@@ -106,18 +106,15 @@ fn detach(round: &mut Round<'_, '_>, ids: &[String], op: &Move) -> Result<Detach
     for flow in cut.iter().filter(|_| crosses) {
         round.note(format!("{} would have crossed a border, and is gone", flow.title()));
     }
-    let is_at_home = |message: &Element<'_>| {
-        <[_; 2]>::from(message.ends())
-            .iter()
-            .flatten()
-            .any(|end| !gap.iter().any(|node| **node == *end) && end.pool() == spot.scope.pool())
-    };
-    let messages = gap.iter().flat_map(|node| node.message_flows()).filter(is_at_home).collect_vec();
-    remove::with_dependents(round, cut.into_iter().map(Element::from).chain(messages), &kept);
+    let links = links_left_behind(&moved, spot.scope);
+    for link in &links {
+        round.note(format!("{} cannot reach the new place, and is gone", link.title()));
+    }
+    remove::with_dependents(round, cut.into_iter().map(Element::from).chain(links), &kept);
 
     let mut lane = spot.lane;
     if let Some(&first) = nodes.first().filter(|_| crosses) {
-        gap.iter().for_each(|node| lanes::list(round, **node, None));
+        gap.iter().for_each(|node| lanes::unlist(round, **node));
         lane = spot.inherited_lane(round, first).filter(|lane| lane.scope() == Some(spot.scope));
     }
     round.memory.hints.moved.extend(nodes.iter().map(|&node| id_of(node).to_owned()));
@@ -132,6 +129,24 @@ fn detach(round: &mut Round<'_, '_>, ids: &[String], op: &Move) -> Result<Detach
         spare: spare.map(|flow| owned(*flow)),
         lane: lane.map(|lane| owned(*lane)),
     })
+}
+
+/// The message flows and associations that cannot follow `moved` into another process: those that would lead to another
+/// diagram, and messages that would stay within one pool.
+fn links_left_behind<'m>(moved: &[Element<'m>], scope: Element<'m>) -> BTreeSet<Element<'m>> {
+    let leaving = cargo(moved).into_iter().filter(|element| element.process() != scope.process());
+    let leaving: BTreeSet<_> = leaving.flat_map(|element| element.descendants().chain([element])).collect();
+    let is_lost = |link: &Element<'m>| {
+        let staying = <[_; 2]>::from(link.ends()).into_iter().flatten().find(|end| !leaving.contains(end));
+        let is_drawn = |end: &Element<'m>| end.shape().is_some() || end.edge().is_some();
+        match staying.filter(|end| link.is(Kind::MessageFlow) || is_drawn(end)) {
+            Some(end) if end.process() == scope.process() => link.is(Kind::MessageFlow),
+            Some(end) => connect::common_collaboration(end, scope).is_none(),
+            None => false,
+        }
+    };
+    let links = |&element: &Element<'m>| element.message_flows().chain(query::ties(element).map(|(tie, _)| tie));
+    leaving.iter().flat_map(links).filter(is_lost).collect()
 }
 
 fn check_movable<'m>(element: Element<'m>, moved: &[Element<'m>], spot: Spot<'m>) -> Result {
@@ -157,8 +172,15 @@ fn check_movable<'m>(element: Element<'m>, moved: &[Element<'m>], spot: Spot<'m>
     }
 }
 
-/// Moves `elements` into `scope`, with their boundary events, the flows among them and their own annotations.
+/// Moves `elements` into `scope`, with all that goes along.
 pub(super) fn carry<'m>(round: &mut Round<'_, 'm>, elements: &[Element<'m>], scope: Element<'m>) {
+    for element in cargo(elements).into_iter().filter(|element| element.parent() != Some(scope)) {
+        round.xml.relocate(element, scope, scope.child(Kind::EndEvent).map_or(Place::Last, Place::Before));
+    }
+}
+
+/// `elements` with their boundary events, the flows among them and their own annotations.
+fn cargo<'m>(elements: &[Element<'m>]) -> BTreeSet<Element<'m>> {
     let nodes = bridge::with_boundary_events(elements.iter().copied().filter_map(Element::cast));
     let inner_flows = nodes
         .iter()
@@ -178,9 +200,7 @@ pub(super) fn carry<'m>(round: &mut Round<'_, 'm>, elements: &[Element<'m>], sco
         .flat_map(query::ties)
         .filter(|(tie, other)| tie.is(Kind::Association) && all.contains(other));
     all.extend(ties.map(|(tie, _)| tie).collect_vec());
-    for element in all.into_iter().filter(|element| element.parent() != Some(scope)) {
-        round.xml.relocate(element, scope, scope.child(Kind::EndEvent).map_or(Place::Last, Place::Before));
-    }
+    all
 }
 
 /// Wires `nodes` in as one run. Those that no flow joins yet are chained in the order given.

@@ -200,7 +200,7 @@ fn detail<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, key: &str, value:
 
 /// The keys beyond its attributes that an element takes.
 fn special_keys(element: Element<'_>) -> impl Iterator<Item = &'static str> + Clone {
-    let keys: [(Kind, &[&str]); 9] = [
+    let keys: [(Kind, &'static [&'static str]); 9] = [
         (Kind::BaseElement, &["doc"]),
         (Kind::FlowNode, &["lane"]),
         (Kind::Event, &["trigger"]),
@@ -211,11 +211,7 @@ fn special_keys(element: Element<'_>) -> impl Iterator<Item = &'static str> + Cl
         (Kind::SequenceFlow, &["condition", "language", "source", "target", "default"]),
         (Kind::TextAnnotation, &["text"]),
     ];
-    keys.into_iter()
-        .filter(move |(kind, _)| element.is(*kind))
-        .flat_map(|(_, keys)| keys.iter().copied())
-        .collect::<Vec<_>>()
-        .into_iter()
+    keys.into_iter().filter(move |(kind, _)| element.is(*kind)).flat_map(|(_, keys)| keys.iter().copied())
 }
 
 /// On a node the value is a flow, and on a flow it is true or false.

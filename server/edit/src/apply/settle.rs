@@ -45,6 +45,10 @@ fn respell<'m>(round: &mut Round<'_, 'm>, was: Element<'_>, flow: Element<'m>) -
         return None;
     }
     let id = round.fresh_id(&stem);
+    // The op may have removed a flow of this id, whose edge is yet to be pruned.
+    for stale in round.model.all(Kind::Edge).filter(|edge| edge.value("bpmnElement") == Some(&id)) {
+        round.xml.remove(stale);
+    }
     rename::write(round, flow, &id);
     Some(id)
 }

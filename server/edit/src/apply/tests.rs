@@ -35,6 +35,25 @@ const POOLS: &str = r#"<collaboration id="C">
 </laneSet>
 exclusiveGateway:G task:A task:B G>A G>B
 </process>"#;
+/// Two collaborations, and so two diagrams.
+const APART: &str = r#"<collaboration id="C">
+<participant id="Shop" processRef="P"/>
+<participant id="Bank"/>
+<messageFlow id="M" sourceRef="A" targetRef="Bank"/>
+</collaboration>
+<collaboration id="Other">
+<participant id="Depot" processRef="Q"/>
+</collaboration>
+<process id="P">
+task:A dataStoreReference:Stock
+<association id="Tie" sourceRef="A" targetRef="Stock"/>
+</process>
+<process id="Q">
+task:B
+</process>
+<bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="C">
+<bpmndi:BPMNShape bpmnElement="Stock"><dc:Bounds x="0" y="0" width="50" height="50"/></bpmndi:BPMNShape>
+</bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#;
 
 /// Lines of XML, and lines of words: `tag:id` for a node, and `A>B>C` for flows, which are called F1, F2 and so on.
 fn file(sketch: &str) -> String {

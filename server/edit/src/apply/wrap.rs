@@ -75,7 +75,7 @@ fn take_place<'m>(round: &mut Round<'_, 'm>, op: &Wrap, sub_process: FlowNode<'m
     let head = entry.target().unwrap_or(sub_process);
     flows::retarget(round, entry, sub_process);
     lanes::list(round, *sub_process, head.lane());
-    nodes.iter().for_each(|node| lanes::list(round, **node, None));
+    nodes.iter().for_each(|node| lanes::unlist(round, **node));
     let tail = match exit.and_then(|exit| Some((exit, exit.source()?, exit.target()?))) {
         Some((exit, last, successor))
             if exit.id().is_some()
@@ -126,12 +126,17 @@ fn ways<'m>(nodes: &Nodes<'m>) -> Result<(SequenceFlow<'m>, Option<SequenceFlow<
     };
     let (entries, exits) = (bridge::entries(nodes), bridge::exits(nodes));
     let ends = nodes.iter().copied().filter(|node| node.is(Kind::EndEvent)).collect_vec();
+    let escapes = exits.iter().filter_map(|exit| exit.source()).filter(|source| source.host().is_some()).collect_vec();
     match (&entries[..], &exits[..]) {
         ([], _) => Err(refuse(0, "in", "Connect the first of them to what comes before".to_owned())),
         (&[entry], []) => Ok((entry, None)),
         (&[entry], &[exit]) if ends.is_empty() => Ok((entry, Some(exit))),
         ([_], [exit]) => {
             Err(refuse(1 + ends.len(), "out", format!("Wrap what follows too, from {}", listed(exit.target()))))
+        }
+        ([_], _) if !escapes.is_empty() => {
+            let hint = format!("Remove the boundary event {} first, and add it `on` the sub-process", listed(escapes));
+            Err(refuse(exits.len(), "out", hint))
         }
         ([_], _) => Err(refuse(
             exits.len(),
@@ -145,8 +150,8 @@ fn ways<'m>(nodes: &Nodes<'m>) -> Result<(SequenceFlow<'m>, Option<SequenceFlow<
             entries.len(),
             "in",
             format!(
-                "Wrap the branches too, from their split: {}",
-                listed(entries.iter().filter_map(|entry| entry.source()))
+                "Flows enter at {}: wrap what lies between them too, or their split",
+                listed(entries.iter().filter_map(|entry| entry.target()).unique())
             ),
         )),
     }

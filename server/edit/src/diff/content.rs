@@ -148,7 +148,8 @@ pub(crate) fn is_single(element: Element<'_>) -> bool {
     }
 }
 
-fn is_repeatable(kind: Kind) -> bool {
+/// Whether an engine reads several extension elements of this kind on one host.
+pub(crate) fn is_repeatable(kind: Kind) -> bool {
     matches!(
         kind,
         Kind::CamundaExecutionListener
@@ -158,6 +159,8 @@ fn is_repeatable(kind: Kind) -> bool {
             | Kind::CamundaField
             | Kind::CamundaFormProperty
             | Kind::CamundaErrorEventDefinition
+            | Kind::CamundaPotentialStarter
+            | Kind::ZeebeUserTaskForm
     )
 }
 

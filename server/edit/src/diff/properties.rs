@@ -22,6 +22,9 @@ pub(super) fn differing<'m>(
             list.add("parent", [old, new].map(|element| element.ancestors().find(|&around| is_unit(around))?.id()));
         }
     }
+    if let (None, Some(new)) = (old, new) {
+        list.add("parent", [None, new.scope().filter(|scope| scope.is(Kind::SubProcess)).and_then(Element::id)]);
+    }
     let lanes = [old, new].map(|element| element?.lane().map(Element::from));
     if lanes[0].is_none_or(|lane| pairing.new_of(lane).is_none_or(|lane| Some(lane) != lanes[1])) {
         list.add("lane", lanes.map(|lane| lane?.name().or(lane?.id())));

@@ -27,7 +27,7 @@ pub enum FormatOp {
 
 impl FormatOp {
     /// Every id that it names.
-    pub fn ids_mut(&mut self) -> Vec<&mut String> {
+    pub(crate) fn ids_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Place(Place { selection, row_of, below, above, column_of, after, before, side: _ }) => selection
                 .ids_mut()

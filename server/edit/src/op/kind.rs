@@ -65,6 +65,19 @@ const TRIGGERS: &[(&str, Option<Kind>, &str)] = &[
     ("link", Some(Kind::LinkEventDefinition), "  ct "),
 ];
 
+/// Names that BPMN or other tools suggest for an op, kind or field, and what does that here.
+const ADVICE: &[(&str, &[&str], &str)] = &[
+    ("op", &["rename"], r#"Use `set`, with "values":{"name":…} or {"id":…}"#),
+    ("op", &["update", "edit"], "Use `set`, with `id` and `values`"),
+    ("op", &["delete"], "Use `remove`, with `ids`"),
+    ("op", &["create", "insert"], "Use `add`"),
+    ("kind", &["sequenceFlow", "messageFlow", "association", "flow"], CONNECT),
+    ("field", &["source", "target", "sourceRef", "targetRef"], CONNECT),
+    ("field", &["type"], "An element's type is its `kind`"),
+    ("field", &["attachedToRef"], "A boundary event's activity is given with `on`"),
+];
+const CONNECT: &str = "Flows and associations are made by the op `connect`, with `source` and `target`";
+
 impl KindName {
     /// The name of what `element` is, with its trigger if it has one.
     pub fn of(element: Element<'_>) -> Self {
@@ -123,7 +136,9 @@ pub(crate) fn trigger_named(name: &str) -> Result<Option<Kind>, EditError> {
 
 /// The refusal of a name that is none of `known`.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> EditError {
+    let advice = ADVICE.iter().find(|(about, names, _)| *about == what && names.contains(&name));
     let hint = match closest(name, known.clone()) {
+        _ if let Some((.., advice)) = advice => (*advice).to_owned(),
         Some(near) => format!("Did you mean `{near}`?"),
         None => format!("Use one of: {}", { known }.join(", ")),
     };

@@ -26,7 +26,13 @@ pub fn read_ops(batch: &Value) -> Result<Vec<Op>, EditError> {
     let wrapped = batch.as_object().filter(|fields| fields.keys().all(|key| key == "ops" || key == "$schema"));
     let Some(ops) = wrapped.and_then(|fields| fields.get("ops")).unwrap_or(batch).as_array() else {
         let error = EditError::usage("A batch is an array of ops, or an object with such an array as `ops`");
-        return Err(error.with_hint(r#"Put even a single op in brackets: [{"op":…}]"#));
+        let list =
+            batch.as_object().filter(|_| batch.get("op").is_none()).into_iter().flatten().find(|it| it.1.is_array());
+        return Err(error.with_hint(match list {
+            Some((key, _)) if key != "ops" => format!("Write `ops` in place of `{key}`"),
+            Some(_) => "Leave out all fields but `ops`".to_owned(),
+            None => r#"Put even a single op in brackets: [{"op":…}]"#.to_owned(),
+        }));
     };
     if ops.len() > MAX_OPS {
         let error = EditError::usage(format!("The batch has {} ops, and the limit is {MAX_OPS}", ops.len()));
@@ -173,7 +179,10 @@ mod tests {
     fn a_refusal_names_the_field() {
         let refusals = [
             json!({ "op": "add" }),
+            json!({ "operations": [] }),
             json!([3]),
+            json!([{ "op": "delete" }]),
+            json!([{ "op": "add", "kind": "sequenceFlow", "source": "A" }]),
             json!([{ "op": "conect" }]),
             json!([{ "op": "remove" }]),
             json!([{ "op": "remove", "ids": "A" }]),
@@ -189,7 +198,10 @@ mod tests {
         let line = |error: EditError| format!("{:?} {error}. {}\n", error.op, error.hint.as_deref().unwrap());
         expect![[r#"
             None A batch is an array of ops, or an object with such an array as `ops`. Put even a single op in brackets: [{"op":…}]
+            None A batch is an array of ops, or an object with such an array as `ops`. Write `ops` in place of `operations`
             Some(0) An op is an object that names its kind in the field `op`. Use one of: add, connect, remove, move, retype, set, ext, split, wrap, order, place, align, color, route, label, space, tidy, compact
+            Some(0) Unknown op `delete`. Use `remove`, with `ids`
+            Some(0) Unknown field `source`. Flows and associations are made by the op `connect`, with `source` and `target`
             Some(0) Unknown op `conect`. Did you mean `connect`?
             Some(0) The field `ids` is missing. Add `ids`
             Some(0) `ids` has the wrong type. Make it a list

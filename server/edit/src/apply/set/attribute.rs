@@ -1,7 +1,7 @@
 //! Keys that are attributes, BPMN's own or a vendor's.
 
 use bpmn_model::schema::{VENDOR_ATTRIBUTES, ValueType};
-use bpmn_model::{Element, Kind, Namespace, closest};
+use bpmn_model::{Element, Engine, Kind, Namespace, closest};
 use bpmn_syntax::is_nc_name;
 use itertools::Itertools;
 
@@ -56,7 +56,7 @@ pub(in crate::apply) fn namespace_of<'m>(scope: Element<'m>, prefix: &str) -> Re
     })
 }
 
-/// Refuses an attribute that its engine reads only elsewhere. One that is not known at all may be a plugin's.
+/// Refuses an attribute that its engine reads only elsewhere. In Camunda 7 an unknown one may be a plugin's.
 fn check_host(element: Element<'_>, namespace: Namespace, key: &str, local: &str) -> Result {
     if namespace == Namespace::Activiti || element.kind().vendor_attributes(namespace).any(|spec| spec.name == local) {
         return Ok(());
@@ -73,32 +73,42 @@ fn check_host(element: Element<'_>, namespace: Namespace, key: &str, local: &str
         Err(None) if !hosts.is_empty() => {
             format!("It belongs on: {}", hosts.iter().map(|host| host.words()).join(", "))
         }
-        Err(None) => match extension_for(element, namespace, local) {
-            Some(kind) => format!("Use the op `ext`, with \"type\":\"{}:{}\"", namespace.prefix(), kind.tag()),
+        Err(None) => match extension_hint(element, namespace, local) {
+            Some(hint) => hint,
+            None if namespace == Namespace::Zeebe => "Camunda 8 reads extension elements: use the op `ext`".to_owned(),
             None => return Ok(()),
         },
     };
     Err(refusal(ErrorCode::WrongHost, element, &format!("takes no attribute `{key}`"), hint))
 }
 
-/// The extension element of this name, or the one of Camunda 8 that has such an attribute.
-fn extension_for(element: Element<'_>, namespace: Namespace, local: &str) -> Option<Kind> {
-    let holds_it = |kind: &Kind| {
-        kind.namespace() == namespace
-            && kind.attribute(local).is_some()
-            && kind.hosts().iter().any(|&host| element.is(host))
+/// Leads to the extension element of this name, or to the one of Camunda 8 that has such an attribute.
+fn extension_hint(element: Element<'_>, namespace: Namespace, local: &str) -> Option<String> {
+    let named = Some(Kind::of(namespace, local.split('.').next()?)).filter(|kind| !kind.hosts().is_empty());
+    let has_it =
+        |kind: &Kind| (namespace, kind.namespace()) == (Namespace::Zeebe, namespace) && kind.attribute(local).is_some();
+    let place = |kind: Kind| match slot_for_host(element, kind.hosts()) {
+        _ if named.is_some() || kind.hosts().iter().any(|&host| element.is(host)) => Some((0, kind, String::new())),
+        Ok(slot) => Some((1, kind, format!(" and \"slot\":\"{slot}\""))),
+        Err(id) => Some((2, kind, format!(" on `{}`", id?))),
     };
-    let by_attribute = || Kind::all().find(holds_it).filter(|_| namespace == Namespace::Zeebe);
-    Some(Kind::of(namespace, local)).filter(|kind| !kind.hosts().is_empty()).or_else(by_attribute)
+    let (_, kind, place) =
+        named.into_iter().chain(Kind::all().filter(has_it)).filter_map(place).min_by_key(|it| it.0)?;
+    Some(format!("Use the op `ext`, with \"type\":\"{}:{}\"{place}", namespace.prefix(), kind.tag()))
 }
 
 fn unknown_key(element: Element<'_>, key: &str) -> EditError {
     let known = element.kind().attributes().iter().map(|spec| spec.name).chain(special_keys(element));
-    let is_camunda_key = element.kind().vendor_attributes(Namespace::Camunda).any(|spec| spec.name == key);
-    let hint = match closest(key, known.clone()) {
-        _ if is_camunda_key => format!("Did you mean `camunda:{key}`?"),
-        Some(near) => format!("Did you mean `{near}`?"),
-        None => format!("Use an attribute with a prefix, or one of: {}", { known }.join(", ")),
+    let vendor_hint = match element.model().platform().engine {
+        Some(Engine::Camunda8) => extension_hint(element, Namespace::Zeebe, key),
+        _ => {
+            let is_known = element.kind().vendor_attributes(Namespace::Camunda).any(|spec| spec.name == key);
+            is_known.then(|| format!("Did you mean `camunda:{key}`?"))
+        }
     };
+    let hint = vendor_hint.unwrap_or_else(|| match closest(key, known.clone()) {
+        Some(near) => format!("Did you mean `{near}`?"),
+        None => format!("Use a vendor's attribute with its prefix, the op `ext`, or one of: {}", { known }.join(", ")),
+    });
     refusal(ErrorCode::UnknownKey, element, &format!("has no property `{key}`"), hint)
 }

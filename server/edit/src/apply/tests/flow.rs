@@ -381,3 +381,33 @@ fn order_puts_the_named_first() {
     "#]],
     );
 }
+
+#[test]
+fn a_node_before_a_split_goes_into_its_one_way_in() {
+    check(
+        BLOCK,
+        r#"{"op":"add","kind":"task","id":"N","before":"G"}"#,
+        expect![[r#"
+        +<task id="N"/>
+        -<sequenceFlow id="F1" sourceRef="S" targetRef="G"/>
+        +<sequenceFlow id="F1" sourceRef="S" targetRef="N"/>
+        +<sequenceFlow id="Flow_NToG" sourceRef="N" targetRef="G"/>
+    "#]],
+    );
+}
+
+#[test]
+fn a_move_to_another_diagram_drops_the_lines_that_cannot_follow() {
+    check(
+        APART,
+        r#"{"op":"move","ids":["A"],"in":"Q"}"#,
+        expect![[r#"
+        -<messageFlow id="M" sourceRef="A" targetRef="Bank"/>
+        -<task id="A"/>
+        -<association id="Tie" sourceRef="A" targetRef="Stock"/>
+        +<task id="A"/>
+        Message flow `M` cannot reach the new place, and is gone
+        Association `Tie` cannot reach the new place, and is gone
+    "#]],
+    );
+}

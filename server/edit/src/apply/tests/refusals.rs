@@ -7,6 +7,7 @@ const WAITS: &str = "parallelGateway:G task:A task:B parallelGateway:J endEvent:
 const RACE: &str = "eventBasedGateway:G receiveTask:R task:A G>R>A";
 const NESTED: &str = "task:A\n<subProcess id=\"Sub\">\ntask:I\n</subProcess>";
 const THROW: &str = "<endEvent id=\"E\">\n<messageEventDefinition/>\n</endEvent>";
+const LATE: &str = "startEvent:S task:A endEvent:E task:R S>A>E B>R\n<boundaryEvent id=\"B\" attachedToRef=\"A\"/>";
 const TWO: &str = "<process id=\"P\"/>\n<process id=\"Q\"/>";
 const JOB: &str =
     "<serviceTask id=\"A\"><extensionElements><zeebe:taskDefinition type=\"a\"/></extensionElements></serviceTask>";
@@ -15,6 +16,7 @@ const JOB: &str =
 #[rustfmt::skip]
 const CASES: &[(&str, &str, &str, &str)] = &[
     ("task:Pay", r#"{"op":"remove","ids":["Pya"]}"#, "Pya", "Pay"),
+    ("task:Activity_PackItems", r#"{"op":"remove","ids":["Task_PackItems"]}"#, "Task", "Activity"),
     (LINE, r#"{"op":"add","kind":"usertsk"}"#, "usertsk", "userTask"),
     (LINE, r#"{"op":"add","kind":"boundary","on":"A"}"#, "boundary", "boundary:error"),
     (LINE, r#"{"op":"add","kind":"task","after":"A","in":"P"}"#, r#","in":"P""#, ""),
@@ -42,6 +44,12 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (RACE, r#"{"op":"remove","ids":["R"]}"#, "{", r#"{"op":"remove","ids":["F1"]},{"#),
     (BLOCK, r#"{"op":"move","ids":["G"],"before":"E"}"#, r#""G""#, r#""G","A","B","J""#),
     (BLOCK, r#"{"op":"wrap","ids":["G"]}"#, r#""G""#, r#""G","A","B","J""#),
+    (LATE, r#"{"op":"wrap","ids":["A"]}"#, "{", r#"{"op":"remove","ids":["B"]},{"#),
+    (APART, r#"{"op":"connect","source":"A","target":"Depot"}"#, "Depot", "Bank"),
+    (JOB, r#"{"op":"set","id":"A","values":{"zeebe:taskDefinition.retries":5}}"#, r#""set","id":"A","values":{"zeebe:taskDefinition."#,
+     r#""ext","id":"A","action":"add","type":"zeebe:taskDefinition","attrs":{""#),
+    (JOB, r#"{"op":"set","id":"A","values":{"retries":5}}"#, r#""set","id":"A","values""#,
+     r#""ext","id":"A","action":"add","type":"zeebe:taskDefinition","attrs""#),
     (NESTED, r#"{"op":"retype","id":"Sub","kind":"task"}"#, "{", r#"{"op":"move","ids":["I"],"in":"P"},{"#),
     (BLOCK, r#"{"op":"order","id":"G","flows":["F1"]}"#, "F1", "F5"),
     (LINE, r#"{"op":"set","id":"A","values":{"nmae":"x"}}"#, "nmae", "name"),
@@ -64,6 +72,7 @@ fn each_hint_works_when_followed() {
     };
     expect![[r#"
         E_NOT_FOUND: No element has the id `Pya`. Did you mean `Pay`?
+        E_NOT_FOUND: No element has the id `Task_PackItems`. Did you mean `Activity_PackItems`?
         E_USAGE: Unknown kind `usertsk`. Did you mean `userTask`?
         E_USAGE: `boundaryEvent` needs a trigger. Write `boundaryEvent:` and one of: message, timer, signal, conditional, error, escalation, compensate, cancel
         E_USAGE: The op has more than one placement. Give one of `after`, `before`, `flow`, `in` and `on`, or `after` with `before`
@@ -79,7 +88,7 @@ fn each_hint_works_when_followed() {
         E_NO_FLOW: Task `B` has no flow to task `C`. Connect the two first
         E_AMBIGUOUS_SCOPE: The file has several processes. Give `in`, with one of `P`, `Q`
         E_INVALID_HOST: Start event `S` is no activity, so it takes no boundary event. Name a task or sub-process of the normal flow
-        E_INVALID_PLACEMENT: `dataObject` is no part of the flow. Place it with `in`, and link it with `connect`
+        E_INVALID_PLACEMENT: `dataObject` is no part of the flow. Link it to an element with `to`, or place it with `in`
         E_INVALID_SOURCE: End event `Event_EndAfterA` ends its path, so no flow can leave it. Remove the flow `F2` first, then use "after":"A"
         E_INVALID_SOURCE: End event `E` ends its path, so no flow can leave it. Start the flow at another node, or put a node before this one with "before":"E"
         E_INVALID_TARGET: Start event `S` begins its path, so no flow can enter it. End the flow at another node, or put a node after this one with "after":"S"
@@ -91,6 +100,10 @@ fn each_hint_works_when_followed() {
         E_INVALID_BRIDGE: Task `A` would follow event-based gateway `G`, but is no catch event or receive task. Remove the flow `F1` first
         E_AMBIGUOUS_BRIDGE: Exclusive gateway `G` leads to several nodes, and a bridge can lead to only one. Name the nodes of its branches too, up to their join
         E_NOT_A_RUN: The nodes have 2 ways out, and a sub-process has one. Wrap the branches too, up to their join: `A`, `B`
+        E_NOT_A_RUN: The nodes have 2 ways out, and a sub-process has one. Remove the boundary event `B` first, and add it `on` the sub-process
+        E_CROSS_SCOPE: Pool `Depot` is in another collaboration than task `A`. Name something in a pool of the same diagram
+        E_WRONG_HOST: Service task `A` takes no attribute `zeebe:taskDefinition.retries`. Use the op `ext`, with "type":"zeebe:taskDefinition"
+        E_UNKNOWN_KEY: Service task `A` has no property `retries`. Use the op `ext`, with "type":"zeebe:taskDefinition"
         E_WOULD_DROP_CONTENT: Sub-process `Sub` has content, which `task` cannot hold. Give `force` to drop it, or first move it out with `move` and `in`
         E_WRONG_KIND: Sequence flow `F1` is not among the outgoing flows of exclusive gateway `G`. Choose from `F2`, `F5`
         E_UNKNOWN_KEY: Task `A` has no property `nmae`. Did you mean `name`?
