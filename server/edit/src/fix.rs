@@ -1,6 +1,5 @@
 //! The steps of a quick fix. They name elements by key and not by id, so they work on broken text too.
 
-use bpmn_layout::Drawing;
 use bpmn_layout::metrics::ProblemKey;
 use bpmn_model::{ElementId, Namespace, TextRange};
 use bpmn_syntax::TextEdit;
@@ -58,8 +57,6 @@ pub enum FixOp {
     Redraw,
     /// Mends one problem of the drawing, after the other steps. It is refused unless that adds no hard defect.
     Repair(ProblemKey),
-    /// Removes all shapes and edges whose elements are gone, and references to them, after the other steps.
-    PruneDiagram,
     /// Puts the children into the schema's order.
     SortChildren(ElementId),
     Declare {
@@ -98,7 +95,6 @@ fn draw(draft: &mut Draft, op: &FixOp) -> Result<(), EditError> {
     match op {
         FixOp::Redraw => diagram::redraw(draft),
         FixOp::Repair(problem) => redraw::repair(draft, problem),
-        FixOp::PruneDiagram => diagram::write(draft, &Drawing::read(draft.model())).map(drop),
         _ => Ok(()),
     }
 }
@@ -117,7 +113,7 @@ fn write(writer: &mut Writer<'_>, op: &FixOp) {
         FixOp::Insert { parent, child } => writer.insert(at(parent), child.clone(), Place::Last),
         FixOp::AddExtension { host, child } => writer.add_extension(at(host), child.clone()),
         FixOp::Move { element, parent } => writer.relocate(at(element), at(parent), Place::Last),
-        FixOp::Op(_) | FixOp::Redraw | FixOp::Repair(_) | FixOp::PruneDiagram => {}
+        FixOp::Op(_) | FixOp::Redraw | FixOp::Repair(_) => {}
         FixOp::SortChildren(element) => writer.sort_children(at(element)),
         FixOp::Declare { prefix, namespace } => writer.declare(prefix, namespace.uri()),
     }

@@ -19,7 +19,7 @@ use crate::{Draft, EditError, ErrorCode, FormatOp, diagram};
 const MOST_SPACE: f64 = 100_000.0;
 
 /// Applies one op, whose aliases are resolved. A file without a diagram is drawn first.
-pub fn apply(draft: &mut Draft, op: &FormatOp) -> Result<FormatReport, EditError> {
+pub(crate) fn apply(draft: &mut Draft, op: &FormatOp) -> Result<FormatReport, EditError> {
     let mut drawing = Drawing::read(draft.model());
     if !drawing.has_diagram() {
         diagram::redraw(draft)?;

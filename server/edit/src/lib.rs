@@ -9,7 +9,7 @@ pub mod diff;
 mod draft;
 mod error;
 mod fix;
-pub mod format;
+mod format;
 pub mod ids;
 pub mod merge;
 mod new_file;

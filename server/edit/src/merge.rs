@@ -23,7 +23,7 @@ use std::sync::Arc;
 use bpmn_model::{ElementId, Model};
 
 use crate::diff::ensure_comparable;
-use crate::{EditError, ErrorCode};
+use crate::{EditError, ErrorCode, diagram};
 use geometry::Drawings;
 use sides::Sides;
 
@@ -62,12 +62,17 @@ fn merge_changes(base: &Arc<Model>, ours: &Arc<Model>, theirs: &Arc<Model>) -> R
 
     style::copy_new_diagrams(&mut draft, &sides)?;
     let drawings = Drawings::new(&sides);
+    let are_generated = drawings.are_generated();
     if !drawings.combine(&mut draft)? {
         let moved = drawings.take_fitting_moves(&ours)?;
         draft = process::merge(&Sides::new(&base, &moved, &theirs), &moved, Side::Ours)?.0;
         style::copy_new_diagrams(&mut draft, &sides)?;
         drawings.place_the_rest(&mut draft, &moved)?;
-        notes.push("The two drawings did not fit together, so ours was adapted to their changes".to_owned());
+        let note = "The two drawings did not fit together, so ours was adapted to their changes";
+        notes.extend((!are_generated).then(|| note.to_owned()));
+    }
+    if are_generated {
+        diagram::redraw(&mut draft)?;
     }
     style::merge(&mut draft, &sides)?;
     comments::merge(&mut draft, &sides)?;

@@ -9,20 +9,21 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-pub use bpmn_layout::incremental::Hints;
+pub(crate) use bpmn_layout::incremental::Hints;
 use bpmn_layout::metrics::{self, ProblemKey};
-use bpmn_layout::{Drawing, Item, incremental};
-use bpmn_model::Model;
+use bpmn_layout::{Drawing, incremental};
+use bpmn_model::{Kind, Model};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::generated::is_generated;
 use self::report::Renames;
 pub use self::report::{FormatReport, LayoutReport, MetricsReport, Tally};
 use crate::{Draft, EditError, ErrorCode, FormatOp, diagram};
 
 /// Changes the draft's diagrams as little as it takes to show what became of `before`. A file that has
 /// a process and no diagram gets none.
-pub fn follow(draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
+pub(crate) fn follow(draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
     let (mut drawing, before) = (Drawing::read(draft.model()), Drawing::read(before));
     if drawing.has_diagram() || !lacks_diagram(&before) {
         incremental::follow(&mut drawing, &before, hints);
@@ -54,6 +55,7 @@ pub struct Redraw {
     /// The hints that a whole layout needs at the end, by the ids that elements have now.
     expanded: BTreeMap<String, bool>,
     groups: BTreeMap<String, String>,
+    has_ordered_pools: bool,
     formats: Vec<FormatReport>,
 }
 
@@ -61,18 +63,20 @@ impl Redraw {
     pub fn new(draft: &Draft, mode: Mode) -> Self {
         let drawing = Drawing::read(draft.model());
         let used = match mode {
-            Mode::Auto if !drawing.has_diagram() || generated::is_generated(&drawing) => Mode::Full,
+            Mode::Auto if !drawing.has_diagram() || is_generated(&drawing) => Mode::Full,
             Mode::Incremental if lacks_diagram(&drawing) => Mode::Full,
             Mode::Auto => Mode::Incremental,
             mode => mode,
         };
         let (renames, expanded, groups, formats) = Default::default();
-        Self { asked: mode, used, renames, expanded, groups, formats }
+        Self { asked: mode, used, renames, expanded, groups, has_ordered_pools: false, formats }
     }
 
     /// Takes in one op, which turned `before` into the draft's model.
-    pub fn follow(&mut self, draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
+    pub(crate) fn follow(&mut self, draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
         self.remember(hints);
+        let first_band = hints.order.first().and_then(|id| draft.model().by_id(id));
+        self.has_ordered_pools |= first_band.is_some_and(|band| band.is(Kind::Participant));
         if self.used == Mode::Incremental {
             return follow(draft, before, hints);
         }
@@ -82,8 +86,9 @@ impl Redraw {
     }
 
     /// Ends the semantic ops. The result is a warning, if the mode could not be kept.
-    pub fn finish(&mut self, draft: &mut Draft) -> Result<Option<String>, EditError> {
-        let is_edited = draft.text() != draft.original().text() || !self.expanded.is_empty() || !self.groups.is_empty();
+    pub(crate) fn finish(&mut self, draft: &mut Draft) -> Result<Option<String>, EditError> {
+        let has_hints = !self.expanded.is_empty() || !self.groups.is_empty() || self.has_ordered_pools;
+        let is_edited = has_hints || draft.text() != draft.original().text();
         let undrawn = match (self.asked, self.used) {
             (Mode::Auto, Mode::Incremental) if is_edited => self.left_undrawn(draft),
             _ => None,
@@ -96,7 +101,7 @@ impl Redraw {
     }
 
     /// Applies a format op whose aliases are resolved.
-    pub fn format(&mut self, draft: &mut Draft, op: &FormatOp) -> Result<(), EditError> {
+    pub(crate) fn format(&mut self, draft: &mut Draft, op: &FormatOp) -> Result<(), EditError> {
         self.formats.push(crate::format::apply(draft, op)?);
         Ok(())
     }
@@ -122,14 +127,17 @@ impl Redraw {
     fn draw_anew(&self, draft: &mut Draft) -> Result<(), EditError> {
         let mut drawing = Drawing::read(draft.model());
         let items = drawing.items_by_id();
-        let shape = |id: &String| if let Item::Shape(shape) = *items.get(id.as_str())? { Some(shape) } else { None };
+        let shape = |id: &String| items.get(id.as_str())?.shape();
         for (sub_process, &open) in self.expanded.iter().filter_map(|(id, open)| Some((shape(id)?, open))) {
             drawing[sub_process].expanded = open && drawing[sub_process].kind.is_sub_process();
         }
         for (member, group) in self.groups.iter().filter_map(|(member, group)| shape(member).zip(shape(group))) {
             drawing[member].group = Some(group);
         }
-        bpmn_layout::redraw(&mut drawing);
+        match self.has_ordered_pools {
+            true => bpmn_layout::redraw_in_order(&mut drawing),
+            false => bpmn_layout::redraw(&mut drawing),
+        }
         diagram::write(draft, &drawing).map(drop)
     }
 

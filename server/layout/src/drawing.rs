@@ -4,6 +4,7 @@
 //! is drawn several times has further records, marked `copy`. Records are never removed, so their
 //! ids stay valid: to take something out of the diagram, clear its geometry.
 
+mod calls;
 mod read;
 
 use std::ops::{Index, IndexMut};
@@ -18,7 +19,7 @@ use crate::geometry::{self, Point, Rect, Segment};
 pub struct Drawing {
     /// The file's diagrams in their order, then the planes that it could have.
     pub planes: Vec<Plane>,
-    /// The primary shapes, in document order, so each after its sub-process; then the copies.
+    /// The primary shapes, in document order; then the copies.
     pub shapes: Vec<Shape>,
     pub edges: Vec<Edge>,
 }
@@ -59,7 +60,7 @@ pub struct Shape {
     pub process: Option<ElementId>,
     /// The pool of that process, at any depth. A pool has none.
     pub pool: Option<ShapeId>,
-    /// The sub-process directly around it, expanded or not.
+    /// The sub-process directly around it, expanded or not, or the call activity that shows its process.
     pub parent: Option<ShapeId>,
     /// The innermost lane that lists it; for a lane, its parent lane. See also [`Drawing::lane_of`].
     pub lane: Option<ShapeId>,
@@ -67,7 +68,7 @@ pub struct Shape {
     pub host: Option<ShapeId>,
     /// The first group whose category value it names.
     pub group: Option<ShapeId>,
-    /// For a sub-process: whether its content is drawn inside it. Without DI it is, unless it has a diagram.
+    /// Whether an activity's content is drawn inside it. Without DI a sub-process's is, unless it has a diagram.
     pub expanded: bool,
     /// False for a vertical pool or lane.
     pub horizontal: bool,
@@ -88,8 +89,9 @@ pub struct Shape {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ShapeKind {
-    /// A participant, or a process that an exporter gave a shape.
+    /// A participant, or a process that has a shape and no participant.
     Pool,
+    /// Also the shape that some exporters give a process inside its pool, which lies around its lanes.
     Lane,
     Task,
     CallActivity,
@@ -212,7 +214,18 @@ pub struct Content {
     pub edges: Vec<EdgeId>,
 }
 
+impl Content {
+    pub(crate) fn items(&self) -> impl Iterator<Item = Item> {
+        self.shapes.iter().map(|&id| id.into()).chain(self.edges.iter().map(|&id| id.into()))
+    }
+}
+
 impl Drawing {
+    /// Every record, drawn or not: the shapes, and then the edges.
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = Item> + Clone + use<> {
+        self.shape_ids().map(Item::Shape).chain(self.edge_ids().map(Item::Edge))
+    }
+
     /// Whether anything is drawn at all.
     pub fn has_diagram(&self) -> bool {
         self.shapes.iter().any(|shape| shape.bounds.is_some() || shape.broken)
@@ -232,9 +245,7 @@ impl Drawing {
 
     /// The primary record of every element that has an id. This is how two drawings are compared.
     pub fn items_by_id(&self) -> FxHashMap<Arc<str>, Item> {
-        let shapes = self.shape_ids().filter(|&id| !self[id].copy).map(Item::Shape);
-        let edges = self.edge_ids().filter(|&id| !self[id].copy).map(Item::Edge);
-        let named = shapes.chain(edges).rev().filter(|&item| !self.id(item).is_empty());
+        let named = self.items().rev().filter(|&item| !self.copy(item) && !self.id(item).is_empty());
         named.map(|item| (self.id(item).clone(), item)).collect()
     }
 
@@ -251,18 +262,23 @@ impl Drawing {
         }
     }
 
+    /// The first plane of a collaboration, process or sub-process.
+    pub(crate) fn own_plane(&self, element: ElementId) -> Option<PlaneId> {
+        self.plane_ids().find(|&plane| self[plane].element == Some(element))
+    }
+
     /// The sub-processes around a shape, from the inside out.
     pub fn ancestors(&self, shape: ShapeId) -> impl Iterator<Item = ShapeId> + '_ {
         std::iter::successors(self[shape].parent, |&parent| self[parent].parent)
     }
 
     /// The lane that lists the shape, else its host, else a sub-process around it.
-    pub fn lane_of(&self, shape: ShapeId) -> Option<ShapeId> {
+    pub(crate) fn lane_of(&self, shape: ShapeId) -> Option<ShapeId> {
         std::iter::once(shape).chain(self[shape].host).chain(self.ancestors(shape)).find_map(|id| self[id].lane)
     }
 
     /// [`Self::lane_of`] and the lanes around that.
-    pub fn lanes_of(&self, shape: ShapeId) -> impl Iterator<Item = ShapeId> + '_ {
+    pub(crate) fn lanes_of(&self, shape: ShapeId) -> impl Iterator<Item = ShapeId> + '_ {
         std::iter::successors(self.lane_of(shape), |&lane| self[lane].lane)
     }
 
@@ -355,6 +371,9 @@ common_field!(id: Arc<str>, &);
 common_field!(name: Arc<str>, &);
 common_field!(plane: PlaneId);
 common_field!(label: Option<Rect>);
+common_field!(required: bool);
+common_field!(copy: bool);
+common_field!(broken_label: bool);
 
 impl Shape {
     /// A pool, lane or expanded sub-process.
@@ -362,9 +381,14 @@ impl Shape {
         matches!(self.kind, ShapeKind::Pool | ShapeKind::Lane) || self.is_open()
     }
 
-    /// An expanded sub-process.
+    /// An expanded sub-process, or a call activity with the called process drawn inside.
     pub fn is_open(&self) -> bool {
-        self.kind.is_sub_process() && self.expanded
+        self.kind.is_activity() && self.expanded
+    }
+
+    /// Whether it is the shape of a process itself.
+    pub fn is_process(&self) -> bool {
+        self.process == Some(self.element)
     }
 
     /// Any shape but a frame or group.
@@ -423,10 +447,27 @@ impl EdgeKind {
 }
 
 impl End {
+    pub fn item(self) -> Option<Item> {
+        match self {
+            Self::Shape(id) => Some(id.into()),
+            Self::Edge(id) => Some(id.into()),
+            Self::Loose => None,
+        }
+    }
+
     pub fn shape(self) -> Option<ShapeId> {
         match self {
             Self::Shape(id) => Some(id),
             Self::Edge(_) | Self::Loose => None,
+        }
+    }
+}
+
+impl Item {
+    pub fn shape(self) -> Option<ShapeId> {
+        match self {
+            Self::Shape(id) => Some(id),
+            Self::Edge(_) => None,
         }
     }
 }

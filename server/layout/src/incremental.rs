@@ -51,7 +51,9 @@ pub fn prune(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
 fn renamed<'a>(before: &'a Drawing, hints: &Hints) -> Cow<'a, Drawing> {
     let mut before = Cow::Borrowed(before);
     if !hints.renamed.is_empty() {
-        before.to_mut().rename(hints.renamed.iter().map(|(old, new)| (old.as_str(), new.as_str())));
+        // A removed element whose id another has taken over is no earlier version of that one.
+        let taken = hints.renamed.iter().map(|(_, new)| (new.as_str(), ""));
+        before.to_mut().rename(taken.chain(hints.renamed.iter().map(|(old, new)| (old.as_str(), new.as_str()))));
     }
     before
 }

@@ -4,11 +4,11 @@ use crate::text::{self, Block};
 use crate::{Drawing, Item, Point, Rect, ShapeKind, Size};
 
 pub const INSIDE_FONT_SIZE: f64 = 12.0;
-pub const OUTSIDE_FONT_SIZE: f64 = 11.0;
+const OUTSIDE_FONT_SIZE: f64 = 11.0;
 /// The space between a shape's border and the text in it.
-pub const PADDING: f64 = 7.0;
+pub(crate) const PADDING: f64 = 7.0;
 /// An outside label wraps at this width, unless its bounds are wider.
-pub const OUTSIDE_WIDTH: f64 = 90.0;
+const OUTSIDE_WIDTH: f64 = 90.0;
 /// The height that a modeler assumes for a label without bounds.
 const NOMINAL_HEIGHT: f64 = 20.0;
 
@@ -59,7 +59,7 @@ pub fn title(shape: &crate::Shape) -> Option<Rect> {
 
 /// The size of the bounds to state for an outside label. They are wider than usual where that
 /// keeps words whole, or a long name from becoming a tower.
-pub fn outside_size(name: &str) -> Size {
+pub(crate) fn outside_size(name: &str) -> Size {
     const MOST_LINES: usize = 3;
     let mut sizes = [0.0, 105.0, 120.0, 140.0].into_iter().map(|width| {
         let block = wrap_outside(name, width);
@@ -86,7 +86,7 @@ pub(crate) fn room(name: &str) -> (Rect, Rect) {
 }
 
 /// The rough box of an outside label's text that the `labelOnLine` metric uses.
-pub fn estimated_box(name: &str, bounds: Rect) -> Rect {
+pub(crate) fn estimated_box(name: &str, bounds: Rect) -> Rect {
     let length = (6.0 * name.trim().chars().count() as f64).max(6.0);
     let size = Size::new(length.min(OUTSIDE_WIDTH), 14.0 * (length / OUTSIDE_WIDTH).ceil());
     hanging_from(Point::new(bounds.centre().x, bounds.y), size)

@@ -21,5 +21,5 @@ pub use bands::Bands;
 pub use drawing::{Content, Drawing, Edge, EdgeId, EdgeKind, End, Item, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 pub use geometry::{Point, Rect, Segment, Side, Size};
 pub use index::SpatialIndex;
-pub use scene::{Route, Scene, Wish};
-pub use whole::redraw;
+pub use scene::{Scene, Wish};
+pub use whole::{redraw, redraw_in_order};

@@ -55,15 +55,8 @@ pub fn measure(drawing: &Drawing) -> Metrics {
     findings.finish()
 }
 
-/// Measures some shapes and edges of a plane as if there were no others, to judge a trial
-/// quickly. It leaves out `missing` and `backwardFlow`, which depend on the whole drawing.
-pub fn measure_part(drawing: &Drawing, plane: PlaneId, content: &Content) -> Metrics {
-    let mut findings = Findings::new(drawing);
-    check(&mut findings, plane, content);
-    findings.finish()
-}
-
-/// [`measure_part`] without the kinds that concern labels, for a drawing whose labels are yet to be placed.
+/// Measures some shapes and edges of a plane as if there were no others, to judge a trial quickly. It leaves out
+/// labels, which are placed last, and `missing` and `backwardFlow`, which depend on the whole drawing.
 pub(crate) fn measure_shapes_and_lines(drawing: &Drawing, plane: PlaneId, content: &Content) -> Metrics {
     let (view, mut findings) = (View::new(drawing, plane, content), Findings::new(drawing));
     shapes::check(&view, &mut findings);

@@ -11,10 +11,10 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::hazards::{BEND, BLOCKED, HOOK};
-pub use self::router::{Route, Wish};
+pub use self::router::Wish;
 use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, Segment, ShapeId, SpatialIndex, labels};
 
-/// An index of a plane. After changing an item in the drawing, call [`Scene::update`].
+/// An index of a plane. After changing an item in the drawing, call `update`.
 #[derive(Debug, Clone)]
 pub struct Scene {
     plane: PlaneId,
@@ -40,18 +40,16 @@ enum Thing {
 impl Scene {
     /// Indexes everything that is drawn on a plane.
     pub fn new(drawing: &Drawing, plane: PlaneId) -> Self {
-        let items = drawing.shape_ids().map(Item::Shape).chain(drawing.edge_ids().map(Item::Edge));
-        Self::of_items(drawing, plane, items)
+        Self::of_items(drawing, plane, drawing.items())
     }
 
     /// Indexes only `content`.
-    pub fn of(drawing: &Drawing, plane: PlaneId, content: &Content) -> Self {
-        let items = content.shapes.iter().map(|&id| id.into()).chain(content.edges.iter().map(|&id| id.into()));
-        Self::of_items(drawing, plane, items)
+    pub(crate) fn of(drawing: &Drawing, plane: PlaneId, content: &Content) -> Self {
+        Self::of_items(drawing, plane, content.items())
     }
 
     /// Takes in an item's new bounds, waypoints or label, or that it is gone from the plane.
-    pub fn update(&mut self, drawing: &Drawing, item: Item) {
+    pub(crate) fn update(&mut self, drawing: &Drawing, item: Item) {
         let version = self.versions.entry(item).or_default();
         *version += 1;
         let version = *version;
@@ -68,14 +66,14 @@ impl Scene {
     }
 
     /// Gives an edge these waypoints on this plane, and no label bounds.
-    pub fn set_waypoints(&mut self, drawing: &mut Drawing, edge: EdgeId, waypoints: Vec<Point>) {
+    pub(crate) fn set_waypoints(&mut self, drawing: &mut Drawing, edge: EdgeId, waypoints: Vec<Point>) {
         let record = &mut drawing[edge];
         (record.plane, record.waypoints, record.label) = (self.plane, waypoints, None);
         self.update(drawing, edge.into());
     }
 
     /// Moves an item's outside label to [`Self::label_spot`]. An item without one is left alone.
-    pub fn place_label(&mut self, drawing: &mut Drawing, item: Item, side: Option<crate::Side>) {
+    pub(crate) fn place_label(&mut self, drawing: &mut Drawing, item: Item, side: Option<crate::Side>) {
         if let Some(spot) = self.label_spot(drawing, item, side) {
             drawing.set_label(item, Some(spot));
             self.update(drawing, item);
@@ -83,7 +81,7 @@ impl Scene {
     }
 
     /// The shapes, frames too, whose bounds overlap `area`, in document order.
-    pub fn shapes_in(&self, area: Rect) -> Vec<ShapeId> {
+    pub(crate) fn shapes_in(&self, area: Rect) -> Vec<ShapeId> {
         self.collect(area, |thing| match thing {
             Thing::Shape(id, bounds) if bounds.overlaps(area) => Some(id),
             _ => None,
@@ -91,7 +89,7 @@ impl Scene {
     }
 
     /// The edges that run through `area`, in document order.
-    pub fn edges_in(&self, area: Rect) -> Vec<EdgeId> {
+    pub(crate) fn edges_in(&self, area: Rect) -> Vec<EdgeId> {
         self.collect(area, |thing| match thing {
             Thing::Line(id, line) => line.clipped(area).map(|_| id),
             _ => None,
@@ -99,7 +97,7 @@ impl Scene {
     }
 
     /// The owners of the labels and titles that overlap `area`.
-    pub fn labels_in(&self, area: Rect) -> Vec<Item> {
+    pub(crate) fn labels_in(&self, area: Rect) -> Vec<Item> {
         self.collect(area, |thing| match thing {
             Thing::Text(owner, bounds) if bounds.overlaps(area) => Some(owner),
             _ => None,

@@ -5,26 +5,26 @@ use crate::{ShapeKind, Size, labels, text};
 pub const TASK: Size = Size::new(100.0, 80.0);
 pub const EVENT: Size = Size::new(36.0, 36.0);
 pub const GATEWAY: Size = Size::new(50.0, 50.0);
-pub const DATA_OBJECT: Size = Size::new(36.0, 50.0);
-pub const DATA_STORE: Size = Size::new(50.0, 50.0);
-pub const SMALLEST_SUB_PROCESS: Size = Size::new(200.0, 120.0);
-pub const EMPTY_SUB_PROCESS: Size = Size::new(350.0, 200.0);
+const DATA_OBJECT: Size = Size::new(36.0, 50.0);
+const DATA_STORE: Size = Size::new(50.0, 50.0);
+pub(crate) const SMALLEST_SUB_PROCESS: Size = Size::new(200.0, 120.0);
+pub(crate) const EMPTY_SUB_PROCESS: Size = Size::new(350.0, 200.0);
 
 /// Between a frame's border and its content.
-pub const PADDING: f64 = 30.0;
+pub(crate) const PADDING: f64 = 30.0;
 /// The strip of a pool or lane that holds its name.
 pub const HEADER: f64 = 30.0;
-pub const EMPTY_LANE_HEIGHT: f64 = 120.0;
-pub const BLACK_BOX_HEIGHT: f64 = 60.0;
-pub const POOL_GAP: f64 = 80.0;
+pub(crate) const EMPTY_LANE_HEIGHT: f64 = 120.0;
+pub(crate) const BLACK_BOX_HEIGHT: f64 = 60.0;
+pub(crate) const POOL_GAP: f64 = 80.0;
 /// Between the origin and a whole new drawing.
 pub const MARGIN: f64 = 80.0;
 /// Between columns, and between rows.
 pub const GAP: f64 = 60.0;
 /// Between a loop line and what it passes.
-pub const LOOP_GAP: f64 = 30.0;
+pub(crate) const LOOP_GAP: f64 = 30.0;
 /// Between a group's border and its members; twice as much on top.
-pub const GROUP_PADDING: f64 = 20.0;
+pub(crate) const GROUP_PADDING: f64 = 20.0;
 
 /// The size of a new shape that has no content; an annotation's fits its text.
 pub fn standard(kind: ShapeKind, name: &str) -> Size {
@@ -65,12 +65,12 @@ pub(crate) fn for_whole_words(name: &str, size: Size) -> Size {
 }
 
 /// The padding at the top of an expanded sub-process of this width.
-pub fn title_padding(name: &str, width: f64) -> f64 {
+pub(crate) fn title_padding(name: &str, width: f64) -> f64 {
     (text_height(name, width) + labels::PADDING + 15.0).ceil().max(45.0)
 }
 
 /// The height of inside text in a shape of this width.
-pub fn text_height(name: &str, width: f64) -> f64 {
+pub(crate) fn text_height(name: &str, width: f64) -> f64 {
     text::wrap(name, labels::INSIDE_FONT_SIZE, width - 2.0 * labels::PADDING).size().height
 }
 

@@ -33,7 +33,7 @@ impl Block {
     }
 
     /// Whether a word of `text`, which this block was wrapped from, had to be cut.
-    pub fn cuts_a_word(&self, text: &str) -> bool {
+    pub(crate) fn cuts_a_word(&self, text: &str) -> bool {
         let words = |text: &str| {
             text.split(|c: char| c.is_whitespace() || c == '-' || c == SOFT_HYPHEN)
                 .filter(|word| !word.is_empty())

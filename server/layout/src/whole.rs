@@ -1,6 +1,6 @@
 //! Draws everything anew.
 //!
-//! Each plane is a [`Sheet`]: a graph of nodes without cycles, in scopes and lanes. A [`Plan`] holds
+//! Each plane is a [`Sheet`]: a graph of nodes without cycles, in scopes and lanes. A [`plan`] holds
 //! the few free choices, such as which side a branch takes. From both follow the columns, the
 //! chains of nodes that share a row, the rows, and a plain sketch of each flow. The search changes
 //! the plan while that lowers the sketch's cost. Only the best is routed in full and labelled.
@@ -24,13 +24,28 @@ mod tests;
 
 use rustc_hash::FxHashMap;
 
-use self::plan::Plan;
 use self::sheet::Sheet;
-use crate::{Content, Drawing, EdgeId, EdgeKind, End, PlaneId, ShapeId, ShapeKind};
+use crate::{Content, Drawing, EdgeId, EdgeKind, End, PlaneId, ShapeKind};
 
 /// Gives every element a new place on the plane where it belongs. Which sub-processes are
 /// expanded, and what is in each group, is kept. A further diagram of the same thing is left alone.
 pub fn redraw(drawing: &mut Drawing) {
+    draw(drawing, PoolOrder::Free);
+}
+
+/// [`redraw`] with the pools in the order of the file, however the message flows fare.
+pub fn redraw_in_order(drawing: &mut Drawing) {
+    draw(drawing, PoolOrder::Declared);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PoolOrder {
+    Free,
+    Declared,
+}
+
+fn draw(drawing: &mut Drawing, order: PoolOrder) {
+    drawing.close_calls();
     let groups = groups::members(drawing);
     let contents = clear(drawing);
     for (plane, content) in drawing.plane_ids().zip(contents) {
@@ -38,7 +53,7 @@ pub fn redraw(drawing: &mut Drawing) {
             continue;
         }
         let sheet = Sheet::new(drawing, plane, &content);
-        let plan: Plan = search::best_plan(drawing, &sheet);
+        let plan = search::best_plan(drawing, &sheet, order);
         finish::draw(drawing, &sheet, &plan, &groups);
     }
 }
@@ -82,10 +97,8 @@ fn homes(drawing: &mut Drawing) -> Vec<Option<PlaneId>> {
     let mut planes: FxHashMap<_, _> =
         drawing.plane_ids().rev().filter_map(|id| Some((drawing[id].element?, id))).collect();
     let mut has_content = vec![false; drawing.shapes.len()];
-    let mut pooled = FxHashMap::<_, ShapeId>::default();
     for id in drawing.shape_ids().filter(|&id| !drawing[id].copy) {
         drawing[id].parent.into_iter().for_each(|parent| has_content[parent.index()] = true);
-        pooled.extend(drawing[id].process.zip(drawing[id].pool));
     }
     // A process without a pool joins the collaboration that exchanges messages with it.
     for edge in drawing.edges.iter().rev().filter(|edge| edge.kind == EdgeKind::Message) {
@@ -100,11 +113,8 @@ fn homes(drawing: &mut Drawing) -> Vec<Option<PlaneId>> {
             drawing[id].expanded = false;
         }
         let shape = &drawing[id];
-        let is_spare_pool = shape.kind == ShapeKind::Pool
-            && shape.process == Some(shape.element)
-            && pooled.get(&shape.element).is_some_and(|&pool| pool != id);
         homes.push(match shape.parent {
-            _ if shape.copy || is_spare_pool => None,
+            _ if shape.copy || (shape.is_process() && shape.kind == ShapeKind::Lane) => None,
             Some(parent) if drawing[parent].expanded => homes.get(parent.index()).copied().flatten(),
             Some(parent) => planes.get(&drawing[parent].element).copied(),
             None => planes.get(&drawing[shape.pool.unwrap_or(id)].container).copied(),

@@ -10,22 +10,16 @@ use crate::xml::{NewElement, Place};
 impl<'m> Scribe<'_, 'm> {
     pub(super) fn update(&mut self, item: Item, di: Element<'m>) {
         let drawing = self.drawing;
-        let broken_label = match item {
-            Item::Shape(id) => {
-                self.update_shape(&drawing[id], di);
-                drawing[id].broken_label
-            }
-            Item::Edge(id) => {
-                self.update_edge(&drawing[id], di);
-                drawing[id].broken_label
-            }
-        };
+        match item {
+            Item::Shape(id) => self.update_shape(&drawing[id], di),
+            Item::Edge(id) => self.update_edge(&drawing[id], di),
+        }
         match (drawing.label(item), di.child(Kind::Label)) {
             (Some(bounds), Some(label)) => drop(self.set_bounds(label, bounds)),
             (Some(bounds), None) => {
                 self.writer.insert(di, NewElement::new(Kind::Label).child(new_bounds(bounds)), Place::Last)
             }
-            (None, Some(label)) if !broken_label => self.clear_label(label),
+            (None, Some(label)) if !drawing.broken_label(item) => self.clear_label(label),
             (None, _) => {}
         }
     }
@@ -56,12 +50,7 @@ impl<'m> Scribe<'_, 'm> {
 
     /// Some exporters name the DI of an edge's ends too.
     fn repoint(&mut self, di: Element<'m>, name: &str, end: End) {
-        let item = match end {
-            End::Shape(id) => Some(Item::Shape(id)),
-            End::Edge(id) => Some(Item::Edge(id)),
-            End::Loose => None,
-        };
-        match item.filter(|&item| self.drawing.extent(item).is_some()).and_then(|item| self.di(item)) {
+        match end.item().filter(|&item| self.drawing.extent(item).is_some()).and_then(|item| self.di(item)) {
             Some(end) if di.target(name) == Some(end) => {}
             Some(end) if let Some(id) = end.id() => self.writer.set_attribute(di, name, id),
             _ => self.writer.remove_attribute(di, name),

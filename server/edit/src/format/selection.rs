@@ -17,8 +17,7 @@ pub(super) struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(model: &'a Model, drawing: &'a Drawing) -> Self {
-        let items = drawing.shape_ids().map(Item::Shape).chain(drawing.edge_ids().map(Item::Edge));
-        let drawn = items.rev().filter(|&item| drawing.extent(item).is_some());
+        let drawn = drawing.items().rev().filter(|&item| drawing.extent(item).is_some());
         Self { model, drawing, drawn: drawn.map(|item| (drawing.element(item), item)).collect() }
     }
 
@@ -42,7 +41,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn drawn_shape(&self, element: Element<'_>) -> Option<ShapeId> {
-        self.drawn.get(&element.key()).copied().and_then(as_shape)
+        self.drawn.get(&element.key()).copied().and_then(Item::shape)
     }
 
     /// What is named, and then what the selectors add.
@@ -56,7 +55,7 @@ impl<'a> Resolver<'a> {
         let named = selection.ids.iter().map(|id| self.shape(id)).collect::<Result<Vec<_>, _>>()?;
         self.at_least_one(
             selection,
-            named.into_iter().chain(self.selected(selection)?.into_iter().filter_map(as_shape)),
+            named.into_iter().chain(self.selected(selection)?.into_iter().filter_map(Item::shape)),
         )
     }
 
@@ -157,8 +156,4 @@ impl<'a> Resolver<'a> {
 
 fn wrong_kind(element: Element<'_>, why: &str) -> EditError {
     EditError::new(ErrorCode::WrongKind, format!("{} {why}", element.title())).about(element)
-}
-
-fn as_shape(item: Item) -> Option<ShapeId> {
-    if let Item::Shape(shape) = item { Some(shape) } else { None }
 }

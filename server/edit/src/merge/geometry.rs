@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sides::Sides;
 use super::tidy::reordered_by_them;
-use crate::redraw::{Hints, follow};
+use crate::redraw::{Hints, follow, is_generated};
 use crate::{Draft, EditError, diagram};
 use sheet::{Pose, Sheet, View};
 
@@ -40,6 +40,11 @@ impl<'a, 'm> Drawings<'a, 'm> {
             .map(|problem| problem.key())
             .collect();
         Self { sides, sheets, known }
+    }
+
+    /// Whether both sides have the drawing that `layout` makes, so that nobody's work is lost by drawing anew.
+    pub(super) fn are_generated(&self) -> bool {
+        self.sheets[1..].iter().all(|sheet| sheet.drawing.has_diagram() && is_generated(&sheet.drawing))
     }
 
     /// Takes over all their geometry, or else returns false and changes nothing.

@@ -6,7 +6,7 @@ use bpmn_layout::{Drawing, Point, Rect, sizes};
 const TOLERANCE: f64 = 2.0;
 
 /// Whether drawing everything anew gives this drawing again, so that nobody's work is lost by it.
-pub(super) fn is_generated(drawing: &Drawing) -> bool {
+pub(crate) fn is_generated(drawing: &Drawing) -> bool {
     if !looks_generated(drawing) {
         return false;
     }

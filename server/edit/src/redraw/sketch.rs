@@ -69,7 +69,6 @@ pub(crate) fn changes(draft: &Draft) -> String {
 fn lines(drawing: &Drawing) -> Vec<String> {
     let point = |point: Point| format!("{},{}", point.x, point.y);
     let end = |end: End| end.shape().map_or("?", |shape| &drawing[shape].id);
-    let items = drawing.shape_ids().map(Item::Shape).chain(drawing.edge_ids().map(Item::Edge));
     let line = |item: Item| {
         let extent = drawing.extent(item)?;
         let geometry = match item {
@@ -91,7 +90,7 @@ fn lines(drawing: &Drawing) -> Vec<String> {
         let label = drawing.label(item).map_or(String::new(), |label| format!(" label {}", point(label.origin())));
         Some(format!("{geometry}{label}{plane}\n"))
     };
-    items.filter_map(line).collect()
+    drawing.items().filter_map(line).collect()
 }
 
 fn pair(word: &str, separator: char) -> Option<(f64, f64)> {

@@ -1,5 +1,6 @@
 mod bands;
 mod changing;
+mod exports;
 mod merging;
 mod modes;
 mod placing;

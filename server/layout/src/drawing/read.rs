@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use bpmn_model::{Bounds, Element, ElementId, Kind, Model, SequenceFlow};
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls;
 use super::{Drawing, Edge, EdgeId, EdgeKind, End, Item, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 use crate::{Point, Rect};
 
@@ -18,6 +20,7 @@ impl Drawing {
         reader.geometry();
         reader.homes();
         reader.relate_within_planes();
+        calls::open(model, &mut reader.drawing);
         reader.drawing
     }
 }
@@ -193,8 +196,7 @@ impl<'m> Reader<'m> {
 
     fn relations(&mut self) {
         let pools = self.pools();
-        let has_pools = self.model.all(Kind::Participant).len() > 0;
-        let first_process = self.model.all(Kind::Process).next().map(Element::key);
+        let shown = self.shown_processes();
         let mut groups = FxHashMap::default();
         for group in self.model.all(Kind::Group).rev() {
             groups.extend(group.target("categoryValueRef").zip(self.shape(Some(group))));
@@ -216,7 +218,7 @@ impl<'m> Reader<'m> {
                 shape.group = element.targets(Kind::CategoryValueRef).find_map(|value| groups.get(&value).copied());
             }
             shape.pool = process.and_then(|process| pools.get(&process).copied()).filter(|_| kind != ShapeKind::Pool);
-            let counted = process.is_none() || if has_pools { shape.pool.is_some() } else { process == first_process };
+            let counted = process.is_none_or(|process| shape.pool.is_some() || shown.contains(&process));
             shape.required = match element.kind() {
                 Kind::Participant => true,
                 Kind::DataObjectReference | Kind::DataStoreReference | Kind::TextAnnotation => counted,
@@ -237,14 +239,19 @@ impl<'m> Reader<'m> {
         }
     }
 
-    /// The pool of each process: a participant rather than its own shape, a drawn one, and then the first.
+    /// The processes that are to be drawn whole even without a pool: those drawn in part, and the first of a file without pools.
+    fn shown_processes(&self) -> FxHashSet<ElementId> {
+        let nodes = self.depictions.iter().filter(|(.., element)| element.is(Kind::FlowNode));
+        let drawn = nodes.filter_map(|&(.., node)| self.drawing[self.shape(Some(node))?].process);
+        let first = self.model.all(Kind::Process).next().filter(|_| self.model.all(Kind::Participant).len() == 0);
+        drawn.dedup().chain(first.map(Element::key)).collect()
+    }
+
+    /// The pool of each process: a drawn one, and then the first.
     fn pools(&self) -> FxHashMap<ElementId, ShapeId> {
         let mut pools: Vec<_> =
             self.drawing.shape_ids().filter(|&id| self.drawing[id].kind == ShapeKind::Pool).collect();
-        pools.sort_by_cached_key(|&id| {
-            let element = self.model.element(self.drawing[id].element);
-            (element.is(Kind::Process), element.shape().is_none())
-        });
+        pools.sort_by_cached_key(|&id| self.model.element(self.drawing[id].element).shape().is_none());
         pools.into_iter().rev().filter_map(|id| Some((self.drawing[id].process?, id))).collect()
     }
 
@@ -365,11 +372,7 @@ impl<'m> Reader<'m> {
             return;
         }
         let local = |drawing: &Drawing, plane: PlaneId, end: End| {
-            let item = match end {
-                End::Shape(id) => Item::Shape(id),
-                End::Edge(id) => Item::Edge(id),
-                End::Loose => return end,
-            };
+            let Some(item) = end.item() else { return end };
             match self.copies.get(&(plane, drawing.element(item))).filter(|_| drawing.plane(item) != plane) {
                 Some(&Item::Shape(id)) => End::Shape(id),
                 Some(&Item::Edge(id)) => End::Edge(id),
@@ -399,6 +402,7 @@ fn container(element: Element<'_>) -> Element<'_> {
 
 fn shape_kind(element: Element<'_>) -> ShapeKind {
     match element.kind() {
+        Kind::Process if element.pool().is_some() => ShapeKind::Lane,
         Kind::Participant | Kind::Process => ShapeKind::Pool,
         Kind::Lane => ShapeKind::Lane,
         Kind::CallActivity => ShapeKind::CallActivity,

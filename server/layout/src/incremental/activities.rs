@@ -5,7 +5,7 @@ use super::canvas::Canvas;
 use super::parcel::Parcel;
 use super::room::LEAST_GAP;
 use crate::sizes::{self, MARGIN, PADDING};
-use crate::{PlaneId, Point, Rect, ShapeId, ShapeKind, Side, Size};
+use crate::{Point, Rect, ShapeId, ShapeKind, Side, Size};
 
 impl Canvas {
     /// Grows an activity or annotation about its centre until its text fits.
@@ -44,7 +44,7 @@ impl Canvas {
     /// Opens a sub-process where it stands, with the content of its own diagram.
     pub(crate) fn expand(&mut self, sub_process: ShapeId) {
         let Some(seed) = self.at(sub_process) else { return };
-        let own = self.own_plane(sub_process);
+        let own = self.own_plane(self[sub_process].element);
         let content: Vec<_> = self.shape_ids().filter(|&id| Some(self[id].plane) == own && !self[id].copy).collect();
         let parcel = own.map(|plane| self.lift_exactly(plane, &content)).unwrap_or_default();
         self[sub_process].expanded = true;
@@ -55,6 +55,15 @@ impl Canvas {
         let frame = self.frame_around(sub_process, &parcel).unwrap_or(empty);
         let by = Point::new(seed.x - frame.x, seed.centre().y - frame.centre().y);
         self.inflate(sub_process, &parcel, frame, by);
+    }
+
+    /// What a new sub-process could only reach by growing across lanes, unless that is all of its nodes.
+    pub(crate) fn children_in_other_lanes(&self, sub_process: ShapeId) -> Vec<ShapeId> {
+        let Some(lane) = self[sub_process].lane.and_then(|lane| self.at(lane)) else { return Vec::new() };
+        let children = self.drawn().filter(|&(id, _)| self[id].parent == Some(sub_process) && self[id].host.is_none());
+        let (near, far): (Vec<_>, Vec<_>) = children.partition(|(_, bounds)| Axis::Y.spans(lane, bounds.centre().y));
+        let keeps_a_node = near.iter().any(|&(id, _)| self[id].kind.is_flow_node());
+        far.into_iter().filter(|_| keeps_a_node).map(|(id, _)| id).collect()
     }
 
     /// Draws a new sub-process around the nodes that were put into it.
@@ -81,7 +90,7 @@ impl Canvas {
         let inner: Vec<_> = inner.into_iter().filter(|&id| self[id].plane == self.plane).collect();
         let parcel = self.lift_exactly(self.plane, &inner);
         self[shape].expanded = false;
-        if let Some(plane) = self.own_plane(shape) {
+        if let Some(plane) = self.own_plane(self[shape].element).filter(|_| self[shape].kind.is_sub_process()) {
             let corner = parcel.extent().unwrap_or_default().origin();
             inner.iter().for_each(|&id| self[id].plane = plane);
             self.put_on(plane, &parcel, (Point::new(2.0 * MARGIN, MARGIN) - corner).rounded());
@@ -99,10 +108,6 @@ impl Canvas {
         self.setting.clone().links.edges(shape).for_each(|edge| self.pend_if_drawn(edge));
         self.reseat_events(events);
         self.close_gap(shape, new.right(), old.right() - new.right(), usize::MAX);
-    }
-
-    pub(crate) fn own_plane(&self, sub_process: ShapeId) -> Option<PlaneId> {
-        self.plane_ids().find(|&plane| self[plane].sub_process == Some(sub_process) && !self[plane].copy)
     }
 
     /// The bounds that a sub-process needs for its content and title, where the content is now.

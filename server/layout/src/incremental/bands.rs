@@ -1,6 +1,6 @@
 //! Pools and lanes: new ones, removed ones, and their order. Lanes always tile what holds them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::axis::{Axis, greatest, least, lowest_by};
 use super::canvas::Canvas;
@@ -8,7 +8,7 @@ use super::region::Region;
 use super::room::LEAST_GAP;
 use super::sweep::Sweep;
 use crate::sizes::{BLACK_BOX_HEIGHT, EMPTY_LANE_HEIGHT, HEADER, MARGIN, PADDING, POOL_GAP};
-use crate::{Item, Point, Rect, ShapeId, ShapeKind};
+use crate::{Item, Point, Rect, Shape, ShapeId, ShapeKind};
 
 const EMPTY_POOL: Rect = Rect::new(2.0 * MARGIN, MARGIN, 600.0, 250.0);
 
@@ -16,7 +16,7 @@ impl Canvas {
     /// Draws a pool around its process if that is on this plane, else under everything.
     pub(crate) fn draw_pool(&mut self, pool: ShapeId) {
         self[pool].horizontal = true;
-        let own: Vec<_> = self.drawn().map(|(id, _)| id).filter(|&id| self[id].pool == Some(pool)).collect();
+        let own = self.content_of(|shape| shape.pool == Some(pool));
         let lanes = own.iter().filter(|&&id| self[id].kind == ShapeKind::Lane && self[id].parent.is_none());
         let lanes = Rect::around(lanes.filter_map(|&lane| self.at(lane)));
         let Some(content) = self.extent_of(&own) else {
@@ -25,15 +25,27 @@ impl Canvas {
             return self.draw(pool, bounds);
         };
         let body = lanes.map_or_else(|| content.grown(PADDING).rounded(), |lanes| lanes.union(content));
+        self.draw_around(pool, body, &own);
+    }
+
+    /// Draws a pool or lane with this body around `content`. If that would take in strangers, both go under everything.
+    fn draw_around(&mut self, band: ShapeId, body: Rect, content: &[ShapeId]) {
         let bounds = Axis::X.widened(body, HEADER, 0.0);
+        let own: FxHashSet<_> = content.iter().copied().collect();
         let is_foreign = |id: ShapeId| self[id].process.is_some() || self[id].kind == ShapeKind::Pool;
-        if !self.drawn().any(|(id, theirs)| self[id].pool != Some(pool) && is_foreign(id) && theirs.overlaps(bounds)) {
-            return self.draw(pool, bounds);
+        if !self.drawn().any(|(id, theirs)| !own.contains(&id) && is_foreign(id) && theirs.overlaps(bounds)) {
+            return self.draw(band, bounds);
         }
-        let parcel = self.lift_exactly(self.plane, &own);
+        let parcel = self.lift_exactly(self.plane, content);
         let by = (self.next_pool_place().origin() - bounds.origin()).rounded();
-        self.draw(pool, bounds.moved(by));
+        self.draw(band, bounds.moved(by));
         self.put(&parcel, by);
+    }
+
+    /// The drawn shapes that are wanted, with all that is in them.
+    fn content_of(&self, is_wanted: impl Fn(&Shape) -> bool) -> Vec<ShapeId> {
+        let is_part = |&id: &ShapeId| self.ancestors(id).chain([id]).any(|holder| is_wanted(&self[holder]));
+        self.drawn().map(|(id, _)| id).filter(is_part).collect()
     }
 
     /// Fetches a pool's process from the diagram that it had to itself, to under everything on this one.
@@ -57,7 +69,7 @@ impl Canvas {
     pub(crate) fn draw_lane(&mut self, lane: ShapeId) {
         self[lane].horizontal = true;
         let (holder, outer) = (self.holder(lane), self[lane].lane.filter(|&outer| self.at(outer).is_some()));
-        let siblings: Vec<_> = self.lanes_in(holder).filter(|&(other, _)| self[other].lane == outer).collect();
+        let siblings: Vec<_> = self.lanes_for(lane, holder).filter(|&(other, _)| self[other].lane == outer).collect();
         let earlier = siblings.iter().filter(|&&(other, _)| other < lane);
         let border = greatest(earlier.map(|it| it.1.bottom()));
         if let Some(&(last, bounds)) =
@@ -72,10 +84,14 @@ impl Canvas {
             return self.draw(lane, Rect { y, height, ..bounds });
         }
         let Some(frame) = outer.or(holder) else {
-            let own: Vec<_> =
-                self.drawn().map(|(id, _)| id).filter(|&id| self[id].process == self[lane].process).collect();
-            let around = self.extent_of(&own).map(|it| Axis::X.widened(it.grown(PADDING).rounded(), HEADER, 0.0));
-            return self.draw(lane, around.unwrap_or(Rect { height: EMPTY_LANE_HEIGHT, ..EMPTY_POOL }));
+            let own = self.content_of(|shape| shape.process == self[lane].process);
+            return match self.extent_of(&own) {
+                Some(content) => self.draw_around(lane, content.grown(PADDING).rounded(), &own),
+                None => {
+                    let bounds = Rect { height: EMPTY_LANE_HEIGHT, ..self.next_pool_place() };
+                    self.draw(lane, bounds);
+                }
+            };
         };
         let indent = if self[frame].is_open() { 0.0 } else { HEADER };
         self.clear_header(Region { holder, lane: outer }, frame, indent + HEADER);

@@ -12,7 +12,7 @@ use super::habits::{Habits, runs_down};
 use super::labelling;
 use super::links::Links;
 use crate::metrics::{self, Problem, ProblemKey};
-use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, ShapeId, Side, Size, Wish};
+use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, ShapeId, ShapeKind, Side, Size, Wish};
 
 /// What all trials of an edit may look at in total, in shapes. Beyond it, the first choice is taken.
 const EFFORT: usize = 60_000;
@@ -73,6 +73,8 @@ impl Easel {
         let turned = runs_down(drawing, plane, focus.map(|id| &drawing[id]));
         let unstated = labelling::state_defaults(drawing, plane);
         turn(drawing, turned);
+        let misflagged = misflagged_bands(drawing, plane, focus);
+        misflagged.iter().for_each(|&band| drawing[band].horizontal = true);
         let (links, habits) = (Links::new(drawing), Habits::of(drawing, plane));
         let mut canvas = Canvas {
             setting: Rc::new(Setting { links, habits, turned, keep_sizes, start: drawing.clone(), known }),
@@ -86,6 +88,7 @@ impl Easel {
         canvas.settle();
         canvas.stay_positive();
         *drawing = canvas.drawing;
+        misflagged.iter().for_each(|&band| drawing[band].horizontal = false);
         turn(drawing, turned);
         let mut start = Rc::try_unwrap(canvas.setting).map_or_else(|shared| shared.start.clone(), |own| own.start);
         turn(&mut start, turned);
@@ -164,17 +167,14 @@ impl Canvas {
     /// BPMN DI wants positive coordinates, and some viewers cut off the rest.
     fn stay_positive(&mut self) {
         let corner = |drawing: &Drawing| {
-            let shapes = drawing.shape_ids().map(Item::Shape);
-            let items = shapes.chain(drawing.edge_ids().map(Item::Edge)).filter(|&it| drawing.plane(it) == self.plane);
+            let items = drawing.items().filter(|&it| drawing.plane(it) == self.plane);
             Rect::around(items.filter_map(|item| drawing.extent(item))).map_or(Point::default(), Rect::origin)
         };
         let (old, new) = (corner(&self.setting.start), corner(&self.drawing));
         let back = |old: f64, new: f64| if new < 0.0 && old >= 0.0 { (old.min(20.0) - new).ceil() } else { 0.0 };
         let by = Point::new(back(old.x, new.x), back(old.y, new.y));
         if by != Point::default() {
-            let Content { shapes, edges } = self.content();
-            let items = shapes.into_iter().map(Item::Shape).chain(edges.into_iter().map(Item::Edge));
-            items.for_each(|item| self.translate(item, by));
+            self.content().items().for_each(|item| self.translate(item, by));
         }
     }
 }
@@ -191,6 +191,16 @@ impl DerefMut for Canvas {
     fn deref_mut(&mut self) -> &mut Drawing {
         &mut self.drawing
     }
+}
+
+/// The pool and lanes of `focus` if, on a canvas where flow runs to the right, their DI says that it runs down.
+fn misflagged_bands(drawing: &Drawing, plane: PlaneId, focus: Option<ShapeId>) -> Vec<ShapeId> {
+    let process = focus.and_then(|focus| drawing[focus].process);
+    let is_misflagged = |&id: &ShapeId| {
+        let is_band = matches!(drawing[id].kind, ShapeKind::Pool | ShapeKind::Lane) && drawing[id].process == process;
+        is_band && !drawing[id].horizontal && drawing.bounds_on(id, plane).is_some()
+    };
+    drawing.shape_ids().filter(is_misflagged).collect()
 }
 
 /// Swaps the axes of every plane, so that content may change planes while it is turned.

@@ -28,18 +28,12 @@ impl<'a> Comparison<'a> {
     }
 
     pub(super) fn earlier_shape(&self, after: &Drawing, shape: ShapeId) -> Option<&'a Shape> {
-        match self.earlier(after, shape.into())? {
-            Item::Shape(old) => Some(&self.before[old]),
-            Item::Edge(_) => None,
-        }
+        Some(&self.before[self.earlier(after, shape.into())?.shape()?])
     }
 
     /// The shape of the later drawing with this id.
     pub(super) fn shape(&self, id: &str) -> Option<ShapeId> {
-        match *self.new.get(id)? {
-            Item::Shape(shape) => Some(shape),
-            Item::Edge(_) => None,
-        }
+        self.new.get(id)?.shape()
     }
 
     /// What a shape of the earlier drawing is in the later one.
@@ -66,7 +60,7 @@ impl<'a> Comparison<'a> {
             let is_due = match self.earlier(after, id.into()) {
                 None => edge.waypoints.is_empty() && !edge.id.is_empty() && edge.kind != EdgeKind::Other,
                 Some(old) => {
-                    self.is_rewired(after, id) || (edge.required && !is_required(self.before, old) && edge.di.is_none())
+                    self.is_rewired(after, id) || (edge.required && !self.before.required(old) && edge.di.is_none())
                 }
             };
             is_due && !edge.copy && edge.source != End::Loose && edge.target != End::Loose
@@ -96,19 +90,8 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn is_required(drawing: &Drawing, item: Item) -> bool {
-    match item {
-        Item::Shape(id) => drawing[id].required,
-        Item::Edge(id) => drawing[id].required,
-    }
-}
-
 fn end_ids(drawing: &Drawing, edge: EdgeId) -> [Option<&Arc<str>>; 2] {
-    [drawing[edge].source, drawing[edge].target].map(|end| match end {
-        End::Shape(id) => Some(&drawing[id].id),
-        End::Edge(id) => Some(&drawing[id].id),
-        End::Loose => None,
-    })
+    [drawing[edge].source, drawing[edge].target].map(|end| Some(drawing.id(end.item()?)))
 }
 
 /// Where sequence flows ran that no longer do. New nodes go onto these lines, and new flows follow them.

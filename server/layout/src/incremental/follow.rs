@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Easel, Known};
 use super::change::{Comparison, Traces};
 use super::parcel::Parcel;
 use super::{Hints, labelling, order};
-use crate::{Drawing, EdgeId, EdgeKind, Item, PlaneId, Rect, ShapeId, ShapeKind, Wish, sizes};
+use crate::{Drawing, EdgeId, EdgeKind, Item, PlaneId, Rect, Shape, ShapeId, ShapeKind, Wish, sizes};
 
 /// Data or a note that is first tied to an element further away than this is fetched to it.
 const NEAR: f64 = 150.0;
@@ -42,6 +42,7 @@ pub(super) struct Follower<'a, K> {
 pub(super) fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     let comparison = Comparison::new(before, drawing);
     super::planes::adopt(drawing, &comparison);
+    keep_closed(drawing, &comparison);
     let displaced = displaced(drawing, &comparison, hints);
     let traces = comparison.traces(drawing, &displaced);
     let edges = comparison.open_edges(drawing, &traces);
@@ -60,6 +61,20 @@ pub(super) fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     follower.reframe(drawing);
     follower.send_off(drawing);
     follower.fill(drawing);
+}
+
+/// A sub-process whose DI does not say that it is collapsed reads as expanded once it gets a node from its own plane.
+fn keep_closed(drawing: &mut Drawing, comparison: &Comparison<'_>) {
+    for id in drawing.shape_ids() {
+        let shape = &drawing[id];
+        let was_closed = |old: &Shape| !old.expanded && old.bounds.is_some() && old.bounds == shape.bounds;
+        let is_open = shape.kind.is_sub_process() && shape.expanded && !shape.copy;
+        if is_open
+            && comparison.earlier_shape(drawing, id).is_some_and(|old| old.kind.is_sub_process() && was_closed(old))
+        {
+            drawing[id].expanded = false;
+        }
+    }
 }
 
 /// The drawn nodes that cannot stay where they are.
@@ -89,8 +104,7 @@ fn is_wrapper(drawing: &Drawing, comparison: &Comparison<'_>, shape: ShapeId) ->
 
 impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
     fn refit_labels(&mut self, drawing: &mut Drawing) {
-        let items = drawing.shape_ids().map(Item::Shape).chain(drawing.edge_ids().map(Item::Edge));
-        for item in items {
+        for item in drawing.items() {
             let Some(old) = self.comparison.earlier(drawing, item) else { continue };
             let before = self.comparison.before;
             if before.name(old) != drawing.name(item) && crate::labels::has_outside(drawing, item) {
@@ -118,11 +132,11 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         let mut steps = steps.clone();
         for plane in planes {
             let focus = steps.iter().map(|it| it.1).chain(order.clone()).find(|&id| drawing[id].plane == plane);
-            self.paint(drawing, plane, focus, |_, canvas| {
+            self.paint(drawing, plane, focus, |follower, canvas| {
                 gone.iter().filter(|it| it.0 == plane).for_each(|it| canvas.close_lane(canvas.turned_rect(it.1)));
                 steps.retain(|&(step, shape)| {
                     let is_here = canvas[shape].plane == plane;
-                    is_here.then(|| take_step(canvas, step, shape)).is_none()
+                    is_here.then(|| follower.take_step(canvas, step, shape)).is_none()
                 });
                 canvas.reorder(&order);
             });
@@ -132,7 +146,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
     fn steps(&mut self, drawing: &mut Drawing) -> BTreeSet<(Step, ShapeId)> {
         let wishes = self.hints.expanded.iter().filter_map(|(id, open)| Some((self.comparison.shape(id)?, *open)));
         let wishes: BTreeMap<_, _> = wishes.filter(|&(id, _)| drawing[id].kind.is_sub_process()).collect();
-        let is_drawn_child = |shape: &&crate::Shape| shape.bounds.is_some() && shape.kind.is_flow_node() && !shape.copy;
+        let is_drawn_child = |shape: &&Shape| shape.bounds.is_some() && shape.kind.is_flow_node() && !shape.copy;
         let filled: BTreeMap<_, _> = drawing
             .shapes
             .iter()
@@ -159,7 +173,9 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
                 }
                 _ if wish == Some(true) && !shape.expanded => Some(Step::Expand),
                 _ if wish == Some(false) && shape.expanded => Some(Step::Collapse),
-                kind if !kind.is_sub_process() && old.is_some_and(|old| old.is_open()) => Some(Step::Collapse),
+                kind if !kind.is_sub_process() && !shape.expanded && old.is_some_and(Shape::is_open) => {
+                    Some(Step::Collapse)
+                }
                 _ => old.filter(|old| !self.hints.keep_sizes && has_longer_text(old, shape)).map(|_| Step::FitName),
             };
             if step.is_some() && is_new {
@@ -170,11 +186,30 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         steps
     }
 
+    fn take_step(&mut self, canvas: &mut Canvas, step: Step, shape: ShapeId) {
+        match step {
+            Step::Pool => {
+                canvas.fetch_process(shape);
+                canvas.draw_pool(shape);
+            }
+            Step::Lane => canvas.draw_lane(shape),
+            Step::Wrap => {
+                for child in canvas.children_in_other_lanes(shape) {
+                    self.set_aside(canvas, child, canvas.plane);
+                }
+                canvas.wrap(shape);
+            }
+            Step::Expand => canvas.expand(shape),
+            Step::Collapse => canvas.collapse(shape),
+            Step::FitName => canvas.fit_name(shape),
+        }
+    }
+
     /// Lifts the nodes that go to another plane.
     fn send_off(&mut self, drawing: &mut Drawing) {
         let mut leaving = BTreeMap::<_, Vec<_>>::new();
         for &id in &self.homeless {
-            let home = super::planes::home(drawing, id);
+            let home = super::planes::home(drawing, id, &self.homeless);
             match drawing[id].bounds {
                 Some(_) if home != drawing[id].plane => leaving.entry(drawing[id].plane).or_default().push((id, home)),
                 Some(_) => {}
@@ -184,12 +219,18 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         for (plane, shapes) in leaving {
             self.paint(drawing, plane, shapes.first().map(|it| it.0), |follower, canvas| {
                 for (id, home) in shapes {
-                    let parcel = canvas.lift(&[id]);
-                    parcel.shapes().for_each(|(part, _)| canvas[part].plane = home);
-                    follower.parcels.insert(id, if canvas.setting.turned { parcel.turned() } else { parcel });
+                    follower.set_aside(canvas, id, home);
                 }
             });
         }
+    }
+
+    /// Lifts a shape, to be placed on `plane` with the other homeless ones.
+    fn set_aside(&mut self, canvas: &mut Canvas, shape: ShapeId, plane: PlaneId) {
+        let parcel = canvas.lift(&[shape]);
+        parcel.shapes().for_each(|(part, _)| canvas[part].plane = plane);
+        self.parcels.insert(shape, if canvas.setting.turned { parcel.turned() } else { parcel });
+        self.homeless.insert(shape);
     }
 
     /// Places nodes and routes edges, on every plane where something changed.
@@ -316,12 +357,8 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
 
     /// Whether the item came with geometry that the earlier drawing lacks, as after a merge.
     fn was_drawn_by_others(&self, drawing: &Drawing, item: Item) -> bool {
-        let is_copy = match item {
-            Item::Shape(id) => drawing[id].copy,
-            Item::Edge(id) => drawing[id].copy,
-        };
         let old = self.comparison.earlier(drawing, item).and_then(|old| self.comparison.before.extent(old));
-        !is_copy && !drawing.id(item).is_empty() && drawing.extent(item).is_some_and(|new| Some(new) != old)
+        !drawing.copy(item) && !drawing.id(item).is_empty() && drawing.extent(item).is_some_and(|new| Some(new) != old)
     }
 
     /// Works on one plane with the open edges pending, and mends what that would leave broken.
@@ -352,22 +389,8 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
     }
 }
 
-fn take_step(canvas: &mut Canvas, step: Step, shape: ShapeId) {
-    match step {
-        Step::Pool => {
-            canvas.fetch_process(shape);
-            canvas.draw_pool(shape);
-        }
-        Step::Lane => canvas.draw_lane(shape),
-        Step::Wrap => canvas.wrap(shape),
-        Step::Expand => canvas.expand(shape),
-        Step::Collapse => canvas.collapse(shape),
-        Step::FitName => canvas.fit_name(shape),
-    }
-}
-
 /// Whether the text in a shape takes more lines than it did. One that never fitted is its author's business.
-fn has_longer_text(old: &crate::Shape, new: &crate::Shape) -> bool {
+fn has_longer_text(old: &Shape, new: &Shape) -> bool {
     let holds_text = (new.kind.is_activity() && !new.is_open()) || new.kind == ShapeKind::Annotation;
     let is_longer = |bounds: Rect| {
         let height = sizes::text_height(&new.name, bounds.width);

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::axis::Axis;
 use crate::{Drawing, EdgeKind, End, PlaneId, Point, Rect, Shape, ShapeKind, Size, sizes};
 
 #[derive(Debug, Clone, Copy)]
@@ -57,10 +58,24 @@ pub(crate) fn runs_down(drawing: &Drawing, plane: PlaneId, focus: Option<&Shape>
     };
     let own = focus.into_iter().chain(focus.and_then(|shape| shape.pool).map(|pool| &drawing[pool]));
     if let Some(band) = own.chain(&drawing.shapes).find(is_band) {
-        // Some exporters leave the flag false on pools that lie on their side all the same.
-        return !band.horizontal && (lean(drawing, plane) >= 0 || band.bounds.is_some_and(|it| it.height > it.width));
+        // Some exporters omit the flag, or leave it false on pools that lie on their side all the same.
+        return lanes_stand(drawing, band).unwrap_or_else(|| {
+            !band.horizontal && (lean(drawing, plane) >= 0 || band.bounds.is_some_and(|it| it.height > it.width))
+        });
     }
     lean(drawing, plane) >= 2
+}
+
+/// Whether the lanes of a band's process are side by side rather than stacked, if two of them tell.
+fn lanes_stand(drawing: &Drawing, band: &Shape) -> Option<bool> {
+    let is_lane = |shape: &&Shape| {
+        shape.kind == ShapeKind::Lane && (shape.process, shape.plane, shape.parent) == (band.process, band.plane, None)
+    };
+    let lanes = drawing.shapes.iter().filter(is_lane).filter_map(|lane| lane.bounds);
+    lanes.map(|lane| lane.grown(-2.0)).tuple_windows().find_map(|(a, b)| {
+        let [is_one_column, is_one_row] = Axis::BOTH.map(|axis| axis.meets(a, b));
+        (is_one_column != is_one_row).then_some(is_one_row)
+    })
 }
 
 /// How many more flows run straight down than twice those that run to the right.

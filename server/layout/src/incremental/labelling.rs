@@ -93,8 +93,7 @@ fn state_default(drawing: &mut Drawing, item: Item) {
 
 /// What is drawn on the plane with a name beside it.
 fn labelled(drawing: &Drawing, plane: PlaneId) -> impl Iterator<Item = Item> {
-    let items = drawing.shape_ids().map(Item::Shape).chain(drawing.edge_ids().map(Item::Edge));
-    items.filter(move |&item| {
+    drawing.items().filter(move |&item| {
         drawing.plane(item) == plane && labels::has_outside(drawing, item) && drawing.extent(item).is_some()
     })
 }

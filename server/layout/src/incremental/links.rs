@@ -7,7 +7,7 @@ use crate::{Drawing, EdgeId, EdgeKind, ShapeId, ShapeKind};
 pub(crate) struct Links {
     edges: Vec<Vec<EdgeId>>,
     events: Vec<Vec<ShapeId>>,
-    /// Pools and sub-processes.
+    /// Pools, sub-processes and call activities.
     pub(crate) holders: Vec<ShapeId>,
     pub(crate) lanes: Vec<ShapeId>,
     pub(crate) groups: Vec<ShapeId>,
@@ -29,7 +29,7 @@ impl Links {
         Self {
             edges,
             events,
-            holders: all(|kind| kind == ShapeKind::Pool || kind.is_sub_process()),
+            holders: all(|kind| matches!(kind, ShapeKind::Pool | ShapeKind::CallActivity) || kind.is_sub_process()),
             lanes: all(|kind| kind == ShapeKind::Lane),
             groups: all(|kind| kind == ShapeKind::Group),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::change::Comparison;
-use crate::{Drawing, EdgeId, PlaneId, ShapeId, ShapeKind};
+use crate::{Drawing, EdgeId, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 
 /// Takes the lines that no longer show their edge out of further diagrams of the same process.
 fn prune(drawing: &mut Drawing, comparison: &Comparison<'_>) {
@@ -20,28 +20,69 @@ fn prune(drawing: &mut Drawing, comparison: &Comparison<'_>) {
 /// The diagram of a process becomes that of the collaboration that forms around it, and back.
 pub(super) fn adopt(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     prune(drawing, comparison);
+    release_called(drawing, comparison);
     let is_new_pool = |&id: &ShapeId| {
         drawing[id].kind == ShapeKind::Pool
             && comparison.earlier_shape(drawing, id).is_none()
             && drawing[id].di.is_none()
     };
-    let pools: Vec<_> = drawing.shape_ids().filter(is_new_pool).collect();
-    let is_top =
-        |plane: PlaneId| drawing[plane].di.is_some() && drawing[plane].sub_process.is_none() && !drawing[plane].copy;
-    let tops: Vec<_> = drawing.plane_ids().filter(|&plane| is_top(plane)).collect();
+    let (pools, tops): (Vec<_>, _) = (drawing.shape_ids().filter(is_new_pool).collect(), tops(drawing));
     let shows_own = |plane: &&PlaneId| pools.iter().any(|&pool| drawing[pool].process == drawing[**plane].element);
-    let heir = tops.iter().find(shows_own).or(tops.first()).copied();
-    if let Some((unborn, heir)) =
-        pools.first().map(|&pool| drawing[pool].plane).filter(|&it| drawing[it].di.is_none()).zip(heir)
-    {
-        (drawing[heir].element, drawing[heir].keep) = (drawing[unborn].element, true);
-        rehome(drawing, unborn, heir);
+    if let Some((&pool, &heir)) = pools.first().zip(tops.iter().find(shows_own).or(tops.first())) {
+        hand_over(drawing, pool, heir);
     }
     // The collaboration is gone, and its process is still drawn.
     for plane in tops.into_iter().filter(|&plane| drawing[plane].element.is_none()).collect::<Vec<_>>() {
         let content = drawing.shapes.iter().find(|shape| shape.plane == plane && shape.bounds.is_some());
         let was_whole = comparison.before.planes.get(plane.index()).is_some_and(|old| old.element.is_some());
         drawing[plane].element = content.filter(|_| was_whole).map(|shape| shape.container);
+    }
+}
+
+/// Lets a pool that no diagram shows take over the diagram of its process.
+pub(super) fn adopt_pool(drawing: &mut Drawing, pool: ShapeId) {
+    let shows_own =
+        |&plane: &PlaneId| drawing[plane].element.is_some() && drawing[plane].element == drawing[pool].process;
+    if let Some(heir) = tops(drawing).into_iter().find(shows_own) {
+        hand_over(drawing, pool, heir);
+    }
+}
+
+/// The file's diagrams of processes and collaborations.
+fn tops(drawing: &Drawing) -> Vec<PlaneId> {
+    let is_top = |plane: &Plane| plane.di.is_some() && plane.sub_process.is_none() && !plane.copy;
+    drawing.plane_ids().filter(|&id| is_top(&drawing[id])).collect()
+}
+
+/// Makes `heir` the diagram of a pool's collaboration, unless that has one.
+fn hand_over(drawing: &mut Drawing, pool: ShapeId, heir: PlaneId) {
+    let unborn = drawing[pool].plane;
+    if drawing[unborn].di.is_none() {
+        (drawing[heir].element, drawing[heir].keep) = (drawing[unborn].element, true);
+        rehome(drawing, unborn, heir);
+    }
+}
+
+/// A process that a call activity showed, and no longer does, goes to a diagram of its own.
+fn release_called(drawing: &mut Drawing, comparison: &Comparison<'_>) {
+    let before = comparison.before;
+    let was_called = |old: &&Shape| old.parent.is_some_and(|parent| before[parent].kind == ShapeKind::CallActivity);
+    let if_released = |old: &Shape| {
+        let new = &drawing[comparison.shape(&old.id)?];
+        let (was, now) = (before.own_plane(old.container)?, drawing.own_plane(new.container)?);
+        (new.parent.is_none() && before[was].id == drawing[now].id).then_some((new.container, new.plane, now))
+    };
+    let released: BTreeSet<_> = before.shapes.iter().filter(was_called).filter_map(if_released).collect();
+    for (process, from, to) in released {
+        // If it has such a diagram already, that one is all that it keeps.
+        let is_spare = drawing.shapes.iter().any(|shape| shape.plane == to && shape.bounds.is_some());
+        for shape in drawing.shapes.iter_mut().filter(|shape| (shape.container, shape.plane) == (process, from)) {
+            (shape.plane, shape.bounds) = (to, shape.bounds.filter(|_| !is_spare));
+        }
+        for edge in drawing.edges.iter_mut().filter(|edge| (edge.container, edge.plane) == (process, from)) {
+            edge.plane = to;
+            edge.waypoints.retain(|_| !is_spare);
+        }
     }
 }
 
@@ -81,21 +122,23 @@ pub(super) fn undrawn(
     due.flat_map(holders).filter(|&id| drawing[id].bounds.is_none() && !drawing[id].copy && is_showable(id)).collect()
 }
 
-/// The plane that a shape belongs on, given where the frames around it are.
-pub(super) fn home(drawing: &Drawing, id: ShapeId) -> PlaneId {
+/// The plane that a shape belongs on: that of the frame around it, or of the peers that are not `homeless` too.
+pub(super) fn home(drawing: &Drawing, id: ShapeId, homeless: &BTreeSet<ShapeId>) -> PlaneId {
     let shape = &drawing[id];
-    let own_plane =
-        |of: ShapeId| drawing.plane_ids().find(|&it| drawing[it].sub_process == Some(of) && !drawing[it].copy);
-    let beside = || {
-        let is_peer = |other: &&crate::Shape| other.container == shape.container && other.parent.is_none();
-        let peers = drawing.shapes.iter().filter(is_peer).filter(|other| other.bounds.is_some() && !other.copy);
-        peers.map(|other| other.plane).find(|&plane| drawing[plane].sub_process.is_none())
+    if let Some(parent) = shape.parent {
+        let own = drawing.own_plane(drawing[parent].element).unwrap_or(shape.plane);
+        return if drawing[parent].expanded { drawing[parent].plane } else { own };
+    }
+    let is_peer = |other: &&Shape| {
+        other.container == shape.container && other.parent.is_none() && other.bounds.is_some() && !other.copy
     };
-    match (shape.parent, shape.pool.filter(|&pool| drawing[pool].bounds.is_some())) {
-        (Some(parent), _) if drawing[parent].expanded => drawing[parent].plane,
-        (Some(parent), _) => own_plane(parent).unwrap_or(shape.plane),
-        (None, Some(pool)) => drawing[pool].plane,
-        (None, None) if shape.bounds.is_some() => beside().unwrap_or(shape.plane),
-        (None, None) => shape.plane,
+    let settled = drawing.shape_ids().filter(|other| !homeless.contains(other)).map(|other| &drawing[other]);
+    let mut peers = settled.filter(is_peer).map(|other| other.plane);
+    let pool = shape.pool.filter(|&pool| drawing[pool].bounds.is_some()).map(|pool| drawing[pool].plane);
+    match pool {
+        Some(plane) if peers.clone().any(|other| other == plane) => plane,
+        None if shape.bounds.is_none() && shape.process.is_none() => shape.plane,
+        None if shape.kind == ShapeKind::Pool => shape.plane,
+        _ => peers.next().or(pool).or_else(|| drawing.own_plane(shape.container)).unwrap_or(shape.plane),
     }
 }

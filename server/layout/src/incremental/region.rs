@@ -97,7 +97,14 @@ impl Canvas {
     /// The region that a shape is drawn in.
     pub(crate) fn region_of(&self, shape: ShapeId) -> Region {
         let y = self.at(shape).map_or(0.0, |bounds| bounds.centre().y);
-        self.region_at(self.holder(shape), y)
+        let holder = self.holder(shape);
+        Region { holder, lane: nearest_band(self.lanes_for(shape, holder), y) }
+    }
+
+    /// [`Self::lanes_in`] without those of other processes, which may share a plane if they have no pools.
+    pub(crate) fn lanes_for(&self, shape: ShapeId, holder: Option<ShapeId>) -> impl Iterator<Item = (ShapeId, Rect)> {
+        let process = self[shape].process.filter(|_| holder.is_none());
+        self.lanes_in(holder).filter(move |&(lane, _)| process.is_none() || self[lane].process == process)
     }
 
     /// The region that the model wants a shape in; where that leaves a choice of lanes, the one nearest to `y`.
@@ -105,7 +112,7 @@ impl Canvas {
         let holder = self.holder_in_model(shape);
         let listed = self.lanes_of(shape).find(|&lane| self.at(lane).is_some() && self.holder(lane) == holder);
         let is_allowed = |lane| listed.is_none_or(|own| own == lane || self.lanes_of(lane).any(|outer| outer == own));
-        Region { holder, lane: nearest_band(self.lanes_in(holder).filter(|&(lane, _)| is_allowed(lane)), y) }
+        Region { holder, lane: nearest_band(self.lanes_for(shape, holder).filter(|&(lane, _)| is_allowed(lane)), y) }
     }
 
     /// The part of a region that content may cover: no header, and no title.

@@ -1,9 +1,12 @@
 //! The repairs that quick fixes make. Each removes its problem and adds no hard defect, or does nothing.
 
+use std::collections::BTreeSet;
+
 use super::axis::{Axis, greatest, least};
 use super::canvas::{Canvas, Easel, Known};
 use super::change::Traces;
 use super::parcel::Parcel;
+use super::planes;
 use super::trial::HARD_DEFECT;
 use crate::metrics::{self, Problem, ProblemKind};
 use crate::{Drawing, End, Item, Point, Rect, Scene, Segment, ShapeId, ShapeKind, Side, Wish};
@@ -15,7 +18,12 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
     let Some(&item) = problem.items.first() else { return false };
     let mut changed = drawing.clone();
     let (plane, focus) = match item {
-        Item::Shape(id) if drawing[id].bounds.is_none() => (super::planes::home(drawing, id), Some(id)),
+        Item::Shape(id) if drawing[id].bounds.is_none() => {
+            if drawing[id].kind == ShapeKind::Pool {
+                planes::adopt_pool(&mut changed, id);
+            }
+            (planes::home(&changed, id, &BTreeSet::new()), Some(id))
+        }
         Item::Shape(id) => (drawing[id].plane, Some(id)),
         Item::Edge(id) if drawing[id].waypoints.is_empty() => (drawing.common_plane(id), drawing[id].source.shape()),
         Item::Edge(id) => (drawing[id].plane, drawing[id].source.shape()),
@@ -72,6 +80,7 @@ impl Canvas {
         self[shape].plane = plane;
         if self[shape].kind == ShapeKind::Pool {
             let ends = self.docks(shape);
+            self.fetch_process(shape);
             self.draw_pool(shape);
             return self.reach_for(shape, &ends);
         }

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, greatest, least};
 use super::canvas::Canvas;
-use super::region::{Owner, Region};
+use super::region::{Obstacle, Owner, Region};
 use super::sweep::Sweep;
 use crate::sizes::PADDING;
 use crate::{End, Rect, ShapeId, ShapeKind};
@@ -132,8 +132,12 @@ impl Canvas {
 
     pub(crate) fn is_beyond(&self, region: Region, sweep: Sweep, unit: ShapeId, bounds: Rect) -> bool {
         let band = region.lane.filter(|_| sweep.axis == Axis::Y).and_then(|lane| self.at(lane));
-        self[unit].kind != ShapeKind::Lane
-            && sweep.spared != Some(unit)
+        if self[unit].kind == ShapeKind::Lane {
+            // Lanes without a pool make way for a pool as one would.
+            let is_free = region == Region::default() && self.holder(unit).is_none();
+            return is_free && sweep.cut.is_finite() && sweep.axis.start(bounds) >= sweep.cut - 2.0;
+        }
+        sweep.spared != Some(unit)
             && sweep.axis.middle(bounds) > sweep.cut
             && band.is_none_or(|band| Axis::Y.spans(band, bounds.centre().y))
     }
@@ -224,7 +228,9 @@ impl Canvas {
         let Some((bounds, outline)) = self.at(shape).zip(self.footprint(shape)) else { return [0.0; 2] };
         let band = region.lane.filter(|_| axis == Axis::Y).and_then(|lane| self.at(lane));
         let (mut before, mut after) = (Vec::new(), Vec::new());
-        for obstacle in self.obstacles(region.holder) {
+        let free_lanes = self.lanes_in(None).filter(|_| self[shape].kind == ShapeKind::Pool);
+        let free_lanes = free_lanes.map(|(lane, rect)| Obstacle { rect, owner: Owner::Shape(lane) });
+        for obstacle in self.obstacles(region.holder).into_iter().chain(free_lanes) {
             let rect = obstacle.rect;
             let gap = match obstacle.owner {
                 Owner::Shape(other) if other == shape || self[other].host == Some(shape) => continue,

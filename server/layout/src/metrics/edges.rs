@@ -138,7 +138,8 @@ fn obstacles(view: &View<'_>, findings: &mut Findings<'_>, id: EdgeId, line: Seg
         return;
     }
     view.frames.search(line.bounds(), |&(pool, bounds)| {
-        let holds = |end: End| end.shape().is_some_and(|end| end == pool || drawing[end].pool == Some(pool));
+        let is_in_pool = |shape: ShapeId| shape == pool || drawing[shape].pool == Some(pool);
+        let holds = |end: End| end.shape().is_some_and(|end| drawing.ancestors(end).chain([end]).any(is_in_pool));
         let foreign = drawing[pool].kind == ShapeKind::Pool && !holds(edge.source) && !holds(edge.target);
         if let Some(inside) = line.bounds().intersection(bounds.grown(-2.0)).filter(|_| foreign) {
             findings.add(ProblemKind::MsgThroughPool, &[id.into(), pool.into()], inside.centre());

@@ -5,9 +5,8 @@ use crate::{EdgeKind, Item, Rect, ShapeKind, SpatialIndex, labels};
 
 pub(super) fn check(view: &View<'_>, findings: &mut Findings<'_>) {
     let (drawing, content) = (view.drawing, view.content);
-    let items = content.shapes.iter().map(|&id| Item::Shape(id)).chain(content.edges.iter().map(|&id| Item::Edge(id)));
     let stated = |item| drawing.label(item).filter(|_| labels::has_outside(drawing, item)).map(|bounds| (item, bounds));
-    let all: Vec<_> = items.filter_map(stated).collect();
+    let all: Vec<_> = content.items().filter_map(stated).collect();
     if all.is_empty() {
         return;
     }

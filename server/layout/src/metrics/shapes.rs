@@ -67,7 +67,7 @@ fn are_rivals(drawing: &Drawing, a: ShapeId, b: ShapeId) -> bool {
     let holds = |outer, inner| drawing.ancestors(inner).chain(drawing.lanes_of(inner)).any(|id| id == outer);
     let (first, second) = (&drawing[a], &drawing[b]);
     match (first.kind, second.kind) {
-        // Some exporters draw a pool, and its process as a shape inside it.
+        // Two participants may share a process.
         (ShapeKind::Pool, ShapeKind::Pool) => first.process.is_none() || first.process != second.process,
         _ if first.process != second.process || holds(a, b) || holds(b, a) => false,
         (ShapeKind::Lane, ShapeKind::Lane) => first.parent == second.parent,
@@ -85,18 +85,24 @@ fn intrusions(view: &View<'_>, findings: &mut Findings<'_>, id: ShapeId, bounds:
 }
 
 fn is_own_frame(drawing: &Drawing, id: ShapeId, frame: ShapeId) -> bool {
-    let same_process = drawing[id].process == drawing[frame].process;
+    let holders = || std::iter::once(id).chain(drawing[id].host).chain(drawing.ancestors(id));
     match drawing[frame].kind {
-        ShapeKind::Pool => same_process,
+        ShapeKind::Pool => holders().any(|holder| drawing[holder].process == drawing[frame].process),
         ShapeKind::Lane => {
-            let holders = || std::iter::once(id).chain(drawing[id].host).chain(drawing.ancestors(id));
-            let lists = |holder| drawing.lanes_of(holder).any(|lane| lane == frame);
+            let scope = |shape: ShapeId| (drawing[shape].process, drawing[shape].parent);
+            let listing = || holders().filter_map(|it| drawing[it].lane).filter(|&lane| scope(lane) == scope(frame));
+            let is_within = |inner, outer| inner == outer || outer_lanes(drawing, inner).any(|lane| lane == outer);
             // A node that only an outer lane lists may stand in any lane inside that.
-            let below_own = |own| drawing.lanes_of(frame).any(|lane| lane == own);
-            same_process && (holders().any(lists) || drawing.lane_of(id).is_none_or(below_own))
+            let is_free_to = listing().next().is_none_or(|own| is_within(frame, own));
+            holders().any(|holder| scope(holder) == scope(frame))
+                && (is_free_to || listing().any(|own| is_within(own, frame)))
         }
-        _ => drawing[id].host == Some(frame) || drawing.ancestors(id).any(|ancestor| ancestor == frame),
+        _ => holders().any(|holder| holder == frame),
     }
+}
+
+fn outer_lanes(drawing: &Drawing, lane: ShapeId) -> impl Iterator<Item = ShapeId> {
+    std::iter::successors(drawing[lane].lane, |&outer| drawing[outer].lane)
 }
 
 fn containment(view: &View<'_>, findings: &mut Findings<'_>, id: ShapeId, bounds: Rect) {

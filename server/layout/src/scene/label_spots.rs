@@ -11,7 +11,7 @@ const PLACES_PER_SEGMENT: usize = 12;
 impl Scene {
     /// The best bounds for an item's outside label, on `side` of its owner if that is given. None
     /// if the item has no such label or is not drawn.
-    pub fn label_spot(&self, drawing: &Drawing, item: Item, side: Option<Side>) -> Option<Rect> {
+    pub(crate) fn label_spot(&self, drawing: &Drawing, item: Item, side: Option<Side>) -> Option<Rect> {
         if !labels::has_outside(drawing, item) {
             return None;
         }
@@ -37,7 +37,7 @@ impl Scene {
     }
 
     /// How bad it is for an item's label to lie where it does; 0 if it is clear or has no stated bounds.
-    pub fn label_trouble(&self, drawing: &Drawing, item: Item) -> f64 {
+    pub(crate) fn label_trouble(&self, drawing: &Drawing, item: Item) -> f64 {
         let Some(bounds) = drawing.label(item).filter(|_| labels::has_outside(drawing, item)) else { return 0.0 };
         let frame = drawing.frame_of(item).and_then(|frame| drawing[frame].bounds);
         self.trouble(drawing, item, bounds.union(labels::estimated_box(drawing.name(item), bounds)), frame)

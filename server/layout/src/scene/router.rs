@@ -22,20 +22,20 @@ pub struct Wish {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Route {
+pub(crate) struct Route {
     /// At least two distinct points, and no redundant one.
-    pub points: Vec<Point>,
+    pub(crate) points: Vec<Point>,
     /// The length, plus a price for each bend, crossing, overlap and awkward port.
-    pub cost: f64,
+    pub(crate) cost: f64,
     /// The work that the search took, for callers that bound theirs.
-    pub steps: usize,
+    pub(crate) steps: usize,
 }
 
 impl Scene {
     /// The best route for an edge, whatever waypoints it has now; none if an end is not drawn on
     /// this plane. It runs through a shape only where there is no way around. An association is one
     /// straight line where that is clear.
-    pub fn route(&self, drawing: &Drawing, edge: EdgeId, wish: Wish) -> Option<Route> {
+    pub(crate) fn route(&self, drawing: &Drawing, edge: EdgeId, wish: Wish) -> Option<Route> {
         let traveller = Traveller::new(self, drawing, edge)?;
         let direct = direct_line(&traveller, wish);
         let direct_cost = |line: Segment| line.length() + slant(line) + traveller.penalty(self, &[line.from, line.to]);
@@ -75,7 +75,7 @@ impl Scene {
 
     /// What these points would cost an edge beyond their length and bends: 0 if they keep clear of
     /// shapes, labels and other lines, and stay in the edge's frame.
-    pub fn penalty(&self, drawing: &Drawing, edge: EdgeId, points: &[Point]) -> f64 {
+    pub(crate) fn penalty(&self, drawing: &Drawing, edge: EdgeId, points: &[Point]) -> f64 {
         Traveller::new(self, drawing, edge).map_or(0.0, |traveller| traveller.penalty(self, points))
     }
 
@@ -93,7 +93,7 @@ impl Scene {
     }
 
     /// The cost of these points, to compare them with other points for the same edge.
-    pub fn cost(&self, drawing: &Drawing, edge: EdgeId, points: &[Point]) -> f64 {
+    pub(crate) fn cost(&self, drawing: &Drawing, edge: EdgeId, points: &[Point]) -> f64 {
         let length: f64 = segments(points).map(Segment::length).sum();
         length + BEND * points.len().saturating_sub(2) as f64 + self.penalty(drawing, edge, points)
     }

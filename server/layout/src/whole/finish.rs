@@ -92,9 +92,7 @@ impl Finisher<'_> {
 
 /// Those with the fewest good places choose first.
 fn label_order(drawing: &Drawing, sheet: &Sheet) -> Vec<Item> {
-    let shapes = sheet.content.shapes.iter().map(|&id| Item::Shape(id));
-    let mut items: Vec<_> = shapes.chain(sheet.content.edges.iter().map(|&id| Item::Edge(id))).collect();
-    items.retain(|&item| labels::has_outside(drawing, item));
+    let mut items: Vec<_> = sheet.content.items().filter(|&item| labels::has_outside(drawing, item)).collect();
     items.sort_by_key(|&item| match item {
         Item::Shape(id) if drawing[id].kind == ShapeKind::BoundaryEvent => 0,
         Item::Edge(id) if drawing[id].kind == EdgeKind::Sequence => 1,

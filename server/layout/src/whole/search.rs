@@ -4,6 +4,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::PoolOrder;
 use super::arrange::Arrangement;
 use super::plan::{ChainKey, Choice, Plan};
 use super::sheet::Sheet;
@@ -32,9 +33,11 @@ struct Trial {
     moves: Vec<Move>,
 }
 
-pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet) -> Plan {
+pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet, order: PoolOrder) -> Plan {
     let mut usual = Plan::usual(sheet.bands);
-    shorten_messages(sheet, &mut usual.order);
+    if order == PoolOrder::Free {
+        shorten_messages(sheet, &mut usual.order);
+    }
     let Some(mut best) = attempt(drawing, sheet, usual.clone(), f64::MAX) else { return usual };
     let mut tried = FxHashSet::default();
     let mut improved = false;
@@ -47,6 +50,7 @@ pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet) -> Plan {
         let mut plan = best.plan.clone();
         match step {
             Move::Toggle(choice) => plan.toggle(choice),
+            Move::Band(..) if order == PoolOrder::Declared => continue,
             Move::Band(from, to) => {
                 let band = plan.order.remove(from);
                 plan.order.insert(to, band);

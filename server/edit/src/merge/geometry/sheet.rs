@@ -18,31 +18,18 @@ pub(super) struct Sheet<'m> {
 impl<'m> Sheet<'m> {
     pub(super) fn of(model: &'m Model) -> Self {
         let mut sheet = Self { model, drawing: Drawing::read(model), items: FxHashMap::default() };
-        let items = sheet.drawing.shape_ids().map(Item::Shape).chain(sheet.drawing.edge_ids().map(Item::Edge));
-        sheet.items = items
-            .rev()
-            .filter(|&item| !sheet.drawing.id(item).is_empty())
-            .map(|item| (sheet.key(item), item))
-            .collect();
+        let named = sheet.drawing.items().rev().filter(|&item| !sheet.drawing.id(item).is_empty());
+        sheet.items = named.map(|item| (sheet.key(item), item)).collect();
         sheet
     }
 
     pub(super) fn shape(&self, id: &Arc<str>) -> Option<&Shape> {
-        match self.items.get(&(Arc::clone(id), None))? {
-            Item::Shape(shape) => Some(&self.drawing[*shape]),
-            Item::Edge(_) => None,
-        }
+        Some(&self.drawing[self.items.get(&(Arc::clone(id), None))?.shape()?])
     }
 
     fn key(&self, item: Item) -> Key<'m> {
-        let is_copy = match item {
-            Item::Shape(id) => self.drawing[id].copy,
-            Item::Edge(id) => self.drawing[id].copy,
-        };
-        (
-            Arc::clone(self.drawing.id(item)),
-            is_copy.then(|| self.plane_id(self.drawing.plane(item)).unwrap_or_default()),
-        )
+        let plane = self.drawing.copy(item).then(|| self.plane_id(self.drawing.plane(item)).unwrap_or_default());
+        (Arc::clone(self.drawing.id(item)), plane)
     }
 
     fn plane_id(&self, plane: PlaneId) -> Option<&'m str> {

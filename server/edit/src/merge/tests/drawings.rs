@@ -126,3 +126,16 @@ fn two_diagrams_of_one_process_stay_apart_without_ids() {
     let merged = merge(&model(&text(0, "a")), &model(&text(0, "b")), &model(&text(50, "a"))).unwrap();
     assert_eq!(merged.text, text(50, "b"));
 }
+
+#[test]
+fn two_generated_drawings_merge_into_a_generated_one() {
+    let drawn = |text: &str| {
+        let mut draft = Draft::new(model(text));
+        crate::diagram::redraw(&mut draft).unwrap();
+        draft.text().to_owned()
+    };
+    let base = drawn(&sketch::xml(ROW));
+    let [ours, theirs] = [("M", "A"), ("N", "B")].map(|(id, after)| drawn(&inserted(&base, id, after)));
+    let merged = merge(&model(&base), &model(&ours), &model(&theirs)).unwrap();
+    assert_eq!((drawn(&merged.text), merged.notes), (merged.text, vec![]));
+}

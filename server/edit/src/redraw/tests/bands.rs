@@ -152,3 +152,45 @@ fn pools_change_places_with_their_content() {
     "#]],
     );
 }
+
+#[test]
+fn a_node_that_no_lane_of_its_sub_process_lists_may_stand_in_any() {
+    let sketch = "pool Shop 0,0 500x300\n  lane Sales 30,0 470x300\n    subProcess Sub 100,50 350x200
+      lane Desk 100,50 350x200\n      task A 300,150";
+    check(
+        sketch,
+        "{'op':'add','kind':'lane','id':'N','in':'Desk'}",
+        expect![[r#"
+        N 130,50 320x200
+    "#]],
+    );
+}
+
+#[test]
+fn nodes_that_are_wrapped_come_together_in_one_lane() {
+    check(
+        LANES,
+        "{'op':'wrap','ids':['B','C'],'id':'N'}",
+        expect![[r#"
+        Shop 0,0 858x365
+        Buyer 0,405 858x100
+        Sales 30,0 828x215
+        Store 30,215 828x150
+        S 100,100
+        A 230,100
+        N 320,15 508x170
+        Event_Start 368,100
+        B 498,100
+        C 660,100
+        Event_End 790,100
+        E 520,290
+        C ~ Buyer : 660,140 660,405
+        B > C : 548,100 610,100
+        Event_Start > B : 386,100 448,100
+        C > Event_End : 710,100 772,100
+        S > A : 118,100 180,100
+        A > N : 280,100 320,100
+        N > E : 420,185 420,290 502,290
+    "#]],
+    );
+}

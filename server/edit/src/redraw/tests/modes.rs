@@ -93,3 +93,11 @@ fn a_second_diagram_is_only_pruned() {
     let lost: Vec<_> = second.lines().filter(|line| !after.contains(line)).collect();
     assert!(matches!(lost[..], [line] if line.contains("\"A_B\"")) && !after.contains("\"N\""), "{after}");
 }
+
+#[test]
+fn an_order_of_pools_holds_in_a_whole_new_drawing() {
+    let pools = "pool Shop\n  task A\npool Bank\n  task B\npool Buyer\n  task C\nA ~ C\nC ~ A";
+    let (draft, _) = sketch::apply(pools, "{'op':'order','id':'Collaboration','pools':['Shop']}", Mode::Auto).unwrap();
+    let top = |id| draft.model().by_id(id).unwrap().shape().unwrap().bounds().unwrap().y;
+    assert!(["Shop", "Bank", "Buyer"].map(top).is_sorted());
+}

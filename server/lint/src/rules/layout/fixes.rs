@@ -14,7 +14,8 @@ pub(super) struct Fixes<'d> {
 
 impl<'d> Fixes<'d> {
     pub(super) fn new(drawing: &'d Drawing) -> Self {
-        Self { drawing, lanes: drawing.shape_ids().filter(|&id| drawing[id].kind == ShapeKind::Lane).collect() }
+        let is_lane = |&id: &ShapeId| drawing[id].kind == ShapeKind::Lane && !drawing[id].is_process();
+        Self { drawing, lanes: drawing.shape_ids().filter(is_lane).collect() }
     }
 
     pub(super) fn offer(&self, report: &mut Report<'_>, problem: &Problem) {
