@@ -23,8 +23,6 @@ use std::time::Duration;
 use anyhow::Result;
 use tower_lsp::LspService;
 
-pub(crate) use snapshot::to_range;
-
 /// How long answers that are still being written may take once the input has ended.
 const GRACE: Duration = Duration::from_secs(2);
 

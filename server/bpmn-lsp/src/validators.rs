@@ -20,13 +20,9 @@ const POLL: Duration = Duration::from_millis(2);
 
 /// What the validators of the file at `path` find in `text`.
 pub(crate) fn run(settings: &Settings, path: &Path, text: &str) -> Vec<Remark> {
-    if !settings.allows_validators || settings.is_ignored {
-        return Vec::new();
-    }
-    let is_on = |validator: &&Validator| settings.severities.get(&validator.name) != Some(&None);
     let remarks =
         |validator: &Validator| ask(validator, path, text).unwrap_or_else(|why| vec![validator.failure(&why)]);
-    settings.validators.iter().filter(is_on).flat_map(remarks).collect()
+    settings.active_validators().flat_map(remarks).collect()
 }
 
 /// The validator that runs those rules of the `.bpmnlintrc` at `path` that do not run natively.

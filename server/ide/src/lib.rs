@@ -16,6 +16,7 @@ pub mod navigation;
 pub mod pictures;
 pub mod preview;
 mod refactor;
+pub mod reports;
 pub mod semantic_tokens;
 pub mod views;
 mod wording;

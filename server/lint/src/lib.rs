@@ -29,6 +29,6 @@ pub use finding::{Finding, Fix, Related, Run, Severity};
 pub use profile::{Profile, ProfileChoice};
 pub use rule::{Example, Level, Rule};
 pub use settings::{
-    Amendment, Bpmnlintrc, DiagnosticsTime, EditorSettings, ProjectSettings, Settings, SettingsProblem,
+    Amendment, Bpmnlintrc, DiagnosticsTime, EditorSettings, ProjectSettings, Settings, SettingsProblem, fault_of_code,
 };
 pub use validator::{Remark, Validator};

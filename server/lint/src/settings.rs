@@ -113,6 +113,12 @@ impl Settings {
         self.severities.get(code).or_else(|| self.severities.get(family_of(code))).copied()
     }
 
+    /// The validators that are to run on the file.
+    pub fn active_validators(&self) -> impl Iterator<Item = &Validator> {
+        let may_run = self.allows_validators && !self.is_ignored;
+        self.validators.iter().filter(move |validator| may_run && self.severities.get(&validator.name) != Some(&None))
+    }
+
     /// Whether shapes must keep the standard size of their kind.
     pub fn enforces_standard_size(&self) -> bool {
         self.is_asked_for("lint/standard-size")
@@ -140,7 +146,7 @@ impl SettingsProblem {
 }
 
 /// Why `code` names no rule, family or finding of a validator, if it does not.
-pub(crate) fn fault_of_code<'a>(code: &str, mut validators: impl Iterator<Item = &'a str>) -> Option<String> {
+pub fn fault_of_code<'a>(code: &str, mut validators: impl Iterator<Item = &'a str>) -> Option<String> {
     let family = family_of(code);
     let is_external = Validator::RESERVED_NAMES.contains(&family) || validators.any(|name| name == family);
     if is_external || Rule::all().any(|rule| rule.code == code || rule.family() == code) {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::finding::nearest_with_id;
 use crate::suppression::Suppressions;
-use crate::{Finding, Settings, Severity};
+use crate::{Finding, Rule, Settings, Severity};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Validator {
@@ -48,6 +48,17 @@ impl Validator {
 
     /// Families that no declared rule has, and that no project's validator may take.
     pub(crate) const RESERVED_NAMES: [&str; 3] = [Self::BPMNLINT, "validator", "internal"];
+
+    /// Why a validator cannot have this name beside `others`, if it cannot.
+    pub fn fault_of_name<'a>(name: &str, mut others: impl Iterator<Item = &'a str>) -> Option<String> {
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
+            return Some("a name is made of letters, digits, `-` and `_`".to_owned());
+        }
+        let is_taken = Self::RESERVED_NAMES.contains(&name)
+            || Rule::all().any(|rule| rule.family() == name)
+            || others.any(|other| other == name);
+        is_taken.then(|| format!("the name `{name}` is taken"))
+    }
 
     /// Reads what it printed: findings, or lists of them, one after another.
     pub fn read(&self, output: &str) -> Result<Vec<Remark>, serde_json::Error> {

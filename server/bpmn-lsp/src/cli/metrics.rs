@@ -4,10 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use bpmn_layout::Drawing;
-use bpmn_layout::metrics::{self, Metrics};
+use bpmn_ide::reports;
+use bpmn_layout::metrics::Metrics;
 use bpmn_model::Model;
-use serde_json::{Map, Value, json};
 
 use super::{Format, Outcome, printable};
 use crate::file::SourceFile;
@@ -26,17 +25,13 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = Model::parse(SourceFile::read_strictly(&arguments.file)?.text);
-    if model.definitions().is_none() {
+    let Some(metrics) = reports::measure(&model) else {
         bail!("cannot measure {}: it is not a BPMN file", arguments.file.display());
-    }
-    let mut metrics = metrics::measure(&Drawing::read(&model));
-    if !model.document().errors().is_empty() {
-        metrics.add_failed();
-    }
+    };
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     match arguments.format {
         Format::Text => write_text(&mut out, &metrics)?,
-        Format::Json => writeln!(out, "{:#}", to_json(&metrics))?,
+        Format::Json => writeln!(out, "{:#}", reports::metrics_json(&metrics))?,
     }
     out.flush()?;
     Ok(Outcome::Fine)
@@ -61,9 +56,4 @@ fn write_text(out: &mut impl Write, metrics: &Metrics) -> std::io::Result<()> {
         writeln!(out, "{}", printable(line.trim_end()))?;
     }
     writeln!(out, "{}", summary(metrics))
-}
-
-fn to_json(metrics: &Metrics) -> Value {
-    let counts: Map<_, _> = metrics.counts().map(|(kind, count)| (kind.name().to_owned(), count.into())).collect();
-    json!({ "score": metrics.score(), "hard": metrics.hard().count(), "counts": counts, "problems": metrics.problems })
 }

@@ -1,11 +1,9 @@
 //! `render`: a picture of a file, and a report on it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use bpmn_ide::pictures::{self, Story};
-use bpmn_lint::{Settings, Severity};
+use bpmn_ide::pictures::{self, Story, WantedRun};
 use bpmn_render::{Around, Options, Picture};
 use clap::ValueEnum;
 use serde_json::json;
@@ -103,7 +101,7 @@ enum Theme {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
-    let mut options = arguments.options()?;
+    let options = arguments.options()?;
     let to_stdout = arguments.output.as_deref().is_some_and(file::is_stdio);
     if to_stdout && options.tiles {
         bail!("tiles are several files, so they cannot go to stdout");
@@ -111,15 +109,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some(output) = arguments.output.as_deref().filter(|&output| is_bpmn(output)) {
         bail!("{} is a name for a model, not for its picture", output.display());
     }
-    let analysis = SourceFile::read_strictly(&arguments.file)?.analyse(with_all_runs());
+    let analysis = SourceFile::read_strictly(&arguments.file)?.analyse(pictures::settings_with_all_runs());
     let mut out = report_stream(to_stdout);
-    let run = arguments.run.as_ref().map(|element| pictures::run(&analysis, element.as_deref())).transpose();
-    let drawn = run.and_then(|run| {
-        let story;
-        (options.run, story) = run.unzip();
-        Ok((bpmn_render::render(analysis.model(), &options)?, story))
-    });
-    let (picture, story) = match drawn {
+    let run = arguments.run.clone().map(|element| element.map_or(WantedRun::First(true), WantedRun::On));
+    let drawn = match pictures::draw(&analysis, options.clone(), run) {
         Ok(drawn) => drawn,
         Err(error) => {
             match arguments.json {
@@ -129,26 +122,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
             return Ok(error.outcome());
         }
     };
+    let picture = &drawn.picture;
     let output = arguments.output.clone().map_or_else(|| temporary_file(options.format), Ok)?;
     file::write(&output, &picture.image.bytes)?;
     for tile in &picture.tiles {
         file::write(&numbered(&output, tile.n), &tile.image.bytes)?;
     }
     if arguments.json {
-        writeln!(out, "{:#}", json_report(&picture, story.as_ref(), &output))?;
+        let file = |tile: Option<usize>| tile.map_or_else(|| output.clone(), |number| numbered(&output, number));
+        writeln!(out, "{:#}", drawn.to_json("file", |_, tile| json!(file(tile).display().to_string())))?;
     } else {
-        write!(out, "{}", printable(&text_report(&picture, &output)))?;
-        story.iter().try_for_each(|story| write!(out, "{}", printable(&told(story))))?;
+        write!(out, "{}", printable(&text_report(picture, &output)))?;
+        drawn.story.iter().try_for_each(|story| write!(out, "{}", printable(&told(story))))?;
         picture.notes.iter().for_each(|note| say("note", note));
     }
     Ok(Outcome::Fine)
-}
-
-/// A run that is asked for is shown, even if its rule is off by default.
-fn with_all_runs() -> Arc<Settings> {
-    let mut settings = Settings::default();
-    settings.severities.insert("flow/message-deadlock".to_owned(), Some(Severity::Warning));
-    Arc::new(settings)
 }
 
 fn told(story: &Story) -> String {
@@ -212,18 +200,6 @@ fn numbered(output: &Path, number: usize) -> PathBuf {
     let mut name = output.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number}"));
     output.with_file_name(name).with_added_extension(output.extension().unwrap_or_default())
-}
-
-fn json_report(picture: &Picture, story: Option<&Story>, output: &Path) -> serde_json::Value {
-    let mut report = json!(picture);
-    if let Some(story) = story {
-        report["run"] = json!(story);
-    }
-    report["file"] = json!(output.display().to_string());
-    for (index, tile) in picture.tiles.iter().enumerate() {
-        report["tiles"][index]["file"] = json!(numbered(output, tile.n).display().to_string());
-    }
-    report
 }
 
 /// The files that were written, one a line, and then the problems.

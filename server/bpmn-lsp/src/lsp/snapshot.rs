@@ -57,7 +57,7 @@ pub(super) fn workspace_edit(
     WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(changes.collect())), ..WorkspaceEdit::default() }
 }
 
-pub(crate) fn to_range(lines: &LineIndex, range: TextRange, unit: ColumnUnit) -> Range {
+pub(super) fn to_range(lines: &LineIndex, range: TextRange, unit: ColumnUnit) -> Range {
     let [start, end] = [range.start(), range.end()].map(|offset| lines.position(offset, unit));
     Range::new(Position::new(start.line, start.character), Position::new(end.line, end.character))
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use bpmn_model::Element;
 use itertools::Itertools;
-use similar::{ChangeTag, TextDiff};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{ChangeTag, group_diff_ops};
 
 use super::content::is_connection;
 use super::{Change, ChangeKind, Diff, LayoutChangeKind, Property};
@@ -81,12 +82,14 @@ fn write_property(f: &mut fmt::Formatter<'_>, Property { path, old, new }: &Prop
 
 fn write_lines(f: &mut fmt::Formatter<'_>, old: &str, new: &str) -> fmt::Result {
     let (old, new) = (old.lines().collect_vec(), new.lines().collect_vec());
-    let diff = TextDiff::from_slices(&old, &new);
-    for (index, group) in diff.grouped_ops(CONTEXT_LINES).iter().enumerate() {
+    // `TextDiff` would link every algorithm into the WebAssembly module.
+    let mut ops = Compact::new(Replace::new(Capture::new()), &old, &new);
+    let Ok(()) = myers::diff(&mut ops, &old, 0..old.len(), &new, 0..new.len());
+    for (index, group) in group_diff_ops(ops.into_inner().into_inner().into_ops(), CONTEXT_LINES).iter().enumerate() {
         if index > 0 {
             writeln!(f, "        …")?;
         }
-        for line in group.iter().flat_map(|op| diff.iter_changes(op)) {
+        for line in group.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             let sign = match line.tag() {
                 ChangeTag::Delete => '-',
                 ChangeTag::Insert => '+',

@@ -19,7 +19,7 @@ impl Amendment<'_> {
         match self {
             Self::Disable { code } => disable(&mut document, code)?,
             Self::Suppress { code, element, path } => {
-                let path = format!("/{}", globset::escape(path));
+                let path = super::patterns::only(path);
                 let entries = [("paths", &*path), ("elements", element), ("rules", code)];
                 suppress(&mut document, entries.map(|(key, only)| (key, Array::from_iter([only]))))?;
             }

@@ -12,7 +12,7 @@ use toml::Spanned;
 use super::layer::{EngineVersion, Layer, SeverityChoice};
 use super::patterns::Patterns;
 use super::{DiagnosticsTime, IdSuppression, Settings, SettingsProblem, fault_of_code};
-use crate::{ProfileChoice, Rule, Validator};
+use crate::{ProfileChoice, Validator};
 
 type Rules = BTreeMap<Spanned<String>, SeverityChoice>;
 
@@ -155,15 +155,9 @@ impl ProjectSettings {
 
     fn check_validators(&self) -> Result<(), SettingsProblem> {
         for (index, ValidatorEntry { name, command, timeout, .. }) in self.validators.iter().enumerate() {
-            let text = name.get_ref().as_str();
-            if text.is_empty() || !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
-                return Err(SettingsProblem::new(name.span(), "a name is made of letters, digits, `-` and `_`"));
-            }
-            if Validator::RESERVED_NAMES.contains(&text)
-                || Rule::all().any(|rule| rule.family() == text)
-                || self.validators[..index].iter().any(|earlier| earlier.name == *name)
-            {
-                return Err(SettingsProblem::new(name.span(), format!("the name `{text}` is taken")));
+            let earlier = self.validators[..index].iter().map(|earlier| earlier.name.get_ref().as_str());
+            if let Some(fault) = Validator::fault_of_name(name.get_ref(), earlier) {
+                return Err(SettingsProblem::new(name.span(), fault));
             }
             if command.get_ref().is_empty() {
                 return Err(SettingsProblem::new(command.span(), "the command names no program"));

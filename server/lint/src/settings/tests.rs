@@ -65,7 +65,7 @@ fn a_bad_setting_is_an_error_at_its_place() {
         ["c9"] unknown variant `c9`, expected one of `auto`, `none`, `c7`, `c8`
         [8.10] write the version in quotes, as in "8.7"
         [allow-validators] unknown field `allow-validators`, expected one of `profile`, `engine-version`, `enforce-ttl`, `diagnostics`, `keep-flow-ids`, `bpmnlint-plugins`, `ignore`, `rules`, `overrides`, `suppressions`, `validators`
-        [["a/["]] `a/[` is no pattern: unclosed character class; missing ']'
+        [["a/["]] `a/[` is no pattern: unclosed character class at byte 2; missing ']' (to match a literal '[', escape it as '\[' or '[[]')
         [label-required] `label-required` is no rule or family; did you mean `lint/label-required`?
         ["loud"] unknown variant `loud`, expected one of `off`, `hint`, `info`, `warn`, `warning`, `error`
         [["old"]] `ignore` stands below `[rules]`, so it is read as a rule: move it to the top of the file
@@ -83,6 +83,12 @@ fn patterns_match_as_in_gitignore() {
         |path| from_toml(r#"ignore = ["target/", "/old.bpmn", "a/*.bpmn", "*.tmp.bpmn"]"#, path).is_ignored;
     assert!(["x/target/y/z.bpmn", "old.bpmn", "a/b.bpmn", "x/y.tmp.bpmn"].into_iter().all(is_ignored));
     assert!(!["targets/z.bpmn", "x/old.bpmn", "a/b/c.bpmn", "x/a/b.bpmn"].into_iter().any(is_ignored));
+    let is_ignored = |path| from_toml(r#"ignore = ["a/**/v[0-9]", "*.{bpmn2,xml}", "/!b"]"#, path).is_ignored;
+    assert!(["a/v1/z.bpmn", "a/b/c/v2/z.bpmn", "z.xml", "x/z.bpmn2", "!b/z.bpmn"].into_iter().all(is_ignored));
+    assert!(!["a/vx/z.bpmn", "av1/z.bpmn", "z.bpmn"].into_iter().any(is_ignored));
+    let odd = "[a]/{b}*?.bpmn";
+    let config = format!("ignore = [{:?}]", super::patterns::only(odd));
+    assert!(from_toml(&config, odd).is_ignored && !from_toml(&config, "a/bcd.bpmn").is_ignored);
 }
 
 #[test]

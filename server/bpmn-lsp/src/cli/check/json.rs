@@ -2,14 +2,11 @@
 
 use std::io::{self, Write};
 
-use bpmn_ide::{Analysis, AppliedFix};
-use bpmn_lint::{Finding, Severity};
-use bpmn_syntax::{ColumnUnit, TextRange};
+use bpmn_ide::AppliedFix;
+use bpmn_ide::reports::Diagnostic;
 use serde::Serialize;
-use tower_lsp::lsp_types::Range;
 
 use super::printer::{Checked, Printer, Totals};
-use crate::lsp::to_range;
 
 #[derive(Default)]
 pub(super) struct Events {
@@ -31,16 +28,8 @@ pub(super) enum Event {
     #[serde(rename = "diagnostic")]
     Diagnostic {
         file: String,
-        code: String,
-        severity: Severity,
-        message: String,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        element: Option<String>,
-        blocks_deploy: bool,
-        range: Range,
-        fixes: Vec<String>,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        related: Vec<Related>,
+        #[serde(flatten)]
+        diagnostic: Diagnostic,
     },
     #[serde(rename = "file:fixed")]
     Fixed { file: String, fixes: Vec<AppliedFix> },
@@ -50,18 +39,14 @@ pub(super) enum Event {
     Completed { files: usize, errors: usize, warnings: usize },
 }
 
-#[derive(Serialize)]
-pub(super) struct Related {
-    message: String,
-    range: Range,
-}
-
 impl Printer for Events {
     type Prepared = Vec<Event>;
 
     fn prepare(&self, checked: Checked<'_>) -> Vec<Event> {
         let (file, analysis) = (checked.path.display().to_string(), checked.analysis);
-        let mut events: Vec<_> = checked.shown().map(|finding| diagnostic(&file, analysis, finding)).collect();
+        let diagnostics = checked.shown().map(|finding| Diagnostic::new(finding, analysis.lines()));
+        let mut events: Vec<_> =
+            diagnostics.map(|diagnostic| Event::Diagnostic { file: file.clone(), diagnostic }).collect();
         if !checked.fixes.is_empty() {
             events.insert(0, Event::Fixed { file: file.clone(), fixes: checked.fixes });
         }
@@ -86,24 +71,5 @@ impl Printer for Events {
             out,
             vec![Event::Completed { files: totals.files, errors: totals.errors, warnings: totals.warnings }],
         )
-    }
-}
-
-fn diagnostic(file: &str, analysis: &Analysis, finding: &Finding) -> Event {
-    let range = |range: TextRange| to_range(analysis.lines(), range, ColumnUnit::Utf16);
-    Event::Diagnostic {
-        file: file.to_owned(),
-        code: finding.code.to_string(),
-        severity: finding.severity,
-        message: finding.message.clone(),
-        element: finding.element.clone(),
-        blocks_deploy: finding.blocks_deploy,
-        range: range(finding.range),
-        fixes: finding.fixes.iter().map(|fix| fix.title.clone()).collect(),
-        related: finding
-            .related
-            .iter()
-            .map(|related| Related { message: related.message.clone(), range: range(related.range) })
-            .collect(),
     }
 }

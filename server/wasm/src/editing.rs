@@ -1,0 +1,102 @@
+//! The functions that make or change a file.
+
+use bpmn_edit::op::read_ops;
+use bpmn_edit::{Draft, EditError, ErrorCode, NewFile, diagram};
+use bpmn_ide::Safety;
+use bpmn_ide::batch::{self, BatchOptions};
+use bpmn_ide::reports::{self, Range};
+use bpmn_lint::Finding;
+use bpmn_model::{Engine, Kind, Model};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::options::{Options, Project};
+use crate::source::Source;
+use crate::{Reply, Result};
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Target {
+    Camunda7,
+    Camunda8,
+}
+
+/// As much of a diagnostic as finds it again.
+#[derive(Deserialize)]
+struct Diagnostic {
+    code: String,
+    message: String,
+    range: Range,
+}
+
+pub(crate) fn create(mut options: Options) -> Result {
+    let target = options.optional("target")?.map(|target| match target {
+        Target::Camunda7 => Engine::Camunda7,
+        Target::Camunda8 => Engine::Camunda8,
+    });
+    let new = NewFile {
+        name: options.optional("name")?,
+        id: options.optional("id")?,
+        is_executable: options.optional("executable")?.unwrap_or(target.is_some()),
+        target,
+        naming: batch::edit_options(&options.into_project()?.settings).naming,
+    };
+    let model = Model::parse(new.text()?);
+    let process = model.all(Kind::Process).find_map(|process| process.id());
+    Ok(Reply { result: json!({ "text": model.text(), "process": process }), bytes: Some(model.text().into()) })
+}
+
+pub(crate) fn apply(source: &Source, mut options: Options) -> Result {
+    let ops = read_ops(&options.or_default("ops")?)?;
+    let batch_options = BatchOptions {
+        layout: options.or_default("layout")?,
+        force: options.or_default("force")?,
+        strict: options.or_default("strict")?,
+        keep_flow_ids: None,
+    };
+    let Project { settings, validators, .. } = options.into_project()?;
+    let analysis = source.analyse(settings)?;
+    let applied = batch::run(&analysis, &ops, batch_options, &|text| validators.remarks(analysis.settings(), text));
+    validators.ensure_all_heard()?;
+    let applied = applied?;
+    let mut reply = source.edited(&applied.draft.edits());
+    reply.result["report"] = json!(applied.report);
+    // Nothing is ever written here, and a refusal is thrown.
+    reply.result["report"]
+        .as_object_mut()
+        .into_iter()
+        .for_each(|it| it.retain(|key, _| key != "ok" && key != "written"));
+    Ok(reply)
+}
+
+pub(crate) fn layout(source: &Source) -> Result {
+    let mut draft = Draft::new(source.model()?);
+    diagram::redraw(&mut draft)?;
+    let mut reply = source.edited(&draft.edits());
+    reply.result["metrics"] = json!(reports::measure(draft.model()).as_ref().map(reports::metrics_json));
+    Ok(reply)
+}
+
+pub(crate) fn fix(source: &Source, mut options: Options) -> Result {
+    let Diagnostic { code, message, range } = options.required("diagnostic")?;
+    let title: Option<String> = options.optional("title")?;
+    let analysis = source.analyse(options.into_project()?.settings)?;
+    let is_it =
+        |it: &&Finding| it.code == code && it.message == message && Range::new(it.range, analysis.lines()) == range;
+    let mut fixes = analysis.findings().iter().filter(is_it).flat_map(|finding| &finding.fixes);
+    let Some(fix) = fixes.find(|fix| title.as_ref().is_none_or(|title| fix.title == *title)) else {
+        let error = EditError::new(ErrorCode::NotFound, format!("The text has no such fix for `{code}` at that place"));
+        return Err(error
+            .with_hint("Give the text and the settings that were checked, and a title from `fixes`")
+            .into());
+    };
+    Ok(source.edited(&analysis.fix_edits(fix)?))
+}
+
+pub(crate) fn fix_all(source: &Source, mut options: Options) -> Result {
+    let safety = if options.or_default("unsafe")? { Safety::UnsafeToo } else { Safety::SafeOnly };
+    let fixed = bpmn_ide::fix_all(&*source.analyse(options.into_project()?.settings)?, safety);
+    let mut reply = source.edited(&fixed.edits);
+    reply.result["fixes"] = json!(fixed.applied);
+    Ok(reply)
+}
