@@ -1,0 +1,46 @@
+// Opens and downloads files. They keep their encoding and their line ends, and never leave the browser.
+import { decode, encode } from 'bpmn-lsp-wasm/editor';
+import { html } from 'bpmn-preview/dom';
+
+export interface OpenFile {
+  name: string;
+  text: string;
+  /** Of a file from disk. */
+  bytes?: Uint8Array;
+}
+
+export async function read(file: File): Promise<OpenFile> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return { name: file.name, text: await decode(bytes), bytes };
+}
+
+/** Downloads `text` as the next version of `file`. */
+export async function save(file: OpenFile, text: string): Promise<void> {
+  const lineEnd = /\r\n?|\n/.exec(file.text)?.[0] ?? '\n';
+  download(file.name, (await encode(text.replaceAll('\n', lineEnd), file.bytes)).slice());
+}
+
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+  html('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Gives each file that the user drops on the page or picks to `listener`, and returns what opens the picker. */
+export function onFile(listener: (file: File) => void): () => void {
+  const picker = html('input', { type: 'file', accept: '.bpmn,.bpmn2,.xml' });
+  picker.addEventListener('change', () => {
+    if (picker.files?.[0]) listener(picker.files[0]);
+    picker.value = '';
+  });
+  addEventListener('dragover', (event) => {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  });
+  addEventListener('drop', (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    listener(file);
+  });
+  return () => picker.click();
+}

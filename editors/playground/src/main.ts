@@ -1,0 +1,4 @@
+import { Playground } from './playground';
+import './playground.css';
+
+new Playground(document.body);

@@ -1,0 +1,119 @@
+// The built page, as a visitor uses it.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, afterEach, before, beforeEach, test } from 'node:test';
+import { clickElement } from '../support/browser.mjs';
+import { fixture, root, scratchFolder } from '../support/tools.mjs';
+import { install, serve } from './support.mjs';
+
+const order = fixture('order-c7.bpmn');
+
+export function playground(browser) {
+  let site, page, complaints;
+  before(async () => {
+    install();
+    const folder = scratchFolder();
+    const cwd = join(root, 'editors', 'playground');
+    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts', join(folder, 'below')], { cwd });
+    site = await serve(folder);
+    page = await browser().newPage({ viewport: { width: 1400, height: 800 } });
+    page.setDefaultTimeout(90_000);
+    page.on('pageerror', (error) => complaints.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+    page.on('dialog', (dialog) => dialog.accept());
+  });
+  beforeEach(async () => {
+    complaints = [];
+    await page.goto(`${site.url}below/`);
+    await summary('Camunda 7 would refuse it');
+  });
+  afterEach(() => assert.deepEqual(complaints, []));
+  after(() => site?.close());
+
+  const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+  const summary = (text) => shows('.problems h2', text);
+  const press = (name) => page.getByRole('button', { name, exact: true }).click();
+
+  async function open(name, buffer) {
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press('Open…')]);
+    await chooser.setFiles({ name, mimeType: 'text/xml', buffer });
+  }
+
+  async function download(button) {
+    const [file] = await Promise.all([page.waitForEvent('download'), press(button)]);
+    return [file.suggestedFilename(), readFileSync(await file.path())];
+  }
+
+  test('a problem leads to its place, and its fix can be undone', async () => {
+    await page.locator('.problems .message', { hasText: 'c7/implementation' }).click();
+    await shows('.cm-activeLine', 'Activity_ChargeCard');
+    await shows('.halo[data-selected="Activity_ChargeCard"]');
+    await summary('2 errors');
+    await page.locator('.problems li', { hasText: 'c7/implementation' }).locator('.fix').first().click();
+    await summary('1 error,');
+    await page.keyboard.press('ControlOrMeta+z');
+    await summary('2 errors');
+  });
+
+  test('the picture leads to the text, follows typing, and edits from its menu', async () => {
+    await clickElement(page, 'Activity_PackGoods');
+    await shows('.cm-activeLine', 'Pack goods');
+    await page.keyboard.press('End');
+    await page.keyboard.type('<');
+    await shows('.banner', 'last good picture');
+    await shows('.problems li', 'xml/');
+    await page.keyboard.press('Backspace');
+    await page.locator('.banner').waitFor({ state: 'hidden' });
+    await clickElement(page, 'Activity_PackGoods', { button: 'right' });
+    for (const name of ['Remove', 'Remove and bridge']) await page.getByRole('menuitem', { name }).click();
+    await page.locator('[data-element-id="Activity_PackGoods"]').waitFor({ state: 'detached' });
+  });
+
+  test('each example shows what its title says', async () => {
+    const choose = (label) => page.getByLabel('Examples').selectOption({ label });
+    await choose('A deadlock');
+    await shows('.problems li', 'flow/deadlock');
+    await choose('A file without a diagram');
+    await shows('.notes', 'no diagram');
+    await press('Lay out');
+    await summary('No problems');
+    await choose('Collapsed sub-processes');
+    await shows('.door');
+    await choose('Pools and messages');
+    await shows('.name', 'pizza-delivery.bpmn');
+    await choose('A new file for Camunda 8');
+    await summary('Camunda 8');
+    await page.getByLabel('Engine', { exact: true }).selectOption({ label: 'No engine' });
+    await summary('no engine');
+  });
+
+  test('a file comes back in its encoding and with its line ends', async () => {
+    const saved = (text) => Buffer.from(text.replace('UTF-8', 'ISO-8859-1').replaceAll('\n', '\r\n'), 'latin1');
+    const text = order.replace('Pack goods', 'Päckchen');
+    await open('mine.bpmn', saved(text));
+    await shows('.canvas', 'Päckchen');
+    await page.locator('.cm-content').press('ControlOrMeta+End');
+    await page.keyboard.type('<!-- ü -->');
+    assert.deepEqual(await download('Download'), ['mine.bpmn', saved(`${text}<!-- ü -->`)]);
+    assert.match((await download('SVG')).join(), /^mine\.svg,.*<svg.*Päckchen/s);
+    await open('bad.bpmn', Buffer.from(text, 'latin1'));
+    await shows('.notice span', 'not UTF-8');
+  });
+
+  test("a user's text stays text", async () => {
+    const text = order.replace(' camunda:type="external"', '').replace('Charge card', '&lt;img src=x&gt;');
+    await open('<img>.bpmn', Buffer.from(text));
+    await shows('.problems li', '<img src=x>');
+    await shows('.canvas', '<img src=x>');
+    assert.equal(await page.locator('img:not(.cm-widgetBuffer)').count(), 0);
+  });
+
+  test('page and picture turn dark together', async () => {
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await shows('html[data-theme="dark"] .bpmn-preview[data-theme="dark"]');
+    await press('Light or dark');
+    await shows('html[data-theme="light"] .bpmn-preview[data-theme="light"]');
+  });
+}
