@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bpmn_model::Model;
-use bpmn_syntax::{EditLog, TextEdit, apply_edits};
+use bpmn_syntax::{EditLog, TextEdit};
 
 use crate::EditError;
 use crate::xml::Writer;
@@ -40,7 +40,7 @@ impl Draft {
         let edits = writer.finish()?;
         if !edits.is_empty() {
             self.log.record(&edits);
-            self.current = Arc::new(Model::parse(apply_edits(self.text(), &edits)));
+            self.current = Arc::new(self.current.edited(&edits));
         }
         Ok(result)
     }

@@ -14,6 +14,7 @@ mod element;
 mod flow;
 mod groups;
 mod link;
+mod memo;
 mod mention;
 mod model;
 mod namespace;

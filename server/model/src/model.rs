@@ -3,13 +3,14 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use bpmn_syntax::{Document, ElementId, NamespaceId, TextSize, XmlElement};
+use bpmn_syntax::{Document, ElementId, NamespaceId, TextEdit, TextSize, XmlElement};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
 use crate::flow::FlowGraph;
 use crate::groups::Groups;
+use crate::memo::Memo;
 use crate::reference::References;
 use crate::{Element, Kind, Namespace, Typed};
 
@@ -17,6 +18,7 @@ pub struct Model {
     pub(crate) elements: Elements,
     pub(crate) references: References,
     pub(crate) graph: FlowGraph,
+    pub(crate) memo: Memo,
 }
 
 /// What is known of each element by itself, before references are followed.
@@ -33,10 +35,19 @@ pub(crate) struct Elements {
 
 impl Model {
     pub fn parse(text: impl Into<Arc<str>>) -> Self {
-        let elements = Elements::new(Document::parse(text));
+        Self::of(Document::parse(text))
+    }
+
+    /// The model of the text after `edits`. See [`Document::edited`].
+    pub fn edited(&self, edits: &[TextEdit]) -> Self {
+        Self::of(self.document().edited(edits))
+    }
+
+    fn of(document: Document) -> Self {
+        let elements = Elements::new(document);
         let references = References::new(&elements);
         let graph = FlowGraph::new(&elements, &references);
-        Self { elements, references, graph }
+        Self { elements, references, graph, memo: Memo::default() }
     }
 
     pub fn document(&self) -> &Document {

@@ -28,6 +28,10 @@ pub struct Platform {
 impl Model {
     /// The platform that the file states, else the engine whose names it uses most, else the only one it declares.
     pub fn platform(&self) -> Platform {
+        *self.derived(|| self.read_platform())
+    }
+
+    fn read_platform(&self) -> Platform {
         let stated = |name| Some(self.definitions()?.vendor_attribute(Namespace::Modeler, name)?.value().trimmed());
         let engine = match stated("executionPlatform") {
             Some("Camunda Platform") => Some(Engine::Camunda7),

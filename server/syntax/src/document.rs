@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::lexer::{Ending, StartTag};
 use crate::value::{Meaning, Value};
-use crate::{SyntaxError, SyntaxNode, TextRange, TextSize, parser, tree};
+use crate::{SyntaxError, SyntaxNode, TextEdit, TextRange, TextSize, parser, tree};
 
 /// Any text, read as far as it is XML. Immutable, and cheap to share between threads.
 pub struct Document {
@@ -73,6 +73,14 @@ pub(crate) struct AttributeData {
 impl Document {
     pub fn parse(text: impl Into<Arc<str>>) -> Self {
         parser::parse(text.into())
+    }
+
+    /// What [`Self::parse`] gives for the text after `edits`, in less time.
+    ///
+    /// # Panics
+    /// If the edits overlap or are not in the order of the text.
+    pub fn edited(&self, edits: &[TextEdit]) -> Self {
+        parser::parse_edited(self, edits)
     }
 
     pub(crate) fn empty(text: Arc<str>) -> Self {

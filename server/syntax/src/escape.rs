@@ -3,6 +3,7 @@
 use quick_xml::escape::partial_escape;
 
 use crate::Charset;
+use crate::lexer::is_name_byte;
 
 /// `value`, to stand between two `quote`s. Line breaks and tabs become references, or a reader would see spaces.
 pub fn escape_attribute(value: &str, quote: char, charset: Charset) -> String {
@@ -34,11 +35,14 @@ pub fn is_xml_char(character: char) -> bool {
 
 /// Whether `name` is an XML name without a colon, as every id must be.
 pub fn is_nc_name(name: &str) -> bool {
-    let mut characters = name.chars();
-    characters.next().is_some_and(is_name_start) && characters.all(|character| {
-        is_name_start(character)
-            || matches!(character, '0'..='9' | '-' | '.' | '\u{b7}' | '\u{300}'..='\u{36f}' | '\u{203f}'..='\u{2040}')
-    })
+    let is_usual =
+        || name.bytes().fold(true, |so_far, byte| so_far & is_name_byte(byte) & (byte != b':')) && name.is_ascii();
+    name.starts_with(is_name_start) && (is_usual() || name.chars().all(is_name_character))
+}
+
+fn is_name_character(character: char) -> bool {
+    is_name_start(character)
+        || matches!(character, '0'..='9' | '-' | '.' | '\u{b7}' | '\u{300}'..='\u{36f}' | '\u{203f}'..='\u{2040}')
 }
 
 fn is_name_start(character: char) -> bool {

@@ -84,6 +84,15 @@ impl<'t> Lexer<'t> {
         self.at
     }
 
+    pub(crate) fn next_token_start(&mut self) -> usize {
+        self.skip_space();
+        self.at
+    }
+
+    pub(crate) fn advance(&mut self, length: usize) {
+        self.at += length;
+    }
+
     fn end_tag(&mut self) -> EndTag {
         let start = self.at;
         self.at += "</".len();

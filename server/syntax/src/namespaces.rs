@@ -24,7 +24,9 @@ pub(crate) fn resolve(document: &mut Document) {
         let element = &mut document.elements[index];
         (element.local_start, element.namespace) = scopes.resolve(element.name, true);
         for attribute in &mut document.attributes[attributes.clone()] {
-            (attribute.local_start, attribute.namespace) = scopes.resolve(attribute.name, false);
+            if !is_plain_attribute_name(bytes_of(&text, attribute.name)) {
+                (attribute.local_start, attribute.namespace) = scopes.resolve(attribute.name, false);
+            }
         }
         scopes.errors.extend(duplicate(&text, &document.attributes[attributes]));
         if element.is_broken {
@@ -116,6 +118,15 @@ impl<'t> Scopes<'t> {
     }
 }
 
+/// Most attributes are such, and are in no namespace as the lexer made them.
+fn is_plain_attribute_name(name: &[u8]) -> bool {
+    name.iter().all(u8::is_ascii_alphanumeric) && name != b"xmlns"
+}
+
+fn bytes_of(text: &str, range: TextRange) -> &[u8] {
+    &text.as_bytes()[std::ops::Range::<usize>::from(range)]
+}
+
 fn declared_prefix(attribute: &str) -> Option<&str> {
     let rest = attribute.strip_prefix("xmlns")?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix(':') }
@@ -127,8 +138,15 @@ fn duplicate(text: &str, attributes: &[AttributeData]) -> Option<SyntaxError> {
     let key = |attribute: &AttributeData| {
         let start =
             if attribute.namespace == NamespaceId::UNBOUND { attribute.name.start() } else { attribute.local_start };
-        (attribute.namespace, &text.as_bytes()[usize::from(start)..usize::from(attribute.name.end())])
+        (attribute.namespace, bytes_of(text, TextRange::new(start, attribute.name.end())))
     };
+    // Names mostly differ in their last letter or their length, which one bit for each tells without comparing them.
+    let bit =
+        |(_, name): (_, &[u8])| 1_u64 << ((name.last().map_or(0, |&last| usize::from(last)) + 5 * name.len()) % 64);
+    if attributes.iter().fold(0, |bits, attribute| bits | bit(key(attribute))).count_ones() as usize == attributes.len()
+    {
+        return None;
+    }
     let mut seen = FxHashSet::default();
     let (_, second) = attributes.iter().enumerate().find(|&(index, attribute)| match attributes.len() {
         0..=FEW => attributes[..index].iter().any(|earlier| key(earlier) == key(attribute)),

@@ -1,15 +1,25 @@
 //! Nests the lexer's tokens into the elements of a [`Document`].
 
 mod recovery;
+mod reuse;
 
 use std::sync::Arc;
 
+use self::reuse::Kept;
 use crate::document::{ElementData, ElementId};
 use crate::lexer::{EndTag, Ending, Lexer, StartTag, Token, illegal_character};
 use crate::{Document, Fault, Leaf, LeafKind, MAX_DEPTH, MAX_FAULTS, MAX_FILE_SIZE, SyntaxError, TextEdit, TextRange};
-use crate::{TextSize, conflict, encoding, is_nc_name, namespaces, span, value};
+use crate::{TextSize, apply_edits, conflict, encoding, is_nc_name, namespaces, span, value};
 
 pub(crate) fn parse(text: Arc<str>) -> Document {
+    parse_with(text, Vec::new())
+}
+
+pub(crate) fn parse_edited(old: &Document, edits: &[TextEdit]) -> Document {
+    parse_with(apply_edits(old.text(), edits).into(), reuse::untouched(old, edits))
+}
+
+fn parse_with(text: Arc<str>, kept: Vec<Kept<'_>>) -> Document {
     let mut document = Document::empty(Arc::clone(&text));
     if text.len() > MAX_FILE_SIZE {
         document.errors.push(SyntaxError::new(Fault::TooLarge, span(0, 0)));
@@ -19,7 +29,7 @@ pub(crate) fn parse(text: Arc<str>) -> Document {
     let has_conflicts = !conflicts.is_empty();
     let mut parser = Parser::new(&readable);
     parser.lexer.errors = conflicts;
-    parser.run();
+    parser.run(if has_conflicts { Vec::new() } else { kept });
     document.elements = parser.elements;
     document.leaves = parser.leaves;
     document.attributes = parser.lexer.attributes;
@@ -53,8 +63,9 @@ impl<'t> Parser<'t> {
         Self { text, lexer, elements: Vec::with_capacity(text.len() / 56), leaves: Vec::new(), open: Vec::new() }
     }
 
-    fn run(&mut self) {
+    fn run(&mut self, mut kept: Vec<Kept<'_>>) {
         loop {
+            self.take_kept(&mut kept);
             let first_attribute = self.lexer.attributes.len();
             let Some(token) = self.lexer.next() else { break };
             match token {

@@ -88,6 +88,17 @@ fn read(document: &Document) -> Reading {
     document.elements().map(|e| (e.name().to_owned(), values(e), e.text().trimmed().to_owned())).collect()
 }
 
+fn everything(document: &Document) -> String {
+    let elements = document.elements().map(|element| {
+        let attributes =
+            element.attributes().map(|it| (it.range(), it.local_name(), it.namespace_uri(), it.value().as_str()));
+        let name = (element.name_range(), element.local_name(), element.namespace_uri());
+        let place = (element.parent(), element.descendants().len(), element.content_range(), element.end_tag_range());
+        format!("{:?}", (name, place, element.text().as_str(), attributes.collect::<Vec<_>>()))
+    });
+    format!("{:#?}", (document.errors(), document.leaves(), elements.collect::<Vec<_>>()))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -115,6 +126,22 @@ proptest! {
         if document.errors().is_empty() {
             prop_assert_eq!(Some(read(&document)), read_with_quick_xml(&text).ok());
         }
+    }
+
+    #[test]
+    fn an_edited_document_is_what_its_text_parses_to(
+        text in well_formed(),
+        changes in vec((any::<Index>(), any::<bool>(), 0..9_usize, select(PIECES)), 0..4),
+    ) {
+        let mut end = 0;
+        let edits: Vec<_> = changes.into_iter().map(|(at, is_before_tag, length, piece)| {
+            let at = text.floor_char_boundary(end + at.index(text.len() - end + 1));
+            let start = at + text[at..].find('<').filter(|_| is_before_tag).unwrap_or(0);
+            end = if is_before_tag { start } else { text.floor_char_boundary(start + length) };
+            TextEdit::replace(span(start, end), piece)
+        }).collect();
+        let edited = Document::parse(&*text).edited(&edits);
+        prop_assert_eq!(everything(&edited), everything(&Document::parse(apply_edits(&text, &edits))));
     }
 
     #[test]
