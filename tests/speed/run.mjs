@@ -16,9 +16,10 @@ mkdirSync(peerFolder, { recursive: true });
 execFileSync('npm', ['install', '--silent', '--prefix', peerFolder, 'bpmnlint@11.15.0', 'bpmn-moddle@10.3.1']);
 const require = createRequire(join(peerFolder, 'package.json'));
 
-async function median(runs, work) {
+async function median(runs, work, prepare = () => {}) {
   const times = [];
   while (times.length < runs) {
+    await prepare();
     const start = performance.now();
     await work();
     times.push(performance.now() - start);
@@ -70,8 +71,30 @@ async function inTheEditor() {
     });
     const lines = text.slice(0, text.indexOf('id="Query_9') + 'id="Query_9'.length).split('\n');
     const at = { line: lines.length - 1, character: lines.at(-1).length };
-    return { text, uri, range: { start: at, end: at } };
+    const last = { line: text.split('\n').length - 1, character: 0 };
+    return { text, uri, range: { start: at, end: at }, end: { start: last, end: last } };
   };
+  let version = 0;
+  const type = async (uri, range, text) => {
+    version += 1;
+    const textDocument = { uri, version };
+    await server.sendNotification('textDocument/didChange', { textDocument, contentChanges: [{ range, text }] });
+    await server.sendRequest('textDocument/diagnostic', { textDocument: { uri } });
+  };
+
+  const edited = await open(300);
+  const edits = {
+    'rename a task': { op: 'set', id: 'Accept_30', values: { name: 'Review' } },
+    'add a task at the end': { op: 'add', kind: 'userTask', name: 'Review', before: 'End' },
+    'add a task that shifts half the drawing': { op: 'add', kind: 'userTask', name: 'Review', after: 'Accept_30' },
+  };
+  for (const [what, op] of Object.entries(edits)) {
+    const apply = { command: 'bpmn.apply', arguments: [{ uri: edited.uri, ops: [op], dryRun: true }] };
+    // Each run gets a new version, so that it finds nothing that the last one worked out.
+    const renew = () => type(edited.uri, edited.end, '\n');
+    row(`${what}, 300 nodes`, await median(51, () => server.sendRequest('workspace/executeCommand', apply), renew));
+  }
+
   const peer = warmPeer();
   for (const nodes of [200, 2000, 20_000]) {
     const { text, uri, range } = await open(nodes);
@@ -80,27 +103,12 @@ async function inTheEditor() {
       const params = { textDocument: { uri }, range, context: { diagnostics: [] } };
       row(`code actions, ${label}`, await median(21, () => server.sendRequest('textDocument/codeAction', params)));
     }
-    let version = 0;
-    const keystroke = await median(21, async () => {
-      version += 1;
-      await server.sendNotification('textDocument/didChange', {
-        textDocument: { uri, version },
-        contentChanges: [{ range, text: 'x' }],
-      });
-      await server.sendRequest('textDocument/diagnostic', { textDocument: { uri } });
-    });
     row(
       `keystroke to diagnostics, ${label} (${(text.length / 1e6).toFixed(1)} MB)`,
-      keystroke,
+      await median(21, () => type(uri, range, 'x')),
       nodes <= 2000 && (await median(7, () => peer(text))),
     );
   }
-  const ops = [{ op: 'add', kind: 'userTask', name: 'Review', after: 'Accept_30' }];
-  const apply = { command: 'bpmn.apply', arguments: [{ uri: (await open(300)).uri, ops, dryRun: true }] };
-  row(
-    'add a task, with layout and report, 300 nodes',
-    await median(21, () => server.sendRequest('workspace/executeCommand', apply)),
-  );
   if (process.platform === 'linux') {
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1];
     console.log(`|peak memory, with all these files open|${Math.round(peak / 1024)} MB|||`);

@@ -10,7 +10,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub(crate) use bpmn_layout::incremental::Hints;
-use bpmn_layout::metrics::{self, ProblemKey};
+use bpmn_layout::metrics::{Metrics, ProblemKey};
 use bpmn_layout::{Drawing, incremental};
 use bpmn_model::{Kind, Model};
 use schemars::JsonSchema;
@@ -24,9 +24,9 @@ use crate::{Draft, EditError, ErrorCode, FormatOp, diagram};
 /// Changes the draft's diagrams as little as it takes to show what became of `before`. A file that has
 /// a process and no diagram gets none.
 pub(crate) fn follow(draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
-    let (mut drawing, before) = (Drawing::read(draft.model()), Drawing::read(before));
-    if drawing.has_diagram() || !lacks_diagram(&before) {
-        incremental::follow(&mut drawing, &before, hints);
+    let (mut drawing, before) = (Drawing::read(draft.model()), Drawing::of(before));
+    if drawing.has_diagram() || !lacks_diagram(before) {
+        incremental::follow(&mut drawing, before, hints);
     }
     diagram::write(draft, &drawing).map(drop)
 }
@@ -61,10 +61,10 @@ pub struct Redraw {
 
 impl Redraw {
     pub fn new(draft: &Draft, mode: Mode) -> Self {
-        let drawing = Drawing::read(draft.model());
+        let drawing = Drawing::of(draft.model());
         let used = match mode {
-            Mode::Auto if !drawing.has_diagram() || is_generated(&drawing) => Mode::Full,
-            Mode::Incremental if lacks_diagram(&drawing) => Mode::Full,
+            Mode::Auto if !drawing.has_diagram() || is_generated(drawing) => Mode::Full,
+            Mode::Incremental if lacks_diagram(drawing) => Mode::Full,
             Mode::Auto => Mode::Incremental,
             mode => mode,
         };
@@ -81,7 +81,7 @@ impl Redraw {
             return follow(draft, before, hints);
         }
         let mut drawing = Drawing::read(draft.model());
-        incremental::prune(&mut drawing, &Drawing::read(before), hints);
+        incremental::prune(&mut drawing, Drawing::of(before), hints);
         diagram::write(draft, &drawing).map(drop)
     }
 
@@ -144,7 +144,7 @@ impl Redraw {
     /// The id of a shape that a complete diagram no longer has.
     fn left_undrawn(&self, draft: &Draft) -> Option<String> {
         let missing = |model: &Model| {
-            let shapes = Drawing::read(model).shapes.into_iter();
+            let shapes = Drawing::of(model).shapes.iter();
             shapes.filter(|shape| shape.required && shape.bounds.is_none()).map(|shape| shape.id.to_string()).next()
         };
         missing(draft.model()).filter(|_| missing(draft.original()).is_none())
@@ -153,11 +153,11 @@ impl Redraw {
 
 /// Mends one layout problem. One that is gone already is no error.
 pub(crate) fn repair(draft: &mut Draft, key: &ProblemKey) -> Result<(), EditError> {
-    let mut drawing = Drawing::read(draft.model());
-    let Some(problem) = metrics::measure(&drawing).problems.into_iter().find(|it| it.key() == *key) else {
+    let Some(problem) = Metrics::of(draft.model()).problems.iter().find(|it| it.key() == *key) else {
         return Ok(());
     };
-    if !incremental::repair(&mut drawing, &problem) {
+    let mut drawing = Drawing::of(draft.model()).clone();
+    if !incremental::repair(&mut drawing, problem) {
         let error = EditError::new(ErrorCode::NoRoom, "There is no way to mend this that does not harm the drawing");
         return Err(error.with_hint("Make room with the `space` op, or draw the file anew with `bpmn-lsp layout`"));
     }

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use bpmn_edit::ids::NamingRule;
 use bpmn_edit::redraw::Mode;
 use bpmn_edit::{Draft, EditError, ErrorCode, Op, Options, WarningCode};
-use bpmn_lint::{Finding, Remark, Settings, Severity, Source, Validator};
+use bpmn_lint::{Finding, Remark, Settings, Severity, Validator};
 use bpmn_model::Model;
 
-use self::delta::Delta;
+use self::delta::{Delta, Findings};
 pub use self::report::{Report, ReportedWarning, Warnings};
 use crate::Analysis;
 
@@ -47,11 +47,8 @@ pub fn run(
     let outcome = bpmn_edit::apply(&mut draft, ops, &edit)?;
 
     let (before, after) = (draft.original(), draft.model());
-    let compare = |findings: &dyn Fn(&Model) -> Vec<Finding>| Delta::between(before, after, &outcome.changes, findings);
-    // A file that `check` ignores must not be broken either.
-    let mut unignored = Settings::clone(settings);
-    unignored.is_ignored = false;
-    let rules = compare(&|model| bpmn_lint::check(Source::from(model), &unignored));
+    let compare = |findings: &Findings<'_>| Delta::between(before, after, &outcome.changes, findings);
+    let rules = compare(&|model| own_findings(analysis, model));
     let validators = compare(&|model| {
         let mut findings = Remark::findings(&validate(model.text()), model, settings);
         // A validator that never answers has approved nothing, so its failure always counts as new.
@@ -80,6 +77,21 @@ pub fn run(
         refuse(ErrorCode::Strict, "warning", caused.cloned(), "Mend it in the same batch, or leave `--strict` out")?;
     }
     Ok(Applied { draft, report })
+}
+
+/// What the rules find in `model`, a version of the analysed file. What other files hold has no say in a batch.
+fn own_findings(analysis: &Analysis, model: &Arc<Model>) -> Vec<Finding> {
+    let own = |analysis: &Analysis| {
+        analysis.findings().iter().filter(|finding| !finding.code.starts_with("workspace/")).cloned().collect()
+    };
+    // An editor has checked the file as it was before.
+    if Arc::ptr_eq(model, analysis.model()) && analysis.remarks().is_empty() && !analysis.settings().is_ignored {
+        return own(analysis);
+    }
+    // A file that `check` ignores must not be broken either.
+    let mut unignored = Settings::clone(analysis.settings());
+    unignored.is_ignored = false;
+    own(&analysis.with_model(Arc::clone(model)).with_settings(unignored.into()).with_remarks(Arc::default()))
 }
 
 /// What a project's settings mean for its edits.

@@ -9,6 +9,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use bpmn_model::Model;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -65,6 +66,19 @@ pub(crate) fn measure_shapes_and_lines(drawing: &Drawing, plane: PlaneId, conten
 }
 
 impl Metrics {
+    /// The measure of a model's drawing, taken once.
+    pub fn of(model: &Model) -> &Self {
+        model.derived(|| measure(Drawing::of(model)))
+    }
+
+    /// The same problems, under the ids that their records have in `drawing`.
+    pub fn renamed(&self, drawing: &Drawing) -> Self {
+        let ids = |problem: &Problem| problem.items.iter().map(|&item| drawing.id(item).clone()).collect();
+        Self {
+            problems: self.problems.iter().map(|problem| Problem { ids: ids(problem), ..problem.clone() }).collect(),
+        }
+    }
+
     /// The sum of the weights; 0 is clean.
     pub fn score(&self) -> u32 {
         self.problems.iter().map(|problem| problem.kind.weight()).sum()

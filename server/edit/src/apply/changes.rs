@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bpmn_model::{Element, Kind, Model};
+use bpmn_model::{Element, FlowNode, Kind, Model};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -97,7 +97,15 @@ fn ends(element: Element<'_>) -> Option<String> {
 fn differences(was: Element<'_>, now: Element<'_>, origins: &Origins) -> Vec<String> {
     let none = Origins::default();
     let is_untouched = was.model().text()[was.range()] == now.model().text()[now.range()];
-    let (old, new) = (aspects(was, &none, is_untouched), aspects(now, origins, is_untouched));
+    let (was_amid, is_amid) = (surroundings(was, &none), surroundings(now, origins));
+    if is_untouched && was_amid == is_amid {
+        return Vec::new();
+    }
+    let (mut old, mut new) = (topics(was_amid), topics(is_amid));
+    if !is_untouched {
+        add_content(&mut old, was, &none);
+        add_content(&mut new, now, origins);
+    }
     let mut keys: Vec<_> = new.keys().chain(old.keys()).unique().filter(|key| old.get(*key) != new.get(*key)).collect();
     // A first drawing expands nothing, and only the order of the same things can change.
     keys.retain(|key| **key != "expanded" || (old.contains_key(*key) && new.contains_key(*key)));
@@ -112,28 +120,37 @@ fn sorted(ids: &str) -> Vec<&str> {
 }
 
 /// What there is to say of an element, by topic. References count by the id that their target had before the batch.
-fn aspects<'m>(element: Element<'m>, origins: &Origins, only_surroundings: bool) -> BTreeMap<&'m str, String> {
-    let origin = |other: Element<'_>| {
-        other.id().map(|id| origins.get(id).map_or(id, String::as_str).to_owned()).unwrap_or_default()
-    };
-    let mut aspects = BTreeMap::from([
-        ("scope", element.scope().map(origin).unwrap_or_default()),
-        ("lane", element.lane().map(|lane| origin(*lane)).unwrap_or_default()),
-        ("lane order", element.lanes().map(|lane| origin(*lane)).join(" ")),
-        ("pool order", element.children_of(Kind::Participant).map(origin).join(" ")),
-    ]);
-    if let Some(node) = element.cast::<bpmn_model::FlowNode<'_>>() {
-        aspects.insert("flow order", node.outgoing().map(|flow| origin(*flow)).join(" "));
-    }
-    if element.is(Kind::Group) {
-        aspects.insert("name", element.label().unwrap_or_default().to_owned());
-    }
-    if let Some(shape) = element.shape().filter(|_| element.is(Kind::SubProcess)) {
-        aspects.insert("expanded", (shape.flag("isExpanded") == Some(true)).to_string());
-    }
-    if only_surroundings {
-        return aspects;
-    }
+type Aspects<'m> = BTreeMap<&'m str, String>;
+
+/// The aspects that can change while an element's own text does not.
+type Surroundings<'a> = [(&'static str, Vec<&'a str>); 7];
+
+fn surroundings<'a>(element: Element<'a>, origins: &'a Origins) -> Surroundings<'a> {
+    let origin = |other| origin_of(other, origins);
+    let flows = element.cast::<FlowNode<'a>>().into_iter().flat_map(FlowNode::outgoing);
+    let shape = element.is(Kind::SubProcess).then(|| element.shape()).flatten();
+    let expanded = shape.map(|shape| if shape.flag("isExpanded") == Some(true) { "true" } else { "false" });
+    [
+        ("scope", Vec::from_iter(element.scope().map(origin))),
+        ("lane", Vec::from_iter(element.lane().map(|lane| origin(*lane)))),
+        ("lane order", element.lanes().map(|lane| origin(*lane)).collect()),
+        ("pool order", element.children_of(Kind::Participant).map(origin).collect()),
+        ("flow order", flows.map(|flow| origin(*flow)).collect()),
+        ("name", Vec::from_iter(element.is(Kind::Group).then(|| element.label()).flatten())),
+        ("expanded", Vec::from_iter(expanded)),
+    ]
+}
+
+fn topics<'m>(surroundings: Surroundings<'_>) -> Aspects<'m> {
+    surroundings.into_iter().filter(|(_, words)| !words.is_empty()).map(|(key, words)| (key, words.join(" "))).collect()
+}
+
+fn origin_of<'a>(element: Element<'a>, origins: &'a Origins) -> &'a str {
+    element.id().map_or("", |id| origins.get(id).map_or(id, String::as_str))
+}
+
+fn add_content<'m>(aspects: &mut Aspects<'m>, element: Element<'m>, origins: &Origins) {
+    let origin = |other: Element<'_>| origin_of(other, origins).to_owned();
     aspects.insert("kind", element.kind().tag().to_owned());
     aspects.extend(attributes(element, &origin));
     let listings = [Kind::Incoming, Kind::Outgoing, Kind::FlowNodeRef, Kind::LaneSet, Kind::Diagram];
@@ -151,7 +168,6 @@ fn aspects<'m>(element: Element<'m>, origins: &Origins, only_surroundings: bool)
         let printed = format!("{:?}", [part].into_iter().chain(part.descendants()).map(print).collect_vec());
         aspects.entry(part.xml().local_name()).or_default().push_str(&printed);
     }
-    aspects
 }
 
 fn attributes<'m>(

@@ -140,7 +140,6 @@ pub(super) fn split_id(id: &str) -> IdParts<'_> {
 /// The parts of an element's id, if they say anything about the file's style.
 fn example(element: Element<'_>) -> Option<IdParts<'_>> {
     let (id, name) = (element.id()?, plain(&words_of_name(element.name().unwrap_or_default()).concat()));
-    let parts = split_id(id);
     // Where the name is in the id, whatever is before it is the prefix.
     let starts = id.char_indices().map(|(at, _)| at).take(30).filter(|&at| id[at..].starts_with(char::is_alphanumeric));
     if name.len() > 2
@@ -149,6 +148,7 @@ fn example(element: Element<'_>) -> Option<IdParts<'_>> {
         let (prefix, body) = id.split_at(start);
         return Some(IdParts { prefix, body, is_readable: true });
     }
+    let parts = split_id(id);
     let is_phrase = parts.is_readable && words_of_name(id).len() > 1 && !element.is(Kind::SequenceFlow);
     (!parts.prefix.is_empty() || is_phrase).then_some(parts)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bpmn_layout::metrics::{self, Metrics, Problem};
+use bpmn_layout::metrics::{Metrics, Problem};
 use bpmn_layout::{Drawing, Item};
 use bpmn_model::{Element, Model};
 use itertools::Itertools;
@@ -62,17 +62,17 @@ pub struct Tally {
 
 impl LayoutReport {
     pub(super) fn new(mode: Mode, draft: &Draft, renames: &Renames, format: Vec<FormatReport>) -> Self {
-        let (mut before, after) = (Drawing::read(draft.original()), Drawing::read(draft.model()));
+        let (mut before, after) = (Drawing::of(draft.original()).clone(), Drawing::of(draft.model()));
         let pruned = pruned(draft, renames);
         before.rename(renames.0.iter().map(|(new, old)| (old.as_str(), new.as_str())));
-        let metrics = MetricsReport::new(&before, &after);
+        let metrics = MetricsReport::new(&Metrics::of(draft.original()).renamed(&before), Metrics::of(draft.model()));
         let (placed, moved, rerouted, reshaped, relabelled) = Default::default();
         let mut report = Self { mode, placed, moved, rerouted, reshaped, relabelled, pruned, format, metrics };
         let earlier = before.items_by_id();
         for (id, item) in after.items_by_id().into_iter().sorted_by_key(|&(_, item)| item) {
             if after.extent(item).is_some() {
                 let old = earlier.get(&id).copied().filter(|&old| before.extent(old).is_some());
-                report.compare(&before, old, &after, item);
+                report.compare(&before, old, after, item);
             }
         }
         report
@@ -129,13 +129,12 @@ impl FormatReport {
 }
 
 impl MetricsReport {
-    fn new(before: &Drawing, after: &Drawing) -> Self {
-        let (before, after) = (metrics::measure(before), metrics::measure(after));
+    fn new(before: &Metrics, after: &Metrics) -> Self {
         Self {
-            before: Tally::of(&before),
-            after: Tally::of(&after),
-            added: after.beyond(&before).cloned().collect(),
-            resolved: before.beyond(&after).cloned().collect(),
+            before: Tally::of(before),
+            after: Tally::of(after),
+            added: after.beyond(before).cloned().collect(),
+            resolved: before.beyond(after).cloned().collect(),
         }
     }
 }

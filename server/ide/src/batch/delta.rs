@@ -1,11 +1,14 @@
 //! Which findings an edit added and resolved. A finding is known by its code and its element, through renames.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use bpmn_edit::Changes;
 use bpmn_lint::{Finding, Severity};
 use bpmn_model::Model;
 use rustc_hash::FxHashMap;
+
+pub(super) type Findings<'a> = dyn Fn(&Arc<Model>) -> Vec<Finding> + 'a;
 
 #[derive(Default)]
 pub(super) struct Delta {
@@ -16,12 +19,7 @@ pub(super) struct Delta {
 
 impl Delta {
     /// Compares the errors and warnings of `findings`.
-    pub(super) fn between(
-        before: &Model,
-        after: &Model,
-        changes: &Changes,
-        findings: &dyn Fn(&Model) -> Vec<Finding>,
-    ) -> Self {
+    pub(super) fn between(before: &Arc<Model>, after: &Arc<Model>, changes: &Changes, findings: &Findings<'_>) -> Self {
         let serious = |model| {
             findings(model).into_iter().filter(|finding| finding.severity <= Severity::Warning).collect::<Vec<_>>()
         };

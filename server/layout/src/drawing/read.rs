@@ -11,6 +11,11 @@ use super::{Drawing, Edge, EdgeId, EdgeKind, End, Item, Plane, PlaneId, Shape, S
 use crate::{Point, Rect};
 
 impl Drawing {
+    /// [`Self::read`], once for each model.
+    pub fn of(model: &Model) -> &Self {
+        model.derived(|| Self::read(model))
+    }
+
     /// Everything in the model that a diagram shows or could show.
     pub fn read(model: &Model) -> Self {
         let mut reader = Reader::new(model);

@@ -4,7 +4,7 @@ mod fixes;
 mod harmless;
 
 use bpmn_edit::FixOp;
-use bpmn_layout::metrics::{self, Problem, ProblemKind};
+use bpmn_layout::metrics::{Metrics, Problem, ProblemKind};
 use bpmn_layout::{Drawing, Item};
 use bpmn_model::Element;
 
@@ -148,14 +148,14 @@ fn check(cx: &mut Context<'_>) {
     if !cx.model.document().errors().is_empty() {
         return;
     }
-    let drawing = Drawing::read(cx.model);
+    let drawing = Drawing::of(cx.model);
     if !drawing.has_diagram() {
-        return no_diagram(cx, &drawing);
+        return no_diagram(cx, drawing);
     }
-    let (metrics, fixes) = (metrics::measure(&drawing), Fixes::new(&drawing));
+    let (metrics, fixes) = (Metrics::of(cx.model), Fixes::new(drawing));
     for problems in metrics.problems.chunk_by(|a, b| a.kind == b.kind) {
-        let visible = problems.iter().take(MOST_PER_KIND).filter(|problem| !is_harmless(&drawing, problem));
-        visible.for_each(|problem| report(cx, &drawing, &fixes, problem));
+        let visible = problems.iter().take(MOST_PER_KIND).filter(|problem| !is_harmless(drawing, problem));
+        visible.for_each(|problem| report(cx, drawing, &fixes, problem));
     }
 }
 
