@@ -111,6 +111,7 @@ impl<'m> Spot<'m> {
                 flows::update(round, spare, fields).map(|()| id_of(spare).to_owned())
             }
         };
+        note_second_way(round, self.wiring);
         match self.wiring {
             Wiring::Append(source) => {
                 Ok(Wired { into: Some(flows::create(round, (source, head), fields, None)?), out: None })
@@ -125,6 +126,19 @@ impl<'m> Spot<'m> {
             }
             Wiring::On(_) | Wiring::Loose => refuse_flow_fields(fields).map(|()| Wired::default()),
         }
+    }
+}
+
+/// A step before a split, or after a join, is more often meant to go into the one flow that is there.
+fn note_second_way(round: &mut Round<'_, '_>, wiring: Wiring<'_>) {
+    let (gateway, only_flow, way) = match wiring {
+        Wiring::Prepend(split) if split.outgoing().len() > 1 => (split, split.incoming().exactly_one().ok(), "in"),
+        Wiring::Append(join) if join.incoming().len() > 1 => (join, join.outgoing().exactly_one().ok(), "out"),
+        _ => return,
+    };
+    if let Some(flow) = only_flow {
+        let instead = format!("To put a node into the first, place it with \"flow\":\"{}\"", id_of(flow));
+        round.note(format!("{} has a second way {way} now. {instead}", gateway.title()));
     }
 }
 
@@ -195,8 +209,6 @@ fn wiring_after(node: FlowNode<'_>) -> Result<Wiring<'_>> {
 
 fn wiring_before(node: FlowNode<'_>) -> Result<Wiring<'_>> {
     match node.incoming().at_most_one() {
-        // A second way in would turn a split into a join as well.
-        Ok(Some(flow)) if node.outgoing().len() > 1 => Ok(Wiring::Splice(flow)),
         _ if node.is(Kind::Gateway) => Ok(Wiring::Prepend(node)),
         Ok(flow) => Ok(flow.map_or(Wiring::Prepend(node), Wiring::Splice)),
         Err(flows) => Err(refusal(ErrorCode::HasPredecessor, node, "has several incoming flows", choose_flow(flows))),

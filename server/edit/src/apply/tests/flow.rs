@@ -383,16 +383,15 @@ fn order_puts_the_named_first() {
 }
 
 #[test]
-fn a_node_before_a_split_goes_into_its_one_way_in() {
+fn a_node_before_a_split_is_a_second_way_in_and_gets_a_note() {
     check(
         BLOCK,
         r#"{"op":"add","kind":"task","id":"N","before":"G"}"#,
         expect![[r#"
-        +<task id="N"/>
-        -<sequenceFlow id="F1" sourceRef="S" targetRef="G"/>
-        +<sequenceFlow id="F1" sourceRef="S" targetRef="N"/>
-        +<sequenceFlow id="Flow_NToG" sourceRef="N" targetRef="G"/>
-    "#]],
+            +<task id="N"/>
+            +<sequenceFlow id="Flow_NToG" sourceRef="N" targetRef="G"/>
+            Exclusive gateway `G` has a second way in now. To put a node into the first, place it with "flow":"F1"
+        "#]],
     );
 }
 
