@@ -6,18 +6,18 @@ use bpmn_model::{Element, TextRange};
 use crate::Analysis;
 use crate::cursor::element_from;
 
-/// Each with its index among all findings: those that `selection` touches, the gravest first. A finding marks only a
-/// name or a value, so a cursor also gets the others of the start tag that it is in or before.
-pub fn findings_at(analysis: &Analysis, selection: TextRange) -> Vec<(usize, &Finding)> {
+/// The findings that `selection` touches, the gravest first. A finding marks only a name or a value, so a cursor also
+/// gets the others of the start tag that it is in or before.
+pub fn findings_at(analysis: &Analysis, selection: TextRange) -> Vec<&Finding> {
     let is_near =
         |element: &Element<'_>| selection.is_empty() && selection.end() <= element.xml().start_tag_range().end();
     let element = element_from(analysis.model(), selection.start()).filter(is_near);
     let is_touched = |finding: &Finding| finding.range.intersect(selection).is_some();
     let is_in_tag =
         |finding: &Finding| element.is_some_and(|it| it.xml().start_tag_range().contains_range(finding.range));
-    let findings = analysis.findings().iter().enumerate();
-    let mut found: Vec<_> = findings.filter(|(_, finding)| is_touched(finding) || is_in_tag(finding)).collect();
-    found.sort_by_key(|(_, finding)| (!is_touched(finding), finding.severity));
+    let findings = analysis.findings().iter();
+    let mut found: Vec<_> = findings.filter(|finding| is_touched(finding) || is_in_tag(finding)).collect();
+    found.sort_by_key(|finding| (!is_touched(finding), finding.severity));
     found
 }
 
@@ -29,8 +29,8 @@ mod tests {
     fn marks(content: &str) -> Vec<String> {
         let Project { analysis, offset, .. } = Project::new(content, &[]);
         let found = findings_at(&analysis, TextRange::empty(offset));
-        let of_schema = found.iter().filter(|(_, finding)| finding.code.starts_with("schema/"));
-        of_schema.map(|(_, finding)| analysis.text()[finding.range].to_owned()).collect()
+        let of_schema = found.iter().filter(|finding| finding.code.starts_with("schema/"));
+        of_schema.map(|finding| analysis.text()[finding.range].to_owned()).collect()
     }
 
     #[test]

@@ -39,8 +39,16 @@ struct Ticket {
 
 #[derive(Serialize, Deserialize)]
 enum Choice {
-    Fix { finding: usize, fix: usize, title: String },
-    Refactoring { range: Range, title: String },
+    /// Not by index: within one version, findings come and go with the other files and the settings.
+    Fix {
+        range: Range,
+        message: String,
+        title: String,
+    },
+    Refactoring {
+        range: Range,
+        title: String,
+    },
     FixAll,
 }
 
@@ -86,16 +94,15 @@ fn covers(asked: &str, kind: &str) -> bool {
 
 fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
     let mut actions = Vec::new();
-    for (rank, (finding_index, finding)) in
-        findings_at(&snapshot.analysis, selection).into_iter().take(MOST_FINDINGS).enumerate()
-    {
+    for (rank, finding) in findings_at(&snapshot.analysis, selection).into_iter().take(MOST_FINDINGS).enumerate() {
         for (fix_index, fix) in finding.fixes.iter().enumerate() {
             let may_fail = fix.ops.iter().any(|op| matches!(op, FixOp::Repair(_) | FixOp::Op(_)));
             let is_tried = may_fail && snapshot.analysis.text().len() <= LARGEST_TRIED;
             if is_tried && (rank >= MOST_TRIALS || snapshot.analysis.fix_edits(fix).is_err()) {
                 continue;
             }
-            let choice = Choice::Fix { finding: finding_index, fix: fix_index, title: fix.title.clone() };
+            let (range, message) = (snapshot.range(finding.range), finding.message.clone());
+            let choice = Choice::Fix { range, message, title: fix.title.clone() };
             actions.extend(offer(snapshot, fix.title.clone(), "quickfix", choice).map(|action| CodeAction {
                 diagnostics: Some(vec![to_diagnostic(snapshot, finding)]),
                 is_preferred: Some(fix_index == 0),
@@ -138,8 +145,10 @@ fn complete(
 ) -> Option<std::result::Result<CodeAction, EditError>> {
     let analysis = Some(&snapshot.analysis).filter(|_| snapshot.version == ticket.version)?;
     let done = match &ticket.choice {
-        Choice::Fix { finding, fix, title } => {
-            let fix = analysis.findings().get(*finding)?.fixes.get(*fix).filter(|fix| fix.title == *title)?;
+        Choice::Fix { range, message, title } => {
+            let findings =
+                analysis.findings().iter().filter(|it| it.message == *message && snapshot.range(it.range) == *range);
+            let fix = findings.flat_map(|finding| &finding.fixes).find(|fix| fix.title == *title)?;
             analysis.fix_edits(fix).map(|edits| (edits, None))
         }
         Choice::Refactoring { range, title } => {

@@ -86,6 +86,22 @@ fn a_quick_fix_is_resolved_lazily_and_only_for_its_version() {
 }
 
 #[test]
+fn a_quick_fix_still_resolves_when_other_findings_have_gone() {
+    let actions = json!({"dataSupport": true, "resolveSupport": {"properties": ["edit"]}});
+    let mut editor =
+        Editor::start(json!({"capabilities": {"textDocument": {"diagnostic": {}, "codeAction": actions}}}));
+    editor.open(URI, &mistyped());
+    let range = editor.diagnostics(URI, "schema/")[0]["range"].take();
+    let params =
+        json!({"textDocument": {"uri": URI}, "range": range, "context": {"diagnostics": [], "only": ["quickfix"]}});
+    let action = editor.request("textDocument/codeAction", params)[0].take();
+    assert!(!editor.diagnostics(URI, "lint/").is_empty());
+    editor.notify("workspace/didChangeConfiguration", json!({"settings": {"bpmn": {"rules": {"lint": "off"}}}}));
+    assert!(editor.diagnostics(URI, "lint/").is_empty());
+    assert_eq!(editor.request("codeAction/resolve", action)["edit"]["changes"][URI][0]["newText"], "Pay");
+}
+
+#[test]
 fn bad_frames_cost_only_themselves() {
     let mut editor = Editor::pulling();
     for body in ["{not json", "[]", r#"{"jsonrpc":"2.0"}"#, r#"{"method":7}"#] {

@@ -30,7 +30,7 @@ struct Project {
 }
 
 pub(super) fn actions(state: &State, snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
-    let selected = findings_at(&snapshot.analysis, selection).into_iter().map(|(_, finding)| finding);
+    let selected = findings_at(&snapshot.analysis, selection).into_iter();
     let findings: Vec<_> = selected.filter(|it| is_a_judgement(it)).take(MOST_FINDINGS).collect();
     let project = findings.first().and_then(|_| Project::of(state, snapshot));
     let mut actions = Vec::new();
