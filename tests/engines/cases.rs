@@ -3,16 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bpmn_edit::FixOp;
 use bpmn_edit::xml::{Name, NewElement};
-use bpmn_edit::{Draft, FixOp, apply_fix};
 use bpmn_lint::{Level, ProfileChoice, Rule, Settings};
 use bpmn_model::{Engine, Kind, Model, Namespace, sample};
+
+use crate::sketch;
 
 /// Keeps our processes, messages and signals apart from those that a live engine has already.
 const PREFIX: &str = "BpmnLspProbe_";
 
 /// Warnings, since configuration or an older release may allow what a stock engine refuses.
-const REFUSED_BY_DEFAULT: [&str; 5] =
+pub(crate) const REFUSED_BY_DEFAULT: [&str; 5] =
     ["c7/doctype", "c7/ttl-missing", "c7/variable-mapping-strict", "c7/form-custom", "c7/juel-function"];
 
 /// What an engine says: nothing, or why it refuses.
@@ -96,7 +98,7 @@ impl fmt::Display for Case {
 }
 
 /// Adds the start event and the time to live that an example leaves out, unless it is about them.
-fn complete(rule: &Rule, snippet: &str) -> String {
+pub(crate) fn complete(rule: &Rule, snippet: &str) -> String {
     let model = Arc::new(Model::parse(sample(snippet)));
     let mut ops = Vec::new();
     for process in model.all(Kind::Process) {
@@ -104,7 +106,7 @@ fn complete(rule: &Rule, snippet: &str) -> String {
             let child = NewElement::new(Kind::StartEvent).attribute("id", format!("Start_{}", process.key().index()));
             ops.push(FixOp::Insert { parent: process.key(), child });
         }
-        if rule.engine() == Some(Engine::Camunda7) && !rule.code.starts_with("c7/ttl-") {
+        if rule.engine() != Some(Engine::Camunda8) && !rule.code.starts_with("c7/ttl-") {
             let name = Name::new(Namespace::Camunda, "historyTimeToLive");
             ops.push(FixOp::SetAttribute { element: process.key(), name, value: "1".into() });
         }
@@ -119,7 +121,5 @@ fn complete(rule: &Rule, snippet: &str) -> String {
             });
         }
     }
-    let mut draft = Draft::new(Arc::clone(&model));
-    apply_fix(&mut draft, &ops).unwrap();
-    draft.model().text().to_owned()
+    sketch::applied(&model, &ops)
 }

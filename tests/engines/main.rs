@@ -1,8 +1,14 @@
-//! Holds the engine rules against the engines. Only the first test runs by default; see docs/profiles.md.
+//! Holds the rules, edits and fixes against the engines. Tests that need one are opt-in; see docs/profiles.md.
 
 mod cases;
+mod edits;
+mod fixes;
 mod oracle;
 mod rest;
+mod runs;
+mod sketch;
+mod subject;
+mod tally;
 
 use bpmn_model::Engine;
 use cases::Outcome;
@@ -21,7 +27,8 @@ fn oracle_agrees_on_the_cases() {
     let cases: Vec<_> = cases::all(Engine::Camunda7).into_iter().chain(cases::all(Engine::Camunda8)).collect();
     let cases: Vec<_> =
         cases.into_iter().filter(|case| !(case.outcome == Outcome::Refused && oracle::is_beyond(case.rule))).collect();
-    cases::compare(&cases, oracle::deploy(&cases));
+    let verdicts = cases.iter().map(|case| oracle::ask_about_model(case.rule.family(), &case.text).verdict());
+    cases::compare(&cases, verdicts.collect());
 }
 
 #[test]
@@ -29,7 +36,7 @@ fn oracle_agrees_on_the_cases() {
 fn oracle_agrees_on_the_expressions() {
     let lines = include_str!("../../server/expr/verdicts.tsv").lines().filter(|line| !line.starts_with('#'));
     let rows: Vec<Vec<_>> = lines.map(|line| line.splitn(3, '\t').collect()).collect();
-    let answers = oracle::ask(rows.iter().map(|row| format!("{}\t{}", row[0], row[2])));
+    let answers = rows.iter().map(|row| oracle::ask(row[0], row[2]).verdict());
     let wrong: Vec<_> =
         rows.iter().zip(answers).filter(|(row, answer)| answer.is_ok() != (row[1] == "valid")).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");

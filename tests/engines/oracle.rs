@@ -1,13 +1,36 @@
-//! Asks `oracle/Oracle.java`, which runs the engines' own code without a server.
+//! Asks `oracle/Oracle.java`, which runs the engines' own code without a server. All tests share one JVM.
 
+use std::collections::HashMap;
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{LazyLock, Mutex};
 
 use bpmn_lint::Rule;
+use bpmn_walks::step::to_bytes;
 
-use crate::cases::{Case, Verdict};
+use crate::cases::Verdict;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/engines/oracle");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/oracle");
+
+/// It ends when this process does, and closes its input.
+static ORACLE: LazyLock<Mutex<Oracle>> = LazyLock::new(|| Mutex::new(Oracle::start()));
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Answer {
+    /// With what a run did.
+    Valid(String),
+    Invalid(String),
+    /// To deploy the model, the engine would have to evaluate one of its expressions.
+    Withheld,
+}
+
+struct Oracle {
+    java: Child,
+    answers: BufReader<ChildStdout>,
+    /// By kind and text, since several tests start from the same models.
+    known: HashMap<(String, String), Answer>,
+}
 
 /// Whether only the broker of Camunda 8 finds this rule's fault. It is not open source, so the oracle lacks it.
 pub(crate) fn is_beyond(rule: &Rule) -> bool {
@@ -23,33 +46,59 @@ pub(crate) fn is_beyond(rule: &Rule) -> bool {
     .contains(&rule.code)
 }
 
-pub(crate) fn deploy(cases: &[Case]) -> Vec<Verdict> {
+pub(crate) fn ask_about_model(kind: &str, text: &str) -> Answer {
+    let key = (kind.to_owned(), text.to_owned());
+    if let Some(answer) = ORACLE.lock().unwrap().known.get(&key) {
+        return answer.clone();
+    }
     let folder = tempfile::tempdir().unwrap();
-    ask(cases.iter().enumerate().map(|(index, case)| {
-        let path = folder.path().join(format!("{index}.bpmn"));
-        fs::write(&path, &case.text).unwrap();
-        format!("{}\t{}", case.rule.family(), path.display())
-    }))
+    let path = folder.path().join("model.bpmn");
+    fs::write(&path, to_bytes(text)).unwrap();
+    let answer = ask(kind, &path.to_string_lossy());
+    ORACLE.lock().unwrap().known.insert(key, answer.clone());
+    answer
 }
 
-pub(crate) fn ask(questions: impl Iterator<Item = String>) -> Vec<Verdict> {
-    let folder = tempfile::tempdir().unwrap();
-    let (classpath, input) = (folder.path().join("classpath"), folder.path().join("questions"));
-    let questions: Vec<_> = questions.collect();
-    fs::write(&input, questions.join("\n")).unwrap();
-    let output_file = format!("-Dmdep.outputFile={}", classpath.display());
-    run(Command::new("mvn").args(["--quiet", "--batch-mode", "dependency:build-classpath", &output_file]));
-    let classpath = fs::read_to_string(classpath).unwrap();
-    let answers =
-        run(Command::new("java").args(["-cp", &classpath, "Oracle.java"]).stdin(fs::File::open(input).unwrap()));
-    assert_eq!(answers.lines().count(), questions.len());
-    answers.lines().map(|line| line.strip_prefix("invalid\t").map_or(Ok(()), |reason| Err(reason.to_owned()))).collect()
+pub(crate) fn ask(kind: &str, text: &str) -> Answer {
+    let mut oracle = ORACLE.lock().unwrap();
+    writeln!(oracle.java.stdin.as_mut().unwrap(), "{kind}\t{text}").unwrap();
+    let mut line = String::new();
+    oracle.answers.read_line(&mut line).unwrap();
+    match line.split_once('\t') {
+        Some(("valid", run)) => Answer::Valid(run.trim().to_owned()),
+        Some(("invalid", reason)) => Answer::Invalid(reason.trim().to_owned()),
+        Some(("withheld", _)) => Answer::Withheld,
+        _ => panic!("The oracle answered {line:?} to {kind} {text}"),
+    }
 }
 
-fn run(command: &mut Command) -> String {
-    let output =
-        command.current_dir(FOLDER).output().unwrap_or_else(|error| panic!("{:?}: {error}", command.get_program()));
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(output.status.success(), "{text}{}", String::from_utf8_lossy(&output.stderr));
-    text
+impl Answer {
+    pub(crate) fn verdict(self) -> Verdict {
+        match self {
+            Self::Valid(_) => Ok(()),
+            Self::Invalid(reason) => Err(reason),
+            Self::Withheld => Err("Deployment would evaluate an expression".to_owned()),
+        }
+    }
+}
+
+impl Oracle {
+    fn start() -> Self {
+        // The optimising compiler would cost more than it saves.
+        let options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8"];
+        let mut command = Command::new("java");
+        command.args(options).args(["-cp", &classpath(), "Oracle.java"]).current_dir(FOLDER);
+        let mut java = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("Java is not installed");
+        Self { answers: BufReader::new(java.stdout.take().unwrap()), java, known: HashMap::new() }
+    }
+}
+
+fn classpath() -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("classpath");
+    let mut command = Command::new("mvn");
+    command.args(["--quiet", "--batch-mode", "dependency:build-classpath"]).current_dir(FOLDER);
+    let output = command.arg(format!("-Dmdep.outputFile={}", path.display())).output().expect("Maven is not installed");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+    fs::read_to_string(path).unwrap()
 }

@@ -40,13 +40,13 @@ rules! {
     wrong: r#"<exclusiveGateway id="Large"/>
 <task id="Review"/>
 <task id="Ship"/>
-<sequenceFlow id="Yes" sourceRef="Large" targetRef="Review"><conditionExpression>${total > 100}</conditionExpression></sequenceFlow>
-<sequenceFlow id="No" sourceRef="Large" targetRef="Ship"/>"#,
+<sequenceFlow id="No" sourceRef="Large" targetRef="Ship"/>
+<sequenceFlow id="Yes" sourceRef="Large" targetRef="Review"><conditionExpression>${total > 100}</conditionExpression></sequenceFlow>"#,
     right: r#"<exclusiveGateway id="Large" default="No"/>
 <task id="Review"/>
 <task id="Ship"/>
-<sequenceFlow id="Yes" sourceRef="Large" targetRef="Review"><conditionExpression>${total > 100}</conditionExpression></sequenceFlow>
-<sequenceFlow id="No" sourceRef="Large" targetRef="Ship"/>"#;
+<sequenceFlow id="No" sourceRef="Large" targetRef="Ship"/>
+<sequenceFlow id="Yes" sourceRef="Large" targetRef="Review"><conditionExpression>${total > 100}</conditionExpression></sequenceFlow>"#;
 
     /// Finds an event-based gateway that cannot wait for what follows it.
     ///
