@@ -3,7 +3,7 @@
 use bpmn_edit::op::Retype;
 use bpmn_edit::{FixOp, Op};
 use bpmn_model::wording::with_article;
-use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_model::{Element, Engine, FlowNode, Kind, query};
 
 use crate::context::Context;
 use crate::soundness::{self, Flaw};
@@ -169,7 +169,10 @@ fn check(cx: &mut Context<'_>) {
     if cx.is_enabled(&MESSAGE_DEADLOCK) {
         findings.extend(soundness::analyse_pools(cx.model));
     }
-    for soundness::Finding { flaw, element, message, run, repairs } in findings {
+    for soundness::Finding { flaw, element, message, run, mut repairs } in findings {
+        if flaw == Flaw::Deadlock && cx.profile.engine == Some(Engine::Camunda7) {
+            repairs.retain(|&(gateway, kind)| kind != Kind::InclusiveGateway || !strays_from(gateway, &run));
+        }
         let report = cx.report(rule(flaw), element, message);
         for (place, step) in run.steps {
             report.related(place.tag_range(), step);
@@ -182,6 +185,13 @@ fn check(cx: &mut Context<'_>) {
             .map(|elements| elements.into_iter().map(Element::key).collect::<Vec<_>>());
         report.run = (!path.is_empty()).then(|| Box::new(Run { path, tokens, awaited }));
     }
+}
+
+/// Whether a token of the run turns away from `join` for good. Camunda 7 looks at an inclusive join only when a token
+/// arrives, so one that waits there already would still wait for ever.
+fn strays_from(join: FlowNode<'_>, run: &soundness::Run<'_>) -> bool {
+    let mut visited = run.steps.iter().filter_map(|(place, _)| place.ends().1.unwrap_or(*place).cast());
+    visited.any(|node| query::path(node, join, &[]).is_none())
 }
 
 fn rule(flaw: Flaw) -> &'static Rule {

@@ -110,3 +110,18 @@ fn a_condition_is_wrapped_with_its_escapes() {
     };
     check_fix("c7/condition-literal", &flow("a &lt; 1"), &flow("${a &lt; 1}"));
 }
+
+#[test]
+fn an_inclusive_join_is_no_fix_where_the_awaited_token_ends_elsewhere() {
+    let fixes = |after_timer| {
+        let ends = [("S", "Fork"), ("Fork", "J"), ("Fork", "Pack"), ("Pack", "J"), ("Late", after_timer)];
+        let flows = ends.map(|(from, to)| format!(r#"<sequenceFlow sourceRef="{from}" targetRef="{to}"/>"#)).concat();
+        let model = Model::parse(sample(&format!(
+            r#"<startEvent id="S" camunda:initiator="me"/><parallelGateway id="Fork"/><parallelGateway id="J"/>
+            <userTask id="Pack"/><boundaryEvent id="Late" attachedToRef="Pack"><timerEventDefinition/></boundaryEvent>
+            <endEvent id="Dropped"/>{flows}"#
+        )));
+        findings("flow/deadlock", &model).remove(0).fixes.iter().filter(|fix| fix.title.contains("inclusive")).count()
+    };
+    assert_eq!((fixes("J"), fixes("Dropped")), (1, 0));
+}
