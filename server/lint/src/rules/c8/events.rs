@@ -73,6 +73,12 @@ fn check(cx: &mut Context<'_>) {
     deployed_nodes(model, Kind::Event).for_each(|event| check_definitions(cx, event));
     deployed_nodes(model, Kind::BoundaryEvent).for_each(|event| check_host(cx, event));
     triggers(model, Kind::TimerEventDefinition).for_each(|(event, timer)| check_timer(cx, event, timer));
+    // The engine also validates a definition at the root, whether or not an event refers to it.
+    for timer in model.definitions().into_iter().flat_map(|root| root.children_of(Kind::TimerEventDefinition)) {
+        if time_of(timer).is_none() {
+            cx.report(&TIMER, timer, "This timer needs a `timeDuration`, `timeDate` or `timeCycle`");
+        }
+    }
     check_links(cx);
     for (event, definition) in triggers(model, Kind::CompensateEventDefinition) {
         match event.kind() {
@@ -132,10 +138,12 @@ fn check_host<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
     cx.report(&BOUNDARY_HOST, event, message).at(place(*event, "attachedToRef"));
 }
 
+fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
+    timer.children().find(|child| matches!(child.kind(), Kind::TimeDate | Kind::TimeDuration | Kind::TimeCycle))
+}
+
 fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>) {
-    let Some(time) =
-        timer.children().find(|child| matches!(child.kind(), Kind::TimeDate | Kind::TimeDuration | Kind::TimeCycle))
-    else {
+    let Some(time) = time_of(timer) else {
         cx.report(
             &TIMER,
             timer,
