@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bpmn_ide::{Analysis, Safety, fix_all};
 use bpmn_lint::{Finding, ProfileChoice, Settings};
-use bpmn_model::{Engine, Model, Version};
+use bpmn_model::{Engine, Model, Namespace, Version};
 use bpmn_walks::corpus;
 
 use crate::cases::REFUSED_BY_DEFAULT;
@@ -22,7 +22,9 @@ pub(crate) fn all() -> Vec<Subject> {
     let fixtures = corpus::load(&[corpus::repository().join("fixtures")]).unwrap();
     let mut subjects = Vec::new();
     for corpus::Sample { name, text } in fixtures.into_iter().chain(corpus::load(&[]).unwrap()) {
-        match Model::parse(text.as_str()).platform().engine {
+        let model = Model::parse(text.as_str());
+        match model.platform().engine {
+            _ if needs_a_vendors_schema(&model) => {}
             Some(engine) => subjects.push(Subject { name, engine, text }),
             None => subjects.extend([Engine::Camunda7, Engine::Camunda8].map(|engine| Subject {
                 name: name.clone(),
@@ -32,6 +34,11 @@ pub(crate) fn all() -> Vec<Subject> {
         }
     }
     subjects
+}
+
+/// Such a model deploys only where the engine can load that schema, which the check cannot know.
+fn needs_a_vendors_schema(model: &Model) -> bool {
+    model.elements().any(|element| element.is_foreign() && element.vendor_attribute(Namespace::Xsi, "type").is_some())
 }
 
 impl Subject {

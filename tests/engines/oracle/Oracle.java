@@ -19,6 +19,7 @@ import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.logging.LogManager;
 import org.camunda.bpm.engine.ProcessEngine;
 import org.camunda.bpm.engine.ProcessEngineException;
 import org.camunda.bpm.engine.impl.calendar.CronTimer;
@@ -38,6 +39,7 @@ import org.camunda.bpm.model.xml.validation.ValidationResultType;
 import org.camunda.connect.plugin.impl.ConnectProcessEnginePlugin;
 import org.camunda.feel.impl.parser.FeelParser;
 import org.camunda.spin.plugin.impl.SpinProcessEnginePlugin;
+import org.xml.sax.SAXException;
 
 /**
  * Asks the engines' own code. Each line of input is a kind, a tab, and a path or an expression. Each line of output is
@@ -48,6 +50,7 @@ public class Oracle {
 
   public static void main(String[] arguments) throws Exception {
     stayOffline();
+    LogManager.getLogManager().reset();
     JUEL.addFunction("now", System.class.getMethod("currentTimeMillis"));
     var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line; (line = input.readLine()) != null; ) {
@@ -68,7 +71,8 @@ public class Oracle {
   }
 
   private static String reason(Exception refusal) {
-    return String.valueOf(refusal.getMessage()).replaceAll("\\s+", " ");
+    var detail = refusal.getCause() instanceof SAXException cause ? ": " + cause.getMessage() : "";
+    return (refusal.getMessage() + detail).replaceAll("\\s+", " ");
   }
 
   /** Throws if the engine refuses. */
