@@ -3,6 +3,7 @@
 mod cases;
 mod edits;
 mod fixes;
+mod lists;
 mod oracle;
 mod rest;
 mod runs;

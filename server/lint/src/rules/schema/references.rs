@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use bpmn_edit::FixOp;
 use bpmn_model::schema::ValueType;
 use bpmn_model::wording::with_article;
-use bpmn_model::{Element, FlowNode, Kind, Reference, closest};
+use bpmn_model::{Element, Engine, FlowNode, Kind, Reference, closest};
 use bpmn_syntax::is_nc_name;
 
 use super::removal_if_optional;
+use crate::Level;
 use crate::context::Context;
 
 rules! {
@@ -84,9 +85,22 @@ fn check_kind<'m>(cx: &mut Context<'m>, reference: Reference<'m>, target: Elemen
     }
     let expected = with_article(&reference.expected().words());
     let message = format!("`{}` must name {expected}, but names {}", reference.role(), target.described());
-    cx.report(&REFERENCE_KIND, reference.holder(), message)
-        .at(reference.range())
-        .related(target.tag_range(), "It names this");
+    let is_refused = stops_camunda_8(cx, reference);
+    let report = cx.report(&REFERENCE_KIND, reference.holder(), message).at(reference.range());
+    report.related(target.tag_range(), "It names this");
+    if is_refused {
+        report.level(Level::Refused).safe_fix("Remove the entry", [FixOp::Remove(reference.holder().key())]);
+    }
+}
+
+/// Its validators read each `outgoing` entry as a sequence flow, but for the only one of a gateway that may choose.
+fn stops_camunda_8(cx: &Context<'_>, reference: Reference<'_>) -> bool {
+    let node = reference.owner();
+    let may_choose = matches!(node.kind(), Kind::ExclusiveGateway | Kind::InclusiveGateway);
+    cx.profile.engine == Some(Engine::Camunda8)
+        && reference.holder().is(Kind::Outgoing)
+        && node.is_executable()
+        && (!may_choose || node.children_of(Kind::Outgoing).nth(1).is_some())
 }
 
 fn report_missing<'m>(cx: &mut Context<'m>, id: &str, references: &[Reference<'m>], may_search: bool) {
@@ -98,9 +112,13 @@ fn report_missing<'m>(cx: &mut Context<'m>, id: &str, references: &[Reference<'m
         Some(meant) => format!("Nothing has the id `{id}`: did you mean `{meant}`?"),
         None => format!("`{}` names `{id}`, but nothing has that id", first.role()),
     };
+    let is_refused = references.iter().any(|&reference| stops_camunda_8(cx, reference));
     let report = cx
         .report(if strict.is_some() { &UNRESOLVED_IDREF } else { &DANGLING_REFERENCE }, first.holder(), message)
         .at(first.range());
+    if is_refused {
+        report.level(Level::Refused);
+    }
     for other in references.iter().filter(|other| other.range() != first.range()) {
         report.related(other.range(), "It is named here too");
     }
