@@ -13,7 +13,7 @@ fn all() -> impl Iterator<Item = (Subject, bool)> {
         let entries: String = (1..=count).map(|number| format!("<{list}>{id}{number}</{list}>")).collect();
         let name = format!(r#"<{node} id="Node">{entries}</{node}>"#);
         let text = sample(&format!(r#"<startEvent id="Start"/><task id="Task1"/><task id="Task2"/>{name}"#));
-        let is_refused = list == "outgoing" && (count == 2 || !node.ends_with("clusiveGateway"));
+        let is_refused = list == "outgoing" && !node.ends_with("clusiveGateway");
         (Subject { text, name, engine: Engine::Camunda8 }, is_refused)
     })
 }

@@ -93,14 +93,14 @@ fn check_kind<'m>(cx: &mut Context<'m>, reference: Reference<'m>, target: Elemen
     }
 }
 
-/// Its validators read each `outgoing` entry as a sequence flow, but for the only one of a gateway that may choose.
+/// Its validators read each `outgoing` entry as a sequence flow, but for those of a gateway that may choose.
 fn stops_camunda_8(cx: &Context<'_>, reference: Reference<'_>) -> bool {
     let node = reference.owner();
     let may_choose = matches!(node.kind(), Kind::ExclusiveGateway | Kind::InclusiveGateway);
     cx.profile.engine == Some(Engine::Camunda8)
         && reference.holder().is(Kind::Outgoing)
         && node.is_executable()
-        && (!may_choose || node.children_of(Kind::Outgoing).nth(1).is_some())
+        && !may_choose
 }
 
 fn report_missing<'m>(cx: &mut Context<'m>, id: &str, references: &[Reference<'m>], may_search: bool) {
