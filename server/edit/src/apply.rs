@@ -111,6 +111,10 @@ fn run(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Op) -> Result {
         Op::Order(op) => order::run(batch, op),
         Op::Format(_) => Ok(()),
     }?;
+    // Following would mend stale DI, and an op that changes nothing writes nothing.
+    if Arc::ptr_eq(&before, batch.draft.model()) && batch.memory.hints.is_empty() {
+        return Ok(());
+    }
     batch.round(|round| settle::run(round, &before))?;
     redraw.follow(&mut batch.draft, &before, &batch.memory.hints)
 }

@@ -42,7 +42,7 @@ pub(super) struct Follower<'a, K> {
 pub(super) fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     let comparison = Comparison::new(before, drawing);
     super::planes::adopt(drawing, &comparison);
-    keep_closed(drawing, &comparison);
+    super::planes::settle_expansion(drawing, &comparison);
     let displaced = displaced(drawing, &comparison, hints);
     let traces = comparison.traces(drawing, &displaced);
     let edges = comparison.open_edges(drawing, &traces);
@@ -61,20 +61,6 @@ pub(super) fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     follower.reframe(drawing);
     follower.send_off(drawing);
     follower.fill(drawing);
-}
-
-/// A sub-process whose DI does not say that it is collapsed reads as expanded once it gets a node from its own plane.
-fn keep_closed(drawing: &mut Drawing, comparison: &Comparison<'_>) {
-    for id in drawing.shape_ids() {
-        let shape = &drawing[id];
-        let was_closed = |old: &Shape| !old.expanded && old.bounds.is_some() && old.bounds == shape.bounds;
-        let is_open = shape.kind.is_sub_process() && shape.expanded && !shape.copy;
-        if is_open
-            && comparison.earlier_shape(drawing, id).is_some_and(|old| old.kind.is_sub_process() && was_closed(old))
-        {
-            drawing[id].expanded = false;
-        }
-    }
 }
 
 /// The drawn nodes that cannot stay where they are.

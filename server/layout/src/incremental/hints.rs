@@ -1,7 +1,7 @@
 //! What an edit meant, where comparing the drawings before and after cannot tell.
 
 /// Elements are named by the ids that they have after the edit.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Hints {
     /// The old and the new id of each element that was renamed.
     pub renamed: Vec<(String, String)>,
@@ -17,4 +17,11 @@ pub struct Hints {
     pub order: Vec<String>,
     /// Whether activities keep their size however long their name is.
     pub keep_sizes: bool,
+}
+
+impl Hints {
+    /// Whether they ask for no change to the drawing.
+    pub fn is_empty(&self) -> bool {
+        *self == Self { keep_sizes: self.keep_sizes, ..Self::default() }
+    }
 }

@@ -39,6 +39,27 @@ pub(super) fn adopt(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     }
 }
 
+/// Decides for each sub-process that gets a child whether it is expanded, since its DI may be silent or wrong on that.
+/// One that was not is so only if its old content is drawn inside it.
+pub(super) fn settle_expansion(drawing: &mut Drawing, comparison: &Comparison<'_>) {
+    let (mut growing, mut showing) = (BTreeSet::new(), BTreeSet::new());
+    for (id, parent) in drawing.shape_ids().filter_map(|id| Some((id, drawing[id].parent?))) {
+        let old = comparison.earlier_shape(drawing, id);
+        if old.is_none_or(|old| comparison.differ(drawing, old.parent, Some(parent))) {
+            growing.insert(parent);
+        } else if let Some((frame, bounds)) = drawing.bounds_on(parent, drawing[id].plane).zip(drawing[id].bounds) {
+            showing.extend(frame.encloses(bounds).then_some(parent));
+        }
+    }
+    for id in growing {
+        let shape = &drawing[id];
+        let was_closed = |old: &Shape| old.kind.is_sub_process() && !old.expanded && old.bounds == shape.bounds;
+        if shape.bounds.is_some() && comparison.earlier_shape(drawing, id).is_some_and(was_closed) {
+            drawing[id].expanded = showing.contains(&id);
+        }
+    }
+}
+
 /// Lets a pool that no diagram shows take over the diagram of its process.
 pub(super) fn adopt_pool(drawing: &mut Drawing, pool: ShapeId) {
     let shows_own =
@@ -93,7 +114,7 @@ fn rehome(drawing: &mut Drawing, from: PlaneId, to: PlaneId) {
 }
 
 /// The shapes to draw: new ones, those that a diagram now must show, and the ends of `edges`. What was
-/// left out before stays so, and so does a process that no diagram shows.
+/// left out before stays so, and so does a process whose nodes no diagram shows.
 pub(super) fn undrawn(
     drawing: &Drawing,
     comparison: &Comparison<'_>,
@@ -101,6 +122,10 @@ pub(super) fn undrawn(
 ) -> BTreeSet<ShapeId> {
     let shown: FxHashSet<_> =
         drawing.shapes.iter().filter(|it| it.bounds.is_some()).filter_map(|it| it.process).collect();
+    let old_nodes = drawing.shape_ids().filter(|&id| drawing[id].kind.is_flow_node());
+    let old_nodes = old_nodes.filter(|&id| comparison.earlier_shape(drawing, id).is_some());
+    let left_out: FxHashSet<_> =
+        old_nodes.filter_map(|id| drawing[id].process).filter(|it| !shown.contains(it)).collect();
     let is_due = |&id: &ShapeId| {
         let shape = &drawing[id];
         match comparison.earlier_shape(drawing, id) {
@@ -114,10 +139,7 @@ pub(super) fn undrawn(
     let is_showable = |id: ShapeId| {
         let shape = &drawing[id];
         let is_pooled = shape.pool.is_some_and(|pool| drawing[pool].required);
-        shape.required
-            || is_pooled
-            || shape.process.is_none_or(|it| shown.contains(&it))
-            || drawing[shape.plane].di.is_some()
+        shape.required || is_pooled || shape.process.is_none_or(|it| !left_out.contains(&it))
     };
     due.flat_map(holders).filter(|&id| drawing[id].bounds.is_none() && !drawing[id].copy && is_showable(id)).collect()
 }

@@ -78,7 +78,8 @@ fn are_rivals(drawing: &Drawing, a: ShapeId, b: ShapeId) -> bool {
 fn intrusions(view: &View<'_>, findings: &mut Findings<'_>, id: ShapeId, bounds: Rect) {
     let centre = bounds.centre();
     view.frames.search(Rect::at(centre), |&(frame, theirs)| {
-        if theirs.contains_strictly(centre) && !bounds.encloses(theirs) && !is_own_frame(view.drawing, id, frame) {
+        let is_inner = || bounds.encloses(theirs) || view.drawing[frame].parent == Some(id);
+        if theirs.contains_strictly(centre) && !is_inner() && !is_own_frame(view.drawing, id, frame) {
             findings.add(ProblemKind::FrameIntrusion, &[id.into(), frame.into()], centre);
         }
     });

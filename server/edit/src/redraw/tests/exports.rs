@@ -258,3 +258,40 @@ fn a_flow_that_takes_over_the_id_of_a_removed_one_does_not_inherit_its_edge() {
     "#]]
     .assert_eq(&sketch::changes(&draft));
 }
+
+#[test]
+fn a_process_that_no_diagram_shows_gets_one_only_if_it_was_empty() {
+    let planes = |process: &str| {
+        let mut draft = draft(&export(sketch::ROW, process, &[]));
+        sketch::apply_to(&mut draft, "{'op':'add','kind':'task','in':'Q'}", Mode::Incremental).unwrap();
+        draft.model().planes().len()
+    };
+    assert_eq!([r#"<process id="Q"/>"#, r#"<process id="Q"><task id="T"/></process>"#].map(planes), [2, 1]);
+}
+
+#[test]
+fn a_sub_process_that_shows_its_content_against_its_flag_takes_a_new_node_there() {
+    let text = sketch::xml("subProcess Sub 0,0 400x160 collapsed\n  task A 100,80");
+    check(
+        &text,
+        "{'op':'add','kind':'task','id':'N','after':'A'}",
+        expect![[r#"
+        N 260,80
+        A > N : 150,80 210,80
+    "#]],
+    );
+}
+
+#[test]
+fn a_sub_process_does_not_intrude_into_its_own_lane_by_rounding() {
+    let mut draft = sketch::draft("subProcess Sub 0.236,0.276 400.996x160.996\n  task A 200,80");
+    let outcome = sketch::apply_to(&mut draft, "{'op':'add','kind':'lane','in':'Sub'}", Mode::Incremental).unwrap();
+    assert_eq!(outcome.layout.metrics.added, []);
+}
+
+#[test]
+fn an_op_that_changes_nothing_leaves_stale_shapes_too() {
+    let mut draft = draft(&export(sketch::ROW, "", &[("Gone", [0, 0, 100, 80])]));
+    sketch::apply_to(&mut draft, "{'op':'set','id':'A','unset':['name']}", Mode::Incremental).unwrap();
+    assert_eq!(draft.edits(), []);
+}
