@@ -20,6 +20,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup update stable && rustup default stable && rustup component add clippy rustfmt
       - run: .ci/run
+      - run: npm run test:install
 
   # Advisory: a failure shows, and does not fail the run.
   windows:

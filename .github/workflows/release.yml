@@ -38,9 +38,26 @@ jobs:
           path: target/dist/*
           if-no-files-found: error
 
+  wasm:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: rustup update stable && rustup default stable && rustup target add wasm32-unknown-unknown
+      - run: npm run wasm && npm run playground
+      - run: tar -czf bpmn-lsp-playground.tgz -C editors/playground/dist .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wasm
+          path: '*.tgz'
+          if-no-files-found: error
+
   draft:
     if: github.ref_type == 'tag'
-    needs: [native]
+    needs: [native, wasm]
     runs-on: ubuntu-latest
     permissions:
       contents: write
