@@ -1,6 +1,6 @@
 //! A file that an engine refuses deploys after its fixes, unless the check still says why not.
 
-use bpmn_ide::Analysis;
+use bpmn_ide::{Analysis, Safety, automatic_fix};
 use bpmn_model::Engine;
 use bpmn_syntax::apply_edits;
 use itertools::Itertools;
@@ -37,10 +37,10 @@ fn oracle_deploys_what_is_fixed() {
 fn fix_all(tally: &mut Tally, subject: &Subject, before: &Analysis) {
     let after = &with_all_fixes(before);
     let change = Change { subject, before, after, cause: "all fixes" };
-    if let Some(left) = blockers(after).find(|finding| !finding.fixes.is_empty()) {
+    if let Some(left) = blockers(after).find(|finding| automatic_fix(after, finding, Safety::UnsafeToo).is_some()) {
         tally.fault(&change, &format!("{} is left, though it has a fix: {}", left.code, left.message));
     } else if is_blocked(after) {
-        tally.count(subject, "keep a blocker that has no fix");
+        tally.count(subject, "keep a blocker that has no automatic fix");
     } else {
         tally.must_deploy(&change, CURED);
     }
