@@ -132,7 +132,7 @@ export interface AddOp {
    */
   after?: string | null;
   /**
-   * Before this node: into its only incoming flow, or as a new way into a gateway that is no split.
+   * Before this node: into its only incoming flow, or as a new way into a gateway.
    */
   before?: string | null;
   /**
@@ -233,7 +233,7 @@ export interface MoveOp {
    */
   after?: string | null;
   /**
-   * Before this node: into its only incoming flow, or as a new way into a gateway that is no split.
+   * Before this node: into its only incoming flow, or as a new way into a gateway.
    */
   before?: string | null;
   /**

@@ -49,7 +49,7 @@ pub struct NodeFields {
 pub struct Placement {
     /// After this node: into its only outgoing flow, or as a new branch of a gateway.
     pub after: Option<String>,
-    /// Before this node: into its only incoming flow, or as a new way into a gateway that is no split.
+    /// Before this node: into its only incoming flow, or as a new way into a gateway.
     pub before: Option<String>,
     /// Into this sequence flow.
     pub flow: Option<String>,
