@@ -13,8 +13,8 @@ use super::parse;
 use crate::lsp::code_actions::carry_out;
 use crate::lsp::state::State;
 
-/// A client may run an action's command a moment before it reports the action's edit.
-const ATTEMPTS: usize = 40;
+/// A client may run an action's command before it reports the action's edit: on a busy machine, seconds before.
+const ATTEMPTS: usize = 200;
 const PAUSE: Duration = Duration::from_millis(25);
 
 #[derive(Deserialize)]
