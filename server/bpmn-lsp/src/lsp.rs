@@ -1,5 +1,6 @@
 //! The language server. It converts between LSP's types and the core's, and keeps the open documents.
 
+mod background;
 mod capabilities;
 mod code_actions;
 mod commands;

@@ -8,10 +8,11 @@ use tokio::sync::watch;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
+use super::background::analysing;
 use super::refusal::not_open;
 use super::saving::due;
 use super::snapshot::Snapshot;
-use super::state::{State, in_background};
+use super::state::State;
 use super::{rule_pages, settings, workspace};
 
 pub(super) async fn pull(
@@ -29,7 +30,7 @@ pub(super) async fn pull(
         return Ok(DocumentDiagnosticReport::Unchanged(report).into());
     }
     let state = Arc::clone(state);
-    let items = in_background(move || all(&workspace::settled(&state, snapshot))).await?;
+    let items = analysing(move || all(&workspace::settled(&state, snapshot))).await?;
     let full_document_diagnostic_report = FullDocumentDiagnosticReport { result_id, items };
     let report = RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report };
     Ok(DocumentDiagnosticReport::Full(report).into())
@@ -70,7 +71,7 @@ async fn publish(state: Arc<State>, uri: Url, mut changes: watch::Receiver<()>) 
         let check = move || {
             all(&if shared.workspace.has_lost_buffer() { workspace::settled(&shared, snapshot) } else { snapshot })
         };
-        let Ok(found) = in_background(check).await else { continue };
+        let Ok(found) = analysing(check).await else { continue };
         if matches!(changes.has_changed(), Ok(false)) {
             state.client.publish_diagnostics(uri.clone(), found, Some(version)).await;
         }

@@ -8,9 +8,10 @@ use bpmn_ide::Analysis;
 use bpmn_lint::DiagnosticsTime;
 use tower_lsp::lsp_types::Url;
 
+use super::background::in_background;
 use super::diagnostics;
 use super::snapshot::Snapshot;
-use super::state::{State, in_background};
+use super::state::State;
 use crate::validators;
 
 /// A document as it was when it was last opened or saved, or when its settings last changed.

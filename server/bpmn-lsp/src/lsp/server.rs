@@ -10,10 +10,11 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
+use super::background::in_background;
 use super::features::{at, hierarchy, navigation, reading, rename, structure, writing};
 use super::peer::Peer;
 use super::snapshot::Snapshot;
-use super::state::{State, in_background};
+use super::state::State;
 use super::{capabilities, code_actions, commands, diagnostics, documents, saving, settings, workspace};
 
 pub(super) struct Server(Arc<State>);

@@ -11,8 +11,9 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
+use super::background::in_background;
 use super::snapshot::to_range;
-use super::state::{State, in_background};
+use super::state::State;
 use super::{diagnostics, saving};
 use crate::settings::{Loader, Problem, Search};
 

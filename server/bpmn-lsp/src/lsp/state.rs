@@ -6,9 +6,10 @@ use bpmn_ide::Analysis;
 use dashmap::DashMap;
 use serde_json::Value;
 use tower_lsp::Client;
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{Diagnostic, Range, Registration, ShowDocumentParams, Url};
 
+use super::background::analysing;
 use super::documents::OpenDocument;
 use super::peer::Peer;
 use super::refusal::not_open;
@@ -83,17 +84,6 @@ impl State {
         work: impl FnOnce(&Snapshot) -> T + Send + 'static,
     ) -> Result<T> {
         let snapshot = self.snapshot(uri).ok_or_else(|| not_open(uri))?;
-        in_background(move || work(&snapshot)).await
+        analysing(move || work(&snapshot)).await
     }
-}
-
-/// Runs `work` on another thread. It is skipped if the request is cancelled first, and a panic is an error reply.
-pub(super) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    let (sender, receiver) = tokio::sync::oneshot::channel();
-    tokio::task::spawn_blocking(move || {
-        if !sender.is_closed() {
-            drop(sender.send(work()));
-        }
-    });
-    receiver.await.map_err(|_| Error::internal_error())
 }

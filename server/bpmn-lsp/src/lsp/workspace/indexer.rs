@@ -14,7 +14,8 @@ use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
 
 use super::{Freshness, merge, scan};
-use crate::lsp::state::{State, in_background};
+use crate::lsp::background::in_background;
+use crate::lsp::state::State;
 
 /// A burst of changes has ended after this long without one.
 const PAUSE: Duration = Duration::from_millis(250);

@@ -15,9 +15,10 @@ use tower_lsp::lsp_types::{Diagnostic, Url};
 
 use super::key;
 use crate::file::SourceFile;
+use crate::lsp::background::in_background;
 use crate::lsp::diagnostics::to_diagnostic;
 use crate::lsp::settings;
-use crate::lsp::state::{State, in_background};
+use crate::lsp::state::State;
 use crate::project::is_bpmn;
 
 /// Nothing tells of a changed settings file, so all files are looked at again after this long.

@@ -1,0 +1,37 @@
+//! Work off the server's thread. It is skipped if its request is cancelled first, and a panic is an error reply.
+
+use std::sync::LazyLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use tower_lsp::jsonrpc::{Error, Result};
+
+/// Twice the requests that the server handles at once, since a cancelled one may still be running.
+const ANALYSTS: usize = 8;
+
+/// The allocator keeps freed memory for each thread. Tokio's threads take turns, and so each would keep room for the
+/// largest model; this pool prefers its first.
+static POOL: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| ThreadPoolBuilder::new().num_threads(ANALYSTS).panic_handler(drop).build().ok());
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// For work on a document's model.
+pub(super) async fn analysing<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let pool = POOL.as_ref().ok_or_else(Error::internal_error)?;
+    run(work, |job| pool.spawn(job)).await
+}
+
+/// For work that waits for files or other programs.
+pub(super) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    run(work, |job| drop(tokio::task::spawn_blocking(job))).await
+}
+
+async fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static, spawn: impl FnOnce(Job)) -> Result<T> {
+    let (sender, receiver) = tokio::sync::oneshot::channel();
+    spawn(Box::new(move || {
+        if !sender.is_closed() {
+            drop(sender.send(work()));
+        }
+    }));
+    receiver.await.map_err(|_| Error::internal_error())
+}
