@@ -9,15 +9,14 @@ import { fixture, root, scratchFolder } from '../support/tools.mjs';
 
 const SOURCES = {
   'the checkout': ['--path', join(root, 'server', 'bpmn-lsp')],
-  'a git URL': ['--git', pathToFileURL(root).href, 'bpmn-lsp'],
+  // In a shared target folder, Cargo would take the checkout's crates for the clone's.
+  'a git URL': ['--git', pathToFileURL(root).href, 'bpmn-lsp', '--target-dir', scratchFolder()],
 };
 
 for (const [name, source] of Object.entries(SOURCES))
   test(`installed from ${name}, it checks, fixes and draws`, () => {
     const cwd = scratchFolder();
-    // Unoptimised and beside the other builds, so that little is compiled again.
-    const quickly = ['--debug', '--target-dir', join(root, 'target')];
-    execFileSync('cargo', ['install', '--quiet', '--locked', '--root', cwd, ...quickly, ...source], { cwd });
+    execFileSync('cargo', ['install', '--quiet', '--locked', '--debug', '--root', cwd, ...source], { cwd });
     const run = (...args) => spawnSync(join(cwd, 'bin', 'bpmn-lsp'), args, { cwd, encoding: 'utf8' });
 
     const unimplemented = fixture('order-c7.bpmn').replace(' camunda:type="external" camunda:topic="charge-card"', '');
