@@ -18,7 +18,12 @@ type Job = Box<dyn FnOnce() + Send>;
 /// For work on a document's model.
 pub(super) async fn analysing<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     let pool = POOL.as_ref().ok_or_else(Error::internal_error)?;
-    run(work, |job| pool.spawn(job)).await
+    let runtime = tokio::runtime::Handle::current();
+    let able_to_spawn = move || {
+        let _entered = runtime.enter();
+        work()
+    };
+    run(able_to_spawn, |job| pool.spawn(job)).await
 }
 
 /// For work that waits for files or other programs.
