@@ -5,33 +5,44 @@ mod explain;
 mod lexer;
 mod parser;
 mod repair;
-mod scopes;
+mod tokens;
 
 pub use builtins::{BUILTINS, Builtin};
 pub use repair::repair;
 
-use crate::token::names;
-use crate::{Error, Name, Token, TokenKind};
+pub(crate) use lexer::unescape;
+pub(crate) use tokens::tokens as tokens_of;
+
+use crate::tree::{NodeId, Nodes};
+use crate::{Error, Language, Name, Token, Tree, bind};
 
 /// Checks the syntax, as the engine does at deployment.
 pub fn check(text: &str) -> Result<(), Error> {
-    parser::parse(text).map_err(|failure| explain::explain(text, failure))
+    parser::strict(text, Language::Feel).map(drop).map_err(|failure| explain::explain(text, Language::Feel, failure))
 }
 
 /// The classified tokens of any text, broken or not.
 pub fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = lexer::lex(text);
-    scopes::classify(text, &mut tokens);
-    tokens
+    Tree::parse(text, Language::Feel).tokens()
 }
 
 /// Every use of a variable that the expression does not bind itself; of a path, its first name. A name in a filter
 /// counts, though at run time it may turn out to be a property of the item.
 pub fn variables(text: &str) -> Vec<Name<'_>> {
-    names(text, tokens(text), TokenKind::Variable)
+    bind::variables(text, Language::Feel)
 }
 
 /// Every call of a function that the expression does not define itself.
 pub fn functions(text: &str) -> Vec<Name<'_>> {
-    names(text, tokens(text), TokenKind::Function)
+    bind::functions(text, Language::Feel)
+}
+
+pub(crate) fn parse(text: &str, language: Language) -> (Nodes, NodeId, Option<Error>) {
+    match parser::strict(text, language) {
+        Ok((nodes, root)) => (nodes, root, None),
+        Err(failure) => {
+            let (nodes, root) = parser::tolerant(text, language);
+            (nodes, root, Some(explain::explain(text, language, failure)))
+        }
+    }
 }

@@ -4,13 +4,14 @@ mod lexer;
 mod parser;
 
 use lexer::Lexer;
+pub(crate) use lexer::{unescape, unescape_text};
+pub(crate) use parser::parse;
 
-use crate::token::names;
-use crate::{Error, Name, Token, TokenKind};
+use crate::{Error, Language, Name, Token, bind};
 
 /// Checks the syntax, as the engine does at deployment.
 pub fn check(text: &str) -> Result<(), Error> {
-    if is_literal(text) { Ok(()) } else { parser::parse(text) }
+    if is_literal(text) { Ok(()) } else { parse(text).2.map_or(Ok(()), Err) }
 }
 
 /// Whether it is only text, without an expression part.
@@ -25,10 +26,10 @@ pub fn tokens(text: &str) -> Vec<Token> {
 
 /// Every use of a variable or bean; of a path, its first name.
 pub fn variables(text: &str) -> Vec<Name<'_>> {
-    names(text, Lexer::new(text), TokenKind::Variable)
+    bind::variables(text, Language::Juel)
 }
 
 /// Every call of a function, with its prefix if it has one. Methods are not among them.
 pub fn functions(text: &str) -> Vec<Name<'_>> {
-    names(text, Lexer::new(text), TokenKind::Function)
+    bind::functions(text, Language::Juel)
 }

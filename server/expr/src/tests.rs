@@ -5,6 +5,8 @@ use proptest::test_runner::RngSeed;
 use crate::timer::{self, Dialect, Form};
 use crate::{Error, Name, Token, feel, juel};
 
+mod trees;
+
 /// One line an input, with the place of its error in `«…»`.
 fn check(inputs: &[&str], read: impl Fn(&str) -> Result<String, Error>, expected: Expect) {
     let line = |text: &&str| match read(text) {

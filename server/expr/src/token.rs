@@ -52,12 +52,3 @@ pub struct Name<'t> {
     /// The range of `name`.
     pub range: Range<usize>,
 }
-
-pub(crate) fn names(text: &str, tokens: impl IntoIterator<Item = Token>, kind: TokenKind) -> Vec<Name<'_>> {
-    let name = |token: Token| {
-        let written = token.text(text);
-        let (name, start) = (written.trim_matches('`'), token.range.start + usize::from(written.starts_with('`')));
-        Name { name, range: start..start + name.len() }
-    };
-    tokens.into_iter().filter(|token| token.kind == kind).map(name).collect()
-}

@@ -4,9 +4,9 @@ use super::lexer::lex;
 use super::parser::{Failure, Wanted};
 use crate::chars::string_end;
 use crate::error::quoted;
-use crate::{Error, Token, TokenKind};
+use crate::{Error, Language, Token, TokenKind};
 
-pub(super) fn explain(text: &str, failure: Failure) -> Error {
+pub(super) fn explain(text: &str, language: Language, failure: Failure) -> Error {
     let mut tokens = lex(text);
     if let Some(unclosed) = tokens.last().and_then(|last| unclosed(text, last)) {
         return unclosed;
@@ -15,7 +15,11 @@ pub(super) fn explain(text: &str, failure: Failure) -> Error {
     let index = tokens.partition_point(|token| token.range.end <= failure.at);
     let (before, found) = (index.checked_sub(1).map(|index| &tokens[index]), tokens.get(index));
     let Some(place) = found.or(before) else {
-        return Error::new(0..text.len(), "The expression is empty: write one after the `=`");
+        let message = match language {
+            Language::UnaryTests => "The test is empty: write `-` to match any input",
+            _ => "The expression is empty: write one after the `=`",
+        };
+        return Error::new(0..text.len(), message);
     };
     let wanted = match failure.wanted {
         Wanted::LessNesting => return Error::too_deep(place.range.clone()),

@@ -1,4 +1,7 @@
-//! Splits any text into FEEL's tokens. Every name is a variable until `scopes` knows better.
+//! Splits any text into FEEL's tokens. Every name is a variable until the tree knows better.
+
+use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::chars::{digits, is_name_part, is_name_start, rest, run, string_end};
 use crate::{Token, TokenKind};
@@ -7,16 +10,22 @@ use crate::{Token, TokenKind};
 const FOREIGN: [&str; 12] = ["===", "!==", "==", "&&", "||", "<>", "=>", "=<", "${", "#{", "{{", "->"];
 
 pub(super) fn lex(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    let mut at = run(text, 0, is_space);
-    while let Some((kind, end)) = token(text, at) {
-        tokens.push(Token { kind, range: at..end });
-        at = run(text, end, is_space);
-    }
-    tokens
+    lex_between(text, 0..text.len()).collect()
 }
 
-fn token(text: &str, at: usize) -> Option<(TokenKind, usize)> {
+/// The tokens of a part of the text. None reaches past its end.
+pub(super) fn lex_between(text: &str, part: Range<usize>) -> impl Iterator<Item = Token> {
+    let (text, mut at) = (&text[..part.end], part.start);
+    std::iter::from_fn(move || {
+        let start = run(text, at, is_space);
+        let (kind, end) = token(text, start)?;
+        at = end;
+        Some(Token { kind, range: start..end })
+    })
+}
+
+/// The kind and the end of the token that starts at `at`.
+pub(super) fn token(text: &str, at: usize) -> Option<(TokenKind, usize)> {
     let ahead = rest(text, at);
     let first = ahead.chars().next()?;
     let through = |skip: usize, closer: &str| {
@@ -71,4 +80,24 @@ pub(super) fn is_reserved(word: &str) -> bool {
 /// DMN 1.5, grammar rules 61 and 62.
 pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{180e}' | '\u{200b}' | '\u{feff}')
+}
+
+/// Reads the escapes between a string's quotes. The engine knows no `\u`, keeps an escape that it does not know, and
+/// takes no backslash that follows another for the start of `\n` and the like.
+pub(crate) fn unescape(written: &str) -> Cow<'_, str> {
+    let (mut string, mut ahead) = (String::new(), written);
+    while let Some(start) = ahead.find('\\') {
+        let end = run(ahead, start, |c| c == '\\');
+        string += &ahead[..start];
+        ahead = &ahead[end..];
+        let escapes = [('n', '\n'), ('r', '\r'), ('t', '\t'), ('b', '\x08'), ('f', '\x0c'), ('\'', '\''), ('"', '"')];
+        match escapes.into_iter().find(|&(letter, _)| end - start == 1 && ahead.starts_with(letter)) {
+            Some((_, meant)) => {
+                string.push(meant);
+                ahead = &ahead[1..];
+            }
+            None => string.extend(std::iter::repeat_n('\\', (end - start).div_ceil(2))),
+        }
+    }
+    if ahead.len() == written.len() { written.into() } else { (string + ahead).into() }
 }

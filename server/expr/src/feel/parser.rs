@@ -1,11 +1,21 @@
-//! Recognises FEEL, and builds nothing.
+//! Parses FEEL's expressions and unary tests.
 //!
 //! The engine's grammar is an ordered choice over characters, not tokens: the first alternative that fits wins, and a
 //! keyword needs no space after it (`x andy` is `x and y`). Only the same method gives the same verdicts. Each rule
-//! takes an offset and returns the offset after what it matched.
+//! takes an offset and returns the node that it made, or the offset after what it matched.
+//!
+//! The rules run in one of two modes. A strict run gives the engine's verdict. If that fails, a tolerant run gives the
+//! tree: it takes an absent `)`, `then`, name or value as typed, and passes over what fits nowhere.
 
-use super::lexer::{is_reserved, is_space, number_end, word_end};
-use crate::chars::{rest, run, string_end};
+mod names;
+mod operators;
+mod recovery;
+mod values;
+
+use super::lexer::is_space;
+use crate::Language;
+use crate::chars::{rest, run};
+use crate::tree::{Expr, NodeId, Nodes};
 
 /// A pair of brackets takes two levels, an `else if` one.
 const DEEPEST: u32 = 400;
@@ -27,272 +37,98 @@ pub(super) enum Wanted {
     LessNesting,
 }
 
-pub(super) fn parse(text: &str) -> Result<(), Failure> {
-    let failure = Failure { at: 0, wanted: Wanted::End };
-    let mut parser = Parser { text, failure, depth: 0, steps: 0, memo: Vec::new() };
-    if let Some(end) = parser.expression(0) {
-        if parser.skip(end) == text.len() && parser.failure.wanted != Wanted::LessNesting {
-            return Ok(());
+pub(super) fn strict(text: &str, language: Language) -> Result<(Nodes, NodeId), Failure> {
+    let mut parser = Parser::new(text, false);
+    if let Some(root) = parser.root(0, language) {
+        let end = parser.end(root);
+        if parser.skip(end) == text.len() && !parser.is_too_deep() {
+            return Ok((parser.nodes, root));
         }
-        parser.fail(end, Wanted::End);
+        parser.fail::<()>(end, Wanted::End);
     }
     Err(parser.failure)
 }
 
+pub(super) fn tolerant(text: &str, language: Language) -> (Nodes, NodeId) {
+    let mut parser = Parser::new(text, true);
+    let root = parser.whole_text(language).unwrap_or_else(|| parser.nodes.add_missing(0..text.len()));
+    (parser.nodes, root)
+}
+
 type End = Option<usize>;
+type Node = Option<NodeId>;
+/// Something that is no node, and the offset after it.
+type Part<T> = Option<(T, usize)>;
 
 struct Parser<'t> {
     text: &'t str,
+    is_tolerant: bool,
+    nodes: Nodes,
     failure: Failure,
     depth: u32,
     steps: usize,
     /// By offset, the known results of the two rules that all recursion passes through. It stays empty until
-    /// backtracking gets costly, so an everyday expression allocates nothing.
-    memo: Vec<[Option<End>; 2]>,
+    /// backtracking gets costly, so an everyday expression does not pay for it.
+    memo: Vec<[Option<Node>; 2]>,
 }
 
-impl Parser<'_> {
-    fn expression(&mut self, at: usize) -> End {
-        self.nested(0, at, |p, at| {
-            p.conditional(at).or_else(|| p.iteration(at)).or_else(|| p.separated(at, &["or", "and"], Self::test))
-        })
+impl<'t> Parser<'t> {
+    fn new(text: &'t str, is_tolerant: bool) -> Self {
+        let failure = Failure { at: 0, wanted: Wanted::End };
+        Self { text, is_tolerant, nodes: Nodes::default(), failure, depth: 0, steps: 0, memo: Vec::new() }
     }
 
-    fn conditional(&mut self, at: usize) -> End {
-        let at = self.eat(at, "if")?;
-        let at = self.expression(at)?;
-        let at = self.expect(at, "then")?;
-        let at = self.expression(at)?;
-        let at = self.expect(at, "else")?;
-        self.expression(at)
+    fn root(&mut self, at: usize, language: Language) -> Node {
+        if language == Language::UnaryTests { self.unary_tests(at) } else { self.expression(at) }
     }
 
-    fn iteration(&mut self, at: usize) -> End {
-        let (at, closer) = match self.eat(at, "for") {
-            Some(at) => (at, "return"),
-            None => (self.eat_any(at, &["some", "every"])?, "satisfies"),
-        };
-        let at = self.separated(at, &[","], Self::iterator)?;
-        let at = self.expect(at, closer)?;
-        self.expression(at)
+    fn add(&mut self, expr: Expr, start: usize, end: usize) -> Node {
+        self.nodes.add(expr, start..end).or_else(|| self.fail(start, Wanted::LessNesting))
     }
 
-    fn iterator(&mut self, at: usize) -> End {
-        let at = self.name(at).or_else(|| self.fail(at, Wanted::Name))?;
-        let at = self.expect(at, "in")?;
-        self.span(at).or_else(|| self.value(at))
+    /// Adds a node that reaches from the start of one node to the end of another.
+    fn add_around(&mut self, expr: Expr, first: NodeId, last: NodeId) -> Node {
+        self.add(expr, self.start(first), self.end(last))
     }
 
-    fn test(&mut self, at: usize) -> End {
-        match self.arithmetic(at) {
-            Some(at) => self.comparison(at).or(Some(at)),
-            None => self.unary_test(at),
+    fn start(&self, node: NodeId) -> usize {
+        self.nodes.range(node).start
+    }
+
+    fn end(&self, node: NodeId) -> usize {
+        self.nodes.range(node).end
+    }
+
+    fn with_end(&self, node: Node) -> Part<NodeId> {
+        node.map(|node| (node, self.end(node)))
+    }
+
+    /// Any number of items with commas between.
+    fn items<T>(&mut self, at: usize, closer: &str, item: impl Fn(&mut Self, usize) -> Part<T>) -> (Vec<T>, usize) {
+        if self.is_tolerant && self.eat(at, closer).is_some() {
+            return (Vec::new(), at);
         }
+        self.separated(at, item).unwrap_or((Vec::new(), at))
     }
 
-    fn comparison(&mut self, at: usize) -> End {
-        if let Some(at) = self.eat_any(at, &["<=", ">=", "<", ">", "!=", "="]) {
-            return self.arithmetic(at);
+    /// One item or more. A comma that no item follows is left unread.
+    fn separated<T>(&mut self, at: usize, item: impl Fn(&mut Self, usize) -> Part<T>) -> Part<Vec<T>> {
+        let (first, mut at) = item(self, at)?;
+        let mut items = vec![first];
+        while let Some((next, end)) = self.eat(at, ",").and_then(|at| item(self, at)) {
+            items.push(next);
+            at = end;
         }
-        if let Some(at) = self.eat(at, "between") {
-            let at = self.arithmetic(at)?;
-            let at = self.expect(at, "and")?;
-            return self.arithmetic(at);
-        }
-        self.type_test(at).or_else(|| {
-            let at = self.eat(at, "in")?;
-            self.alternatives(at).or_else(|| self.alternative(at))
-        })
-    }
-
-    fn type_test(&mut self, at: usize) -> End {
-        let at = self.eat(at, "instance")?;
-        let at = self.expect(at, "of")?;
-        let spaced = ["years and months duration", "days and time duration", "date and time", "function"];
-        self.eat_any(at, &spaced).or_else(|| self.path(at)).or_else(|| self.fail(at, Wanted::Name))
-    }
-
-    fn alternatives(&mut self, at: usize) -> End {
-        let at = self.eat(at, "(")?;
-        let at = self.separated(at, &[","], Self::alternative)?;
-        self.expect(at, ")")
-    }
-
-    fn alternative(&mut self, at: usize) -> End {
-        self.unary_test(at).or_else(|| self.expression(at))
-    }
-
-    fn unary_test(&mut self, at: usize) -> End {
-        match self.eat_any(at, &["<=", ">=", "<", ">"]) {
-            Some(at) => self.arithmetic(at),
-            None => self.range(at),
-        }
-    }
-
-    fn range(&mut self, at: usize) -> End {
-        let (is_reversed, failure) = (self.eat(at, "]").is_some(), self.failure);
-        let at = self.eat_any(at, &["(", "[", "]"])?;
-        let end = self.span(at);
-        if is_reversed && end.is_none() && self.failure.wanted != Wanted::LessNesting {
-            // A `]` hardly ever opens a range, so what follows it explains nothing.
-            self.failure = failure;
-        }
-        let at = end?;
-        self.eat_any(at, &[")", "["]).or_else(|| self.expect(at, "]"))
-    }
-
-    fn span(&mut self, at: usize) -> End {
-        let at = self.arithmetic(at)?;
-        let at = self.eat(at, "..")?;
-        self.arithmetic(at)
-    }
-
-    /// Precedence decides nothing about what is valid, so all operators are one level.
-    fn arithmetic(&mut self, at: usize) -> End {
-        self.separated(at, &["**", "*", "/", "+", "-"], |p, at| p.value(p.eat(at, "-").unwrap_or(at)))
-    }
-
-    fn value(&mut self, at: usize) -> End {
-        self.nested(1, at, |p, at| {
-            let mut at = p.primary(at).or_else(|| p.fail(at, Wanted::Value))?;
-            while let Some(next) = p.property(at).or_else(|| p.enclosed(at, "[", "]")) {
-                at = next;
-            }
-            Some(at)
-        })
-    }
-
-    fn property(&mut self, at: usize) -> End {
-        let after = self.eat(at, ".")?;
-        self.segment(after).or_else(|| if self.eat(at, "..").is_some() { None } else { self.fail(after, Wanted::Name) })
-    }
-
-    fn primary(&mut self, at: usize) -> End {
-        match self.text.as_bytes().get(at)? {
-            b'"' => self.string(at),
-            b'@' => self.string(at + 1),
-            b'?' => Some(at + 1),
-            b'(' => self.enclosed(at, "(", ")"),
-            b'[' => self.items(at + 1, Self::expression, "]"),
-            b'{' => self.items(at + 1, Self::entry, "}"),
-            b'-' => number_end(self.text, at + 1),
-            b'0'..=b'9' | b'.' => number_end(self.text, at),
-            _ => (self.call(at).or_else(|| self.path(at)))
-                .or_else(|| self.eat_any(at, &["null", "true", "false"]))
-                .or_else(|| self.function(at)),
-        }
-    }
-
-    fn call(&mut self, at: usize) -> End {
-        // The engine never comes back on this choice, so it cannot call `order(…)`: that starts with `or`.
-        let with_keyword = ["and", "or", "date and time", "years and months duration", "get or else"];
-        let at = self.spaced_name(at).or_else(|| self.eat_any(at, &with_keyword)).or_else(|| self.path(at))?;
-        let at = self.eat(at, "(")?;
-        match self.separated(at, &[","], Self::named_argument) {
-            Some(at) => self.expect(at, ")"),
-            None => self.items(at, Self::argument, ")"),
-        }
-    }
-
-    fn named_argument(&mut self, at: usize) -> End {
-        let at = self.spaced_name(at).or_else(|| self.name(at))?;
-        let at = self.eat(at, ":")?;
-        self.argument(at)
-    }
-
-    fn argument(&mut self, at: usize) -> End {
-        self.range(at).or_else(|| self.expression(at))
-    }
-
-    fn entry(&mut self, at: usize) -> End {
-        let mut end = None;
-        loop {
-            let next = self.skip(end.unwrap_or(at));
-            let ahead = rest(self.text, next);
-            match ahead.chars().next() {
-                Some(c) if !"\"{}:,[]`".contains(c) && !ahead.starts_with("/*") => end = Some(next + c.len_utf8()),
-                _ => break,
-            }
-        }
-        let at = end.or_else(|| self.name(at)).or_else(|| self.string(at)).or_else(|| self.fail(at, Wanted::Name))?;
-        let at = self.expect(at, ":")?;
-        self.expression(at)
-    }
-
-    fn function(&mut self, at: usize) -> End {
-        let at = self.eat(at, "function")?;
-        let at = self.expect(at, "(")?;
-        let at = self.items(at, |p, at| p.spaced_name(at).or_else(|| p.name(at)), ")")?;
-        self.external(at).or_else(|| self.expression(at))
-    }
-
-    fn external(&mut self, at: usize) -> End {
-        let all = |p: &Self, at, texts: &[&str]| texts.iter().try_fold(at, |at, text| p.eat(at, text));
-        let at = all(self, at, &["external", "{", "java", ":", "{", "class", ":"])?;
-        let at = all(self, self.string(at)?, &[",", "method signature", ":", "\""])?;
-        let at = self.eat(self.name(at)?, "(")?;
-        let at = self.items(at, Self::path, ")")?;
-        all(self, at, &["\"", "}", "}"])
-    }
-
-    fn path(&mut self, at: usize) -> End {
-        self.separated(at, &["."], |p, at| p.segment(at))
-    }
-
-    fn segment(&self, at: usize) -> End {
-        self.eat(at, "time offset").or_else(|| self.name(at))
-    }
-
-    fn name(&self, at: usize) -> End {
-        let at = self.skip(at);
-        match rest(self.text, at).strip_prefix('`') {
-            Some(inner) => inner.find('`').filter(|&length| length > 0).map(|length| at + length + 2),
-            None => self.identifier(at),
-        }
-    }
-
-    /// Two or more words with only spaces between.
-    fn spaced_name(&self, at: usize) -> End {
-        let next = |&at: &usize| self.identifier(run(self.text, at, |c| c == ' '));
-        std::iter::successors(self.identifier(self.skip(at)), next).skip(1).last()
-    }
-
-    fn identifier(&self, at: usize) -> End {
-        word_end(self.text, at).filter(|&end| !is_reserved(&self.text[at..end]))
-    }
-
-    fn string(&self, at: usize) -> End {
-        string_end(self.text, self.eat(at, "\"")? - 1)
-    }
-
-    fn enclosed(&mut self, at: usize, opener: &str, closer: &'static str) -> End {
-        let at = self.eat(at, opener)?;
-        let at = self.expression(at)?;
-        self.expect(at, closer)
-    }
-
-    /// Any number of items with commas between, then `closer`.
-    fn items(&mut self, at: usize, item: fn(&mut Self, usize) -> End, closer: &'static str) -> End {
-        let at = self.separated(at, &[","], item).unwrap_or(at);
-        self.expect(at, closer)
-    }
-
-    /// One item or more. A separator that no item follows is left unread.
-    fn separated(&mut self, at: usize, separators: &[&str], item: impl Fn(&mut Self, usize) -> End) -> End {
-        let mut at = item(self, at)?;
-        while let Some(next) = self.eat_any(at, separators).and_then(|at| item(self, at)) {
-            at = next;
-        }
-        Some(at)
+        Some((items, at))
     }
 
     /// Runs a recursive rule within the limit of depth, and at most once an offset when that starts to matter.
-    fn nested(&mut self, slot: usize, at: usize, rule: impl FnOnce(&mut Self, usize) -> End) -> End {
+    fn nested(&mut self, slot: usize, at: usize, rule: impl FnOnce(&mut Self, usize) -> Node) -> Node {
         let at = self.skip(at);
         if self.depth == DEEPEST {
-            self.fail(at, Wanted::LessNesting);
+            self.fail::<()>(at, Wanted::LessNesting);
         }
-        if self.failure.wanted == Wanted::LessNesting {
+        if self.is_too_deep() {
             return None;
         }
         self.steps += 1;
@@ -303,33 +139,44 @@ impl Parser<'_> {
             return known;
         }
         self.depth += 1;
-        let end = rule(self, at);
+        let node = rule(self, at);
         self.depth -= 1;
         if let Some(known) = self.memo.get_mut(at) {
-            known[slot] = Some(end);
+            known[slot] = Some(node);
         }
-        end
+        node
+    }
+
+    fn is_too_deep(&self) -> bool {
+        self.failure.wanted == Wanted::LessNesting
     }
 
     fn expect(&mut self, at: usize, text: &'static str) -> End {
-        self.eat(at, text).or_else(|| self.fail(at, Wanted::Text(text)))
+        let assumed = |p: &Self| p.is_tolerant.then(|| p.skip(at));
+        self.eat(at, text).or_else(|| assumed(self)).or_else(|| self.fail(at, Wanted::Text(text)))
     }
 
     fn eat(&self, at: usize, text: &str) -> End {
-        self.eat_any(at, &[text])
+        self.choose(at, &[(text, ())]).map(|((), end)| end)
     }
 
-    #[inline]
     fn eat_any(&self, at: usize, texts: &[&str]) -> End {
+        let at = self.skip(at);
+        texts.iter().find_map(|text| self.eat(at, text))
+    }
+
+    /// What the first of the texts that comes next stands for.
+    #[inline]
+    fn choose<T: Copy>(&self, at: usize, choices: &[(&str, T)]) -> Part<T> {
         let at = self.skip(at);
         let ahead = self.text.as_bytes().get(at..)?;
         let fits = |text: &[u8]| ahead.first() == text.first() && ahead.starts_with(text);
-        texts.iter().find(|text| fits(text.as_bytes())).map(|text| at + text.len())
+        choices.iter().find(|(text, _)| fits(text.as_bytes())).map(|&(text, meaning)| (meaning, at + text.len()))
     }
 
-    fn fail(&mut self, at: usize, wanted: Wanted) -> End {
+    fn fail<T>(&mut self, at: usize, wanted: Wanted) -> Option<T> {
         let (at, old) = (self.skip(at), self.failure);
-        if old.wanted != Wanted::LessNesting && (wanted == Wanted::LessNesting || (at, wanted) > (old.at, old.wanted)) {
+        if !self.is_too_deep() && (wanted == Wanted::LessNesting || (at, wanted) > (old.at, old.wanted)) {
             self.failure = Failure { at, wanted };
         }
         None
@@ -344,6 +191,7 @@ impl Parser<'_> {
                 [b'/', b'/', ..] => run(self.text, at, |c| c != '\n'),
                 [b'/', b'*', ..] => match rest(self.text, at + 2).find("*/") {
                     Some(length) => at + length + 4,
+                    None if self.is_tolerant => return self.text.len(),
                     None => return at,
                 },
                 [0x80..=0xff, ..] if rest(self.text, at).starts_with(is_space) => run(self.text, at, is_space),

@@ -1,7 +1,6 @@
 //! Rewrites what people bring from JUEL and JavaScript as FEEL.
 
 use super::lexer::lex;
-use super::parser::parse;
 use crate::{Token, TokenKind};
 
 /// The valid FEEL that `text` was meant to be: without an enclosing `${…}`, with double quotes, and with `=`, `and`,
@@ -36,7 +35,7 @@ pub fn repair(text: &str) -> Option<String> {
             feel.push(')');
         }
     }
-    (feel != text.trim_end() && parse(&feel).is_ok()).then_some(feel)
+    (feel != text.trim_end() && super::check(&feel).is_ok()).then_some(feel)
 }
 
 fn comparison(word: &str) -> Option<&'static str> {

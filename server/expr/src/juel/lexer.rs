@@ -1,5 +1,7 @@
 //! Splits any text into JUEL's tokens, already classified.
 
+use std::borrow::Cow;
+
 use crate::chars::{digits, is_name_part, is_name_start, rest, run, string_end};
 use crate::{Token, TokenKind};
 
@@ -110,4 +112,18 @@ pub(super) fn text_end(text: &str, at: usize) -> usize {
         matches!(before, [.., b'$' | b'#']) && !matches!(before, [.., b'\\', _])
     };
     rest(text, at).match_indices('{').map(|(brace, _)| brace).find(opens).map_or(text.len(), |brace| at + brace - 1)
+}
+
+/// Reads the escapes between a string's quotes.
+pub(crate) fn unescape(written: &str) -> Cow<'_, str> {
+    if !written.contains('\\') {
+        return written.into();
+    }
+    let mut chars = written.chars();
+    std::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) })).collect()
+}
+
+/// Reads the escapes of literal text: `\${` and `\#{`.
+pub(crate) fn unescape_text(written: &str) -> Cow<'_, str> {
+    if written.contains('\\') { written.replace("\\${", "${").replace("\\#{", "#{").into() } else { written.into() }
 }
