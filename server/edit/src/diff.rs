@@ -1,7 +1,9 @@
-//! What changed between two versions of a model, whatever their formatting, prefixes and order.
+//! What changed between two versions of a model, whatever their formatting and prefixes.
 
+pub(crate) mod comments;
 pub(crate) mod content;
 mod layout;
+pub(crate) mod order;
 pub(crate) mod pairing;
 mod properties;
 mod text;
@@ -13,6 +15,7 @@ use bpmn_model::{Element, Model};
 use serde::Serialize;
 
 use crate::{EditError, ErrorCode};
+use comments::Silenced;
 use content::is_unit;
 pub use layout::{LayoutChange, LayoutChangeKind};
 use pairing::Pairing;
@@ -71,8 +74,13 @@ pub fn diff(old: &Model, new: &Model) -> Diff {
     let removed = old.elements().filter(|&element| is_unit(element) && pairing.new_of(element).is_none());
     let others = new.elements().filter(|&element| is_unit(element));
     let pairs = removed.map(|old| (Some(old), None)).chain(others.map(|new| (pairing.old_of(new), Some(new))));
-    let changes = pairs.filter_map(|(old, new)| change(&pairing, old, new)).collect();
-    Diff { changes, layout: layout::changes(&pairing, new) }
+    let silenced = [old, new].map(Silenced::of);
+    let units = pairs.filter_map(|pair| change(pair, properties::differing(&pairing, &silenced, pair)));
+    let planes = new.planes().filter_map(|plane| {
+        let old = pairing.old_of(*plane)?;
+        change((Some(old), Some(*plane)), properties::of_plane(&pairing, old, *plane))
+    });
+    Diff { changes: units.chain(planes).collect(), layout: layout::changes(&pairing, &silenced, new) }
 }
 
 /// Refuses a version that is neither empty nor well-formed BPMN, since what was read of it is a guess.
@@ -86,9 +94,8 @@ pub fn ensure_comparable(name: &str, model: &Model) -> Result<(), EditError> {
     Err(EditError::new(ErrorCode::Syntax, format!("{name} {problem}")))
 }
 
-fn change<'m>(pairing: &Pairing<'m>, old: Option<Element<'m>>, new: Option<Element<'m>>) -> Option<Change> {
+fn change((old, new): properties::Pair<'_>, properties: Vec<Property>) -> Option<Change> {
     let element = new.or(old)?;
-    let properties = properties::differing(pairing, old, new);
     let is_end = |property: &Property| ["sourceRef", "targetRef", "attachedToRef"].contains(&&*property.path);
     let change = match (old, new) {
         (None, _) => ChangeKind::Added,

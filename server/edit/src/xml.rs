@@ -66,20 +66,47 @@ impl<'m> Writer<'m> {
 
     /// Replaces an element's content. A CDATA section, and the white space around the old text, stay.
     pub fn set_text(&mut self, element: Element<'m>, text: impl AsRef<str>) {
-        let (text, xml) = (text.as_ref(), element.xml());
-        if element.text().as_str() == text {
-            return;
+        if element.text().as_str() != text.as_ref() {
+            self.write_text(element, text.as_ref());
         }
-        if xml.is_self_closing() {
+    }
+
+    /// Like [`Self::set_text`], but the element then has no white space that `text` lacks.
+    pub(crate) fn set_whole_text(&mut self, element: Element<'m>, mut text: &str) {
+        let (content, written) = (element.xml().content_range(), self.written_text(element));
+        let source = self.model.text();
+        let before = TextRange::new(content.start(), written.start());
+        match text.strip_prefix(&source[before].replace("\r\n", "\n")) {
+            Some(rest) => text = rest,
+            None => self.splice(TextEdit::delete(before)),
+        }
+        let after = TextRange::new(written.end(), content.end());
+        match text.strip_suffix(&source[after].replace("\r\n", "\n")) {
+            Some(rest) => text = rest,
+            None => self.splice(TextEdit::delete(after)),
+        }
+        self.write_text(element, text);
+    }
+
+    fn write_text(&mut self, element: Element<'m>, text: &str) {
+        if element.xml().is_self_closing() {
             let content = self.style.text(text);
             return self.fill(element, &content);
         }
-        let written = self.model.text()[xml.content_range()].trim_ascii();
-        let range = if written.is_empty() { xml.content_range() } else { self.range_of(written) };
+        let range = self.written_text(element);
         let is_cdata = matches!(self.model.document().leaves_in(range), [leaf] if leaf.kind == LeafKind::CData && leaf.range == range);
-        let content =
-            if is_cdata && self.fits_cdata(text) { format!("<![CDATA[{text}]]>") } else { self.style.text(text) };
+        let content = match is_cdata && self.fits_cdata(text) {
+            true => format!("<![CDATA[{}]]>", text.replace("\r\n", "\n").replace('\n', self.style.newline)),
+            false => self.style.text(text),
+        };
         self.splice(TextEdit::replace(range, content));
+    }
+
+    /// An element's content without the white space around it, unless that is all there is.
+    fn written_text(&self, element: Element<'m>) -> TextRange {
+        let content = element.xml().content_range();
+        let written = self.model.text()[content].trim_ascii();
+        if written.is_empty() { content } else { self.range_of(written) }
     }
 
     /// Replaces a part of an attribute's value or of character data, such as the id in a reference.
@@ -154,7 +181,13 @@ impl<'m> Writer<'m> {
         }
     }
 
-    fn write_attribute_after(&mut self, element: Element<'m>, before: Option<TextRange>, name: &str, value: &str) {
+    pub(crate) fn write_attribute_after(
+        &mut self,
+        element: Element<'m>,
+        before: Option<TextRange>,
+        name: &str,
+        value: &str,
+    ) {
         let space = before
             .map(|range| &self.model.text()[TextRange::new(self.with_space_before(range).start(), range.start())]);
         let space = space.filter(|space| space.contains('\n')).unwrap_or(" ");

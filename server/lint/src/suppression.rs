@@ -1,6 +1,6 @@
 //! What silences a rule for one element or file: a comment, or an entry in the settings.
 
-use bpmn_model::{Element, Model, TextRange, TextSize};
+use bpmn_model::{Element, IGNORE_MARKER, Model, TextRange, TextSize};
 use bpmn_syntax::{LeafKind, TextEdit, indentation, span};
 use rustc_hash::FxHashMap;
 
@@ -8,8 +8,6 @@ use crate::finding::nearest_with_id;
 use crate::rule::family_of;
 use crate::settings::IdSuppression;
 use crate::{Finding, Settings};
-
-const MARKER: &str = "bpmn-lsp-ignore";
 
 /// A comment such as `<!-- bpmn-lsp-ignore lint/fake-join, layout: the reason -->`.
 pub(crate) struct Comment<'m> {
@@ -78,10 +76,10 @@ fn comments(model: &Model) -> impl Iterator<Item = Comment<'_>> {
 impl<'m> Comment<'m> {
     fn parse(model: &'m Model, range: TextRange) -> Option<Self> {
         let text = model.text();
-        let rest = text[range].strip_prefix("<!--")?.strip_suffix("-->")?.trim_start().strip_prefix(MARKER)?;
+        let rest = text[range].strip_prefix("<!--")?.strip_suffix("-->")?.trim_start().strip_prefix(IGNORE_MARKER)?;
         let (rest, target) = match rest.strip_prefix("-file") {
             Some(rest) => (rest, Some(Target::File)),
-            None => (rest, element_beside(model, range).map(Target::Element)),
+            None => (rest, model.element_beside(range).map(Target::Element)),
         };
         let list = rest.split(':').next().unwrap_or_default();
         let codes = list.split(|c: char| c == ',' || c.is_whitespace()).filter(|code| !code.is_empty()).map(|code| {
@@ -102,24 +100,6 @@ impl<'m> Comment<'m> {
     }
 }
 
-/// The element whose line a comment ends, else the one that it stands before.
-fn element_beside(model: &Model, comment: TextRange) -> Option<Element<'_>> {
-    let text = model.text();
-    let (before, mut after) = (&text[..comment.start().into()], &text[comment.end().into()..]);
-    if indentation(text, comment.start()).is_none() && after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
-        return model.element_at(TextSize::of(before.trim_end()).checked_sub(1.into())?);
-    }
-    // So many other comments may stand between; a bound keeps a file of nothing but comments linear.
-    for _ in 0..32 {
-        let Some((_, rest)) = after.trim_start().strip_prefix("<!--").and_then(|it| it.split_once("-->")) else {
-            break;
-        };
-        after = rest;
-    }
-    let start = TextSize::of(text) - TextSize::of(after.trim_start());
-    model.element_at(start + TextSize::of('<')).filter(|element| element.range().start() == start)
-}
-
 impl Finding {
     /// The comment that silences this finding where it is: on its element, or else for the file.
     pub fn ignore_comment(&self, model: &Model) -> Option<TextEdit> {
@@ -138,7 +118,7 @@ impl Finding {
             if text[..start.into()].trim_end_matches([' ', '\t']).ends_with("\r\n") { "\r\n" } else { "\n" };
         let gap = indentation(text, start).map(|indent| format!("{line_break}{indent}")).unwrap_or_default();
         let reach = if target == Target::File { "-file" } else { "" };
-        Some(TextEdit::insert(start, format!("<!-- {MARKER}{reach} {} -->{gap}", self.code)))
+        Some(TextEdit::insert(start, format!("<!-- {IGNORE_MARKER}{reach} {} -->{gap}", self.code)))
     }
 }
 

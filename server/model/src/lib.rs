@@ -9,6 +9,7 @@
 mod typed;
 
 mod collaboration;
+mod comment;
 mod diagram;
 mod element;
 mod flow;
@@ -31,6 +32,7 @@ mod tests;
 
 pub use bpmn_syntax::{ElementId, TextRange, TextSize, Value};
 pub use collaboration::{Lane, Participant};
+pub use comment::IGNORE_MARKER;
 pub use diagram::{Bounds, Edge, Plane, Shape};
 pub use element::{Attribute, Element};
 pub use flow::{FlowNode, SequenceFlow};

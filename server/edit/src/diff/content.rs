@@ -1,10 +1,15 @@
 //! What an element says, free of how it is spelled, and what tells it from its siblings.
+//!
+//! Every difference counts, unless this file or [`order`](super::order) names it as one that does not.
 
 use std::hash::BuildHasher;
 
 use bpmn_model::schema::ValueType;
 use bpmn_model::{Attribute, Element, Kind, Namespace};
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::order;
 
 /// The ids that have changed, so that a reference to the old one can equal a reference to the new one.
 pub(crate) type Renames<'m> = FxHashMap<&'m str, &'m str>;
@@ -57,8 +62,10 @@ pub(crate) fn is_list_entry(element: Element<'_>) -> bool {
     matches!(element.kind(), Kind::Incoming | Kind::Outgoing | Kind::FlowNodeRef)
 }
 
+/// Whether it is an element of a diagram, or vendor content in one.
 pub(crate) fn is_diagram_part(element: Element<'_>) -> bool {
-    matches!(element.namespace(), Namespace::BpmnDi | Namespace::Di | Namespace::Dc)
+    let host = std::iter::successors(Some(element), |inner| inner.parent()).find(|around| !around.is_foreign());
+    host.is_some_and(|host| matches!(host.namespace(), Namespace::BpmnDi | Namespace::Di | Namespace::Dc))
 }
 
 /// Its id, if references by that id lead to it.
@@ -85,9 +92,42 @@ pub(crate) fn stated<'m>(element: Element<'m>, name: FullName<'_>, renames: &Ren
     (element.is_foreign() || !name.0.is_empty() || !DEFAULTS.iter().any(is_default)).then_some(value)
 }
 
+/// Whether an attribute says how or by which tool the file was written, and nothing about the model.
+pub(crate) fn is_bookkeeping(element: Element<'_>, name: FullName<'_>) -> bool {
+    match name {
+        _ if element.is_foreign() => false,
+        ("", "exporter" | "exporterVersion") => element.is(Kind::Definitions),
+        ("", "labelStyle") => element.is(Kind::Label),
+        (uri, "schemaLocation") => uri == Namespace::Xsi.uri(),
+        (uri, "type") if uri == Namespace::Xsi.uri() => {
+            matches!(stated(element, name, &Renames::default()), None | Some("tFormalExpression" | "Point"))
+        }
+        _ => false,
+    }
+}
+
+/// The prefixes that a value of `element` may use, such as the `w` of `w:Order`, each with the URI that it has there.
+pub(crate) fn prefixes_in<'m>(element: Element<'m>, value: &'m str) -> impl Iterator<Item = (&'m str, &'m str)> {
+    let words = value.split(|c: char| !c.is_alphanumeric() && !"_-.:".contains(c));
+    let prefixes = words.filter_map(|word| Some(word.split_once(':').filter(|(_, local)| !local.is_empty())?.0));
+    prefixes
+        .filter(|prefix| !prefix.is_empty())
+        .filter_map(move |prefix| Some((prefix, element.xml().uri_of_prefix(prefix)?)))
+}
+
+/// Each value that an element states: of its attributes, and of its text, which has no name.
+pub(crate) fn values(element: Element<'_>) -> impl Iterator<Item = (Option<FullName<'_>>, &str)> {
+    let text = Some(text(element, &Renames::default())).filter(|text| !text.is_empty());
+    let stated = move |name| Some((Some(name), stated(element, name, &Renames::default())?));
+    element.attributes().map(name_of).filter_map(stated).chain(text.map(|text| (None, text)))
+}
+
 fn value<'m>(element: Element<'m>, attribute: Attribute<'m>, renames: &Renames<'m>) -> &'m str {
     if attribute.namespace() == Namespace::Xsi && attribute.local_name() == "type" {
-        return attribute.value().trimmed().rsplit(':').next().unwrap_or_default();
+        let written = attribute.value().trimmed();
+        let (prefix, local) = written.split_once(':').unwrap_or(("", written));
+        let namespace = element.xml().uri_of_prefix(prefix).and_then(Namespace::from_uri);
+        return if namespace.is_some_and(Namespace::is_standard) { local } else { written };
     }
     match element.kind().attribute(attribute.name()).map(|spec| spec.value_type) {
         Some(ValueType::Boolean) if let Some(flag) = attribute.as_bool() => {
@@ -104,9 +144,14 @@ fn value<'m>(element: Element<'m>, attribute: Attribute<'m>, renames: &Renames<'
 
 /// The character data. Where it is mixed with elements, as in a formatted documentation, it is all the content.
 pub(crate) fn text<'m>(element: Element<'m>, renames: &Renames<'m>) -> &'m str {
-    match element.text().trimmed() {
-        _ if is_mixed(element) => element.model().text()[element.xml().content_range()].trim_ascii(),
-        written => referred_id(element, None, renames).unwrap_or(written),
+    let (whole, trimmed) = (element.text().as_str(), element.text().trimmed());
+    let is_indentation = trimmed.is_empty() && (whole.contains('\n') || element.children().next().is_some());
+    let is_free_text = element.kind() == Kind::Unknown || element.kind().text_type() == Some(ValueType::String);
+    match referred_id(element, None, renames) {
+        _ if is_mixed(element) => &element.model().text()[element.xml().content_range()],
+        Some(id) => id,
+        None if is_free_text && !is_indentation => whole,
+        None => trimmed,
     }
 }
 
@@ -121,7 +166,11 @@ pub(crate) fn children(element: Element<'_>) -> impl Iterator<Item = Element<'_>
 }
 
 fn referred_id<'m>(element: Element<'m>, attribute: Option<&str>, renames: &Renames<'m>) -> Option<&'m str> {
-    let id = element.references().find(|reference| reference.attribute_name() == attribute)?.target()?.id()?;
+    let reference = element.references().find(|reference| reference.attribute_name() == attribute)?;
+    // An engine reads a key such as `calledElement` as it is written, prefix and all.
+    let is_read_as =
+        |id: &&str| !matches!(reference.value_type(), ValueType::Key(_)) || reference.value().as_str() == *id;
+    let id = reference.target()?.id().filter(is_read_as)?;
     Some(renames.get(id).copied().unwrap_or(id))
 }
 
@@ -164,13 +213,18 @@ pub(crate) fn is_repeatable(kind: Kind) -> bool {
     )
 }
 
-/// Equal for elements that say the same, in whatever order.
+/// Equal for elements that say the same.
 pub(crate) fn digest<'m>(element: Element<'m>, renames: &Renames<'m>) -> u64 {
-    let attributes = element.attributes().filter(|attribute| element.is_foreign() || attribute.name() != "id");
-    let values =
-        attributes.map(|attribute| FxBuildHasher.hash_one((name_of(attribute), value(element, attribute, renames))));
-    let parts = values.chain(children(element).map(|child| digest(child, renames)));
-    // The hash is nearly linear, so in a plain sum two values could trade places unnoticed.
-    let sum = parts.fold(0_u64, |sum, part| sum.wrapping_add(part.wrapping_mul(part.rotate_left(32) | 1)));
-    FxBuildHasher.hash_one((tag(element), text(element, renames), sum))
+    let ordered = order::sequences(element).into_iter().filter(|members| order::order_counts(members));
+    let places: FxHashMap<_, _> = ordered.flat_map(|members| members.into_iter().zip(1_usize..)).collect();
+    let parts = children(element).map(|child| FxBuildHasher.hash_one((places.get(&child), digest(child, renames))));
+    FxBuildHasher.hash_one((tag(element), own_digests(element, renames).chain(parts).sorted().collect_vec()))
+}
+
+/// A digest of each of its values.
+pub(crate) fn own_digests<'m>(element: Element<'m>, renames: &Renames<'m>) -> impl Iterator<Item = u64> {
+    let attributes = element.attributes().filter(move |attribute| element.is_foreign() || attribute.name() != "id");
+    let values = attributes.map(move |attribute| (name_of(attribute), value(element, attribute, renames)));
+    let text = Some(text(element, renames)).filter(|text| !text.is_empty());
+    values.chain(text.map(|text| (("", ""), text))).map(|value| FxBuildHasher.hash_one(value))
 }

@@ -1,8 +1,13 @@
 //! How the elements that both versions have are drawn differently.
 
-use bpmn_model::{Bounds, Edge, Element, Model};
+use std::cmp::Ordering;
+
+use bpmn_model::{Bounds, Edge, Element, Kind, Model, Plane};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::comments::Silenced;
 use super::pairing::Pairing;
 use super::properties::differ_in_style;
 
@@ -32,41 +37,76 @@ pub enum LayoutChangeKind {
     Restyled,
     /// Its label has moved.
     Label,
+    /// All that is drawn of this process, collaboration or sub-process has moved by one amount. Other entries are about
+    /// what has changed besides.
+    Shifted,
 }
 
-pub(super) fn changes<'m>(pairing: &Pairing<'m>, new: &'m Model) -> Vec<LayoutChange> {
-    let drawn = |element: Element<'m>| element.shape().map(Element::from).or_else(|| element.edge().map(Element::from));
+pub(super) fn changes<'m>(pairing: &Pairing<'m>, silenced: &[Silenced<'m>; 2], new: &'m Model) -> Vec<LayoutChange> {
+    let shifts = new.planes().filter_map(|plane| Some((*plane, shift_of(pairing, plane)?))).collect();
+    let comparison = Comparison { pairing, silenced, shifts };
     let change = |element: Element<'m>| {
-        let change = match (drawn(pairing.old_of(element)?), drawn(element)) {
-            (Some(old), Some(new)) => compare(pairing, old, new)?,
-            (None, Some(_)) => LayoutChangeKind::Drawn,
-            (Some(_), None) => LayoutChangeKind::Hidden,
-            (None, None) => return None,
+        let [olds, news] = [pairing.old_of(element)?, element].map(|version| version.depictions().collect_vec());
+        let change = match olds.len().cmp(&news.len()) {
+            Ordering::Less => LayoutChangeKind::Drawn,
+            Ordering::Greater => LayoutChangeKind::Hidden,
+            Ordering::Equal => {
+                let by_kind =
+                    |depictions: Vec<Element<'m>>| depictions.into_iter().sorted_by_key(|di| di.is(Kind::Plane));
+                by_kind(olds).zip(by_kind(news)).filter_map(|(old, new)| comparison.of(old, new)).min()?
+            }
         };
         Some(LayoutChange { change, id: element.id()?.to_owned() })
     };
     new.elements().filter_map(change).collect()
 }
 
-fn compare<'m>(pairing: &Pairing<'m>, old: Element<'m>, new: Element<'m>) -> Option<LayoutChangeKind> {
-    let differs = |numbers: fn(Element<'m>) -> Vec<f64>| {
-        let (old, new) = (numbers(old), numbers(new));
-        old.len() != new.len() || old.iter().zip(new).any(|(old, new)| (old - new).abs() > TOLERANCE)
+/// How far the whole canvas has moved: by what most shapes have, if none has stayed where it was.
+fn shift_of<'m>(pairing: &Pairing<'m>, plane: Plane<'m>) -> Option<[f64; 2]> {
+    let shift = |shape: Element<'m>| {
+        let (old, new) = (pairing.old_of(shape)?.bounds()?, shape.bounds()?);
+        Some([new.x - old.x, new.y - old.y].map(|distance| distance.round() as i64))
     };
-    let points = |di: Element<'m>| {
-        di.cast::<Edge<'m>>().into_iter().flat_map(Edge::waypoints).flat_map(<[f64; 2]>::from).collect()
-    };
-    let tests = [
-        (LayoutChangeKind::Resized, differs(|di| numbers(di.bounds(), |bounds| [bounds.width, bounds.height]))),
-        (LayoutChangeKind::Moved, differs(|di| numbers(di.bounds(), |bounds| [bounds.x, bounds.y]))),
-        (LayoutChangeKind::Rerouted, differs(points)),
-        (LayoutChangeKind::Restyled, differ_in_style(pairing, old, new)),
-        (
-            LayoutChangeKind::Label,
-            differs(|di| numbers(di.label_bounds(), |label| [label.x + label.width / 2.0, label.y])),
-        ),
-    ];
-    tests.into_iter().find_map(|(change, applies)| applies.then_some(change))
+    let counts = plane.children().filter_map(shift).counts();
+    let (shift, &count) = counts.iter().max_by_key(|&(_, count)| count)?;
+    let is_whole = count > 1 && count * 2 > counts.values().sum() && !counts.contains_key(&[0, 0]);
+    is_whole.then(|| shift.map(|distance| distance as f64))
+}
+
+struct Comparison<'a, 'm> {
+    pairing: &'a Pairing<'m>,
+    silenced: &'a [Silenced<'m>; 2],
+    /// By the new version's planes.
+    shifts: FxHashMap<Element<'m>, [f64; 2]>,
+}
+
+impl<'m> Comparison<'_, 'm> {
+    /// Compares two shapes, edges or planes.
+    fn of(&self, old: Element<'m>, new: Element<'m>) -> Option<LayoutChangeKind> {
+        let shift = new.parent().and_then(|plane| self.shifts.get(&plane).copied()).unwrap_or_default();
+        let differs = |shift: [f64; 2], numbers: fn(Element<'m>) -> Vec<f64>| {
+            let (old, new) = (numbers(old), numbers(new));
+            let expected = old.iter().zip(shift.iter().cycle()).map(|(old, shift)| old + shift);
+            old.len() != new.len() || expected.zip(new).any(|(old, new)| (old - new).abs() > TOLERANCE)
+        };
+        let points = |di: Element<'m>| {
+            di.cast::<Edge<'m>>().into_iter().flat_map(Edge::waypoints).flat_map(<[f64; 2]>::from).collect()
+        };
+        let is_restyled = |pair| differ_in_style(self.pairing, self.silenced, pair);
+        let has_restyled_diagram = new.is(Kind::Plane) && is_restyled((old.parent(), new.parent()));
+        let tests = [
+            (LayoutChangeKind::Resized, differs([0.0; 2], |di| numbers(di.bounds(), |it| [it.width, it.height]))),
+            (LayoutChangeKind::Moved, differs(shift, |di| numbers(di.bounds(), |it| [it.x, it.y]))),
+            (LayoutChangeKind::Rerouted, differs(shift, points)),
+            (LayoutChangeKind::Restyled, is_restyled((Some(old), Some(new))) || has_restyled_diagram),
+            (
+                LayoutChangeKind::Label,
+                differs(shift, |di| numbers(di.label_bounds(), |it| [it.x + it.width / 2.0, it.y])),
+            ),
+            (LayoutChangeKind::Shifted, self.shifts.contains_key(&new)),
+        ];
+        tests.into_iter().find_map(|(change, applies)| applies.then_some(change))
+    }
 }
 
 fn numbers(bounds: Option<Bounds>, pick: fn(Bounds) -> [f64; 2]) -> Vec<f64> {

@@ -1,16 +1,20 @@
 //! Finds out which element of one version is which in another: by id, and failing that by what it is and where.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::hash::Hash;
 
 use bpmn_model::{Element, ElementId, FlowNode, Kind, Model};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::content::{self, Renames, is_connection, is_diagram_part, is_unit, own_id};
 
 /// How many new nodes may stand in a flow for it to be still known by its old ends.
 const LONGEST_SPLICE: usize = 64;
+
+/// How many pairs of changed siblings are compared for likeness. More than that are paired in their order.
+const MOST_COMPARISONS: usize = 10_000;
 
 pub(crate) struct Pairing<'m> {
     new_of: Vec<Option<Element<'m>>>,
@@ -147,7 +151,7 @@ impl<'m> Pairing<'m> {
     }
 }
 
-/// Pairs siblings of one tag and key: first those that say the same, then the rest in their order.
+/// Pairs siblings of one tag and key: first those that say the same, then those that are most alike.
 pub(crate) fn match_parts<'m>(
     olds: &[Element<'m>],
     news: &[Element<'m>],
@@ -161,18 +165,63 @@ pub(crate) fn match_parts<'m>(
         }
     }
     let mut pairs = Vec::new();
-    for [mut olds, mut news] in groups.into_values() {
-        if olds.len() + news.len() > 2 {
-            let mut by_digest = FxHashMap::<u64, VecDeque<Element<'m>>>::default();
-            news.iter().for_each(|&new| by_digest.entry(content::digest(new, &unchanged)).or_default().push_back(new));
-            olds.retain(|&old| {
-                let equal = by_digest.get_mut(&content::digest(old, renames)).and_then(VecDeque::pop_front);
-                pairs.extend(equal.map(|new| (old, new)));
-                equal.is_none()
-            });
-            news = by_digest.into_values().flatten().sorted().collect();
+    for [olds, news] in groups.into_values() {
+        match (&olds[..], &news[..]) {
+            ([], _) | (_, []) => {}
+            (&[old], &[new]) => pairs.push((old, new)),
+            _ => pairs.extend(match_namesakes(&olds, &news, renames)),
         }
-        pairs.extend(olds.into_iter().zip(news));
     }
     pairs
+}
+
+fn match_namesakes<'m>(
+    olds: &[Element<'m>],
+    news: &[Element<'m>],
+    renames: &Renames<'m>,
+) -> Vec<(Element<'m>, Element<'m>)> {
+    let unchanged = &Renames::default();
+    let mut by_digest = FxHashMap::<u64, VecDeque<Element<'m>>>::default();
+    news.iter().for_each(|&new| by_digest.entry(content::digest(new, unchanged)).or_default().push_back(new));
+    let equal = |&old: &Element<'m>| Some((old, by_digest.get_mut(&content::digest(old, renames))?.pop_front()?));
+    let mut pairs = olds.iter().filter_map(equal).collect_vec();
+    let (mut paired_olds, mut paired_news): (FxHashSet<_>, FxHashSet<_>) = pairs.iter().copied().unzip();
+    let (olds, news) = (Changed::among(olds, &paired_olds, renames), Changed::among(news, &paired_news, unchanged));
+    if olds.len() * news.len() > MOST_COMPARISONS {
+        pairs.extend(olds.iter().zip(&news).map(|(old, new)| (old.element, new.element)));
+        return pairs;
+    }
+    // Namesakes with nothing else in common are one thing only if they stand in the same place.
+    let candidates = olds.iter().cartesian_product(&news).filter_map(|(old, new)| {
+        let likeness = (old.values.intersection(&new.values).count(), old.place == new.place);
+        let in_key = usize::from(content::key(new.element, unchanged).is_some());
+        (likeness.0 > in_key || likeness.1).then_some((Reverse(likeness), old.element, new.element))
+    });
+    for (_, old, new) in candidates.sorted() {
+        if !paired_olds.contains(&old) && paired_news.insert(new) {
+            paired_olds.insert(old);
+            pairs.push((old, new));
+        }
+    }
+    pairs
+}
+
+/// A part of which the other version has no equal.
+struct Changed<'m> {
+    element: Element<'m>,
+    /// How many unchanged namesakes stand before it.
+    place: usize,
+    /// A digest of each value in it, at any depth.
+    values: FxHashSet<u64>,
+}
+
+impl<'m> Changed<'m> {
+    fn among(namesakes: &[Element<'m>], unchanged: &FxHashSet<Element<'m>>, renames: &Renames<'m>) -> Vec<Self> {
+        let changed = namesakes.iter().enumerate().filter(|(_, element)| !unchanged.contains(element));
+        let read = |(earlier, (index, &element)): (usize, (usize, &Element<'m>))| {
+            let values = element.descendants().chain([element]).flat_map(|inner| content::own_digests(inner, renames));
+            Self { element, place: index - earlier, values: values.collect() }
+        };
+        changed.enumerate().map(read).collect()
+    }
 }

@@ -1,4 +1,4 @@
-use bpmn_model::{Model, sample};
+use bpmn_model::{Model, sample, sample_diagram};
 use expect_test::{Expect, expect};
 
 use super::diff;
@@ -18,7 +18,7 @@ fn spelling_is_no_change() {
     let respelled = r#"<b:definitions xmlns:b="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:z="http://camunda.org/schema/zeebe/1.0"
         targetNamespace='urn:sample' id='D' exporter='Other'><b:process isExecutable='1' id='P'><!-- A comment -->
         <b:boundaryEvent id='Late' attachedToRef='b:T' cancelActivity='true'><b:timerEventDefinition id='Other'/></b:boundaryEvent>
-        <b:task name='A &#38; B' id='T'><b:documentation><![CDATA[ a < b ]]></b:documentation><b:extensionElements>
+        <b:task name='A &#38; B' id='T'><b:documentation><![CDATA[a < b]]></b:documentation><b:extensionElements>
         <z:taskHeaders><z:header value='2' key='b'/><z:header key='a' value='1'/></z:taskHeaders>
         </b:extensionElements></b:task></b:process></b:definitions>"#;
     let plain = r#"<task id="T" name="A &amp; B"><documentation>a &lt; b</documentation><extensionElements><zeebe:taskHeaders>
@@ -164,6 +164,95 @@ fn layout_is_told_apart() {
         &drawn(50.0, r#"bioc:fill="red""#),
         expect![[r#"
         No change to the process; layout: 1 moved, 1 restyled
+    "#]],
+    );
+}
+
+#[test]
+fn order_counts_where_an_engine_reads_it() {
+    let file = |first: &str, second: &str| {
+        let both = |part: &dyn Fn(&str) -> String| part(first) + &part(second);
+        let listeners = both(&|name| format!(r#"<camunda:executionListener event="end" class="{name}"/>"#));
+        let inputs = both(&|name| format!(r#"<zeebe:input source="=1" target="{name}"/>"#));
+        let flows = both(&|name| {
+            format!(r#"<sequenceFlow id="To{name}" sourceRef="T" targetRef="{name}"/><task id="{name}"/>"#)
+        });
+        let steps = both(&|name| format!("<assignment><from>{name}</from><to>x</to></assignment>"));
+        format!(
+            r#"<task id="T"><extensionElements>{listeners}<zeebe:ioMapping>{inputs}</zeebe:ioMapping></extensionElements>
+            <dataOutputAssociation id="Out">{steps}</dataOutputAssociation></task>{flows}"#
+        )
+    };
+    check(
+        &file("A", "B"),
+        &file("B", "A"),
+        expect![[r#"
+        ~ Task `T`
+            zeebe:ioMapping/order of input: "A, B" → "B, A"
+            order of camunda:executionListener: "end A, end B" → "end B, end A"
+            order of outgoing: "ToA, ToB" → "ToB, ToA"
+        ~ Data output association `Out`
+            order of assignment: "A x, B x" → "B x, A x"
+        2 changed
+    "#]],
+    );
+}
+
+#[test]
+fn what_is_not_known_to_be_spelling_is_a_change() {
+    let old = format!(
+        r#"<task id="T" xmlns:w="urn:1" sort="w:Order"><documentation>Dear</documentation><property id="Total" name="net"/></task>
+        <!-- bpmn-lsp-ignore layout: by hand -->
+        <task id="U"/><subProcess id="S"/>{}"#,
+        sample_diagram("P", "")
+    );
+    let replacements = [
+        ("urn:1", "urn:2"),
+        ("Dear", "Dear "),
+        ("net", "gross"),
+        ("<task id=\"U\"/>", "<task id=\"V\"/><task id=\"U\"/>"),
+        ("\"P\"", "\"S\""),
+    ];
+    check(
+        &old,
+        &replacements.iter().fold(old.clone(), |text, (old, new)| text.replace(old, new)),
+        expect![[r#"
+        ~ Task `T`
+            documentation: "Dear" → "Dear "
+            property[gross]/name: "net" → "gross"
+            xmlns:w: "urn:1" → "urn:2"
+        + Task `V`
+            bpmn-lsp-ignore: "layout: by hand"
+        ~ Task `U`
+            bpmn-lsp-ignore: "layout: by hand" → (none)
+        ~ `<bpmndi:BPMNPlane>`
+            bpmnElement: "P" → "S"
+        1 added, 3 changed; layout: 1 newly drawn, 1 no longer drawn
+    "#]],
+    );
+}
+
+#[test]
+fn a_shift_of_the_canvas_is_one_entry() {
+    let drawn = |x: u32, last_y: u32| {
+        let [a, b, c] = [x, x + 200, x + 400];
+        let sketch =
+            format!("A {a} 0 100 80; B {b} 0 100 80; C {c} {last_y} 100 80; F > {} 40 {b} 40 @ {a} 9 9 9", a + 100);
+        r#"<task id="A"/><task id="B"/><task id="C"/><sequenceFlow id="F" sourceRef="A" targetRef="B"/>"#.to_owned()
+            + &sample_diagram("P", &sketch)
+    };
+    check(
+        &drawn(0, 0),
+        &drawn(70, 0),
+        expect![[r#"
+        No change to the process; layout: 1 shifted as a whole
+    "#]],
+    );
+    check(
+        &drawn(0, 0),
+        &drawn(70, 100),
+        expect![[r#"
+        No change to the process; layout: 1 moved, 1 shifted as a whole
     "#]],
     );
 }

@@ -128,6 +128,7 @@ impl LayoutChangeKind {
             Self::Rerouted => "rerouted",
             Self::Restyled => "restyled",
             Self::Label => "with a moved label",
+            Self::Shifted => "shifted as a whole",
         }
     }
 }

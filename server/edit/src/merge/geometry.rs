@@ -1,24 +1,24 @@
-//! Merges where things are drawn. This is never a conflict.
+//! Merges where things are drawn. This is never a conflict, but a note says where their geometry had to give way.
 //!
 //! If the two drawings fit together as they are, each shape goes where the side that moved it put it. If they do not,
 //! most often because both sides made room, our drawing stays, with those of their moves that do no harm, and
 //! incremental layout finds a place for what they added.
 
-mod sheet;
+mod lookup;
 
 use std::sync::Arc;
 
 use bpmn_layout::metrics::{ProblemKey, ProblemKind, measure};
 use bpmn_layout::{Drawing, EdgeId, Item, Rect, Scene, ShapeId, ShapeKind};
-use bpmn_model::{Element, FlowNode, Kind, Model};
+use bpmn_model::{Element, FlowNode, Model};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::order::frames_reordered_by_them;
 use super::sides::Sides;
-use super::tidy::reordered_by_them;
 use crate::redraw::{Hints, follow, is_generated};
 use crate::{Draft, EditError, diagram};
-use sheet::{Pose, Sheet, View};
+use lookup::{IndexedDrawing, Lookup, Placement};
 
 /// How many groups of moved shapes are tried, the largest first.
 const MOST_TRIALS: usize = 16;
@@ -26,37 +26,37 @@ const MOST_TRIALS: usize = 16;
 pub(super) struct Drawings<'a, 'm> {
     sides: &'a Sides<'m>,
     /// Base, ours and theirs.
-    sheets: [Sheet<'m>; 3],
+    versions: [IndexedDrawing<'m>; 3],
     /// The defects that either side has by itself.
     known: FxHashSet<ProblemKey>,
 }
 
 impl<'a, 'm> Drawings<'a, 'm> {
     pub(super) fn new(sides: &'a Sides<'m>) -> Self {
-        let sheets = [sides.base, sides.ours, sides.theirs].map(Sheet::of);
-        let known = sheets[1..]
+        let versions = [sides.base, sides.ours, sides.theirs].map(IndexedDrawing::of);
+        let known = versions[1..]
             .iter()
-            .flat_map(|sheet| measure(&sheet.drawing).problems)
+            .flat_map(|version| measure(&version.drawing).problems)
             .map(|problem| problem.key())
             .collect();
-        Self { sides, sheets, known }
+        Self { sides, versions, known }
     }
 
     /// Whether both sides have the drawing that `layout` makes, so that nobody's work is lost by drawing anew.
     pub(super) fn are_generated(&self) -> bool {
-        self.sheets[1..].iter().all(|sheet| sheet.drawing.has_diagram() && is_generated(&sheet.drawing))
+        self.versions[1..].iter().all(|version| version.drawing.has_diagram() && is_generated(&version.drawing))
     }
 
     /// Takes over all their geometry, or else returns false and changes nothing.
     pub(super) fn combine(&self, draft: &mut Draft) -> Result<bool, EditError> {
         let model = Arc::clone(draft.model());
-        let merged = Sheet::of(&model);
-        let views = self.sheets.each_ref().map(|sheet| View::new(sheet, &merged));
+        let merged = IndexedDrawing::of(&model);
+        let lookups = self.versions.each_ref().map(|version| Lookup::new(version, &merged));
         let mut drawing = merged.drawing.clone();
         if drawing.has_diagram() {
-            views[2].take_plane_roots(&views[0], &mut drawing);
-            let fits = drawing.shape_ids().all(|shape| merge_shape(&views, &mut drawing, shape));
-            if !fits || !self.connect(&views, &mut drawing) {
+            lookups[2].take_plane_roots(&lookups[0], &mut drawing);
+            let fits = drawing.shape_ids().all(|shape| merge_shape(&lookups, &mut drawing, shape));
+            if !fits || !self.connect(&lookups, &mut drawing) {
                 return Ok(false);
             }
         }
@@ -69,27 +69,47 @@ impl<'a, 'm> Drawings<'a, 'm> {
         Ok(true)
     }
 
+    /// The ids of the shapes and edges that a side drew anew, and that `merged` does not show as it did.
+    pub(super) fn overruled(&self, merged: &Model) -> Vec<Arc<str>> {
+        let merged = IndexedDrawing::of(merged);
+        let lookups =
+            [&self.versions[0], &self.versions[1], &self.versions[2], &merged].map(|it| Lookup::new(it, &merged));
+        let is_overruled = |&item: &Item| {
+            let [base, ours, theirs, result] = lookups.each_ref().map(|it| (it.placement(item), it.label(item)));
+            // A frame that both sides resized has grown by both amounts, so neither change is lost.
+            let is_frame = item.shape().is_some_and(|shape| !merged.drawing[shape].is_leaf());
+            let is_lost = |side: &(Option<Placement>, Option<Rect>)| {
+                side.0.is_some()
+                    && ((side.0 != base.0 && side.0 != result.0) || (side.1 != base.1 && side.1 != result.1))
+            };
+            !is_frame && (is_lost(&ours) || is_lost(&theirs))
+        };
+        merged.drawing.items().filter(is_overruled).map(|item| Arc::clone(merged.drawing.id(item))).collect()
+    }
+
     /// Our model, with each group of shapes that their side moved as one and ours did not touch, if it fits there.
     pub(super) fn take_fitting_moves(&self, ours: &Arc<Model>) -> Result<Arc<Model>, EditError> {
-        let views = self.sheets.each_ref().map(|sheet| View::new(sheet, &self.sheets[1]));
-        let mut drawing = self.sheets[1].drawing.clone();
-        let poses = |shape: ShapeId| views.each_ref().map(|view| view.pose(shape.into()));
-        let shift = |shape| match poses(shape) {
+        let lookups = self.versions.each_ref().map(|version| Lookup::new(version, &self.versions[1]));
+        let mut drawing = self.versions[1].drawing.clone();
+        let placements = |shape: ShapeId| lookups.each_ref().map(|lookup| lookup.placement(shape.into()));
+        let shift = |shape| match placements(shape) {
             [Some(old), _, Some(new)] if old != new => Some((old.shift_to(&new)?, shape)),
             _ => None,
         };
         let groups = drawing.shape_ids().filter_map(shift).into_group_map().into_values();
-        let groups = groups.filter(|group| group.iter().map(|&shape| poses(shape)).all(|[old, ours, _]| old == ours));
+        let groups =
+            groups.filter(|group| group.iter().map(|&shape| placements(shape)).all(|[old, ours, _]| old == ours));
         let groups = groups.sorted_by_key(|group| (std::cmp::Reverse(group.len()), group[0])).take(MOST_TRIALS);
-        let unmoved = drawing.shape_ids().filter(|&shape| poses(shape).iter().all_equal()).collect();
+        let unmoved = drawing.shape_ids().filter(|&shape| placements(shape).iter().all_equal()).collect();
         for group in [unmoved].into_iter().chain(groups) {
             let mut trial = drawing.clone();
-            if group.iter().all(|&shape| merge_shape(&views, &mut trial, shape)) && self.connect(&views, &mut trial) {
+            if group.iter().all(|&shape| merge_shape(&lookups, &mut trial, shape)) && self.connect(&lookups, &mut trial)
+            {
                 drawing = trial;
             }
         }
         let mut draft = Draft::new(Arc::clone(ours));
-        if drawing != self.sheets[1].drawing {
+        if drawing != self.versions[1].drawing {
             diagram::write(&mut draft, &drawing)?;
         }
         Ok(Arc::clone(draft.model()))
@@ -101,9 +121,9 @@ impl<'a, 'm> Drawings<'a, 'm> {
     }
 
     /// Gives each edge the waypoints that suit its ends, and tells whether the drawing is then free of new defects.
-    fn connect(&self, views: &[View<'_>; 3], drawing: &mut Drawing) -> bool {
-        let loose = drawing.edge_ids().filter(|&edge| !merge_edge(views, drawing, edge)).collect_vec();
-        route(drawing, &loose);
+    fn connect(&self, lookups: &[Lookup<'_>; 3], drawing: &mut Drawing) -> bool {
+        let unrouted = drawing.edge_ids().filter(|&edge| !merge_edge(lookups, drawing, edge)).collect_vec();
+        route(drawing, &unrouted);
         let defects = self.new_defects(drawing);
         let blocked: Option<Vec<_>> = defects
             .iter()
@@ -118,16 +138,16 @@ impl<'a, 'm> Drawings<'a, 'm> {
     }
 
     fn new_defects(&self, drawing: &Drawing) -> Vec<(ProblemKind, Option<Item>)> {
-        let grave = measure(drawing).problems.into_iter().filter(|problem| {
+        let serious = measure(drawing).problems.into_iter().filter(|problem| {
             problem.kind.is_hard() || matches!(problem.kind, ProblemKind::BackwardFlow | ProblemKind::LaneGap)
         });
-        let new = grave.filter(|problem| !self.known.contains(&problem.key()));
+        let new = serious.filter(|problem| !self.known.contains(&problem.key()));
         new.map(|problem| (problem.kind, problem.items.first().copied())).dedup().collect()
     }
 
     /// What their drawing tells of their changes, beyond what the process does.
     fn hints(&self) -> Hints {
-        let (sides, [base, _, theirs]) = (self.sides, &self.sheets);
+        let (sides, [base, _, theirs]) = (self.sides, &self.versions);
         let mut hints = Hints::default();
         for shape in theirs.drawing.shapes.iter().filter(|shape| !shape.copy) {
             let (old, id) = (base.shape(&shape.id), shape.id.to_string());
@@ -146,9 +166,7 @@ impl<'a, 'm> Drawings<'a, 'm> {
                 hints.moved.push(id);
             }
         }
-        let frames =
-            reordered_by_them(sides).into_iter().find(|list| list[0].is(Kind::Lane) || list[0].is(Kind::Participant));
-        hints.order = frames.into_iter().flatten().filter_map(Element::id).map(str::to_owned).collect();
+        hints.order = frames_reordered_by_them(sides).into_iter().filter_map(Element::id).map(str::to_owned).collect();
         hints
     }
 }
@@ -172,14 +190,14 @@ fn has_new_neighbours<'m>(sides: &Sides<'m>, theirs: Element<'m>) -> bool {
 }
 
 /// Returns false if the sides put the shape in different places. A frame that both resized grows by both amounts.
-fn merge_shape(views: &[View<'_>; 3], drawing: &mut Drawing, shape: ShapeId) -> bool {
-    let [base, ours, theirs] = views.each_ref().map(|view| view.pose(shape.into()));
-    if theirs == base || theirs == ours || !views[2].has(shape.into()) {
-        merge_label(views, drawing, shape.into());
+fn merge_shape(lookups: &[Lookup<'_>; 3], drawing: &mut Drawing, shape: ShapeId) -> bool {
+    let [base, ours, theirs] = lookups.each_ref().map(|lookup| lookup.placement(shape.into()));
+    if theirs == base || theirs == ours || !lookups[2].has(shape.into()) {
+        merge_label(lookups, drawing, shape.into());
     } else if ours == base {
-        views[2].impose(drawing, shape.into());
+        lookups[2].copy_into(drawing, shape.into());
     } else {
-        let sum = base.zip(ours).zip(theirs).and_then(|((base, ours), theirs)| Pose::sum(&base, &ours, &theirs));
+        let sum = base.zip(ours).zip(theirs).and_then(|((base, ours), theirs)| Placement::sum(&base, &ours, &theirs));
         let Some(bounds) = sum.filter(|_| !drawing[shape].is_leaf()) else { return false };
         drawing[shape].bounds = Some(bounds);
     }
@@ -187,25 +205,25 @@ fn merge_shape(views: &[View<'_>; 3], drawing: &mut Drawing, shape: ShapeId) -> 
 }
 
 /// Returns false if neither side's waypoints suit the ends as they are now.
-fn merge_edge(views: &[View<'_>; 3], drawing: &mut Drawing, edge: EdgeId) -> bool {
-    let [base, ours, theirs] = views.each_ref().map(|view| view.pose(edge.into()));
+fn merge_edge(lookups: &[Lookup<'_>; 3], drawing: &mut Drawing, edge: EdgeId) -> bool {
+    let [base, ours, theirs] = lookups.each_ref().map(|lookup| lookup.placement(edge.into()));
     let is_theirs_first = ours == base && theirs != base;
     if (ours.is_none() && theirs.is_none()) || (theirs == base && ours.is_none()) {
         return true;
     }
     let order = if is_theirs_first { [2, 1] } else { [1, 2] };
-    let Some(side) = order.into_iter().find(|&side| views[side].suits(drawing, edge)) else { return false };
-    views[side].impose(drawing, edge.into());
+    let Some(side) = order.into_iter().find(|&side| lookups[side].has_same_ends(drawing, edge)) else { return false };
+    lookups[side].copy_into(drawing, edge.into());
     if ours == theirs {
-        merge_label(views, drawing, edge.into());
+        merge_label(lookups, drawing, edge.into());
     }
     true
 }
 
 /// A label that only they moved is taken over while its owner is where both sides have it.
-fn merge_label(views: &[View<'_>; 3], drawing: &mut Drawing, item: Item) {
-    let [base, ours, theirs] = views.each_ref().map(|view| view.label(item));
-    if ours == base && views[1].pose(item) == views[2].pose(item) {
+fn merge_label(lookups: &[Lookup<'_>; 3], drawing: &mut Drawing, item: Item) {
+    let [base, ours, theirs] = lookups.each_ref().map(|lookup| lookup.label(item));
+    if ours == base && lookups[1].placement(item) == lookups[2].placement(item) {
         drawing.set_label(item, theirs);
     }
 }

@@ -5,68 +5,47 @@ use std::sync::Arc;
 use bpmn_model::{Element, ElementId, Model};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Dispute;
+use super::{Aligned, Dispute, Side};
 use crate::diff::content::{is_connection, is_diagram_part, is_unit, own_id};
 use crate::diff::pairing::Pairing;
 use crate::{Draft, EditError};
 
-pub(super) struct Aligned {
-    /// Base, ours and theirs. Elements keep their keys.
-    pub(super) models: [Arc<Model>; 3],
-    pub(super) disputes: Vec<Dispute>,
-    pub(super) notes: Vec<String>,
-}
-
 type NewIds = FxHashMap<ElementId, String>;
 
-pub(super) fn align(base: &Arc<Model>, ours: &Arc<Model>, theirs: &Arc<Model>) -> Result<Aligned, EditError> {
+/// Where both sides renamed an element, it gets the id that `favoured` gave it.
+pub(super) fn align(aligned: &mut Aligned, favoured: Side) -> Result<(), EditError> {
+    let [base, ours, theirs] = &aligned.drafts.each_ref().map(|draft| Arc::clone(draft.model()));
     let (to_ours, to_theirs) = (Pairing::of(base, ours), Pairing::of(base, theirs));
-    let (mut new_ids, mut disputes) = (<[NewIds; 3]>::default(), Vec::new());
+    let mut new_ids = <[NewIds; 3]>::default();
     for element in base.elements().filter(|&element| !is_diagram_part(element)) {
         let versions = [Some(element), to_ours.new_of(element), to_theirs.new_of(element)];
         let [Some(old), our_id, their_id] = versions.map(|version| own_id(version?)) else { continue };
         let our_rename = our_id.filter(|&id| id != old);
         let their_rename = their_id.filter(|&id| id != old && Some(id) != our_id);
-        let taken = their_rename.filter(|id| our_rename.is_none() && ours.by_id(id).is_none());
         // The id of a flow follows its ends, and that of a part means nothing.
-        if taken != their_rename && our_id.is_some() && is_unit(element) && !is_connection(element) {
-            let [_, ours, theirs] = versions.map(|version| version.map(Element::key));
-            let reason = format!("The two sides give {} different ids", element.described());
-            disputes.push(Dispute { ours, theirs, their_id: their_id.map(str::to_owned), are_rivals: false, reason });
+        let is_chosen = is_unit(element) && !is_connection(element);
+        let may_be_taken = our_rename.is_none() || (is_chosen && favoured == Side::Theirs);
+        let taken = their_rename.filter(|id| may_be_taken && ours.by_id(id).is_none());
+        let id = taken.or(our_rename).unwrap_or(old);
+        match their_rename.filter(|_| our_id.is_some() && (our_rename.is_some() || taken.is_none())) {
+            Some(_) if is_chosen => {
+                let reason = format!("The two sides give {} different ids", element.described());
+                aligned.disputes.push(Dispute::new(versions[1], versions[2], reason));
+            }
+            Some(lost) if is_unit(element) => {
+                aligned.notes.push(format!("Their flow `{lost}` is called `{id}`, as on our side"))
+            }
+            _ => {}
         }
-        let id = our_rename.or(taken).unwrap_or(old);
+        aligned.renamed.extend((is_chosen && id != old).then_some(element.key()));
         for (version, new_ids) in versions.into_iter().zip(&mut new_ids) {
-            new_ids.extend(
-                version
-                    .filter(|&version| own_id(version).is_some_and(|own| own != id))
-                    .map(|version| (version.key(), id.to_owned())),
-            );
+            let outdated = version.filter(|&version| own_id(version).is_some_and(|own| own != id));
+            new_ids.extend(outdated.map(|version| (version.key(), id.to_owned())));
         }
     }
-    let notes =
-        Additions { to_ours: &to_ours, to_theirs: &to_theirs, models: [base, ours, theirs] }.settle(&mut new_ids);
-    let mut drafts = [base, ours, theirs].map(|model| Draft::new(Arc::clone(model)));
-    drafts.iter_mut().zip(&new_ids).try_for_each(|(draft, new_ids)| rename(draft, new_ids))?;
-    let is_new = |uri: &str| base.document().namespaces().chain(ours.document().namespaces()).all(|old| old != uri);
-    declare_prefixes(&mut drafts[1], theirs, is_new)?;
-    Ok(Aligned { models: drafts.map(|draft| Arc::clone(draft.model())), disputes, notes })
-}
-
-/// Declares those prefixes of the root of `other` whose URI is wanted.
-pub(super) fn declare_prefixes(
-    draft: &mut Draft,
-    other: &Model,
-    is_wanted: impl Fn(&str) -> bool,
-) -> Result<(), EditError> {
-    draft.write(|writer| {
-        for attribute in other.root().into_iter().flat_map(|root| root.xml().attributes()) {
-            let uri = attribute.value().as_str();
-            if let Some(prefix) = attribute.name().strip_prefix("xmlns:").filter(|_| is_wanted(uri)) {
-                writer.declare(prefix, uri);
-            }
-        }
-        Ok(())
-    })
+    let additions = Additions { to_ours: &to_ours, to_theirs: &to_theirs, models: [base, ours, theirs] };
+    aligned.notes.extend(additions.settle(&mut new_ids));
+    aligned.drafts.iter_mut().zip(&new_ids).try_for_each(|(draft, new_ids)| rename(draft, new_ids))
 }
 
 struct Additions<'a, 'm> {

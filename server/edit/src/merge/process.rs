@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sides::Sides;
 use super::values::{self, Versions};
-use super::{Dispute, Side, tidy};
+use super::{Dispute, Extent, Side, described, lists, order};
 use crate::diff::content::{self, is_diagram_part, is_unit};
 use crate::diff::pairing::Pairing;
 use crate::xml::{NewElement, Place, Writer};
@@ -27,8 +27,8 @@ pub(super) fn merge(sides: &Sides<'_>, ours: &Arc<Model>, favoured: Side) -> Res
     merger.make_moves(&mut draft)?;
     merger.make_late_removals(&mut draft)?;
     let lanes = merger.find_lane_disputes();
-    tidy::prune_lists(&mut draft, sides, &lanes)?;
-    tidy::reorder(&mut draft, sides)?;
+    lists::prune(&mut draft, sides, &lanes)?;
+    merger.disputes.extend(order::merge(&mut draft, sides, favoured)?);
     Ok((draft, merger.disputes))
 }
 
@@ -86,12 +86,7 @@ impl<'m> Merger<'_, 'm> {
         let Versions { base, ours, theirs } = versions;
         let clashes = values::merge(writer, versions, self.favoured);
         if !clashes.is_empty() {
-            let verb = if base.is_some() { "change" } else { "set" };
-            self.dispute(
-                Some(ours),
-                Some(theirs),
-                format!("Both sides {verb} {} of {}", clashes.join(" and "), described(base.unwrap_or(ours))),
-            );
+            self.dispute(Some(ours), Some(theirs), versions.describe(&clashes));
         }
         let Some(base) = base.filter(|&base| self.sides.to_theirs.has_moved(base, theirs)) else { return };
         if theirs.parent().and_then(|parent| self.sides.twin(parent)) == ours.parent() {
@@ -259,21 +254,8 @@ impl<'m> Merger<'_, 'm> {
     /// Records a dispute, and tells whether their side is to have its way.
     fn dispute(&mut self, ours: Option<Element<'m>>, theirs: Option<Element<'m>>, reason: String) -> bool {
         let are_rivals = theirs.is_some_and(|theirs| self.sides.rivals.contains_key(&theirs));
-        self.disputes.push(Dispute {
-            ours: ours.map(Element::key),
-            theirs: theirs.map(Element::key),
-            their_id: None,
-            are_rivals,
-            reason,
-        });
+        let extent = if are_rivals { Extent::Whole } else { Extent::Values };
+        self.disputes.push(Dispute { extent, ..Dispute::new(ours, theirs, reason) });
         self.favoured == Side::Theirs
-    }
-}
-
-/// A unit, or a part with its unit.
-fn described(element: Element<'_>) -> String {
-    match element.ancestors().find(|&around| is_unit(around)).filter(|_| !is_unit(element)) {
-        Some(unit) => format!("`<{}>` in {}", element.xml().name(), unit.described()),
-        None => element.described(),
     }
 }

@@ -1,11 +1,13 @@
 //! The three versions, and which of their elements are the same.
 
-use bpmn_model::{Element, FlowNode, Kind, Model, Reference};
+use bpmn_model::{Element, ElementId, FlowNode, Kind, Model, Reference};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Side, values};
+use crate::diff::comments::Silenced;
 use crate::diff::content::{self, Renames, is_diagram_part, is_list_entry, is_unit, own_id};
+use crate::diff::order;
 use crate::diff::pairing::{Pairing, match_parts};
 
 pub(super) struct Sides<'m> {
@@ -18,13 +20,18 @@ pub(super) struct Sides<'m> {
     twins: Vec<Option<Element<'m>>>,
     /// Their new elements that cannot stand beside one of ours, with that one.
     pub(super) rivals: FxHashMap<Element<'m>, Element<'m>>,
+    /// The elements of the base whose id a side has changed, though all versions now have that id.
+    renamed: &'m FxHashSet<ElementId>,
+    /// In the base, ours and theirs.
+    silenced: [Silenced<'m>; 3],
 }
 
 impl<'m> Sides<'m> {
-    pub(super) fn new(base: &'m Model, ours: &'m Model, theirs: &'m Model) -> Self {
+    pub(super) fn new([base, ours, theirs]: [&'m Model; 3], renamed: &'m FxHashSet<ElementId>) -> Self {
         let (to_ours, to_theirs) = (Pairing::of(base, ours), Pairing::of(base, theirs));
         let twins = theirs.elements().map(|element| to_ours.new_of(to_theirs.old_of(element)?)).collect();
-        let mut sides = Self { base, ours, theirs, to_ours, to_theirs, twins, rivals: FxHashMap::default() };
+        let (rivals, silenced) = (FxHashMap::default(), [base, ours, theirs].map(Silenced::of));
+        let mut sides = Self { base, ours, theirs, to_ours, to_theirs, twins, rivals, renamed, silenced };
         for element in theirs.elements().filter(|&element| !is_diagram_part(element)) {
             sides.match_namesake(element);
             if let Some(twin) = sides.twin(element) {
@@ -61,7 +68,13 @@ impl<'m> Sides<'m> {
         let is_lost = |old: Element<'m>| {
             !is_unit(old) && !is_list_entry(old) && !is_empty_wrapper(old) && kept.new_of(old).is_none()
         };
+        let silenced = self.silenced[if keeper == Side::Ours { 1 } else { 2 }].on(version);
+        let lanes = [base, version].map(|node| node.lane()?.id());
         kept.has_moved(base, version)
+            || self.renamed.contains(&base.key())
+            || (lanes.iter().all(Option::is_some) && lanes[0] != lanes[1])
+            || (silenced.is_some() && silenced != self.silenced[0].on(base))
+            || order::sequences(version).iter().any(|members| order::reordered(kept, members).is_some())
             || values::differ(base, version)
             || version.referrers().any(is_new)
             || content::children(version).any(has_grown)
@@ -152,7 +165,7 @@ fn alternatives(part: Element<'_>) -> Option<Kind> {
 }
 
 /// Modelers add and drop these by themselves.
-fn is_empty_wrapper(element: Element<'_>) -> bool {
+pub(super) fn is_empty_wrapper(element: Element<'_>) -> bool {
     matches!(element.kind(), Kind::ExtensionElements | Kind::Documentation)
         && element.children().next().is_none()
         && element.text().trimmed().is_empty()

@@ -1,5 +1,7 @@
 mod drawings;
+mod losses;
 mod properties;
+mod textual;
 
 use std::sync::Arc;
 
@@ -166,13 +168,14 @@ fn two_splices_into_one_flow_are_a_conflict_even_if_its_id_follows_its_ends() {
         &[(old, &splice("Pack"))],
         &[(old, &splice("Bill"))],
         expect![[r#"
-        Both sides change the ends of sequence flow `ToPack`
-        <<<<<<< ours
-        <sequenceFlow id="ToPack" sourceRef="Check" targetRef="Pack"/>
-        =======
-        <sequenceFlow id="ToPack" sourceRef="Check" targetRef="Bill"/>
-        >>>>>>> theirs
-    "#]],
+            Both sides change the ends of sequence flow `ToPack`
+            Their flow `ToBill` is called `ToPack`, as on our side
+            <<<<<<< ours
+            <sequenceFlow id="ToPack" sourceRef="Check" targetRef="Pack"/>
+            =======
+            <sequenceFlow id="ToPack" sourceRef="Check" targetRef="Bill"/>
+            >>>>>>> theirs
+        "#]],
     );
 }
 

@@ -3,8 +3,9 @@
 use bpmn_model::{Element, Kind, Namespace};
 use bpmn_syntax::TextEdit;
 use itertools::Itertools;
+use similar::TextMerge;
 
-use super::Side;
+use super::{Side, described};
 use crate::diff::content::{self, FullName, Renames, is_connection, is_diagram_part};
 use crate::xml::{Name, Writer};
 
@@ -14,6 +15,14 @@ pub(super) struct Versions<'m> {
     pub(super) base: Option<Element<'m>>,
     pub(super) ours: Element<'m>,
     pub(super) theirs: Element<'m>,
+}
+
+impl Versions<'_> {
+    /// The reason for a dispute about the values that [`merge`] has named.
+    pub(super) fn describe(self, clashes: &[String]) -> String {
+        let verb = if self.base.is_some() { "change" } else { "set" };
+        format!("Both sides {verb} {} of {}", clashes.join(" and "), described(self.base.unwrap_or(self.ours)))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,15 +46,58 @@ pub(super) fn merge(writer: &mut Writer<'_>, versions: Versions<'_>, favoured: S
         if their_value == our_value || their_value == old {
             continue;
         }
-        let is_clash = our_value != old;
-        if is_clash && !field.is_signature(ours) {
-            clashes.push(field.words(ours, theirs));
-        }
-        if !is_clash || (favoured == Side::Theirs && !field.is_signature(ours)) {
+        if our_value == old {
             field.copy(writer, ours, theirs);
+        } else if field == Field::Text
+            && let Some(text) = merged_text(versions)
+        {
+            writer.set_whole_text(writer.model().element(ours.key()), &text);
+        } else if !field.is_bookkeeping(theirs) {
+            clashes.push(field.words(ours, theirs));
+            if favoured == Side::Theirs {
+                field.copy(writer, ours, theirs);
+            }
         }
     }
     clashes
+}
+
+/// A text that both sides changed, if they did so in different lines or in the white space around it.
+fn merged_text(Versions { base, ours, theirs }: Versions<'_>) -> Option<String> {
+    let versions = [base?, ours, theirs];
+    let texts = versions.map(|version| content::text(version, &Renames::default()));
+    if versions.into_iter().any(content::is_mixed) || texts.iter().any(|text| text.trim_ascii().is_empty()) {
+        return None;
+    }
+    let pieces = texts.map(split_off_space);
+    let [before, lines, after] = [0, 1, 2].map(|index| pieces.map(|pieces| pieces[index]));
+    let [base, ours, theirs] = lines.map(|lines| format!("{lines}\n"));
+    let lines = TextMerge::from_lines(&base, &ours, &theirs);
+    let lines = (!lines.is_conflicted()).then(|| lines.to_string())?;
+    Some([three_way(before)?, lines.strip_suffix('\n')?, three_way(after)?].concat())
+}
+
+/// The white space before a text, the text, and the white space after it.
+pub(super) fn split_off_space(text: &str) -> [&str; 3] {
+    let (before, rest) = text.split_at(text.len() - text.trim_ascii_start().len());
+    let (body, after) = rest.split_at(rest.trim_ascii_end().len());
+    [before, body, after]
+}
+
+/// The value of the side that changed it, or none if both did so differently.
+pub(super) fn three_way<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
+    if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
+}
+
+/// Whether [`geometry`](super::geometry) decides on an attribute of a diagram's element.
+pub(super) fn is_geometry(di: Element<'_>, name: FullName<'_>) -> bool {
+    match name {
+        _ if di.is_foreign() || !is_diagram_part(di) => false,
+        ("", "bpmnElement") => !di.is(Kind::Plane),
+        ("", "isExpanded") => di.depicted().is_none_or(|depicted| depicted.is(Kind::SubProcess)),
+        ("", "sourceElement" | "targetElement" | "isHorizontal") => true,
+        _ => matches!(di.kind(), Kind::Bounds | Kind::Waypoint),
+    }
 }
 
 pub(super) fn differ<'m>(old: Element<'m>, new: Element<'m>) -> bool {
@@ -55,12 +107,10 @@ pub(super) fn differ<'m>(old: Element<'m>, new: Element<'m>) -> bool {
 fn fields(elements: [Element<'_>; 2]) -> impl Iterator<Item = Field<'_>> {
     let [element, _] = elements;
     let names = elements.into_iter().flat_map(Element::attributes).map(content::name_of);
-    // Ids are settled beforehand, and in a diagram nothing but looks is merged here.
-    let is_merged = move |&(uri, local): &FullName<'_>| match local {
-        _ if element.is_foreign() || !uri.is_empty() => true,
-        "id" => elements.iter().any(|element| element.id().is_none()),
-        "bpmnElement" | "sourceElement" | "targetElement" | "isExpanded" | "isHorizontal" => !is_diagram_part(element),
-        _ => true,
+    // Ids are settled beforehand.
+    let is_merged = move |&name: &FullName<'_>| match name {
+        ("", "id") if !element.is_foreign() => elements.iter().any(|element| element.id().is_none()),
+        _ => !is_geometry(element, name),
     };
     let field =
         move |name| if ENDS.contains(&name) && is_connection(element) { Field::Ends } else { Field::Attribute(name) };
@@ -78,9 +128,8 @@ impl<'m> Field<'m> {
         }
     }
 
-    /// Which tool saved the file last is not worth a conflict.
-    fn is_signature(self, element: Element<'m>) -> bool {
-        element.is(Kind::Definitions) && matches!(self, Self::Attribute(("", "exporter" | "exporterVersion")))
+    fn is_bookkeeping(self, element: Element<'m>) -> bool {
+        matches!(self, Self::Attribute(name) if content::is_bookkeeping(element, name))
     }
 
     fn words(self, ours: Element<'m>, theirs: Element<'m>) -> String {
@@ -105,12 +154,11 @@ impl<'m> Field<'m> {
                 let content = &theirs.model().text()[theirs.xml().content_range()];
                 writer.splice(TextEdit::replace(ours.range(), format!("{start}>{content}{end}")));
             }
-            Self::Text => writer.set_text(target, content::text(theirs, &Renames::default())),
+            Self::Text => writer.set_whole_text(target, content::text(theirs, &Renames::default())),
             Self::Ends => ENDS.into_iter().for_each(|end| Self::Attribute(end).copy(writer, ours, theirs)),
             Self::Attribute(full) => match content::find_attribute(theirs, full) {
-                Some(attribute) if full == (Namespace::Xsi.uri(), "type") && !theirs.is_foreign() => {
-                    let (prefix, local) = (ours.xml().prefix(), attribute.as_str().rsplit(':').next());
-                    writer.set_attribute(target, name(full), prefix.into_iter().chain(local).join(":"));
+                Some(attribute) if full == (Namespace::Xsi.uri(), "type") => {
+                    writer.set_attribute(target, name(full), respelled(attribute.value().trimmed(), theirs, ours));
                 }
                 Some(attribute) => writer.set_attribute(target, name(full), attribute.as_str()),
                 None => writer.remove_attribute(target, name(full)),
@@ -119,6 +167,21 @@ impl<'m> Field<'m> {
     }
 }
 
+/// A qualified name in a value of `theirs`, with a prefix that means the same in `ours`.
+fn respelled(name: &str, theirs: Element<'_>, ours: Element<'_>) -> String {
+    let (prefix, local) = name.split_once(':').unwrap_or(("", name));
+    let uri =
+        theirs.xml().uri_of_prefix(prefix).filter(|&uri| Namespace::from_uri(uri).is_some_and(Namespace::is_standard));
+    match uri
+        .filter(|&uri| ours.xml().uri_of_prefix(prefix) != Some(uri))
+        .and_then(|uri| ours.xml().prefixes_of_uri(uri).next())
+    {
+        Some("") => local.to_owned(),
+        Some(prefix) => format!("{prefix}:{local}"),
+        None => name.to_owned(),
+    }
+}
+
 fn name((uri, local): FullName<'_>) -> Name {
-    Name::with_uri(uri.to_owned(), local)
+    Name::exact(uri, local)
 }

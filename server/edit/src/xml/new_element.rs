@@ -10,6 +10,8 @@ use bpmn_syntax::{LeafKind, indentation};
 pub struct Name {
     pub(super) uri: Cow<'static, str>,
     pub(super) local: String,
+    /// Whether the names of an engine's forks and ancestors, which usually stand in for its own, do not.
+    pub(super) is_exact: bool,
 }
 
 impl Name {
@@ -18,7 +20,11 @@ impl Name {
     }
 
     pub fn with_uri(uri: impl Into<Cow<'static, str>>, local: impl Into<String>) -> Self {
-        Self { uri: uri.into(), local: local.into() }
+        Self { uri: uri.into(), local: local.into(), is_exact: false }
+    }
+
+    pub(crate) fn exact(uri: &str, local: &str) -> Self {
+        Self { is_exact: true, ..Self::with_uri(uri.to_owned(), local) }
     }
 
     pub(super) fn as_plain(&self) -> Option<&str> {
@@ -27,7 +33,7 @@ impl Name {
 
     /// The attribute of this name. A Camunda name also finds the Operaton or Activiti one that is in effect.
     pub fn find_on<'m>(&self, element: Element<'m>) -> Option<Attribute<'m>> {
-        match Namespace::from_uri(&self.uri) {
+        match Namespace::from_uri(&self.uri).filter(|_| !self.is_exact) {
             Some(namespace) => element.vendor_attribute(namespace, &self.local),
             None if self.uri.is_empty() => element.attribute(&self.local),
             None => {

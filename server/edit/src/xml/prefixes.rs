@@ -25,7 +25,7 @@ impl<'m> Prefixes<'m> {
         if name.uri.is_empty() {
             return name.local.clone();
         }
-        let uri = self.flavoured(&name.uri);
+        let uri = self.flavoured(name);
         let model = self.model;
         let first_use = || {
             model
@@ -43,7 +43,7 @@ impl<'m> Prefixes<'m> {
     }
 
     pub(super) fn attribute_name(&mut self, name: &Name, scope: Element<'m>) -> String {
-        match self.flavoured(&name.uri) {
+        match self.flavoured(name) {
             "" => name.local.clone(),
             XML_URI => format!("xml:{}", name.local),
             uri => {
@@ -89,8 +89,9 @@ impl<'m> Prefixes<'m> {
     }
 
     /// A file for Operaton gets Operaton's names in place of Camunda's.
-    fn flavoured<'u>(&self, uri: &'u str) -> &'u str {
+    fn flavoured<'u>(&self, name: &'u Name) -> &'u str {
         let is_operaton = self.model.declares(Namespace::Operaton) && !self.model.declares(Namespace::Camunda);
-        if is_operaton && uri == Namespace::Camunda.uri() { Namespace::Operaton.uri() } else { uri }
+        let is_replaced = is_operaton && !name.is_exact && name.uri == Namespace::Camunda.uri();
+        if is_replaced { Namespace::Operaton.uri() } else { &name.uri }
     }
 }

@@ -55,10 +55,11 @@ fn a_flow_between_shapes_that_each_side_moved_is_routed_anew() {
         &dragged("220,200", "220,100"),
         &dragged("380,200", "380,300"),
         expect![[r#"
-        B 380,300
-        A > B : 220,140 220,300 330,300
-        B > E : 430,300 482,200
-    "#]],
+            To suit both sides, `A_B` had to be drawn otherwise than one of them did
+            B 380,300
+            A > B : 220,140 220,300 330,300
+            B > E : 430,300 482,200
+        "#]],
     );
 }
 

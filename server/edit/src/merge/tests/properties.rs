@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{edited, model, resolved};
 use crate::diff::diff;
-use crate::merge::{merge, merge_changes};
+use crate::merge::{Options, merge, merge_changes};
 
 const BASE: &str = include_str!("../../../../../scenarios/expense-claim.bpmn");
 
@@ -54,8 +54,8 @@ proptest! {
         prop_assert_eq!(merge(&base, &changed, &base).unwrap().text, changed.text());
         prop_assert_eq!(merge(&base, &base, &changed).unwrap().text, changed.text());
         // These have no short cut.
-        prop_assert_eq!(merge_changes(&base, &changed, &model(&respelled(BASE))).unwrap().text, changed.text());
-        prop_assert_eq!(merge_changes(&base, &changed, &changed).unwrap().text, changed.text());
+        prop_assert_eq!(merge_changes([&base, &changed, &model(&respelled(BASE))], &Options::default()).unwrap().text, changed.text());
+        prop_assert_eq!(merge_changes([&base, &changed, &changed], &Options::default()).unwrap().text, changed.text());
     }
 
     #[test]

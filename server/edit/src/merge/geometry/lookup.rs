@@ -9,18 +9,19 @@ use rustc_hash::FxHashMap;
 /// An element's id and, for a further drawing of it, the id of the plane.
 type Key<'m> = (Arc<str>, Option<&'m str>);
 
-pub(super) struct Sheet<'m> {
+/// One version's drawing, whose items can be found by their element's id.
+pub(super) struct IndexedDrawing<'m> {
     model: &'m Model,
     pub(super) drawing: Drawing,
     items: FxHashMap<Key<'m>, Item>,
 }
 
-impl<'m> Sheet<'m> {
+impl<'m> IndexedDrawing<'m> {
     pub(super) fn of(model: &'m Model) -> Self {
-        let mut sheet = Self { model, drawing: Drawing::read(model), items: FxHashMap::default() };
-        let named = sheet.drawing.items().rev().filter(|&item| !sheet.drawing.id(item).is_empty());
-        sheet.items = named.map(|item| (sheet.key(item), item)).collect();
-        sheet
+        let mut version = Self { model, drawing: Drawing::read(model), items: FxHashMap::default() };
+        let named = version.drawing.items().rev().filter(|&item| !version.drawing.id(item).is_empty());
+        version.items = named.map(|item| (version.key(item), item)).collect();
+        version
     }
 
     pub(super) fn shape(&self, id: &Arc<str>) -> Option<&Shape> {
@@ -45,7 +46,7 @@ impl<'m> Sheet<'m> {
 
 /// Where and how an item is drawn, but for its label.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Pose {
+pub(super) struct Placement {
     plane: PlaneId,
     bounds: Option<Rect>,
     waypoints: Vec<Point>,
@@ -53,7 +54,7 @@ pub(super) struct Pose {
     horizontal: bool,
 }
 
-impl Pose {
+impl Placement {
     /// How far a shape has moved, in whole pixels, if it has stayed on its plane and as open as it was.
     pub(super) fn shift_to(&self, other: &Self) -> Option<(PlaneId, i64, i64)> {
         let (from, to) = self.bounds.zip(other.bounds).filter(|_| self.is_like(other))?;
@@ -74,15 +75,15 @@ impl Pose {
 }
 
 /// What `source` says of the items and planes of `target`.
-pub(super) struct View<'a> {
-    source: &'a Sheet<'a>,
-    target: &'a Sheet<'a>,
+pub(super) struct Lookup<'a> {
+    source: &'a IndexedDrawing<'a>,
+    target: &'a IndexedDrawing<'a>,
     /// For each plane of the source, that of the target.
     planes: Vec<Option<PlaneId>>,
 }
 
-impl<'a> View<'a> {
-    pub(super) fn new(source: &'a Sheet<'a>, target: &'a Sheet<'a>) -> Self {
+impl<'a> Lookup<'a> {
+    pub(super) fn new(source: &'a IndexedDrawing<'a>, target: &'a IndexedDrawing<'a>) -> Self {
         let planes = || target.drawing.plane_ids().rev();
         let by_id: FxHashMap<_, _> = planes().filter_map(|plane| Some((target.plane_id(plane)?, plane))).collect();
         let by_root: FxHashMap<_, _> = planes().map(|plane| (target.plane_root(plane), plane)).collect();
@@ -100,18 +101,18 @@ impl<'a> View<'a> {
         self.source.items.contains_key(&(Arc::clone(self.target.drawing.id(item)), None))
     }
 
-    pub(super) fn pose(&self, item: Item) -> Option<Pose> {
+    pub(super) fn placement(&self, item: Item) -> Option<Placement> {
         let (drawing, own) = (&self.source.drawing, self.own(item)?);
         let plane = self.planes[drawing.plane(own).index()].filter(|_| drawing.extent(own).is_some())?;
-        let blank = Pose { plane, bounds: None, waypoints: Vec::new(), expanded: false, horizontal: true };
+        let blank = Placement { plane, bounds: None, waypoints: Vec::new(), expanded: false, horizontal: true };
         Some(match own {
-            Item::Shape(id) => Pose {
+            Item::Shape(id) => Placement {
                 bounds: drawing[id].bounds,
                 expanded: drawing[id].is_open(),
                 horizontal: drawing[id].horizontal,
                 ..blank
             },
-            Item::Edge(id) => Pose { waypoints: drawing[id].waypoints.clone(), ..blank },
+            Item::Edge(id) => Placement { waypoints: drawing[id].waypoints.clone(), ..blank },
         })
     }
 
@@ -120,7 +121,7 @@ impl<'a> View<'a> {
     }
 
     /// Whether the source draws the edge between the same ends, and has them where `drawing` has.
-    pub(super) fn suits(&self, drawing: &Drawing, edge: EdgeId) -> bool {
+    pub(super) fn has_same_ends(&self, drawing: &Drawing, edge: EdgeId) -> bool {
         let Some(Item::Edge(own)) = self.own(edge.into()) else { return false };
         let (source, own) = (&self.source.drawing, &self.source.drawing[own]);
         let Some(plane) = self.planes[own.plane.index()] else { return false };
@@ -133,15 +134,17 @@ impl<'a> View<'a> {
     }
 
     /// Draws an item of the target as the source does.
-    pub(super) fn impose(&self, drawing: &mut Drawing, item: Item) {
+    pub(super) fn copy_into(&self, drawing: &mut Drawing, item: Item) {
         drawing.set_label(item, self.label(item));
-        match (item, self.pose(item)) {
-            (Item::Shape(id), Some(Pose { plane, bounds, expanded, horizontal, .. })) => {
+        match (item, self.placement(item)) {
+            (Item::Shape(id), Some(Placement { plane, bounds, expanded, horizontal, .. })) => {
                 let shape = &mut drawing[id];
                 (shape.plane, shape.bounds, shape.horizontal) = (plane, bounds, horizontal);
                 shape.expanded = if shape.kind.is_sub_process() { expanded } else { shape.expanded };
             }
-            (Item::Edge(id), Some(pose)) => (drawing[id].plane, drawing[id].waypoints) = (pose.plane, pose.waypoints),
+            (Item::Edge(id), Some(placement)) => {
+                (drawing[id].plane, drawing[id].waypoints) = (placement.plane, placement.waypoints)
+            }
             (Item::Shape(id), None) => drawing[id].bounds = None,
             (Item::Edge(id), None) => drawing[id].waypoints.clear(),
         }
@@ -149,8 +152,8 @@ impl<'a> View<'a> {
 
     /// Lets each plane show what the source has made it show, as after the first pool was added.
     pub(super) fn take_plane_roots(&self, base: &Self, drawing: &mut Drawing) {
-        let roots = |view: &Self| -> FxHashMap<PlaneId, Arc<str>> {
-            let drawn = view.source.drawing.planes.iter().zip(&view.planes).filter(|(own, _)| own.di.is_some());
+        let roots = |lookup: &Self| -> FxHashMap<PlaneId, Arc<str>> {
+            let drawn = lookup.source.drawing.planes.iter().zip(&lookup.planes).filter(|(own, _)| own.di.is_some());
             drawn.filter_map(|(own, plane)| Some(((*plane)?, Arc::clone(&own.id)))).collect()
         };
         let old_roots = roots(base);
