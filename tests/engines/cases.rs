@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::{Name, NewElement};
-use bpmn_lint::{Level, ProfileChoice, Rule, Settings};
-use bpmn_model::{Engine, Kind, Model, Namespace, sample};
+use bpmn_lint::{Level, Rule, Settings};
+use bpmn_model::{Kind, Model, Namespace, sample};
+use bpmn_semantics::{CAMUNDA_8, Choice, Engine};
 
 use crate::sketch;
 
@@ -35,9 +36,9 @@ pub(crate) struct Case {
     label: String,
 }
 
-pub(crate) fn all(engine: Engine) -> Vec<Case> {
+pub(crate) fn all(engine: &'static Engine) -> Vec<Case> {
     let mut cases = Vec::new();
-    for rule in Rule::all().filter(|rule| rule.engine() == Some(engine)) {
+    for rule in Rule::all().filter(|rule| rule.required_engine() == Some(engine)) {
         let example = rule.example.as_ref().unwrap_or_else(|| panic!("{} has no example", rule.code));
         let outcome = if rule.level == Level::Refused { Outcome::Refused } else { Outcome::Warned };
         cases.push(Case::new(rule, outcome, example.wrong, "wrong example"));
@@ -51,7 +52,7 @@ pub(crate) fn all(engine: Engine) -> Vec<Case> {
             _ => Outcome::Clean,
         };
         let rule = Rule::by_code(code).unwrap();
-        if rule.engine() == Some(engine) {
+        if rule.required_engine() == Some(engine) {
             cases.push(Case::new(rule, outcome, snippet, &format!("edges.txt:{number}")));
         }
     }
@@ -81,8 +82,7 @@ impl Case {
     /// The findings of its own rule, and all that block deployment.
     pub(crate) fn findings(&self) -> Vec<(String, Outcome)> {
         let mut settings = Settings::default();
-        settings.profile =
-            if self.rule.engine() == Some(Engine::Camunda7) { ProfileChoice::C7 } else { ProfileChoice::C8 };
+        settings.choose(Choice::Engine(self.rule.required_engine().unwrap_or(&CAMUNDA_8)));
         let mut findings = bpmn_lint::check(&Model::parse(self.text.as_str()), &settings);
         findings.retain(|found| found.blocks_deploy || found.code == self.rule.code);
         findings.dedup_by(|one, other| one.code == other.code && one.blocks_deploy == other.blocks_deploy);
@@ -106,7 +106,7 @@ pub(crate) fn complete(rule: &Rule, snippet: &str) -> String {
             let child = NewElement::new(Kind::StartEvent).attribute("id", format!("Start_{}", process.key().index()));
             ops.push(FixOp::Insert { parent: process.key(), child });
         }
-        if rule.engine() != Some(Engine::Camunda8) && !rule.code.starts_with("c7/ttl-") {
+        if rule.required_engine() != Some(&CAMUNDA_8) && !rule.code.starts_with("c7/ttl-") {
             let name = Name::new(Namespace::Camunda, "historyTimeToLive");
             ops.push(FixOp::SetAttribute { element: process.key(), name, value: "1".into() });
         }

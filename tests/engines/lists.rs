@@ -1,6 +1,7 @@
 //! Stale `incoming` and `outgoing` entries, some of which turn a `schema/` warning into a blocker for Camunda 8.
 
-use bpmn_model::{Engine, sample};
+use bpmn_model::sample;
+use bpmn_semantics::CAMUNDA_8;
 use itertools::iproduct;
 
 use crate::oracle::Answer;
@@ -14,7 +15,7 @@ fn all() -> impl Iterator<Item = (Subject, bool)> {
         let name = format!(r#"<{node} id="Node">{entries}</{node}>"#);
         let text = sample(&format!(r#"<startEvent id="Start"/><task id="Task1"/><task id="Task2"/>{name}"#));
         let is_refused = list == "outgoing" && !node.ends_with("clusiveGateway");
-        (Subject { text, name, engine: Engine::Camunda8 }, is_refused)
+        (Subject { text, name, engine: &CAMUNDA_8 }, is_refused)
     })
 }
 

@@ -11,12 +11,12 @@ mod sketch;
 mod subject;
 mod tally;
 
-use bpmn_model::Engine;
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8};
 use cases::Outcome;
 
 #[test]
 fn each_case_has_its_outcome_and_no_other_rule_refuses_it() {
-    for case in cases::all(Engine::Camunda7).into_iter().chain(cases::all(Engine::Camunda8)) {
+    for case in cases::all(&CAMUNDA_7).into_iter().chain(cases::all(&CAMUNDA_8)) {
         let expected = (case.outcome != Outcome::Clean).then(|| (case.rule.code.to_owned(), case.outcome));
         assert_eq!(case.findings(), Vec::from_iter(expected), "{case}");
     }
@@ -25,7 +25,7 @@ fn each_case_has_its_outcome_and_no_other_rule_refuses_it() {
 #[test]
 #[ignore = "needs Java and Maven"]
 fn oracle_agrees_on_the_cases() {
-    let cases: Vec<_> = cases::all(Engine::Camunda7).into_iter().chain(cases::all(Engine::Camunda8)).collect();
+    let cases: Vec<_> = cases::all(&CAMUNDA_7).into_iter().chain(cases::all(&CAMUNDA_8)).collect();
     let cases: Vec<_> =
         cases.into_iter().filter(|case| !(case.outcome == Outcome::Refused && oracle::is_beyond(case.rule))).collect();
     let verdicts = cases.iter().map(|case| oracle::ask_about_model(case.rule.family(), &case.text).verdict());
@@ -48,7 +48,7 @@ fn oracle_agrees_on_the_expressions() {
 fn live_engines_agree_on_the_cases() {
     let urls = |name| std::env::var(name).unwrap_or_default();
     let mut engines = 0;
-    for (engine, urls) in [(Engine::Camunda7, urls("BPMN_C7_ENGINES")), (Engine::Camunda8, urls("BPMN_C8_ENGINE"))] {
+    for (engine, urls) in [(&CAMUNDA_7, urls("BPMN_C7_ENGINES")), (&CAMUNDA_8, urls("BPMN_C8_ENGINE"))] {
         for url in urls.split(',').map(|url| url.trim().trim_end_matches('/')).filter(|url| !url.is_empty()) {
             let cases = cases::all(engine);
             cases::compare(&cases, cases.iter().map(|case| rest::deploy(url, case)).collect());

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use bpmn_model::Engine;
+use bpmn_semantics::CAMUNDA_7;
 use serde_json::Value;
 
 use crate::cases::{Case, Verdict};
@@ -12,7 +12,7 @@ pub(crate) fn deploy(url: &str, case: &Case) -> Verdict {
     let path = folder.path().join("probe.bpmn");
     std::fs::write(&path, &case.text).unwrap();
     let file = format!("resources=@{}", path.display());
-    if case.rule.engine() == Some(Engine::Camunda7) {
+    if case.rule.required_engine() == Some(&CAMUNDA_7) {
         let created =
             curl(&["--form", "deployment-name=bpmn-lsp probe", "--form", &file], &format!("{url}/deployment/create"))?;
         let id = created["id"].as_str().expect("the answer names no deployment");

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_lint::{Level, Rule};
-use bpmn_model::{Engine, Kind, Model};
+use bpmn_model::{Kind, Model};
+use bpmn_semantics::CAMUNDA_7;
 use itertools::Itertools;
 
 use crate::cases::{self, REFUSED_BY_DEFAULT};
@@ -80,7 +81,7 @@ fn read(case: &[&str], expected: &str, number: usize) -> Run {
         };
     }
     let text = with_conditions(&cases::complete(rule, &snippet));
-    let subject = Subject { name: format!("{code} (runs.txt:{number})"), engine: Engine::Camunda7, text };
+    let subject = Subject { name: format!("{code} (runs.txt:{number})"), engine: &CAMUNDA_7, text };
     Run { rule, is_warned, subject, expected: expected.to_owned() }
 }
 

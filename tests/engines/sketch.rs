@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use bpmn_edit::xml::{Name, NewElement};
 use bpmn_edit::{Draft, FixOp, apply_fix};
-use bpmn_model::{Element, Engine, Kind, Model, Namespace};
+use bpmn_model::{Element, Kind, Model, Namespace};
+use bpmn_semantics::{CAMUNDA_8, Engine};
 
 /// What refers to a root element, by which attribute, and the root's kind and its attribute besides the name.
 const REFERRERS: [(Kind, &str, Kind, Option<&str>); 5] = [
@@ -17,16 +18,14 @@ const REFERRERS: [(Kind, &str, Kind, Option<&str>); 5] = [
     (Kind::EscalationEventDefinition, "escalationRef", Kind::Escalation, Some("escalationCode")),
 ];
 
-pub(crate) fn make_executable(text: &str, engine: Engine) -> String {
+pub(crate) fn make_executable(text: &str, engine: &'static Engine) -> String {
     let model = Arc::new(Model::parse(text));
     let definitions = model.definitions().unwrap();
-    let (platform, version, condition) = match engine {
-        Engine::Camunda7 => ("Camunda Platform", "7.24.0", "${yes}"),
-        Engine::Camunda8 => ("Camunda Cloud", "8.9.0", "=yes"),
-    };
+    let (platform, version) = (engine.signature.platform, format!("{}.0", engine.current_version));
+    let condition = if engine == &CAMUNDA_8 { "=yes" } else { "${yes}" };
     let mut ops = vec![
         set(definitions, Name::new(Namespace::Modeler, "executionPlatform"), platform),
-        set(definitions, Name::new(Namespace::Modeler, "executionPlatformVersion"), version),
+        set(definitions, Name::new(Namespace::Modeler, "executionPlatformVersion"), &version),
     ];
     ops.extend(model.all(Kind::Process).map(|process| set(process, "isExecutable", "true")));
     let conditions = model.all(Kind::ConditionExpression).chain(model.all(Kind::Condition));

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use bpmn_ide::{Analysis, Safety, fix_all};
-use bpmn_lint::{Finding, ProfileChoice, Settings};
-use bpmn_model::{Engine, Model, Namespace, Version};
+use bpmn_lint::{Finding, Settings};
+use bpmn_model::{Model, Namespace, Version};
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Choice, Engine};
 use bpmn_walks::corpus;
 
 use crate::cases::REFUSED_BY_DEFAULT;
@@ -13,7 +14,7 @@ use crate::sketch;
 
 pub(crate) struct Subject {
     pub(crate) name: String,
-    pub(crate) engine: Engine,
+    pub(crate) engine: &'static Engine,
     pub(crate) text: String,
 }
 
@@ -23,10 +24,10 @@ pub(crate) fn all() -> Vec<Subject> {
     let mut subjects = Vec::new();
     for corpus::Sample { name, text } in fixtures.into_iter().chain(corpus::load(&[]).unwrap()) {
         let model = Model::parse(text.as_str());
-        match model.platform().engine {
+        match Engine::of(&model) {
             _ if needs_a_vendors_schema(&model) => {}
             Some(engine) => subjects.push(Subject { name, engine, text }),
-            None => subjects.extend([Engine::Camunda7, Engine::Camunda8].map(|engine| Subject {
+            None => subjects.extend([&CAMUNDA_7, &CAMUNDA_8].map(|engine| Subject {
                 name: name.clone(),
                 engine,
                 text: sketch::make_executable(&text, engine),
@@ -45,16 +46,16 @@ impl Subject {
     /// Checks a version of the model, for its engine even if an edit has made it look like the other's.
     pub(crate) fn analyse(&self, text: &str) -> Analysis {
         let mut settings = Settings::default();
-        settings.profile = if self.engine == Engine::Camunda7 { ProfileChoice::C7 } else { ProfileChoice::C8 };
+        settings.choose(Choice::Engine(self.engine));
         Analysis::new(text, Arc::new(settings))
     }
 
     /// Camunda 7 enforces a time to live only for a file that states a release which does, as the check assumes.
     pub(crate) fn deploy(&self, analysis: &Analysis) -> Answer {
-        let kind = match self.engine {
-            Engine::Camunda7 if analysis.profile().version >= Some(Version { major: 7, minor: 20 }) => "c7",
-            Engine::Camunda7 => "c7-without-ttl",
-            Engine::Camunda8 => "c8",
+        let kind = match self.engine.name {
+            "c7" if analysis.semantics().profile().version >= Some(Version { major: 7, minor: 20 }) => "c7",
+            "c7" => "c7-without-ttl",
+            name => name,
         };
         oracle::ask_about_model(kind, analysis.text())
     }

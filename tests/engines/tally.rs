@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use bpmn_ide::Analysis;
-use bpmn_model::Engine;
+use bpmn_semantics::CAMUNDA_8;
 use bpmn_walks::step::to_bytes;
 
 use crate::oracle::Answer;
@@ -35,7 +35,7 @@ impl Tally {
     }
 
     pub(crate) fn count(&mut self, subject: &Subject, row: &'static str) {
-        self.counts.entry(row).or_default()[usize::from(subject.engine == Engine::Camunda8)] += 1;
+        self.counts.entry(row).or_default()[usize::from(subject.engine == &CAMUNDA_8)] += 1;
     }
 
     /// Whether the changed model deploys. A refusal is a fault.

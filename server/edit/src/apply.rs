@@ -1,13 +1,16 @@
 //! Runs a batch of ops on a draft: the semantic ops in order, each followed by the drawing, then the format ops.
 
 mod add;
+mod associations;
 mod batch;
 mod bridge;
+mod category;
 mod changes;
 mod connect;
 mod ext;
 mod flows;
 mod lanes;
+mod nested;
 mod order;
 mod place;
 mod relocate;
@@ -82,7 +85,7 @@ pub fn apply(draft: &mut Draft, ops: &[Op], options: &Options) -> Result<Outcome
         resolved.and_then(|()| redraw.format(&mut batch.draft, &format)).map_err(|error| error.in_op(index))?;
     }
 
-    let mut warnings = batch.standing_warnings();
+    let mut warnings = batch.standing_warnings(flows::still_holds);
     warnings.extend(fallback.map(|message| Warning::new(WarningCode::LayoutFallback, message)));
     let changes = Changes::between(draft.model(), batch.draft.model(), &batch.memory.origins);
     *draft = batch.draft;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bpmn_model::Model;
+use bpmn_semantics::Engine;
 use bpmn_syntax::{EditLog, TextEdit};
 
 use crate::EditError;
@@ -13,11 +14,21 @@ pub struct Draft {
     original: Arc<Model>,
     current: Arc<Model>,
     log: EditLog,
+    engine: Option<&'static Engine>,
 }
 
 impl Draft {
     pub fn new(model: Arc<Model>) -> Self {
-        Self { log: EditLog::new(model.text()), original: Arc::clone(&model), current: model }
+        Self { log: EditLog::new(model.text()), original: Arc::clone(&model), current: model, engine: None }
+    }
+
+    /// Has ops write for this engine. With none, they write for the one that the file tells.
+    pub fn for_engine(self, engine: Option<&'static Engine>) -> Self {
+        Self { engine, ..self }
+    }
+
+    pub(crate) fn given_engine(&self) -> Option<&'static Engine> {
+        self.engine
     }
 
     pub fn original(&self) -> &Arc<Model> {

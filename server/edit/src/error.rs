@@ -131,6 +131,12 @@ impl EditError {
         Self { element: Some(id.to_owned()), ..error }.with_hint(hint)
     }
 
+    /// `element` is not what the request needs. `why` follows its kind and name, as in "is not a pool".
+    pub fn wrong_kind<'m>(element: impl Into<Element<'m>>, why: &str) -> Self {
+        let element = element.into();
+        Self::new(ErrorCode::WrongKind, format!("{} {why}", element.title())).about(element)
+    }
+
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }

@@ -1,7 +1,7 @@
 //! The steps of a quick fix. They name elements by key and not by id, so they work on broken text too.
 
 use bpmn_layout::metrics::ProblemKey;
-use bpmn_model::{ElementId, Namespace, TextRange};
+use bpmn_model::{ElementId, Model, Namespace, TextRange};
 use bpmn_syntax::TextEdit;
 
 use crate::redraw::Mode;
@@ -34,6 +34,11 @@ pub enum FixOp {
     Rename {
         element: ElementId,
         name: Name,
+    },
+    /// Gives the element this id, also in every place that names it.
+    ChangeId {
+        element: ElementId,
+        id: String,
     },
     Remove(ElementId),
     /// Adds a child where the schema wants it.
@@ -91,6 +96,13 @@ pub fn apply_fix_with(draft: &mut Draft, ops: &[FixOp], options: &Options) -> Re
     ops.iter().try_for_each(|op| draw(draft, op))
 }
 
+/// The edits of those `ops` that name keys and ranges, which take one round and so need no draft.
+pub fn text_edits(model: &Model, ops: &[FixOp]) -> Result<Vec<TextEdit>, EditError> {
+    let mut writer = Writer::new(model);
+    ops.iter().for_each(|op| write(&mut writer, op));
+    writer.finish()
+}
+
 fn draw(draft: &mut Draft, op: &FixOp) -> Result<(), EditError> {
     match op {
         FixOp::Redraw => diagram::redraw(draft),
@@ -109,6 +121,7 @@ fn write(writer: &mut Writer<'_>, op: &FixOp) {
         FixOp::RemoveAttribute { element, name } => writer.remove_attribute(at(element), name.clone()),
         FixOp::SetText { element, text } => writer.set_text(at(element), text),
         FixOp::Rename { element, name } => writer.rename(at(element), name.clone()),
+        FixOp::ChangeId { element, id } => writer.change_id(at(element), id, |other| model.by_id(other).is_none()),
         FixOp::Remove(element) => drop(writer.remove(at(element))),
         FixOp::Insert { parent, child } => writer.insert(at(parent), child.clone(), Place::Last),
         FixOp::AddExtension { host, child } => writer.add_extension(at(host), child.clone()),

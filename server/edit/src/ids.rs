@@ -2,6 +2,7 @@
 
 mod flow_form;
 mod habits;
+mod rename;
 mod rule;
 mod words;
 

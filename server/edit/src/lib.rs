@@ -15,11 +15,12 @@ pub mod merge;
 mod new_file;
 pub mod op;
 pub mod redraw;
+mod released;
 pub mod xml;
 
 pub use apply::{Change, Changes, Options, Outcome, apply};
 pub use draft::Draft;
 pub use error::{EditError, ErrorCode, Warning, WarningCode};
-pub use fix::{FixOp, apply_fix, apply_fix_with};
+pub use fix::{FixOp, apply_fix, apply_fix_with, text_edits};
 pub use new_file::NewFile;
 pub use op::{FormatOp, Op};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use bpmn_model::{Engine, Kind, Model, Namespace};
+use bpmn_model::{Kind, Model, Namespace};
+use bpmn_semantics::Engine;
 use bpmn_syntax::is_nc_name;
 
 use crate::ids::{IdStyle, NamingRule};
@@ -16,13 +17,15 @@ pub struct NewFile {
     /// The id of the process; made from the name unless given.
     pub id: Option<String>,
     pub is_executable: bool,
-    pub target: Option<Engine>,
+    #[deprecated = "pass the engine to `NewFile::text_for`"]
+    #[allow(deprecated)]
+    pub target: Option<bpmn_model::Engine>,
     pub naming: Option<NamingRule>,
 }
 
 impl NewFile {
-    pub fn text(&self) -> Result<String, EditError> {
-        let vendors = self.target.into_iter().flat_map(|engine| [platform(engine).0, Namespace::Modeler]);
+    pub fn text_for(&self, engine: Option<&Engine>) -> Result<String, EditError> {
+        let vendors = engine.into_iter().flat_map(|engine| [engine.namespace, Namespace::Modeler]);
         let namespaces = [Namespace::Bpmn, Namespace::BpmnDi, Namespace::Dc, Namespace::Di].into_iter().chain(vendors);
         let declarations: String =
             namespaces.map(|known| format!(" xmlns:{}=\"{}\"", known.prefix(), known.uri())).collect();
@@ -38,8 +41,10 @@ impl NewFile {
         }
         let mut process = NewElement::new(Kind::Process).attribute("id", &id).optional_attribute("name", name);
         process = process.attribute("isExecutable", self.is_executable.to_string());
-        if self.target == Some(Engine::Camunda7) {
-            process = process.attribute(Name::new(Namespace::Camunda, "historyTimeToLive"), "180");
+        if let Some(engine) = engine {
+            for &(name, value) in engine.process_defaults {
+                process = process.attribute(Name::new(engine.namespace, name), value);
+            }
         }
         let plane =
             NewElement::new(Kind::Plane).attribute("id", format!("BPMNPlane_{id}")).attribute("bpmnElement", &id);
@@ -48,7 +53,8 @@ impl NewFile {
             let Some(root) = xml.model().root() else { return Ok(()) };
             xml.set_attribute(root, "id", file_id);
             xml.set_attribute(root, "targetNamespace", "http://bpmn.io/schema/bpmn");
-            if let Some((_, platform, version)) = self.target.map(platform) {
+            if let Some(engine) = engine {
+                let (platform, version) = (engine.signature.platform, format!("{}.0", engine.current_version));
                 xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatform"), platform);
                 xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatformVersion"), version);
             }
@@ -57,12 +63,5 @@ impl NewFile {
             Ok(())
         })?;
         Ok(draft.text().to_owned())
-    }
-}
-
-fn platform(engine: Engine) -> (Namespace, &'static str, &'static str) {
-    match engine {
-        Engine::Camunda7 => (Namespace::Camunda, "Camunda Platform", "7.24.0"),
-        Engine::Camunda8 => (Namespace::Zeebe, "Camunda Cloud", "8.9.0"),
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use bpmn_edit::{Draft, EditError, apply_fix_with};
-use bpmn_lint::{Finding, Fix, Profile, Remark, Settings, Source, Surroundings};
+use bpmn_lint::{Finding, Fix, Remark, Settings, Source, Surroundings};
 use bpmn_model::Model;
+use bpmn_semantics::Semantics;
 use bpmn_syntax::{DecodeError, LineIndex, TextEdit};
 
 use crate::workspace::Summary;
@@ -110,8 +111,14 @@ impl Analysis {
         self.summary.get_or_init(|| Arc::new(summarise()))
     }
 
-    pub fn profile(&self) -> Profile {
-        Profile::detect(self.model(), &self.settings)
+    /// What the file means to its engine.
+    pub fn semantics(&self) -> Semantics<'_> {
+        Semantics::new(self.model(), self.settings.profile_of(self.model()))
+    }
+
+    /// The start of an edit, which writes for the file's engine.
+    pub fn draft(&self) -> Draft {
+        Draft::new(Arc::clone(self.model())).for_engine(self.semantics().profile().engine)
     }
 
     /// All findings, in the order of the text.
@@ -129,7 +136,7 @@ impl Analysis {
 
     /// The text edits of a fix from [`Self::findings`].
     pub fn fix_edits(&self, fix: &Fix) -> Result<Vec<TextEdit>, EditError> {
-        let mut draft = Draft::new(Arc::clone(self.model()));
+        let mut draft = self.draft();
         apply_fix_with(&mut draft, &fix.ops, &self.edit_options())?;
         Ok(draft.edits())
     }

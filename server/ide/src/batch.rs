@@ -43,7 +43,7 @@ pub fn run(
     let mut edit = edit_options(settings);
     (edit.layout, edit.force) = (options.layout, options.force);
     edit.keep_flow_ids = options.keep_flow_ids.unwrap_or(edit.keep_flow_ids);
-    let mut draft = Draft::new(Arc::clone(analysis.model()));
+    let mut draft = analysis.draft();
     let outcome = bpmn_edit::apply(&mut draft, ops, &edit)?;
 
     let (before, after) = (draft.original(), draft.model());

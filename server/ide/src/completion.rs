@@ -11,7 +11,8 @@ mod values;
 #[cfg(test)]
 mod tests;
 
-use bpmn_model::{Engine, Model, Namespace, TextRange, TextSize};
+use bpmn_model::{Model, Namespace, TextRange, TextSize};
+use bpmn_semantics::{Engine, Profile};
 use bpmn_syntax::{LeafKind, TextEdit};
 
 use crate::Analysis;
@@ -53,36 +54,36 @@ pub enum CompletionKind {
 
 /// The completions, best first. The editor narrows them down by what is typed.
 pub fn complete(analysis: &Analysis, offset: TextSize) -> Vec<Completion> {
-    let (model, engine) = (&**analysis.model(), analysis.profile().engine);
+    let (model, profile) = (&**analysis.model(), analysis.semantics().profile());
     let word = word_around(model.text(), offset, is_name_character);
     let before = &model.text()[TextRange::up_to(word.start())];
     let cursor = Cursor::at(model, offset);
     let is_in_attribute = matches!(cursor, Some(Cursor { part: Part::AttributeValue(_), .. }));
     match leaf_around(model, offset) {
-        Some(LeafKind::CData) => return cursor.map_or_else(Vec::new, |cursor| in_value(analysis, cursor, engine)),
+        Some(LeafKind::CData) => return cursor.map_or_else(Vec::new, |cursor| in_value(analysis, cursor, profile)),
         Some(_) => return Vec::new(),
         None if model.definitions().is_none() && model.elements().len() <= 1 => return snippets::files(model, word),
         None if is_in_attribute => {}
         None if before.ends_with("</") => return end_tag(model, word).into_iter().collect(),
-        None if before.ends_with('<') => return elements::after_bracket(model, word, engine),
+        None if before.ends_with('<') => return elements::after_bracket(model, word, profile),
         None => {}
     }
     let Some(cursor) = cursor else { return Vec::new() };
     match cursor.part {
-        Part::AttributeValue(_) => in_value(analysis, cursor, engine),
-        Part::Content if cursor.element.kind().text_type().is_some() => in_value(analysis, cursor, engine),
-        Part::Content => elements::in_content(cursor.element, word, engine),
+        Part::AttributeValue(_) => in_value(analysis, cursor, profile),
+        Part::Content if cursor.element.kind().text_type().is_some() => in_value(analysis, cursor, profile),
+        Part::Content => elements::in_content(cursor.element, word, profile),
         Part::AttributeName(_) | Part::Markup if before.ends_with(bpmn_syntax::is_space) => {
-            attributes::complete(cursor, word, engine)
+            attributes::complete(cursor, word, profile)
         }
         _ => Vec::new(),
     }
 }
 
-fn in_value(analysis: &Analysis, cursor: Cursor<'_>, engine: Option<Engine>) -> Vec<Completion> {
-    match Expression::under(cursor, engine) {
+fn in_value(analysis: &Analysis, cursor: Cursor<'_>, profile: Profile) -> Vec<Completion> {
+    match Expression::under(cursor, profile) {
         Some(expression) => expression::complete(cursor, expression),
-        None => values::complete(analysis, cursor, engine),
+        None => values::complete(analysis, cursor, profile),
     }
 }
 
@@ -118,11 +119,11 @@ impl Completion {
 }
 
 /// Whether names of `namespace` mean anything to the file's engine. With no engine, those that it declares do.
-fn is_in_use(namespace: Namespace, model: &Model, engine: Option<Engine>) -> bool {
-    match (namespace, engine) {
-        (Namespace::Camunda, Some(engine)) => engine == Engine::Camunda7,
-        (Namespace::Zeebe, Some(engine)) => engine == Engine::Camunda8,
-        (Namespace::Modeler, Some(_)) => true,
+fn is_in_use(namespace: Namespace, model: &Model, profile: Profile) -> bool {
+    let is_an_engines = Engine::ALL.iter().any(|engine| engine.namespace == namespace);
+    match profile.engine {
+        Some(engine) if is_an_engines => engine.namespace == namespace,
+        Some(_) if namespace == Namespace::Modeler => true,
         _ => namespace.is_standard() || model.declares(namespace),
     }
 }

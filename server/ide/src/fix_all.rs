@@ -51,7 +51,7 @@ pub fn automatic_fix<'f>(analysis: &Analysis, finding: &'f Finding, safety: Safe
 }
 
 pub fn fix_all(original: &Analysis, safety: Safety) -> Fixed {
-    let mut draft = Draft::new(Arc::clone(original.model()));
+    let mut draft = original.draft();
     let mut latest = None;
     let (mut tried, mut applied) = (FxHashSet::default(), Vec::new());
     for _ in 0..MOST_ROUNDS {

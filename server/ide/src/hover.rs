@@ -6,16 +6,19 @@ mod page;
 #[cfg(test)]
 mod tests;
 
+use bpmn_expr::Language;
 use bpmn_expr::TokenKind;
 use bpmn_expr::feel::Builtin;
 use bpmn_model::schema::{AttributeSpec, ValueType};
-use bpmn_model::{Element, ElementId, Engine, Kind, Link, Model, Role, TextRange, TextSize};
+use bpmn_model::{Element, ElementId, Kind, Link, Model, Role, TextRange, TextSize};
 use bpmn_render::{Around, Options};
+use bpmn_semantics::Profile;
+use bpmn_semantics::variables::variables_for;
 use itertools::Itertools;
 
 use crate::Analysis;
 use crate::cursor::{Cursor, Part};
-use crate::expressions::{Expression, Language, timer_words, variables_for};
+use crate::expressions::{Expression, timer_words};
 use crate::wording::{capitalised, display_name};
 use crate::workspace::Viewpoint;
 pub use page::Markup;
@@ -33,15 +36,15 @@ pub struct Hover {
 }
 
 pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, markup: Markup) -> Option<Hover> {
-    let (cursor, engine) = (Cursor::at(analysis.model(), offset)?, analysis.profile().engine);
+    let (cursor, profile) = (Cursor::at(analysis.model(), offset)?, analysis.semantics().profile());
     let mut page = Page::new(markup);
     let (range, subject) = match cursor.part {
-        Part::TagName(range) => (range, tag(&mut page, cursor.element, engine)),
+        Part::TagName(range) => (range, tag(&mut page, cursor.element, profile)),
         Part::AttributeName(name) => {
             attribute(&mut page, cursor.element.kind(), cursor.attribute_spec()?);
             (name.name_range(), None)
         }
-        _ => value(&mut page, cursor, engine, workspace)?,
+        _ => value(&mut page, cursor, profile, workspace)?,
     };
     let subject = subject.filter(|subject| subject.is(Kind::FlowNode) || subject.is(Kind::SequenceFlow));
     page.finish().map(|text| Hover { range, text, subject: subject.map(Element::key) })
@@ -59,11 +62,11 @@ pub fn picture(model: &Model, subject: ElementId) -> Option<Vec<u8>> {
     bpmn_render::render(model, &options).ok().map(|picture| picture.image.bytes)
 }
 
-fn tag<'m>(page: &mut Page, element: Element<'m>, engine: Option<Engine>) -> Option<Element<'m>> {
+fn tag<'m>(page: &mut Page, element: Element<'m>, profile: Profile) -> Option<Element<'m>> {
     let subject =
         element.depicted().or(Some(element).filter(|element| element.id().is_some() && !element.is_foreign()));
-    subject.inspect(|&subject| card::write(page, subject, engine));
-    if let Some(words) = timer_words(element, engine) {
+    subject.inspect(|&subject| card::write(page, subject, profile));
+    if let Some(words) = timer_words(element, profile) {
         page.heading(&capitalised(words));
     }
     if element.kind() != Kind::Unknown {
@@ -91,25 +94,25 @@ fn attribute(page: &mut Page, kind: Kind, spec: &AttributeSpec) {
 fn value<'m>(
     page: &mut Page,
     cursor: Cursor<'m>,
-    engine: Option<Engine>,
+    profile: Profile,
     workspace: Viewpoint<'_>,
 ) -> Option<(TextRange, Option<Element<'m>>)> {
-    if let Some(range) = name_in_expression(page, cursor, engine) {
+    if let Some(range) = name_in_expression(page, cursor, profile) {
         return Some((range, None));
     }
     let own_name = cursor.value().filter(|_| cursor.is_in_value_of("name") && !cursor.element.is_foreign());
     let named = cursor.id().map(|id| (id.range, id.element.depicted().unwrap_or(id.element)));
     let named = named.or(own_name.map(|name| (name.range(), cursor.element)));
-    named.inspect(|&(_, element)| card::write(page, element, engine));
+    named.inspect(|&(_, element)| card::write(page, element, profile));
     cursor.link().inspect(|&link| elsewhere(page, link, named.is_some(), workspace));
-    if let Some(words) = timer_words(cursor.element, engine) {
+    if let Some(words) = timer_words(cursor.element, profile) {
         page.heading(&capitalised(words));
     }
     Some((named.map_or(cursor.value()?.trimmed_range(), |(range, _)| range), named.map(|(_, element)| element)))
 }
 
-fn name_in_expression(page: &mut Page, cursor: Cursor<'_>, engine: Option<Engine>) -> Option<TextRange> {
-    let expression = Expression::under(cursor, engine)?;
+fn name_in_expression(page: &mut Page, cursor: Cursor<'_>, profile: Profile) -> Option<TextRange> {
+    let expression = Expression::under(cursor, profile)?;
     if let Some((name, range)) = expression.name_at(cursor.offset, TokenKind::Function) {
         let function = Builtin::named(name).filter(|_| expression.language == Language::Feel)?;
         page.own_words(&format!("`{}`", function.signature()));

@@ -16,7 +16,7 @@ pub struct InlayHint {
 
 /// The hints within `range`, in the order of the text.
 pub fn inlay_hints(analysis: &Analysis, range: TextRange) -> Vec<InlayHint> {
-    let (model, engine) = (analysis.model(), analysis.profile().engine);
+    let (model, profile) = (analysis.model(), analysis.semantics().profile());
     let mut hints = Vec::new();
     let mut add = |offset, label: &str| hints.push(InlayHint { offset, label: one_line(label, LONGEST) });
     for element in model.elements().filter(|element| element.range().intersect(range).is_some()) {
@@ -25,7 +25,7 @@ pub fn inlay_hints(analysis: &Analysis, range: TextRange) -> Vec<InlayHint> {
                 add(end_of(element, reference.range()), &label);
             }
         }
-        if let Some(words) = timer_words(element, engine) {
+        if let Some(words) = timer_words(element, profile) {
             add(element.range().end(), &words);
         }
     }

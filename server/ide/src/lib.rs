@@ -16,6 +16,7 @@ pub mod navigation;
 pub mod pictures;
 pub mod preview;
 mod refactor;
+mod released;
 pub mod reports;
 pub mod semantic_tokens;
 pub mod views;

@@ -8,11 +8,13 @@ mod structure;
 mod tests;
 
 use bpmn_expr::TokenKind;
-use bpmn_model::{Element, Kind, Mention, Model, TextRange, TextSize};
+use bpmn_model::{Element, FlowNode, Kind, Mention, Model, TextRange, TextSize};
+use bpmn_semantics::events::LinkCatches;
+use bpmn_semantics::variables::variables_for;
 
 use crate::Analysis;
 use crate::cursor::{Cursor, Part, id_range};
-use crate::expressions::{Expression, variables_for};
+use crate::expressions::Expression;
 pub use outline::{OutlineEntry, outline};
 pub use rename::{RenameError, renamable, rename};
 pub use structure::{Fold, folds, selection_ranges, tag_pair};
@@ -51,7 +53,8 @@ pub fn definition(model: &Model, offset: TextSize) -> Option<(TextRange, Vec<Tar
 /// The variable under the cursor, and the places where the process sets it.
 pub fn variable_definition(analysis: &Analysis, offset: TextSize) -> Option<(TextRange, Vec<Target>)> {
     let cursor = Cursor::at(analysis.model(), offset)?;
-    let (name, origin) = Expression::under(cursor, analysis.profile().engine)?.name_at(offset, TokenKind::Variable)?;
+    let (name, origin) =
+        Expression::under(cursor, analysis.semantics().profile())?.name_at(offset, TokenKind::Variable)?;
     let setters = variables_for(cursor.element).into_iter().filter(|variable| variable.name == name);
     let targets: Vec<_> =
         setters.map(|variable| Target { range: variable.setter.range(), focus: variable.range }).collect();
@@ -91,11 +94,12 @@ fn named_by(cursor: Cursor<'_>) -> Vec<Element<'_>> {
     let (element, Part::AttributeValue(attribute)) = (cursor.element, cursor.part) else { return Vec::new() };
     match (element.kind(), attribute.name()) {
         (Kind::LinkEventDefinition, "name") => {
-            let throws = |link: Element<'_>| link.parent().is_some_and(|event| event.is(Kind::ThrowEvent));
-            let others = element.model().all(Kind::LinkEventDefinition).filter(|&other| {
-                other.name() == element.name() && other.scope() == element.scope() && throws(other) != throws(element)
-            });
-            others.filter_map(Element::parent).collect()
+            let (links, own) = (LinkCatches::new(element.model()), element.owner());
+            let throws = element.model().all(Kind::IntermediateThrowEvent).filter_map(Element::cast::<FlowNode<'_>>);
+            let pairs = throws.filter_map(|throw| Some((*throw, *links.catch_of(throw)?)));
+            pairs
+                .filter_map(|(throw, catch)| (own == throw).then_some(catch).or((own == catch).then_some(throw)))
+                .collect()
         }
         (Kind::ZeebeFormDefinition, "formKey") => {
             let id = attribute.as_str().strip_prefix("camunda-forms:bpmn:");

@@ -11,10 +11,8 @@ mod readable_ids;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use bpmn_edit::op::read_ops;
-use bpmn_edit::{Draft, EditError, FixOp, apply_fix_with};
+use bpmn_edit::{EditError, FixOp, apply_fix_with};
 use bpmn_model::{Element, ElementId, Kind, TextRange};
 use bpmn_syntax::TextEdit;
 use serde_json::Value;
@@ -82,7 +80,7 @@ pub fn refactorings(analysis: &Analysis, selection: TextRange) -> Vec<Refactorin
 
 impl Refactoring {
     pub fn apply(&self, analysis: &Analysis) -> Result<Refactored, EditError> {
-        let mut draft = Draft::new(Arc::clone(analysis.model()));
+        let mut draft = analysis.draft();
         let options = analysis.edit_options();
         let mut placeholder = None;
         match &self.plan {

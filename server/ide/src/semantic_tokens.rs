@@ -1,11 +1,13 @@
 //! Colours for the inside of expressions. The XML around them is left to the editor's own grammar.
 
+use bpmn_expr::Language;
 pub use bpmn_expr::TokenKind;
 use bpmn_expr::feel::Builtin;
 use bpmn_model::TextRange;
+use bpmn_semantics::Site;
 
 use crate::Analysis;
-use crate::expressions::{Expression, Language};
+use crate::expressions::Expression;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SemanticToken {
@@ -17,10 +19,10 @@ pub struct SemanticToken {
 
 /// The tokens that touch `range`, in the order of the text.
 pub fn semantic_tokens(analysis: &Analysis, range: TextRange) -> Vec<SemanticToken> {
-    let (model, engine) = (analysis.model(), analysis.profile().engine);
+    let (model, profile) = (analysis.model(), analysis.semantics().profile());
     let elements = model.elements().filter(|element| element.range().intersect(range).is_some());
     let mut tokens = Vec::new();
-    for expression in elements.flat_map(|element| Expression::all_in(element, engine)) {
+    for expression in elements.flat_map(|element| Site::all_of(element, profile)).filter_map(Expression::of) {
         for (token, written) in expression.placed_tokens() {
             if matches!(token.kind, TokenKind::Text | TokenKind::Invalid) || written.intersect(range).is_none() {
                 continue;

@@ -17,7 +17,7 @@ use std::fmt::{self, Display};
 use bpmn_edit::ids::IdStyle;
 use bpmn_edit::{EditError, ErrorCode};
 use bpmn_lint::{Finding, Severity};
-use bpmn_model::{Element, Model};
+use bpmn_model::Model;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -209,10 +209,6 @@ fn readable(model: &Model) -> Result<&Model, EditError> {
     let hint = "Its root must be a `definitions` element in the BPMN 2.0 namespace";
     let refusal = || EditError::new(ErrorCode::Syntax, "This is not a BPMN 2.0 file").with_hint(hint);
     model.definitions().map(|_| model).ok_or_else(refusal)
-}
-
-fn wrong_kind(element: Element<'_>, what: &str, hint: &str) -> EditError {
-    EditError::new(ErrorCode::WrongKind, format!("{} is not {what}", element.title())).with_hint(hint).about(element)
 }
 
 /// Each line of `item` on a new line, one level in.

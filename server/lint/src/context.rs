@@ -2,12 +2,14 @@
 
 use bpmn_edit::FixOp;
 use bpmn_model::{Element, Model, TextRange};
+use bpmn_semantics::{Profile, Semantics};
 
-use crate::{Fix, Level, Profile, Related, Rule, Run, Settings, Source};
+use crate::{Fix, Level, Related, Rule, Run, Settings, Source};
 
 pub(crate) struct Context<'m> {
     pub(crate) source: Source<'m>,
     pub(crate) model: &'m Model,
+    pub(crate) semantics: &'m Semantics<'m>,
     pub(crate) settings: &'m Settings,
     pub(crate) profile: Profile,
     pub(crate) reports: Vec<Report<'m>>,
@@ -23,6 +25,7 @@ pub(crate) struct Report<'m> {
     pub(crate) related: Vec<Related>,
     pub(crate) fixes: Vec<Fix>,
     pub(crate) run: Option<Box<Run>>,
+    pub(crate) is_once_per_subject: bool,
 }
 
 impl<'m> Context<'m> {
@@ -56,12 +59,13 @@ impl<'m> Context<'m> {
             related,
             fixes,
             run: None,
+            is_once_per_subject: false,
         })
     }
 
     /// Whether findings of `rule` would be shown. Those of other rules are dropped, so asking only saves time.
     pub(crate) fn is_enabled(&self, rule: &Rule) -> bool {
-        rule.engine().is_none_or(|engine| self.profile.engine == Some(engine))
+        rule.required_engine().is_none_or(|engine| self.profile.is(engine))
             && self.settings.severity(rule, rule.level.severity()).is_some()
     }
 
@@ -81,6 +85,12 @@ impl Report<'_> {
     /// For a case that is more or less grave than the rule's usual one.
     pub(crate) fn level(&mut self, level: Level) -> &mut Self {
         self.level = level;
+        self
+    }
+
+    /// For a fault that each user of its subject comes upon. Only the first report is kept.
+    pub(crate) fn once_per_subject(&mut self) -> &mut Self {
+        self.is_once_per_subject = true;
         self
     }
 

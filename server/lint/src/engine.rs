@@ -3,15 +3,16 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bpmn_model::{Element, Model, TextRange};
+use bpmn_semantics::Semantics;
 use bpmn_syntax::DecodeError;
+use itertools::Itertools;
 
 use crate::context::{Context, Report};
+use crate::duplicates::keep_one_per_fault;
 use crate::finding::nearest_with_id;
-use crate::follow_ups::is_follow_up;
 use crate::rule::Check;
-use crate::superseded::Superseded;
 use crate::suppression::Suppressions;
-use crate::{Finding, Level, Profile, Rule, Settings, Severity, Surroundings, rules};
+use crate::{Finding, Level, Rule, Settings, Severity, Surroundings, rules};
 
 /// A file to check.
 #[derive(Clone, Copy)]
@@ -37,25 +38,24 @@ pub fn check<'m>(source: impl Into<Source<'m>>, settings: &'m Settings) -> Vec<F
 
 fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, settings: &'m Settings) -> Vec<Finding> {
     let model = source.model;
-    let mut cx = Context { source, model, settings, profile: Profile::detect(model, settings), reports: Vec::new() };
+    let profile = settings.profile_of(model);
+    let semantics = &Semantics::new(model, profile);
+    let mut cx = Context { source, model, semantics, settings, profile, reports: Vec::new() };
     let is_bpmn =
         model.definitions().is_some() && !model.document().errors().iter().any(|error| error.fault.is_limit());
     for check in checks {
         let applies = check.rules.iter().any(|rule| cx.is_enabled(rule) && (is_bpmn || judges_any_text(rule)));
         if applies && catch_unwind(AssertUnwindSafe(|| (check.run)(&mut cx))).is_err() {
-            let message = format!("The check for `{}` crashed on this file; please report it", check.rules[0].code);
+            let codes = check.rules.iter().map(|rule| rule.code).join("`, `");
+            let message = format!("The check for `{codes}` crashed on this file; please report it");
             cx.report_range(&CRASH, TextRange::default(), message);
         }
     }
     rules::schema::tolerate_generated_parts(&mut cx);
     let mut reports = std::mem::take(&mut cx.reports);
-    reports.retain(|report| severity(report, settings).is_some() && !is_follow_up(report));
+    reports.retain(|report| severity(report, settings).is_some());
     let mut suppressions = Suppressions::read(model, settings);
-    // A silenced finding still supersedes, or silencing a fault would bring up its next description.
-    let superseded = Superseded::by(&reports, model);
-    reports.retain(|report| {
-        !suppressions.silence(report.rule.code, report.subject) && !superseded.covers(report, settings)
-    });
+    keep_one_per_fault(&mut reports, model, settings, |report| suppressions.silence(report.rule.code, report.subject));
     rules::suppression::judge(&mut cx, &suppressions);
     reports.extend(cx.reports.drain(..).filter(|report| !suppressions.silence(report.rule.code, report.subject)));
     reports.sort_by_key(|report| report.range.start());

@@ -1,6 +1,6 @@
 //! What a rule is: a code, a default level, an explanation and examples.
 
-use bpmn_model::Engine;
+use bpmn_semantics::Engine;
 
 use crate::Severity;
 use crate::context::Context;
@@ -87,12 +87,8 @@ impl Rule {
     }
 
     /// The engine that the rule is for, if it is not for every file.
-    pub fn engine(&self) -> Option<Engine> {
-        match self.family() {
-            "c7" => Some(Engine::Camunda7),
-            "c8" => Some(Engine::Camunda8),
-            _ => None,
-        }
+    pub fn required_engine(&self) -> Option<&'static Engine> {
+        Engine::named(self.family())
     }
 }
 

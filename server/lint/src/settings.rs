@@ -15,7 +15,8 @@ mod tests;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bpmn_model::Version;
+use bpmn_model::{Model, Version};
+use bpmn_semantics::{Choice, Profile};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -24,12 +25,15 @@ pub use self::bpmnlintrc::Bpmnlintrc;
 pub use self::editor::EditorSettings;
 pub use self::project::ProjectSettings;
 use crate::rule::family_of;
-use crate::{ProfileChoice, Rule, Severity, Validator};
+use crate::{Rule, Severity, Validator};
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    pub profile: ProfileChoice,
+    #[deprecated = "use `Settings::choice` and `Settings::choose`"]
+    #[allow(deprecated)]
+    pub profile: crate::ProfileChoice,
+    pub(crate) choice: Choice,
     pub engine_version: Option<Version>,
     /// Whether Camunda 7 refuses a process without a history time to live, as it does by default since 7.20.
     pub enforce_ttl: bool,
@@ -88,9 +92,11 @@ pub(crate) struct StandardSize {
 }
 
 impl Default for Settings {
+    #[allow(deprecated)]
     fn default() -> Self {
         Self {
-            profile: ProfileChoice::Auto,
+            profile: Default::default(),
+            choice: Choice::Auto,
             engine_version: None,
             enforce_ttl: true,
             severities: BTreeMap::new(),
@@ -108,6 +114,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The engine that `model` is for under these settings, and its version.
+    pub fn profile_of(&self, model: &Model) -> Profile {
+        Profile::of(model, self.choice(), self.engine_version)
+    }
+
     /// What the user chose for this code, if anything: a severity, or `None` for off.
     pub fn severity_of(&self, code: &str) -> Option<Option<Severity>> {
         self.severities.get(code).or_else(|| self.severities.get(family_of(code))).copied()

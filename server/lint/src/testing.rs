@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bpmn_edit::{Draft, apply_fix};
 use bpmn_model::{Model, sample};
+use bpmn_semantics::Engine;
 
-use crate::{Finding, Fix, ProfileChoice, Rule, Settings, Severity};
+use crate::{Finding, Fix, Rule, Settings, Severity};
 
 /// The findings whose code starts with `prefix`, one a line: the code, the text pointed at, and the message.
 #[track_caller]
@@ -26,12 +27,8 @@ pub(crate) fn check_fix(prefix: &str, before: &str, after: &str) {
 /// Runs the rules with the profile that `prefix` needs, and with a rule that is off or gives way by default turned on.
 #[track_caller]
 pub(crate) fn findings(prefix: &str, model: &Model) -> Vec<Finding> {
-    let profile = match prefix.get(..2) {
-        Some("c7") => ProfileChoice::C7,
-        Some("c8") => ProfileChoice::C8,
-        _ => ProfileChoice::Auto,
-    };
-    let mut settings = Settings { profile, ..Settings::default() };
+    let engine = Engine::named(crate::rule::family_of(prefix));
+    let mut settings = settings_for(engine.map_or("auto", |engine| engine.name));
     if let Some(rule) = Rule::by_code(prefix).filter(|rule| rule.level.severity().is_none() || rule.family() == "lint")
     {
         settings.severities.insert(rule.code.to_owned(), Some(Severity::Warning));
@@ -40,6 +37,12 @@ pub(crate) fn findings(prefix: &str, model: &Model) -> Vec<Finding> {
     assert!(findings.iter().all(|finding| finding.code != "internal/crash"));
     findings.retain(|finding| finding.code.starts_with(prefix));
     findings
+}
+
+pub(crate) fn settings_for(profile: &str) -> Settings {
+    let mut settings = Settings::default();
+    settings.choose(profile.parse().unwrap());
+    settings
 }
 
 #[track_caller]

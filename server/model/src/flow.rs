@@ -180,7 +180,7 @@ impl<'m> FlowNode<'m> {
         self,
         groups: &'m Groups<ElementId>,
     ) -> impl ExactSizeIterator<Item = SequenceFlow<'m>> + DoubleEndedIterator + Clone {
-        groups.get(self.key().index()).iter().map(move |&flow| SequenceFlow(self.model().element(flow)))
+        groups[self.key().index()].iter().map(move |&flow| SequenceFlow(self.model().element(flow)))
     }
 }
 

@@ -1,13 +1,13 @@
 //! A list of values for each of a dense range of keys, in two flat arrays.
 
-pub(crate) struct Groups<T> {
+pub struct Groups<T> {
     starts: Vec<u32>,
     values: Vec<T>,
 }
 
 impl<T: Copy> Groups<T> {
     /// Groups `pairs` by their keys, which are below `keys`, and keeps their order.
-    pub(crate) fn new(keys: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+    pub fn new(keys: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self {
         let mut starts = vec![0_u32; keys + 2];
         pairs.clone().for_each(|(key, _)| starts[key + 2] += 1);
         for key in 2..starts.len() {
@@ -22,9 +22,13 @@ impl<T: Copy> Groups<T> {
         });
         Self { starts, values }
     }
+}
+
+impl<T> std::ops::Index<usize> for Groups<T> {
+    type Output = [T];
 
     #[inline]
-    pub(crate) fn get(&self, key: usize) -> &[T] {
+    fn index(&self, key: usize) -> &[T] {
         &self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
     }
 }

@@ -1,4 +1,4 @@
-//! What a BPMN file means: typed elements, ids and references, the flow graph and the diagram.
+//! What a BPMN file holds: typed elements, ids and references, the flow graph and the diagram.
 //!
 //! [`Model::parse`] takes any text and tolerates whatever is missing. The model is immutable, and read through small
 //! `Copy` handles: [`Element`] for anything, and [`FlowNode`], [`SequenceFlow`], [`Shape`] and the like where the kind
@@ -15,16 +15,19 @@ mod element;
 mod flow;
 mod groups;
 mod link;
+pub mod marks;
 mod memo;
 mod mention;
 mod model;
 mod namespace;
-mod platform;
 pub mod query;
 mod reference;
+mod released;
 mod sample;
 pub mod schema;
+mod signature;
 mod suggest;
+mod version;
 pub mod wording;
 
 #[cfg(test)]
@@ -36,13 +39,17 @@ pub use comment::IGNORE_MARKER;
 pub use diagram::{Bounds, Edge, Plane, Shape};
 pub use element::{Attribute, Element};
 pub use flow::{FlowNode, SequenceFlow};
+pub use groups::Groups;
 pub use link::{Link, Role, Subject};
 pub use mention::Mention;
 pub use model::Model;
 pub use namespace::Namespace;
-pub use platform::{Engine, Platform, Version};
 pub use reference::Reference;
+#[allow(deprecated)]
+pub use released::{Engine, Platform};
 pub use sample::{sample, sample_diagram};
 pub use schema::Kind;
+pub use signature::Signature;
 pub use suggest::closest;
 pub use typed::Typed;
+pub use version::Version;

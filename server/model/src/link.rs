@@ -1,7 +1,7 @@
 //! Names that a file shares with the world outside it: the processes that it defines and calls, decisions, forms,
 //! messages, signals, and the code behind its tasks. A name that an expression computes is no link.
 
-use crate::{Element, Kind, Model, Namespace, TextRange, Value};
+use crate::{Element, Kind, Model, Namespace, TextRange, Value, marks};
 
 /// What a link names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -114,14 +114,17 @@ impl<'m> Element<'m> {
             let value = attribute.value();
             let (subject, role) = self.link_slot(attribute.namespace(), attribute.local_name())?;
             let name = match (subject, role) {
-                (_, Role::Sends | Role::Receives) => self.target(attribute.local_name())?.name()?.trim(),
+                (_, Role::Sends | Role::Receives) => {
+                    self.target(attribute.local_name())?.name().filter(|name| !marks::is_expression(name))?.trim()
+                }
                 (Subject::Bean, _) => bean_in(value.trimmed())?,
+                _ if marks::is_expression(value.as_str()) => return None,
                 (Subject::File, _) => path_in(value.trimmed())?,
                 // BPMN makes this a QName, and engines a plain key.
-                (Subject::Process, _) => value.trimmed().rsplit(':').next().filter(|_| is_static(value.trimmed()))?,
+                (Subject::Process, _) => value.trimmed().rsplit(':').next()?,
                 _ => value.trimmed(),
             };
-            is_static(name).then_some(Link { subject, role, name, holder: self, value })
+            (!name.is_empty()).then_some(Link { subject, role, name, holder: self, value })
         })
     }
 
@@ -165,10 +168,6 @@ impl<'m> Element<'m> {
     }
 }
 
-fn is_static(name: &str) -> bool {
-    !name.is_empty() && !name.starts_with('=') && !name.contains("${") && !name.contains("#{")
-}
-
 /// The `billing` of `${billing}` or `${billing.charge(order)}`.
 fn bean_in(expression: &str) -> Option<&str> {
     let body = expression.strip_prefix("${").or(expression.strip_prefix("#{"))?.trim_start();
@@ -180,7 +179,7 @@ fn bean_in(expression: &str) -> Option<&str> {
 /// The `forms/pay.html` of `embedded:app:forms/pay.html?step=1`.
 fn path_in(key: &str) -> Option<&str> {
     let path = key.split('?').next()?.rsplit(':').next()?.trim_start_matches(['/', '.']);
-    (is_static(key) && path.contains('.') && !key.starts_with("http")).then_some(path)
+    (path.contains('.') && !key.starts_with("http")).then_some(path)
 }
 
 #[cfg(test)]

@@ -155,7 +155,7 @@ impl Elements {
     }
 
     pub(crate) fn of_kind(&self, kind: Kind) -> &[ElementId] {
-        self.by_kind.get(kind as usize)
+        &self.by_kind[kind as usize]
     }
 
     pub(crate) fn find(&self, id: &str) -> Option<ElementId> {

@@ -191,7 +191,7 @@ impl<'m> Element<'m> {
     #[inline]
     pub fn referrers(self) -> impl ExactSizeIterator<Item = Reference<'m>> + DoubleEndedIterator + Clone {
         let model = self.model();
-        let indices = model.references.by_target.get(self.key().index());
+        let indices = &model.references.by_target[self.key().index()];
         indices.iter().map(move |&index| Reference { model, data: &model.references.all[index as usize] })
     }
 

@@ -1,5 +1,5 @@
 use crate::wording::one_line;
-use crate::{Element, Engine, FlowNode, Kind, Model, Namespace, Version, closest, sample};
+use crate::{Element, FlowNode, Kind, Model, Namespace, closest, sample};
 
 fn model(content: &str) -> Model {
     let model = Model::parse(sample(content));
@@ -120,24 +120,6 @@ fn shapes_and_edges_lead_both_ways() {
     assert_eq!(shape.depicted(), model.by_id("A"));
     let bounds = shape.bounds().unwrap();
     assert!(bounds.x == 1.5 && bounds.height.is_nan());
-}
-
-#[test]
-fn the_platform_is_what_is_stated_else_what_is_used() {
-    let engine = |content: &str| model(content).platform().engine;
-    assert_eq!(engine(r#"<task camunda:async="true"/><!-- zeebe: -->"#), Some(Engine::Camunda7));
-    assert_eq!(engine(r#"<task/><!-- zeebe: -->"#), Some(Engine::Camunda8));
-    assert_eq!(engine(r#"<task/><!-- zeebe: camunda: -->"#), None);
-    assert_eq!(engine(r#"<task flowable:async="true"/><!-- camunda: -->"#), None);
-
-    let stated = sample(r#"<task camunda:async="true"/><!-- modeler: -->"#).replacen(
-        " id=",
-        r#" modeler:executionPlatform="Camunda Cloud" modeler:executionPlatformVersion="8.10.0" id="#,
-        1,
-    );
-    let platform = Model::parse(stated).platform();
-    assert_eq!(platform.engine, Some(Engine::Camunda8));
-    assert!(platform.version > Some(Version::new(8, 9)));
 }
 
 #[test]

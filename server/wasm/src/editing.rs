@@ -6,7 +6,8 @@ use bpmn_ide::Safety;
 use bpmn_ide::batch::{self, BatchOptions};
 use bpmn_ide::reports::{self, Range};
 use bpmn_lint::Finding;
-use bpmn_model::{Engine, Kind, Model};
+use bpmn_model::{Kind, Model};
+use bpmn_semantics::Engine;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -14,11 +15,17 @@ use crate::options::{Options, Project};
 use crate::source::Source;
 use crate::{Reply, Result};
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Target {
-    Camunda7,
-    Camunda8,
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Target(&'static Engine);
+
+impl TryFrom<String> for Target {
+    type Error = String;
+
+    fn try_from(name: String) -> std::result::Result<Self, String> {
+        let known = || Engine::ALL.iter().map(|engine| engine.long_name).collect::<Vec<_>>().join("`, `");
+        Engine::named(&name).map(Self).ok_or_else(|| format!("`{name}` is no engine: use one of `{}`", known()))
+    }
 }
 
 /// As much of a diagnostic as finds it again.
@@ -30,18 +37,15 @@ struct Diagnostic {
 }
 
 pub(crate) fn create(mut options: Options) -> Result {
-    let target = options.optional("target")?.map(|target| match target {
-        Target::Camunda7 => Engine::Camunda7,
-        Target::Camunda8 => Engine::Camunda8,
-    });
+    let target = options.optional("target")?.map(|Target(engine)| engine);
     let new = NewFile {
         name: options.optional("name")?,
         id: options.optional("id")?,
         is_executable: options.optional("executable")?.unwrap_or(target.is_some()),
-        target,
         naming: batch::edit_options(&options.into_project()?.settings).naming,
+        ..NewFile::default()
     };
-    let model = Model::parse(new.text()?);
+    let model = Model::parse(new.text_for(target)?);
     let process = model.all(Kind::Process).find_map(|process| process.id());
     Ok(Reply { result: json!({ "text": model.text(), "process": process }), bytes: Some(model.text().into()) })
 }

@@ -30,7 +30,7 @@ pub(crate) fn check(source: &Source, options: Options) -> Result {
     let diagnostics: Vec<_> = findings.iter().map(|finding| Diagnostic::new(finding, analysis.lines())).collect();
     Ok(Reply::from(json!({
         "diagnostics": diagnostics,
-        "profile": analysis.profile().name(),
+        "profile": analysis.semantics().profile().name(),
         "errors": count(Severity::Error),
         "warnings": count(Severity::Warning),
         "notes": notes,

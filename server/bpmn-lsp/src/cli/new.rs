@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bpmn_edit::{EditError, ErrorCode, NewFile};
-use bpmn_model::{Engine, Kind, Model};
-use clap::ValueEnum;
+use bpmn_model::{Kind, Model};
+use bpmn_semantics::Engine;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::options::SettingsOptions;
@@ -32,8 +33,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     executable: Option<bool>,
     /// The engine to write it for
-    #[arg(long, value_enum)]
-    target: Option<Target>,
+    #[arg(long, value_parser = engine_names())]
+    target: Option<&'static Engine>,
     /// How to report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -41,12 +42,9 @@ pub(super) struct Arguments {
     settings: SettingsOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Target {
-    #[value(alias = "c7")]
-    Camunda7,
-    #[value(alias = "c8")]
-    Camunda8,
+fn engine_names() -> impl TypedValueParser<Value = &'static Engine> {
+    let names = Engine::ALL.iter().map(|engine| PossibleValue::new(engine.long_name).alias(engine.name));
+    PossibleValuesParser::new(names).try_map(|name| Engine::named(&name).ok_or("no such engine"))
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -56,13 +54,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         name: arguments.name.clone(),
         id: arguments.id.clone(),
         is_executable: arguments.executable.unwrap_or(arguments.target.is_some()),
-        target: arguments.target.map(|target| match target {
-            Target::Camunda7 => Engine::Camunda7,
-            Target::Camunda8 => Engine::Camunda8,
-        }),
         naming: bpmn_ide::batch::edit_options(&*arguments.settings.settings_for(path)?).naming,
+        ..NewFile::default()
     };
-    let text = match new.text() {
+    let text = match new.text_for(arguments.target) {
         Ok(text) => text,
         Err(error) => return reporter.refuse(&error),
     };

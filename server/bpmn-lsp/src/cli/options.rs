@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
-use bpmn_lint::{ProfileChoice, Settings};
-use clap::ValueEnum;
+use bpmn_lint::Settings;
+use bpmn_semantics::Choice;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use dashmap::DashSet;
 
 use super::report::say;
@@ -15,8 +16,8 @@ use crate::settings::{Loader, Search};
 #[command(next_help_heading = "Settings")]
 pub(super) struct SettingsOptions {
     /// The engine whose rules apply [default: as the settings say, else auto]
-    #[arg(long, value_enum)]
-    profile: Option<Profile>,
+    #[arg(long, value_parser = profile_names())]
+    profile: Option<Choice>,
     /// Read this bpmn-lsp.toml or .bpmnlintrc instead of the nearest ones
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -28,18 +29,12 @@ pub(super) struct SettingsOptions {
     allow_validators: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Profile {
-    /// Tell it from each file
-    Auto,
-    /// No engine
-    None,
-    /// Camunda 7, CIB seven or Operaton
-    #[value(alias = "camunda7")]
-    C7,
-    /// Camunda 8
-    #[value(alias = "camunda8")]
-    C8,
+fn profile_names() -> impl TypedValueParser<Value = Choice> {
+    let value = |choice: Choice| {
+        let long_name = if let Choice::Engine(engine) = choice { Some(engine.long_name) } else { None };
+        PossibleValue::new(choice.name()).aliases(long_name).help(choice.description())
+    };
+    PossibleValuesParser::new(Choice::all().map(value)).try_map(|name| name.parse::<Choice>())
 }
 
 impl SettingsOptions {
@@ -58,13 +53,7 @@ impl SettingsOptions {
                 say("note", &problem.to_string());
             }
         }
-        settings.profile = match self.profile {
-            None => settings.profile,
-            Some(Profile::Auto) => ProfileChoice::Auto,
-            Some(Profile::None) => ProfileChoice::None,
-            Some(Profile::C7) => ProfileChoice::C7,
-            Some(Profile::C8) => ProfileChoice::C8,
-        };
+        self.profile.inspect(|&choice| settings.choose(choice));
         Ok(Arc::new(settings))
     }
 }

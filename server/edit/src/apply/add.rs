@@ -3,9 +3,8 @@
 mod artifacts;
 mod frames;
 
-use bpmn_model::{Element, Engine, FlowNode, Kind};
+use bpmn_model::{Element, FlowNode, Kind};
 
-pub(super) use self::artifacts::new_category;
 use super::batch::{Batch, Round, id_of, refusal, refuse_fields};
 use super::place::{Spot, Wired, Wiring, refuse_flow_fields};
 use super::{Result, connect, flows, lanes, set, trigger};
@@ -79,8 +78,10 @@ fn create<'m>(round: &mut Round<'_, 'm>, kind: KindName, fields: &NodeFields, sp
             node = node.child(NewElement::new(Kind::StartEvent).attribute("id", start_id).child(definition));
         }
         Some(trigger) => node = node.child(trigger::new_definition(round, trigger, &id, fields.name.as_deref())),
-        None if kind.kind == Kind::UserTask && round.model.platform().engine == Some(Engine::Camunda8) => {
-            node = node.child(NewElement::new(Kind::ExtensionElements).child(NewElement::new(Kind::ZeebeUserTask)));
+        None if kind.kind == Kind::UserTask
+            && let Some(mark) = round.engine().user_task_mark =>
+        {
+            node = node.child(NewElement::new(Kind::ExtensionElements).child(NewElement::new(mark)));
         }
         None => {}
     }

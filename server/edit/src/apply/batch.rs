@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bpmn_model::{Element, FlowNode, Kind, Model, Typed, closest};
+use bpmn_semantics::Engine;
 use bpmn_syntax::is_nc_name;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Options, Result, flows};
+use super::{Options, Result};
 use crate::ids::{IdStyle, Stem};
 use crate::redraw::Hints;
 use crate::xml::Writer;
@@ -53,6 +54,7 @@ pub(super) struct Round<'r, 'm> {
     /// The model before the batch.
     pub(super) start: &'r Model,
     style: &'r OnceCell<IdStyle>,
+    engine: Option<&'static Engine>,
 }
 
 impl<'o> Batch<'o> {
@@ -73,7 +75,8 @@ impl<'o> Batch<'o> {
     pub(super) fn round<T>(&mut self, change: impl FnOnce(&mut Round<'_, '_>) -> Result<T>) -> Result<T> {
         let Self { draft, options, memory, start, style } = self;
         memory.pending.clear();
-        draft.write(|xml| change(&mut Round { model: xml.model(), xml, options, memory, start, style }))
+        let engine = draft.given_engine();
+        draft.write(|xml| change(&mut Round { model: xml.model(), xml, options, memory, start, style, engine }))
     }
 
     /// The id that an id or alias stands for now.
@@ -82,12 +85,12 @@ impl<'o> Batch<'o> {
     }
 
     /// The warnings, without those whose cause a later op has removed.
-    pub(super) fn standing_warnings(&self) -> Vec<Warning> {
+    pub(super) fn standing_warnings(&self, still_holds: fn(WarningCode, Element<'_>) -> bool) -> Vec<Warning> {
         let standing = |warning: &Warning| {
             let Some(id) = &warning.element else { return Some(warning.clone()) };
             let element = self.memory.find(self.draft.model(), id).ok()?;
             let renamed = Warning { element: element.id().map(str::to_owned), ..warning.clone() };
-            flows::still_holds(warning.code, element).then_some(renamed)
+            still_holds(warning.code, element).then_some(renamed)
         };
         self.memory.warnings.iter().filter_map(standing).unique_by(|kept| kept.message.clone()).collect()
     }
@@ -103,6 +106,12 @@ impl Memory {
         // An op cannot know which flows an earlier one has renamed.
         let renamed = || model.by_id(self.successors.get(id)?);
         model.by_id(id).or_else(renamed).ok_or_else(|| EditError::not_found(model, id))
+    }
+
+    /// Keeps `id` for the current round, unless it has given it away already.
+    pub(super) fn reserve(&mut self, id: &str) -> bool {
+        self.touch(id);
+        self.pending.insert(id.to_owned())
     }
 
     fn touch(&self, id: &str) {
@@ -140,7 +149,7 @@ impl<'r, 'm> Round<'r, 'm> {
         self.memory.touch(id_of(element));
         match element.depicted() {
             Some(shown) => {
-                Err(wrong_kind(element, "a part of the process").with_hint(format!("Name `{}`", id_of(shown))))
+                Err(refuse_as_not(element, "a part of the process").with_hint(format!("Name `{}`", id_of(shown))))
             }
             None => Ok(element),
         }
@@ -153,11 +162,16 @@ impl<'r, 'm> Round<'r, 'm> {
         } else {
             format!("a {}", T::KIND.words())
         };
-        element.cast().ok_or_else(|| wrong_kind(element, &wanted))
+        element.cast().ok_or_else(|| refuse_as_not(element, &wanted))
     }
 
     pub(super) fn node(&self, name: &str) -> Result<FlowNode<'m>> {
         self.find_as(name)
+    }
+
+    /// The engine whose spellings ops use.
+    pub(super) fn engine(&self) -> &'static Engine {
+        Engine::or_nearest(self.engine.or_else(|| Engine::of(self.model)))
     }
 
     pub(super) fn style(&self) -> &'r IdStyle {
@@ -187,8 +201,7 @@ impl<'r, 'm> Round<'r, 'm> {
 
     pub(super) fn fresh_id(&mut self, stem: &Stem) -> String {
         let id = stem.first_free(|id| self.is_taken(id) || self.memory.explicit.contains(id));
-        self.memory.pending.insert(id.clone());
-        self.memory.touch(&id);
+        self.memory.reserve(&id);
         self.memory.generated.insert(id.clone());
         id
     }
@@ -203,8 +216,7 @@ impl<'r, 'm> Round<'r, 'm> {
             let error = EditError::new(ErrorCode::DuplicateId, format!("{owner} has the id `{id}` already"));
             return Err(EditError { element: Some(id.to_owned()), ..error }.with_hint("Choose another id"));
         }
-        self.memory.pending.insert(id.to_owned());
-        self.memory.touch(id);
+        self.memory.reserve(id);
         Ok(())
     }
 
@@ -266,13 +278,9 @@ pub(super) fn refusal<'m>(
     EditError::new(code, format!("{} {why}", element.title())).about(element).with_hint(hint)
 }
 
-pub(super) fn wrong_kind<'m>(element: impl Into<Element<'m>>, wanted: &str) -> EditError {
-    refusal(
-        ErrorCode::WrongKind,
-        element,
-        &format!("is not {wanted}"),
-        format!("Name {wanted}: `bpmn-lsp show` lists them"),
-    )
+pub(super) fn refuse_as_not<'m>(element: impl Into<Element<'m>>, wanted: &str) -> EditError {
+    EditError::wrong_kind(element, &format!("is not {wanted}"))
+        .with_hint(format!("Name {wanted}: `bpmn-lsp show` lists them"))
 }
 
 /// Refuses the first of `fields` that is given, since it does not go with `what`.

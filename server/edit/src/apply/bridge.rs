@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow, query};
+use bpmn_semantics::legality::may_follow;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -83,7 +84,7 @@ pub(super) fn close<'m>(
                 hint,
             ));
         }
-        if !flows::may_follow(source, successor) {
+        if !may_follow(source, successor, None) {
             let why = format!("would follow {}, but is no catch event or receive task", source.described());
             return Err(refusal(
                 ErrorCode::InvalidBridge,

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use self::fragment::Fragment;
 use self::path::Step;
 use super::batch::{Batch, Round, refusal, refuse_fields};
-use super::{Result, set};
+use super::{Result, nested};
 use crate::diff::content::is_repeatable;
 use crate::op::{Ext, ExtAction};
 use crate::xml::Place;
@@ -43,7 +43,7 @@ pub(super) fn run(batch: &mut Batch<'_>, op: &Ext) -> Result {
 
 fn host<'m>(round: &Round<'_, 'm>, op: &Ext) -> Result<Element<'m>> {
     let element = round.find(&op.id)?;
-    let host = op.slot.as_ref().map_or(Ok(element), |slot| set::nested(element, slot.trim_end_matches('.')))?;
+    let host = op.slot.as_ref().map_or(Ok(element), |slot| nested::nested(element, slot.trim_end_matches('.')))?;
     match host.kind().slot_for(Kind::ExtensionElements) {
         Some(_) => Ok(host),
         None => Err(refusal(
@@ -85,7 +85,7 @@ fn check_host(element: Element<'_>, host: Element<'_>, fragment: &Fragment) -> R
     if hosts.is_empty() || hosts.iter().any(|&kind| host.is(kind)) {
         return Ok(());
     }
-    let hint = match set::slot_for_host(element, hosts) {
+    let hint = match nested::slot_for_host(element, hosts) {
         Ok(slot) => format!("Add \"slot\":\"{slot}\""),
         Err(Some(id)) => format!("Add it to `{id}`"),
         Err(None) => {

@@ -1,9 +1,10 @@
 //! Sequence flows: which nodes they may join, and how they are made and changed.
 
 use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow};
+use bpmn_semantics::legality::may_follow;
 
 use super::batch::{Round, id_of, refusal, refuse_fields};
-use super::{Result, connect, rename};
+use super::{Result, associations, rename};
 use crate::op::FlowFields;
 use crate::xml::{Name, NewElement, Place};
 use crate::{EditError, ErrorCode, WarningCode};
@@ -24,7 +25,7 @@ pub(super) fn create<'m>(
             ],
             "a compensation handler",
         )?;
-        return connect::compensation(round, source, target, fields.flow_id.as_deref());
+        return associations::compensation(round, source, target, fields.flow_id.as_deref());
     }
     check_ends(source, target)?;
     check_fields(fields)?;
@@ -185,11 +186,6 @@ pub(super) fn check_ends(source: FlowNode<'_>, target: FlowNode<'_>) -> Result {
     Err(EditError::new(ErrorCode::CrossScope, message).about(target).with_hint(hint))
 }
 
-pub(super) fn may_follow(source: FlowNode<'_>, target: FlowNode<'_>) -> bool {
-    let is_wait = target.is(Kind::IntermediateCatchEvent) && target.trigger() != Some(Kind::LinkEventDefinition);
-    !source.is(Kind::EventBasedGateway) || is_wait || target.is(Kind::ReceiveTask)
-}
-
 /// Warns of what a flow between the two may cause. [`still_holds`] has the last word, at the end of the batch.
 pub(super) fn warn_of_wiring<'m>(
     round: &mut Round<'_, 'm>,
@@ -215,7 +211,7 @@ pub(super) fn warn_of_wiring<'m>(
             format!("Several flows lead from {} to {}", source.described(), target.described()),
         );
     }
-    if !may_follow(source, target) {
+    if !may_follow(source, target, None) {
         let message =
             format!("{} follows an event-based gateway, but is no catch event or receive task", target.title());
         round.warn_of(WarningCode::EventGatewayTarget, id, message);
@@ -231,7 +227,7 @@ pub(super) fn still_holds(code: WarningCode, element: Element<'_>) -> bool {
         WarningCode::DuplicateFlow => {
             ends.is_some_and(|(source, target)| source.successors().filter(|&next| next == target).count() > 1)
         }
-        WarningCode::EventGatewayTarget => ends.is_some_and(|(source, target)| !may_follow(source, target)),
+        WarningCode::EventGatewayTarget => ends.is_some_and(|(source, target)| !may_follow(source, target, None)),
         _ => true,
     }
 }

@@ -3,7 +3,7 @@
 use bpmn_model::{Element, FlowNode, Kind, Lane, Participant, SequenceFlow};
 use itertools::Itertools;
 
-use super::batch::{Round, id_of, listed, refusal, refuse_fields, wrong_kind};
+use super::batch::{Round, id_of, listed, refusal, refuse_as_not, refuse_fields};
 use super::{Result, flows, lanes};
 use crate::op::{FlowFields, Placement};
 use crate::{EditError, ErrorCode, WarningCode};
@@ -170,7 +170,7 @@ pub(super) fn scope_of(container: Element<'_>) -> Result<Element<'_>> {
     let scope = if container.is(Kind::Lane) { container.scope() } else { Some(container) };
     scope
         .filter(|scope| scope.is(Kind::Process) || scope.is(Kind::SubProcess))
-        .ok_or_else(|| wrong_kind(container, "a process, sub-process, pool or lane"))
+        .ok_or_else(|| refuse_as_not(container, "a process, sub-process, pool or lane"))
 }
 
 pub(super) fn only_process<'m>(round: &Round<'_, 'm>) -> Result<Element<'m>> {

@@ -157,7 +157,7 @@ fn check_movable<'m>(element: Element<'m>, moved: &[Element<'m>], spot: Spot<'m>
     match element.cast::<FlowNode<'m>>() {
         None if is_loose && spot.wiring != Wiring::Loose => misplaced("is no part of the flow", "Move it with `in`"),
         None if is_loose => Ok(()),
-        None => Err(super::batch::wrong_kind(element, "a node, data or an annotation")),
+        None => Err(super::batch::refuse_as_not(element, "a node, data or an annotation")),
         Some(_) if is_anchor || element == spot.scope || element.contains(spot.scope) => {
             misplaced("cannot be placed by itself", "Name a place outside of what is moved")
         }

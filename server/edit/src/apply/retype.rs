@@ -1,6 +1,7 @@
 //! The op `retype`. The element stays, and loses only what the schema does not allow its new kind.
 
-use bpmn_model::{Element, Engine, FlowNode, Kind, Namespace};
+use bpmn_model::{Element, FlowNode, Kind, Namespace};
+use bpmn_semantics::legality::{can_leave_running, interruption_flag, may_follow};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -79,10 +80,8 @@ fn change_trigger<'m>(round: &mut Round<'_, 'm>, event: FlowNode<'m>, kind: Kind
         let definition = trigger::new_definition(round, trigger, id_of(event), event.name());
         round.xml.insert(*event, definition, Place::Last);
     }
-    if !event.is_interrupting() && !trigger::can_leave_running(trigger) {
-        round
-            .xml
-            .remove_attribute(*event, if event.is(Kind::BoundaryEvent) { "cancelActivity" } else { "isInterrupting" });
+    if !event.is_interrupting() && !can_leave_running(trigger) {
+        round.xml.remove_attribute(*event, interruption_flag(*event));
         dropped(round, *event, "nonInterrupting");
     }
     Ok(())
@@ -124,8 +123,11 @@ fn change_kind<'m>(round: &mut Round<'_, 'm>, node: FlowNode<'m>, new: KindName)
 
     // In Camunda 8 this mark is a part of how a user task is spelled.
     let mark = node.extension(Kind::ZeebeUserTask);
-    if kind == Kind::UserTask && mark.is_none() && round.model.platform().engine == Some(Engine::Camunda8) {
-        round.xml.add_extension(*node, NewElement::new(Kind::ZeebeUserTask));
+    if kind == Kind::UserTask
+        && mark.is_none()
+        && let Some(needed) = round.engine().user_task_mark
+    {
+        round.xml.add_extension(*node, NewElement::new(needed));
     }
     let mark = mark
         .filter(|_| old == Kind::UserTask)
@@ -153,7 +155,7 @@ fn check_flows<'m>(round: &mut Round<'_, 'm>, node: FlowNode<'m>, old: KindName)
     }
     for flow in node.incoming().chain(node.outgoing()) {
         if let Some((source, target)) =
-            flow.source().zip(flow.target()).filter(|&(source, target)| !flows::may_follow(source, target))
+            flow.source().zip(flow.target()).filter(|&(source, target)| !may_follow(source, target, None))
         {
             flows::warn_of_wiring(round, source, target, flow.id(), Some(flow));
         }

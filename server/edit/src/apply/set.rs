@@ -1,15 +1,14 @@
 //! The op `set`. Its keys are written in stages, so that one can make the element that the next goes into.
 
 mod attribute;
-mod nested;
 
-use bpmn_model::{Element, Engine, FlowNode, Kind, Namespace, SequenceFlow};
+use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
+use bpmn_semantics::Spelling;
 use serde_json::{Map, Value};
 
-pub(super) use self::attribute::namespace_of;
-pub(super) use self::nested::{nested, slot_for_host};
-use super::batch::{Batch, Round, id_of, refusal, refuse_fields, wrong_kind};
-use super::{Result, add, connect, flows, lanes, relocate, rename, retype, trigger};
+use super::batch::{Batch, Round, id_of, refusal, refuse_as_not, refuse_fields};
+use super::nested::{self, nested};
+use super::{Result, category, connect, ext, flows, lanes, relocate, rename, retype, trigger};
 use crate::op::{KindName, Set, TriggerFields, Values, trigger_named};
 use crate::xml::{Name, NewElement, Place};
 use crate::{EditError, ErrorCode};
@@ -154,7 +153,6 @@ fn detail<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, key: &str, value:
         };
     }
     let (kind, node) = (element.kind(), element.cast::<FlowNode<'m>>());
-    let is_camunda_8 = || round.model.platform().engine == Some(Engine::Camunda8);
     match (key, kind) {
         ("doc", _) if kind.slot_for(Kind::Documentation).is_some() => {
             set_child(round, element, Kind::Documentation, value)
@@ -176,14 +174,9 @@ fn detail<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, key: &str, value:
         ("expanded", _) if kind.is(Kind::SubProcess) => {
             round.memory.hints.expanded.push((id_of(element).to_owned(), switch(key, value)?))
         }
-        ("calledDecision", Kind::BusinessRuleTask) if is_camunda_8() => {
-            set_extension(round, element, Kind::ZeebeCalledDecision, "decisionId", value)
-        }
-        ("calledDecision", Kind::BusinessRuleTask) => {
-            round.put(element, Name::new(Namespace::Camunda, "decisionRef"), value)
-        }
-        ("calledElement", Kind::CallActivity) if is_camunda_8() => {
-            set_extension(round, element, Kind::ZeebeCalledElement, "processId", value)
+        ("calledDecision", Kind::BusinessRuleTask) => spell(round, element, round.engine().called_decision, value),
+        ("calledElement", Kind::CallActivity) if round.engine().reads_only_extensions => {
+            spell(round, element, round.engine().called_process, value)
         }
         ("attachedToRef", Kind::BoundaryEvent) => relocate::attach(round, element, value)?,
         ("default", _) if kind == Kind::SequenceFlow || kind.attribute(key).is_some() => {
@@ -225,7 +218,7 @@ fn set_default<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, value: &str)
         None => {
             let flow: SequenceFlow<'m> = round.find_as(value)?;
             if flow.source().map(Element::from) != Some(element) {
-                return Err(wrong_kind(flow, &format!("a flow out of {}", element.described())));
+                return Err(refuse_as_not(flow, &format!("a flow out of {}", element.described())));
             }
             return flows::set_default(round, flow, id_of(flow));
         }
@@ -244,9 +237,16 @@ fn set_child<'m>(round: &mut Round<'_, 'm>, parent: Element<'m>, kind: Kind, tex
     }
 }
 
+fn spell<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, spelling: Spelling, value: &str) {
+    match spelling {
+        Spelling::Attribute(namespace, name) => round.put(element, Name::new(namespace, name), value),
+        Spelling::Extension(kind, name) => set_extension(round, element, kind, name, value),
+    }
+}
+
 fn set_extension<'m>(round: &mut Round<'_, 'm>, host: Element<'m>, kind: Kind, attribute: &str, value: &str) {
     match (host.extension(kind), value) {
-        (Some(extension), "") => super::ext::remove_with_containers(round, &[extension]),
+        (Some(extension), "") => ext::remove_with_containers(round, &[extension]),
         (Some(extension), _) => round.xml.set_attribute(extension, attribute, value),
         (None, "") => {}
         (None, _) => round.xml.add_extension(host, NewElement::new(kind).attribute(attribute, value)),
@@ -258,7 +258,7 @@ fn name_group<'m>(round: &mut Round<'_, 'm>, group: Element<'m>, name: &str) {
         Some(value) => round.put(value, "value", name),
         None if name.is_empty() => {}
         None => {
-            let value = add::new_category(round, id_of(group), Some(name));
+            let value = category::new_category(round, id_of(group), Some(name));
             round.xml.set_attribute(group, "categoryValueRef", value);
         }
     }

@@ -1,6 +1,7 @@
 //! Event definitions and their details, and the messages, errors, signals and escalations that they name.
 
 use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_semantics::legality::{can_leave_running, interruption_flag, missing_surroundings};
 
 use super::Result;
 use super::batch::{Round, id_of, refusal, refuse_fields};
@@ -34,30 +35,14 @@ pub(super) fn settle(kind: KindName, fields: &TriggerFields, old: Option<Kind>) 
 
 /// Refuses an event of this kind where it cannot be. `around` is its scope, or the host of a boundary event.
 pub(super) fn check_position(kind: KindName, around: Element<'_>) -> Result {
-    use Kind::*;
-    let needs_parent = matches!(
-        kind.trigger.flatten(),
-        Some(ErrorEventDefinition | EscalationEventDefinition | CompensateEventDefinition)
-    );
-    let (code, wanted) = match (kind.kind, kind.trigger.flatten()) {
-        (StartEvent, _) if needs_parent && !around.is_event_sub_process() => {
-            (ErrorCode::InvalidPlacement, "an event sub-process")
-        }
-        (BoundaryEvent, Some(CancelEventDefinition)) if !around.is(Transaction) => {
-            (ErrorCode::InvalidHost, "a transaction")
-        }
-        _ => return Ok(()),
-    };
+    let Some(wanted) = missing_surroundings(kind.kind, kind.trigger.flatten(), around) else { return Ok(()) };
+    let code = if kind.kind == Kind::BoundaryEvent { ErrorCode::InvalidHost } else { ErrorCode::InvalidPlacement };
     Err(refusal(
         code,
         around,
         &format!("is not {wanted}, so it takes no `{kind}`"),
         format!("Choose another trigger, or {wanted}"),
     ))
-}
-
-pub(super) fn can_leave_running(trigger: Option<Kind>) -> bool {
-    !matches!(trigger, Some(Kind::ErrorEventDefinition | Kind::CancelEventDefinition | Kind::CompensateEventDefinition))
 }
 
 /// A definition with no more than the schema demands. `name` stands in for the name of a link.
@@ -139,7 +124,7 @@ fn write_interruption<'m>(round: &mut Round<'_, 'm>, event: Element<'m>, goes_on
     let is_possible = (starts_event_sub_process || event.is(Kind::BoundaryEvent))
         && can_leave_running(KindName::of(event).trigger.flatten());
     refuse_fields(&[("nonInterrupting", goes_on && !is_possible)], format_args!("`{}` here", KindName::of(event)))?;
-    let flag = if event.is(Kind::BoundaryEvent) { "cancelActivity" } else { "isInterrupting" };
+    let flag = interruption_flag(event);
     if goes_on != (event.flag(flag) == Some(false)) {
         round.put(event, flag, if goes_on { "false" } else { "" });
     }

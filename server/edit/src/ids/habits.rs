@@ -2,11 +2,12 @@
 
 use std::hash::Hash;
 
+use bpmn_model::wording::capitalised;
 use bpmn_model::{Element, Kind, Model};
 use rustc_hash::FxHashMap;
 
 use super::flow_form::FlowForm;
-use super::words::{Case, capitalised, plain, words_of_name};
+use super::words::{Case, plain, words_of_name};
 
 /// Habits show early, and the rest of a large file need not be read for them.
 const SAMPLE: usize = 40;
@@ -81,7 +82,7 @@ impl Habits {
             };
             match self.case {
                 Case::Snake | Case::Kebab => self.case.join(&words_of_name(word)) + self.case.separator(),
-                _ => capitalised(word) + "_",
+                _ => capitalised(word.to_string()) + "_",
             }
         })
     }

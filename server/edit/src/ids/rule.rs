@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use bpmn_model::wording::capitalised;
 use bpmn_model::{Kind, Namespace};
 use bpmn_syntax::is_nc_name;
 use serde_json::Value;
 
-use super::words::{Case, capitalised};
+use super::words::Case;
 use crate::op::{KindName, trigger_name};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -71,7 +72,8 @@ impl NamingRule {
             return Vec::new();
         };
         let trigger = kind.trigger.flatten().filter(|_| kind.kind.is(Kind::Event));
-        let qualified = trigger.map(|trigger| format!("{}{}", trigger_name(Some(trigger)), capitalised(prefix)));
+        let qualified =
+            trigger.map(|trigger| format!("{}{}", trigger_name(Some(trigger)), capitalised(prefix.clone())));
         match (self.qualifier, qualified) {
             (Qualifier::Required, Some(qualified)) => vec![qualified],
             (Qualifier::Optional, Some(qualified)) => vec![prefix.clone(), qualified],

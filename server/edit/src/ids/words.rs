@@ -1,5 +1,7 @@
 //! Names and ids as lists of ASCII words, and the cases that join them.
 
+use bpmn_model::wording::capitalised;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Case {
     Pascal,
@@ -38,15 +40,10 @@ impl Case {
         let spell = |(index, word): (usize, &String)| match self {
             Self::Snake | Self::Kebab => word.to_ascii_lowercase(),
             Self::Camel if index == 0 => word.to_ascii_lowercase(),
-            _ => capitalised(word),
+            _ => capitalised(word.clone()),
         };
         words.iter().enumerate().map(spell).collect::<Vec<_>>().join(self.separator())
     }
-}
-
-pub(super) fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
 pub(super) fn words_of_name(name: &str) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use bpmn_model::{Element, FlowNode, Kind, closest};
+use bpmn_semantics::legality::takes_trigger;
 use itertools::Itertools;
 
 use crate::EditError;
@@ -50,19 +51,18 @@ const KINDS: &[(Kind, &[&str])] = &[
     (Kind::Group, &["group"]),
 ];
 
-/// Each trigger, with the first letters of the events that take it: start, end, catch, throw and boundary.
-const TRIGGERS: &[(&str, Option<Kind>, &str)] = &[
-    ("none", None, "se t "),
-    ("message", Some(Kind::MessageEventDefinition), "sectb"),
-    ("timer", Some(Kind::TimerEventDefinition), "s c b"),
-    ("signal", Some(Kind::SignalEventDefinition), "sectb"),
-    ("conditional", Some(Kind::ConditionalEventDefinition), "s c b"),
-    ("error", Some(Kind::ErrorEventDefinition), "se  b"),
-    ("escalation", Some(Kind::EscalationEventDefinition), "se tb"),
-    ("compensate", Some(Kind::CompensateEventDefinition), "se tb"),
-    ("terminate", Some(Kind::TerminateEventDefinition), " e   "),
-    ("cancel", Some(Kind::CancelEventDefinition), " e  b"),
-    ("link", Some(Kind::LinkEventDefinition), "  ct "),
+const TRIGGERS: &[(&str, Option<Kind>)] = &[
+    ("none", None),
+    ("message", Some(Kind::MessageEventDefinition)),
+    ("timer", Some(Kind::TimerEventDefinition)),
+    ("signal", Some(Kind::SignalEventDefinition)),
+    ("conditional", Some(Kind::ConditionalEventDefinition)),
+    ("error", Some(Kind::ErrorEventDefinition)),
+    ("escalation", Some(Kind::EscalationEventDefinition)),
+    ("compensate", Some(Kind::CompensateEventDefinition)),
+    ("terminate", Some(Kind::TerminateEventDefinition)),
+    ("cancel", Some(Kind::CancelEventDefinition)),
+    ("link", Some(Kind::LinkEventDefinition)),
 ];
 
 /// Names that BPMN or other tools suggest for an op, kind or field, and what does that here.
@@ -94,16 +94,8 @@ impl KindName {
 
     /// The triggers that this kind takes; for an event sub-process, those of its start event.
     pub(crate) fn triggers(self) -> impl Iterator<Item = Option<Kind>> + Clone {
-        let letter = match self.kind {
-            _ if self.is_event_sub_process => 's',
-            Kind::StartEvent => 's',
-            Kind::EndEvent => 'e',
-            Kind::IntermediateCatchEvent => 'c',
-            Kind::IntermediateThrowEvent => 't',
-            Kind::BoundaryEvent => 'b',
-            _ => '-',
-        };
-        let taken = TRIGGERS.iter().filter(move |(.., events)| events.contains(letter)).map(|&(_, kind, _)| kind);
+        let event = if self.is_event_sub_process { Kind::StartEvent } else { self.kind };
+        let taken = TRIGGERS.iter().map(|&(_, trigger)| trigger).filter(move |&trigger| takes_trigger(event, trigger));
         taken.filter(move |trigger| trigger.is_some() || !self.is_event_sub_process)
     }
 
@@ -125,13 +117,13 @@ impl KindName {
 }
 
 pub(crate) fn trigger_name(trigger: Option<Kind>) -> &'static str {
-    TRIGGERS.iter().find(|(_, kind, _)| *kind == trigger).map_or("none", |(name, ..)| name)
+    TRIGGERS.iter().find(|(_, kind)| *kind == trigger).map_or("none", |(name, ..)| name)
 }
 
 pub(crate) fn trigger_named(name: &str) -> Result<Option<Kind>, EditError> {
     let name = if name.eq_ignore_ascii_case("compensation") { "compensate" } else { name };
     let found = TRIGGERS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name));
-    found.map(|&(_, kind, _)| kind).ok_or_else(|| unknown("trigger", name, TRIGGERS.iter().map(|(name, ..)| *name)))
+    found.map(|&(_, kind)| kind).ok_or_else(|| unknown("trigger", name, TRIGGERS.iter().map(|(name, ..)| *name)))
 }
 
 /// The refusal of a name that is none of `known`.

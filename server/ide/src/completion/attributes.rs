@@ -1,18 +1,19 @@
 //! The attributes that an element may have and does not have yet.
 
 use bpmn_model::schema::AttributeSpec;
-use bpmn_model::{Engine, Namespace, TextRange};
+use bpmn_model::{Namespace, TextRange};
+use bpmn_semantics::{Engine, Profile};
 
 use super::{Completion, CompletionKind, Speller, is_in_use};
 use crate::cursor::Cursor;
 
-pub(super) fn complete(cursor: Cursor<'_>, word: TextRange, engine: Option<Engine>) -> Vec<Completion> {
+pub(super) fn complete(cursor: Cursor<'_>, word: TextRange, profile: Profile) -> Vec<Completion> {
     let (element, model) = (cursor.element, cursor.element.model());
     if element.xml().end_tag_range().is_some_and(|tag| tag.contains(cursor.offset)) {
         return Vec::new();
     }
-    let vendors = [Namespace::Camunda, Namespace::Zeebe, Namespace::Modeler];
-    let vendors = vendors.into_iter().filter(|&vendor| is_in_use(vendor, model, engine));
+    let vendors = Engine::ALL.iter().map(|engine| engine.namespace).chain([Namespace::Modeler]);
+    let vendors = vendors.filter(|&vendor| is_in_use(vendor, model, profile));
     let own = element.kind().attributes().iter().map(|&spec| (Namespace::None, spec));
     let added = vendors.flat_map(|vendor| element.kind().vendor_attributes(vendor).map(move |spec| (vendor, spec)));
     let is_missing = |&(namespace, spec): &(Namespace, &AttributeSpec)| {

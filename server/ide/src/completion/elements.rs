@@ -1,6 +1,8 @@
 //! The elements that may stand between two siblings.
 
-use bpmn_model::{Element, Engine, Kind, Model, TextRange, TextSize};
+use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
+use bpmn_semantics::Profile;
+use bpmn_semantics::legality::can_have_trigger;
 
 use super::{Completion, CompletionKind, Speller, is_in_use, snippets};
 
@@ -10,16 +12,16 @@ pub(super) struct Gap<'m> {
     /// What a completion replaces: the word, without the `<` before it.
     pub(super) word: TextRange,
     pub(super) has_bracket: bool,
-    pub(super) engine: Option<Engine>,
+    pub(super) profile: Profile,
     before: Vec<Kind>,
     after: Vec<Kind>,
 }
 
-pub(super) fn after_bracket(model: &Model, word: TextRange, engine: Option<Engine>) -> Vec<Completion> {
+pub(super) fn after_bracket(model: &Model, word: TextRange, profile: Profile) -> Vec<Completion> {
     let Some(found) = model.element_at(word.start() - TextSize::of('<')) else { return Vec::new() };
     let typed = Some(found).filter(|found| found.tag_range() == word);
     let Some(parent) = typed.map_or(Some(found), Element::parent) else { return Vec::new() };
-    let gap = Gap::new(parent, word, true, engine);
+    let gap = Gap::new(parent, word, true, profile);
     let rest = &model.text()[word.end().into()..];
     let is_whole_tag = typed.is_some_and(|typed| typed.xml().start_tag_range().end() > word.end());
     if is_whole_tag || rest.starts_with('>') {
@@ -28,17 +30,17 @@ pub(super) fn after_bracket(model: &Model, word: TextRange, engine: Option<Engin
     gap.complete()
 }
 
-pub(super) fn in_content(parent: Element<'_>, word: TextRange, engine: Option<Engine>) -> Vec<Completion> {
-    Gap::new(parent, word, false, engine).complete()
+pub(super) fn in_content(parent: Element<'_>, word: TextRange, profile: Profile) -> Vec<Completion> {
+    Gap::new(parent, word, false, profile).complete()
 }
 
 impl<'m> Gap<'m> {
-    fn new(parent: Element<'m>, word: TextRange, has_bracket: bool, engine: Option<Engine>) -> Self {
+    fn new(parent: Element<'m>, word: TextRange, has_bracket: bool, profile: Profile) -> Self {
         let siblings = || parent.children().filter(|sibling| sibling.tag_range() != word);
         let is_before = |sibling: &Element<'_>| sibling.range().start() < word.start();
         let before = siblings().filter(is_before).map(Element::kind).collect();
         let after = siblings().filter(|sibling| !is_before(sibling)).map(Element::kind).collect();
-        Self { parent, word, has_bracket, engine, before, after }
+        Self { parent, word, has_bracket, profile, before, after }
     }
 
     fn complete(&self) -> Vec<Completion> {
@@ -65,7 +67,7 @@ impl<'m> Gap<'m> {
         let model = self.parent.model();
         let span = self.open_slots();
         let mut kinds: Vec<_> = Kind::all()
-            .filter(|kind| !kind.is_abstract() && is_in_use(kind.namespace(), model, self.engine))
+            .filter(|kind| !kind.is_abstract() && is_in_use(kind.namespace(), model, self.profile))
             .filter(|&kind| {
                 if self.parent.is(Kind::ExtensionElements) { self.extends(kind) } else { self.has_room(kind, &span) }
             })
@@ -112,36 +114,19 @@ impl<'m> Gap<'m> {
         let in_choreography = self.parent.is(Choreography) || self.parent.is(SubChoreography);
         match kind {
             ImplicitThrowEvent => false,
-            Transaction | ComplexGateway | CancelEventDefinition if self.engine == Some(Engine::Camunda8) => false,
-            StandardLoopCharacteristics | ComplexGateway => self.engine.is_none(),
+            _ if self.profile.engine.is_some_and(|engine| !engine.supports(kind)) => false,
+            StandardLoopCharacteristics => self.profile.engine.is_none(),
             TimeDate | TimeDuration | TimeCycle => !self.siblings().any(|sibling| sibling.is(Expression)),
             _ if kind.is(ChoreographyActivity) => in_choreography,
             _ if kind.is(Activity) => !in_choreography,
-            _ if kind.is(EventDefinition) && self.parent.is(Event) => can_trigger(kind, self.parent),
+            _ if kind.is(EventDefinition) && self.parent.is(Event) => {
+                self.parent.cast().is_some_and(|event| can_have_trigger(event, Some(kind)))
+            }
             _ => true,
         }
     }
 
     fn siblings(&self) -> impl Iterator<Item = Kind> {
         self.before.iter().chain(&self.after).copied()
-    }
-}
-
-/// BPMN 2.0, table 10.93.
-fn can_trigger(definition: Kind, event: Element<'_>) -> bool {
-    use Kind::*;
-    let starts_event_sub_process = event.is(StartEvent) && event.parent().is_some_and(Element::is_event_sub_process);
-    if event.is(StartEvent) && !starts_event_sub_process && event.parent().is_some_and(|parent| parent.is(SubProcess)) {
-        return false;
-    }
-    let handles = event.is(BoundaryEvent) || starts_event_sub_process;
-    match definition {
-        TimerEventDefinition | ConditionalEventDefinition => event.is(CatchEvent),
-        ErrorEventDefinition => handles || event.is(EndEvent),
-        EscalationEventDefinition | CompensateEventDefinition => handles || event.is(ThrowEvent),
-        CancelEventDefinition => event.is(BoundaryEvent) || event.is(EndEvent),
-        LinkEventDefinition => event.is(IntermediateCatchEvent) || event.is(IntermediateThrowEvent),
-        TerminateEventDefinition => event.is(EndEvent),
-        _ => true,
     }
 }

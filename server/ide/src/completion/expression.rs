@@ -1,13 +1,16 @@
 //! Inside FEEL and JUEL: the variables of the process, and the language's own names.
 
+use bpmn_expr::Language;
 use bpmn_expr::TokenKind;
 use bpmn_expr::feel::BUILTINS;
 use bpmn_model::{Element, Kind, TextRange};
+use bpmn_semantics::variables::variables_for;
+use bpmn_semantics::{Profile, Site};
 use itertools::Itertools;
 
 use super::{Completion, CompletionKind};
 use crate::cursor::{Cursor, is_word_character, word_around};
-use crate::expressions::{Expression, Language, variables_for};
+use crate::expressions::Expression;
 use crate::wording::display_name;
 
 #[rustfmt::skip]
@@ -51,8 +54,12 @@ fn variables(cursor: Cursor<'_>, language: Language, word: TextRange) -> Vec<Com
     let set =
         variables_for(reader).into_iter().map(|found| (found.name, format!("set by {}", display_name(found.setter))));
     let given = engine_variables(reader, language).into_iter().map(|name| (name, "set by the engine".to_owned()));
-    let others =
-        reader.process().into_iter().flat_map(Element::descendants).flat_map(|other| Expression::all_in(other, None));
+    let others = reader
+        .process()
+        .into_iter()
+        .flat_map(Element::descendants)
+        .flat_map(|other| Site::all_of(other, Profile::default()))
+        .filter_map(Expression::of);
     let others = others.filter(|other| other.language == language && !other.value.range().contains_range(word));
     let read = others.flat_map(|other| {
         let names = other.tokens().into_iter().filter(|token| token.kind == TokenKind::Variable);
@@ -78,7 +85,7 @@ fn engine_variables(reader: Element<'_>, language: Language) -> Vec<&'static str
             (reader.is(Kind::CamundaTaskListener), &["task"]),
             (repeats, &["loopCounter", "nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"]),
         ],
-        Language::Feel => &[
+        _ => &[
             (repeats, &["loopCounter"]),
             (
                 counts,

@@ -4,7 +4,8 @@
 
 use std::fmt::Write;
 
-use bpmn_model::{Engine, Kind, Model, Namespace, TextRange};
+use bpmn_model::{Kind, Model, Namespace, TextRange};
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine};
 
 use super::elements::Gap;
 use super::{Completion, CompletionKind, Speller};
@@ -13,19 +14,19 @@ struct Pattern {
     label: &'static str,
     kind: Kind,
     /// None where it fits every engine.
-    engine: Option<Engine>,
+    engine: Option<&'static Engine>,
     /// Attributes after the id and name.
     attributes: &'static str,
     content: &'static str,
 }
 
-const C7: Option<Engine> = Some(Engine::Camunda7);
-const C8: Option<Engine> = Some(Engine::Camunda8);
+const C7: Option<&Engine> = Some(&CAMUNDA_7);
+const C8: Option<&Engine> = Some(&CAMUNDA_8);
 
 const fn pattern(
     label: &'static str,
     kind: Kind,
-    engine: Option<Engine>,
+    engine: Option<&'static Engine>,
     attributes: &'static str,
     content: &'static str,
 ) -> Pattern {
@@ -98,7 +99,7 @@ pub(super) fn element(gap: &Gap<'_>, kind: Kind) -> Completion {
 
 pub(super) fn patterns<'a>(gap: &'a Gap<'_>, kinds: &'a [Kind]) -> impl Iterator<Item = Completion> + 'a {
     let fits = |pattern: &&Pattern| {
-        kinds.contains(&pattern.kind) && pattern.engine.is_none_or(|engine| gap.engine == Some(engine))
+        kinds.contains(&pattern.kind) && pattern.engine.is_none_or(|engine| gap.profile.is(engine))
     };
     PATTERNS.iter().filter(fits).map(|pattern| {
         let start = format!("{}{}", identity(gap.parent.model(), pattern.kind), pattern.attributes);
@@ -123,19 +124,17 @@ pub(super) fn files(model: &Model, word: TextRange) -> Vec<Completion> {
         return Vec::new();
     }
     let declare = |namespace: Namespace| format!(" xmlns:{}=\"{}\"", namespace.prefix(), namespace.uri());
-    let platform = |vendor, name| {
-        format!("{}{} modeler:executionPlatform=\"{name}\"", declare(vendor), declare(Namespace::Modeler))
+    let plain = ("process".to_owned(), String::new(), r#"isExecutable="false""#.to_owned());
+    let for_engine = |engine: &Engine| {
+        let (vendor, name) = (engine.namespace, engine.signature.platform);
+        let platform =
+            format!("{}{} modeler:executionPlatform=\"{name}\"", declare(vendor), declare(Namespace::Modeler));
+        let defaults = engine.process_defaults.iter();
+        let defaults: String =
+            defaults.map(|(name, value)| format!(" {}:{name}=\"{value}\"", vendor.prefix())).collect();
+        (format!("process for {}", engine.title), platform, format!(r#"isExecutable="true"{defaults}"#))
     };
-    let variants = [
-        ("process", String::new(), r#"isExecutable="false""#),
-        (
-            "process for Camunda 7",
-            platform(Namespace::Camunda, "Camunda Platform"),
-            r#"isExecutable="true" camunda:historyTimeToLive="180""#,
-        ),
-        ("process for Camunda 8", platform(Namespace::Zeebe, "Camunda Cloud"), r#"isExecutable="true""#),
-    ];
-    let file = |(label, platform, settings): (&str, String, &str)| {
+    let file = |(label, platform, settings): (String, String, String)| {
         let start = "<bpmn:startEvent id=\"StartEvent_1\" name=\"$3\" />$0";
         let process = wrapped("process", &format!(" id=\"${{1:Process_1}}\" name=\"$2\" {settings}"), start);
         let root = format!(
@@ -145,7 +144,7 @@ pub(super) fn files(model: &Model, word: TextRange) -> Vec<Completion> {
         let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", wrapped("definitions", &root, &process));
         Completion::new(label, CompletionKind::Snippet, word).snippet(text[before.len()..].to_owned())
     };
-    variants.map(file).into()
+    [plain].into_iter().chain(Engine::ALL.iter().map(|engine| for_engine(engine))).map(file).collect()
 }
 
 /// A snippet for an editor that has none: placeholders stay, and later lines get `indentation`.

@@ -1,7 +1,8 @@
 //! The values of an attribute or of an element's text, outside expressions.
 
 use bpmn_model::schema::ValueType;
-use bpmn_model::{Element, Engine, Kind, Namespace, Role, Subject, TextRange, Value};
+use bpmn_model::{Element, Kind, Namespace, Role, Subject, TextRange, Value};
+use bpmn_semantics::Profile;
 use bpmn_syntax::{Charset, escape_attribute};
 use itertools::Itertools;
 
@@ -10,7 +11,7 @@ use crate::Analysis;
 use crate::cursor::{Cursor, is_name_character, word_around};
 use crate::wording::one_line;
 
-pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, engine: Option<Engine>) -> Vec<Completion> {
+pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, profile: Profile) -> Vec<Completion> {
     let (element, Some(value)) = (cursor.element, cursor.value()) else { return Vec::new() };
     let range = replaced(cursor, value);
     let fixed =
@@ -25,7 +26,7 @@ pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, engine: Option<E
         _ if is_type_of_expression(cursor) => {
             fixed(&[&Speller::new(element).element(Namespace::Bpmn, "tFormalExpression")])
         }
-        _ if cursor.attribute().is_none() => timers(element.kind(), engine, range),
+        _ if cursor.attribute().is_none() => timers(element.kind(), profile, range),
         _ => Vec::new(),
     };
     let (quote, charset) =
@@ -84,7 +85,7 @@ fn names(analysis: &Analysis, cursor: Cursor<'_>, subject: Subject, range: TextR
 }
 
 /// Examples of each form, told in plain words.
-fn timers(kind: Kind, engine: Option<Engine>, range: TextRange) -> Vec<Completion> {
+fn timers(kind: Kind, profile: Profile, range: TextRange) -> Vec<Completion> {
     let examples: &[&str] = match kind {
         Kind::TimeDuration => &["PT30S", "PT15M", "PT1H", "P1D", "P7D"],
         Kind::TimeCycle => &["R/PT1H", "R/P1D", "R3/PT10M", "0 0 9 * * MON-FRI"],
@@ -93,7 +94,7 @@ fn timers(kind: Kind, engine: Option<Engine>, range: TextRange) -> Vec<Completio
         _ => &[],
     };
     let example = |&text: &&str| {
-        let detail = crate::expressions::words_for(kind, text, engine);
+        let detail = crate::expressions::words_for(kind, text, profile);
         Completion { detail, ..Completion::new(text, CompletionKind::Value, range) }
     };
     examples.iter().map(example).collect()

@@ -1,6 +1,7 @@
 //! An element at a glance: what it is, where it stands, what comes before and after it, and what runs it.
 
-use bpmn_model::{Element, Engine, FlowNode, Kind, Namespace, SequenceFlow};
+use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow};
+use bpmn_semantics::Profile;
 
 use super::page::Page;
 use crate::expressions::timer_words;
@@ -25,14 +26,14 @@ const SETTINGS: &[(Kind, &str, &str)] = &[
     (Kind::ZeebeLoopCharacteristics, "inputCollection", "For each of"),
 ];
 
-pub(super) fn write(page: &mut Page, element: Element<'_>, engine: Option<Engine>) {
+pub(super) fn write(page: &mut Page, element: Element<'_>, profile: Profile) {
     page.title(&capitalised(kind_words(element)), element.label(), element.id());
     place(page, element);
     neighbours(page, element);
     let node = element.cast::<FlowNode<'_>>();
     let parts = node.into_iter().flat_map(FlowNode::event_definitions).chain(element.child(Kind::LoopCharacteristics));
     for part in std::iter::once(element).chain(parts) {
-        behaviour(page, part, engine);
+        behaviour(page, part, profile);
     }
     for documentation in element.children_of(Kind::Documentation) {
         page.paragraph(documentation.text().as_str());
@@ -84,7 +85,7 @@ fn next_step(flow: SequenceFlow<'_>) -> Option<String> {
 }
 
 /// What an element, or one of its event definitions, says about running it.
-fn behaviour(page: &mut Page, part: Element<'_>, engine: Option<Engine>) {
+fn behaviour(page: &mut Page, part: Element<'_>, profile: Profile) {
     for (attribute, heading) in
         [("messageRef", "Message"), ("signalRef", "Signal"), ("errorRef", "Error"), ("escalationRef", "Escalation")]
     {
@@ -104,7 +105,7 @@ fn behaviour(page: &mut Page, part: Element<'_>, engine: Option<Engine>) {
         page.code_fact(heading, attribute.map_or("", |attribute| attribute.as_str()));
     }
     for child in part.children().filter(|child| child.is(Kind::Expression)) {
-        match timer_words(child, engine) {
+        match timer_words(child, profile) {
             Some(words) => page.list("Timer", [words]),
             None if child.is(Kind::ConditionExpression) => page.code_fact("Condition", child.text().as_str()),
             None => page.code_fact(&capitalised(child.kind().words()), child.text().as_str()),

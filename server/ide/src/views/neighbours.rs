@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::entry::Entry;
 use super::outline::{artifacts, entries, in_flow_order};
 use super::settings::Detail;
-use super::{Pairs, View, wrong_kind};
+use super::{Pairs, View};
 use crate::Analysis;
 
 /// With ids of a usual length this keeps a node under 320 bytes, with its flows and notes.
@@ -40,11 +40,8 @@ pub(super) fn element(view: &mut View, analysis: &Analysis, element: Element<'_>
 pub(super) fn around(view: &mut View, centre: Element<'_>, depth: usize, inner: bool) -> Result<(), EditError> {
     let (model, anchors) = (centre.model(), query::anchors(centre));
     if anchors.is_empty() {
-        return Err(wrong_kind(
-            centre,
-            "part of the flow",
-            "Name a node or flow; for a pool, lane or process ask for `scope`",
-        ));
+        return Err(EditError::wrong_kind(centre, "is not part of the flow")
+            .with_hint("Name a node or flow; for a pool, lane or process ask for `scope`"));
     }
     let near: FxHashSet<_> = query::around(&anchors, depth, inner).into_iter().collect();
     let steps = Steps::new(model);

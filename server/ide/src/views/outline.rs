@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::entry::Entry;
 use super::settings::Detail;
-use super::{Pairs, View, wrong_kind};
+use super::{Pairs, View};
 use crate::Analysis;
 
 const DETAIL: Detail = Detail::Within(200);
 
 pub(super) fn whole(view: &mut View, analysis: &Analysis) {
-    let (model, profile) = (analysis.model(), analysis.profile());
+    let (model, profile) = (analysis.model(), analysis.semantics().profile());
     let mut platform = Pairs::default();
     platform.put("profile", profile.name());
     platform.put("version", profile.version.map(|version| version.to_string()));
@@ -49,11 +49,8 @@ pub(super) fn scope(view: &mut View, analysis: &Analysis, scope: Element<'_>) ->
     } else if [Kind::Process, Kind::SubProcess, Kind::Participant].into_iter().any(|kind| scope.is(kind)) {
         (with_content(holder, &steps), holder.descendants().collect())
     } else {
-        return Err(wrong_kind(
-            scope,
-            "a scope",
-            "Name a process, sub-process, pool or lane; for a node ask for `around`",
-        ));
+        return Err(EditError::wrong_kind(scope, "is not a scope")
+            .with_hint("Name a process, sub-process, pool or lane; for a node ask for `around`"));
     };
     inside.extend([scope, holder]);
     view.list("pools", entries(scope.cast::<Participant<'_>>().filter(|_| holder != scope).map(Element::from)));

@@ -21,7 +21,8 @@ mod user_tasks;
 mod tests;
 
 use bpmn_edit::xml::Name;
-use bpmn_model::{Attribute, Element, FlowNode, Kind, Model, Namespace};
+use bpmn_model::{Element, FlowNode, Kind, Model, Namespace};
+use bpmn_semantics::camunda7::{is_deployed, trigger};
 use rustc_hash::FxHashSet;
 
 use crate::rule::Check;
@@ -59,57 +60,8 @@ fn extensions(model: &Model, kind: Kind) -> impl Iterator<Item = (Element<'_>, E
     deployed(model, kind).filter_map(|extension| Some((extension.extension_host()?, extension)))
 }
 
-/// The engine skips what it does not support, with all inside, and takes only the word `true` for executable.
-fn is_deployed(element: Element<'_>) -> bool {
-    let mut around = std::iter::once(element).chain(element.ancestors());
-    let stop = around.find(|found| found.kind() == Kind::Process || is_unsupported(*found));
-    stop.is_some_and(|stop| stop.value("isExecutable") == Some("true"))
-}
-
-fn is_unsupported(element: Element<'_>) -> bool {
-    matches!(element.kind(), Kind::AdHocSubProcess | Kind::ComplexGateway)
-}
-
-fn camunda<'m>(element: Element<'m>, name: &str) -> Option<Attribute<'m>> {
-    element.vendor_attribute(Namespace::Camunda, name)
-}
-
 fn camunda_name(name: &str) -> Name {
     Name::new(Namespace::Camunda, name)
-}
-
-fn is_set(element: Element<'_>, flag: &str) -> bool {
-    camunda(element, flag).is_some_and(|flag| flag.as_str() == "true")
-}
-
-fn is_multi_instance(activity: Element<'_>) -> bool {
-    activity.is(Kind::Activity) && activity.child(Kind::MultiInstanceLoopCharacteristics).is_some()
-}
-
-/// The one definition of an event that the engine acts on. It tries the kinds in a fixed order.
-fn trigger(event: FlowNode<'_>) -> Option<Element<'_>> {
-    use Kind::{
-        CancelEventDefinition as Cancel, CompensateEventDefinition as Compensate,
-        ConditionalEventDefinition as Conditional, ErrorEventDefinition as Error,
-        EscalationEventDefinition as Escalation, LinkEventDefinition as Link, MessageEventDefinition as Message,
-        SignalEventDefinition as Signal, TerminateEventDefinition as Terminate, TimerEventDefinition as Timer,
-    };
-    let order: &[Kind] = match event.kind() {
-        Kind::StartEvent if event.starts_process() => &[Timer, Message, Signal, Conditional],
-        Kind::StartEvent => &[Error, Message, Signal, Timer, Compensate, Escalation, Conditional],
-        Kind::IntermediateCatchEvent => &[Timer, Signal, Message, Link, Conditional],
-        Kind::IntermediateThrowEvent => &[Link, Signal, Compensate, Message, Escalation],
-        Kind::EndEvent => &[Error, Cancel, Terminate, Message, Signal, Compensate, Escalation],
-        Kind::BoundaryEvent => &[Timer, Error, Signal, Cancel, Compensate, Message, Escalation, Conditional],
-        _ => return None,
-    };
-    let ranked =
-        event.children().filter_map(|child| Some((order.iter().position(|&kind| kind == child.kind())?, child)));
-    ranked.min().map(|(_, definition)| definition)
-}
-
-fn has_trigger(event: FlowNode<'_>, kind: Kind) -> bool {
-    trigger(event).is_some_and(|definition| definition.is(kind))
 }
 
 /// The events that act on a definition of this kind, each with it. A start that may have none is left out.

@@ -18,7 +18,8 @@ mod version;
 #[cfg(test)]
 mod tests;
 
-use bpmn_model::{Element, FlowNode, Kind, Model};
+use bpmn_model::{Element, FlowNode, Kind, Model, marks};
+use bpmn_semantics::camunda8::is_deployed;
 
 use crate::Level;
 use crate::rule::Check;
@@ -45,10 +46,6 @@ fn deployed(model: &Model, kind: Kind) -> impl Iterator<Item = Element<'_>> {
     model.all(kind).filter(|&element| is_deployed(element))
 }
 
-fn is_deployed(element: Element<'_>) -> bool {
-    element.process().is_none_or(Element::is_executable)
-}
-
 fn deployed_nodes(model: &Model, kind: Kind) -> impl Iterator<Item = FlowNode<'_>> {
     model.all(kind).filter(|element| element.is_executable()).filter_map(Element::cast)
 }
@@ -59,25 +56,9 @@ fn triggers(model: &Model, kind: Kind) -> impl Iterator<Item = (FlowNode<'_>, El
     definitions.filter_map(|definition| Some((definition.parent()?.cast()?, definition)))
 }
 
-/// The message, signal, error or escalation that a definition or task refers to.
-fn subject(holder: Element<'_>) -> Option<Element<'_>> {
-    let (attribute, kind) = reference_of(holder)?;
-    holder.target(attribute).filter(|subject| subject.is(kind))
-}
-
-fn reference_of(holder: Element<'_>) -> Option<(&'static str, Kind)> {
-    Some(match holder.kind() {
-        Kind::MessageEventDefinition | Kind::ReceiveTask | Kind::SendTask => ("messageRef", Kind::Message),
-        Kind::SignalEventDefinition => ("signalRef", Kind::Signal),
-        Kind::ErrorEventDefinition => ("errorRef", Kind::Error),
-        Kind::EscalationEventDefinition => ("escalationRef", Kind::Escalation),
-        _ => return None,
-    })
-}
-
 /// The expression in a value, if it is not static.
 fn as_feel(value: &str) -> Option<&str> {
-    value.strip_prefix('=').filter(|expression| !expression.is_empty())
+    marks::feel_in(value).filter(|expression| !expression.is_empty())
 }
 
 /// For a fault that the engine does not always notice: its validators see only the flows that a node lists, for one.

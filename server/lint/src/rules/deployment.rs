@@ -1,8 +1,9 @@
 //! What the rules of both engines share.
 
 use bpmn_edit::FixOp;
-use bpmn_expr::timer::{self, Dialect, Form};
+use bpmn_expr::timer::{self, Form};
 use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, TextRange, Value};
+use bpmn_semantics::Engine;
 use rustc_hash::FxHashSet;
 
 use super::clashes;
@@ -17,12 +18,6 @@ pub(super) fn filled<'m>(element: Element<'m>, name: &str) -> Option<&'m str> {
 /// Where an attribute is written, or else the tag that lacks it.
 pub(super) fn place(element: Element<'_>, name: &str) -> TextRange {
     element.attribute(name).map_or(element.tag_range(), |attribute| attribute.range())
-}
-
-/// Whether `other` lies in the scope of the throw event, or in the one around its event sub-process.
-pub(super) fn can_compensate(throw: FlowNode<'_>, other: Element<'_>) -> bool {
-    let outer = throw.parent().filter(|scope| scope.is_event_sub_process()).and_then(Element::parent);
-    other.parent() == throw.parent() || other.parent() == outer
 }
 
 /// `message`, `timer` and so on, for an event definition.
@@ -54,14 +49,13 @@ pub(super) fn check_time<'c, 'm>(
     cx: &'c mut Context<'m>,
     rule: &'static Rule,
     time: Element<'m>,
-    dialect: Dialect,
 ) -> Option<&'c mut Report<'m>> {
     let form = match time.kind() {
         Kind::TimeDate => Form::Date,
         Kind::TimeCycle => Form::Cycle,
         _ => Form::Duration,
     };
-    let text = time.text().trimmed();
+    let (text, dialect) = (time.text().trimmed(), cx.profile.nearest_engine().timers);
     let report = report_inside(cx, rule, (time, time.text()), text, timer::parse(text, form, dialect).err()?);
     let rewrite = |text: &str| [FixOp::SetText { element: time.key(), text: text.to_owned() }];
     let with_seconds = format!("0 {text}");
@@ -73,8 +67,15 @@ pub(super) fn check_time<'c, 'm>(
     Some(report)
 }
 
-/// Reports all that is written for the other engine as one finding.
-pub(super) fn report_other_engine(cx: &mut Context<'_>, rule: &'static Rule, other: Namespace, engine: &str) {
+/// Reports all that is written for each other engine as one finding.
+pub(super) fn report_other_engines(cx: &mut Context<'_>, rule: &'static Rule) {
+    let own = cx.profile.nearest_engine();
+    for other in Engine::ALL.iter().filter(|&&other| other != own) {
+        report_ignored_namespace(cx, rule, other.namespace, own.title);
+    }
+}
+
+fn report_ignored_namespace(cx: &mut Context<'_>, rule: &'static Rule, other: Namespace, engine: &str) {
     const MOST_RELATED: usize = 20;
     let model = cx.model;
     if !model.declares(other) {

@@ -1,12 +1,12 @@
-//! The `flow/` rules, which report what [`crate::soundness`] finds.
+//! The `flow/` rules, which report what [`bpmn_flow::soundness`] finds.
 
 use bpmn_edit::op::Retype;
 use bpmn_edit::{FixOp, Op};
+use bpmn_flow::soundness::{self, Flaw};
 use bpmn_model::wording::with_article;
-use bpmn_model::{Element, Engine, FlowNode, Kind, query};
+use bpmn_model::{Element, FlowNode, Kind, query};
 
 use crate::context::Context;
-use crate::soundness::{self, Flaw};
 use crate::{Rule, Run};
 
 rules! {
@@ -169,8 +169,8 @@ fn check(cx: &mut Context<'_>) {
     if cx.is_enabled(&MESSAGE_DEADLOCK) {
         findings.extend(soundness::analyse_pools(cx.model));
     }
-    for soundness::Finding { flaw, element, message, run, mut repairs } in findings {
-        if flaw == Flaw::Deadlock && cx.profile.engine == Some(Engine::Camunda7) {
+    for soundness::Finding { flaw, element, message, run, mut repairs, .. } in findings {
+        if flaw == Flaw::Deadlock && cx.profile.engine.is_some_and(|engine| !engine.reconsiders_inclusive_joins) {
             repairs.retain(|&(gateway, kind)| kind != Kind::InclusiveGateway || !strays_from(gateway, &run));
         }
         let report = cx.report(rule(flaw), element, message);

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bpmn_model::closest;
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Choice};
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use super::layer::{EngineVersion, Layer, SeverityChoice};
+use super::layer::{EngineVersion, Layer, ProfileName, SeverityChoice};
 use super::{Settings, SettingsProblem, StandardSize};
-use crate::{Level, ProfileChoice, Rule};
+use crate::{Level, Rule};
 
 const ID_NAMING: &str = "@miragon/rules/element-id-naming";
 
@@ -147,7 +148,7 @@ impl Bpmnlintrc {
     }
 
     fn extend_plugin(&mut self, name: &str, written: Mention) {
-        let engines = [("camunda-cloud-", ProfileChoice::C8), ("camunda-platform-", ProfileChoice::C7)];
+        let engines = [("camunda-cloud-", &CAMUNDA_8), ("camunda-platform-", &CAMUNDA_7)];
         let Some(set) = name.strip_prefix("camunda-compat/") else {
             if matches!(name, "@miragon/rules/recommended-for-automation" | "@miragon/rules/all") {
                 self.id_naming = Some(Map::new().into());
@@ -156,7 +157,7 @@ impl Bpmnlintrc {
         };
         let engine = engines.into_iter().find_map(|(prefix, profile)| Some((profile, set.strip_prefix(prefix)?)));
         let Some((profile, version)) = engine else { return self.unmatched.push(written) };
-        self.layer.profile = Some(profile);
+        self.layer.profile = Some(ProfileName(Choice::Engine(profile)));
         self.layer.engine_version = version.replace('-', ".").parse().ok().map(EngineVersion);
     }
 

@@ -1,17 +1,20 @@
 //! The settings that every source can give, and how one source overrules those before it.
 
+use std::borrow::Cow;
+
 use bpmn_model::Version;
-use schemars::JsonSchema;
+use bpmn_semantics::{Choice, Engine};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{DiagnosticsTime, Settings};
+use crate::Severity;
 use crate::rule::family_of;
-use crate::{ProfileChoice, Severity};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Layer {
-    pub(super) profile: Option<ProfileChoice>,
+    pub(super) profile: Option<ProfileName>,
     pub(super) engine_version: Option<EngineVersion>,
     pub(super) enforce_ttl: Option<bool>,
     pub(super) diagnostics: Option<DiagnosticsTime>,
@@ -34,12 +37,16 @@ pub(super) enum SeverityChoice {
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct ProfileName(pub(super) Choice);
+
+#[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "Value")]
 pub(super) struct EngineVersion(pub(super) Version);
 
 impl Layer {
     pub(super) fn apply(&self, settings: &mut Settings) {
-        settings.profile = self.profile.unwrap_or(settings.profile);
+        self.profile.inspect(|name| settings.choose(name.0));
         settings.engine_version = self.engine_version.map(|version| version.0).or(settings.engine_version);
         settings.enforce_ttl = self.enforce_ttl.unwrap_or(settings.enforce_ttl);
         settings.diagnostics = self.diagnostics.unwrap_or(settings.diagnostics);
@@ -74,15 +81,37 @@ impl SeverityChoice {
     }
 }
 
+impl TryFrom<String> for ProfileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse().map(Self)
+    }
+}
+
+impl JsonSchema for ProfileName {
+    fn schema_name() -> Cow<'static, str> {
+        "Profile".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let one = |choice: Choice| json!({ "type": "string", "const": choice.name(), "description": format!("{}.", choice.description()) });
+        json_schema!({ "oneOf": Choice::all().map(one).collect::<Value>() })
+    }
+}
+
 impl TryFrom<Value> for EngineVersion {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
         // As a number, 8.10 would be 8.1.
         let text = value.as_str().ok_or("write the version in quotes, as in \"8.7\"")?;
-        match text.parse()? {
-            version @ Version { major: 1 | 7 | 8, .. } => Ok(Self(version)),
-            _ => Err(format!("`{text}` is no version of Camunda 7 or 8; for a fork, give the one that it is based on")),
+        let version: Version = text.parse()?;
+        match Engine::ALL.iter().any(|engine| engine.majors.contains(&version.major)) {
+            true => Ok(Self(version)),
+            false => {
+                Err(format!("`{text}` is no version of Camunda 7 or 8; for a fork, give the one that it is based on"))
+            }
         }
     }
 }

@@ -9,10 +9,10 @@ use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::layer::{EngineVersion, Layer, SeverityChoice};
+use super::layer::{EngineVersion, Layer, ProfileName, SeverityChoice};
 use super::patterns::Patterns;
 use super::{DiagnosticsTime, IdSuppression, Settings, SettingsProblem, fault_of_code};
-use crate::{ProfileChoice, Validator};
+use crate::Validator;
 
 type Rules = BTreeMap<Spanned<String>, SeverityChoice>;
 
@@ -22,7 +22,7 @@ type Rules = BTreeMap<Spanned<String>, SeverityChoice>;
 #[schemars(title = "bpmn-lsp.toml")]
 pub struct ProjectSettings {
     /// The engine whose rules apply. By default, each file tells.
-    profile: Option<ProfileChoice>,
+    profile: Option<ProfileName>,
     /// The version of that engine, such as "8.7". By default, the one that each file states.
     #[schemars(with = "Option<String>")]
     engine_version: Option<EngineVersion>,
@@ -55,7 +55,7 @@ struct Override {
     #[schemars(with = "Vec<String>")]
     paths: Patterns,
     /// The engine whose rules apply.
-    profile: Option<ProfileChoice>,
+    profile: Option<ProfileName>,
     /// The version of that engine.
     #[schemars(with = "Option<String>")]
     engine_version: Option<EngineVersion>,

@@ -62,7 +62,7 @@ fn a_bad_setting_is_an_error_at_its_place() {
     ];
     let problems: String = texts.iter().map(|text| shown(text, &ProjectSettings::parse(text).unwrap_err())).collect();
     expect![[r#"
-        ["c9"] unknown variant `c9`, expected one of `auto`, `none`, `c7`, `c8`
+        ["c9"] `c9` is no profile: use one of `auto`, `none`, `c7`, `c8`
         [8.10] write the version in quotes, as in "8.7"
         [allow-validators] unknown field `allow-validators`, expected one of `profile`, `engine-version`, `enforce-ttl`, `diagnostics`, `keep-flow-ids`, `bpmnlint-plugins`, `ignore`, `rules`, `overrides`, `suppressions`, `validators`
         [["a/["]] `a/[` is no pattern: unclosed character class at byte 2; missing ']' (to match a literal '[', escape it as '\[' or '[[]')
@@ -97,8 +97,8 @@ fn an_override_overrules_the_rest_for_its_paths() {
         rules = { "lint/fake-join" = "error" }
         overrides = [{ paths = ["new"], profile = "c8", engine-version = "8.10", rules = { lint = "off" } }]"#;
     let (old, new) = (from_toml(text, "a.bpmn"), from_toml(text, "new/a.bpmn"));
-    assert_eq!((old.profile, old.severity_of("lint/fake-join")), (ProfileChoice::C7, Some(Some(Severity::Error))));
-    assert_eq!((new.profile, new.severity_of("lint/fake-join")), (ProfileChoice::C8, Some(None)));
+    assert_eq!((old.choice().name(), old.severity_of("lint/fake-join")), ("c7", Some(Some(Severity::Error))));
+    assert_eq!((new.choice().name(), new.severity_of("lint/fake-join")), ("c8", Some(None)));
     assert_eq!(new.engine_version, Some(Version::new(8, 10)));
 }
 
@@ -145,7 +145,7 @@ fn a_bpmnlintrc_selects_the_profile_and_gives_options() {
             "standard-size": ["warn", {"bpmn:Task": {"width": 120}}],
             "@miragon/bpmnlint-plugin-rules/element-id-naming": [2, {"case": "snake_case"}]}}"#,
     );
-    assert_eq!((settings.profile, settings.engine_version), (ProfileChoice::C8, Some(Version::new(8, 6))));
+    assert_eq!((settings.choice().name(), settings.engine_version), ("c8", Some(Version::new(8, 6))));
     assert_eq!(settings.id_naming, Some(json!({"case": "snake_case"})));
     assert!(settings.enforces_standard_size());
     let example = Rule::by_code("lint/standard-size").unwrap().example.as_ref().unwrap();
@@ -176,7 +176,7 @@ fn an_editor_sets_what_it_knows_and_cannot_allow_validators() {
     let mut settings = Settings::default();
     let section = json!({"profile": "c8", "engineVersion": "", "rules": [], "path": "x", "allowValidators": true});
     EditorSettings::parse(&section).unwrap().apply(&mut settings);
-    assert_eq!(settings, Settings { profile: ProfileChoice::C8, ..Settings::default() });
+    assert_eq!(settings, crate::testing::settings_for("c8"));
     assert!(EditorSettings::parse(&json!({"profile": 7})).unwrap_err().starts_with("`bpmn.profile`"));
 }
 

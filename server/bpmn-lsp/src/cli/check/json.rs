@@ -50,7 +50,7 @@ impl Printer for Events {
         if !checked.fixes.is_empty() {
             events.insert(0, Event::Fixed { file: file.clone(), fixes: checked.fixes });
         }
-        events.push(Event::Checked { file, profile: analysis.profile().name() });
+        events.push(Event::Checked { file, profile: analysis.semantics().profile().name() });
         events
     }
 

@@ -5,7 +5,6 @@ use std::ops::AddAssign;
 
 use bpmn_ide::{Safety, automatic_fix};
 use bpmn_lint::Severity;
-use bpmn_model::Engine;
 use itertools::Itertools;
 
 use super::printer::{Checked, Totals};
@@ -26,11 +25,10 @@ impl Summary {
     pub(super) fn of(file: &Checked<'_>) -> Self {
         let (analysis, findings) = (file.analysis, file.analysis.findings());
         let fixes = findings.iter().filter_map(|finding| automatic_fix(analysis, finding, Safety::UnsafeToo));
-        let engine = analysis.profile().engine;
-        let name = |engine| if engine == Engine::Camunda7 { "Camunda 7" } else { "Camunda 8" };
+        let engine = analysis.semantics().profile().engine;
         Self {
             infos: findings.iter().filter(|finding| finding.severity == Severity::Info).count(),
-            engines: engine.map(name).into_iter().collect(),
+            engines: engine.map(|engine| engine.title).into_iter().collect(),
             refused: findings.iter().any(|finding| finding.blocks_deploy).into(),
             fixed: file.fixes.len(),
             safely_fixable: fixes.clone().filter(|fix| fix.is_safe).count(),

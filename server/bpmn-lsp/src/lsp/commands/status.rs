@@ -6,7 +6,7 @@ use tower_lsp::jsonrpc::Result;
 use super::Snapshot;
 
 pub(super) fn run(snapshot: &Snapshot, _: Value) -> Result<Value> {
-    let profile = snapshot.analysis.profile();
+    let profile = snapshot.analysis.semantics().profile();
     let blockers = snapshot.analysis.findings().iter().filter(|finding| finding.blocks_deploy).count();
     let version = profile.version.map(|version| version.to_string());
     Ok(json!({ "profile": profile.name(), "version": version, "blockers": blockers }))

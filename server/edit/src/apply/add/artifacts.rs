@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::begin;
 use crate::apply::batch::{Round, id_of};
+use crate::apply::category::new_category;
 use crate::apply::{Result, place};
 use crate::op::Add;
 use crate::xml::{NewElement, Place};
@@ -47,18 +48,6 @@ pub(super) fn add(round: &mut Round<'_, '_>, op: &Add, kind: Kind) -> Result<Str
         round.memory.hints.inside.push((id.clone(), id_of(frame).to_owned()));
     }
     Ok(id)
-}
-
-/// Adds what holds the name of a group, and returns the id of that value.
-pub(in crate::apply) fn new_category(round: &mut Round<'_, '_>, group_id: &str, name: Option<&str>) -> String {
-    let id = round.part_id(Kind::CategoryValue, group_id);
-    let value = NewElement::new(Kind::CategoryValue).attribute("id", &id).optional_attribute("value", name);
-    let category =
-        NewElement::new(Kind::Category).attribute("id", round.part_id(Kind::Category, group_id)).child(value);
-    if let Some(definitions) = round.model.definitions() {
-        round.xml.insert(definitions, category, Place::Last);
-    }
-    id
 }
 
 /// Without a container, it goes where the elements are that it is about. Only artifacts can lie between pools.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::begin;
 use crate::ErrorCode;
-use crate::apply::batch::{Batch, Round, id_of, listed, refusal, wrong_kind};
+use crate::apply::batch::{Batch, Round, id_of, listed, refusal, refuse_as_not};
 use crate::apply::{Result, lanes, place};
 use crate::op::Add;
 use crate::xml::{NewElement, Place};
@@ -64,7 +64,7 @@ fn drawn_process<'m>(round: &Round<'_, 'm>, op: &Add) -> Result<Option<Element<'
 fn free_process<'m>(round: &Round<'_, 'm>, name: &str) -> Result<&'m str> {
     let process = round.find(name)?;
     match process.pool() {
-        _ if !process.is(Kind::Process) => Err(wrong_kind(process, "a process")),
+        _ if !process.is(Kind::Process) => Err(refuse_as_not(process, "a process")),
         Some(pool) => Err(refusal(
             ErrorCode::InvalidPlacement,
             process,

@@ -5,7 +5,7 @@ use bpmn_syntax::{Charset, escape_attribute, is_nc_name};
 use itertools::Itertools;
 
 use super::path::Step;
-use crate::apply::{Result, set};
+use crate::apply::{Result, nested};
 use crate::op::Values;
 use crate::xml::{Name, NewElement};
 use crate::{EditError, ErrorCode};
@@ -29,7 +29,7 @@ impl Fragment {
             let name = match key.split_once(':') {
                 None if is_nc_name(key) && key != "xmlns" => key.as_str().into(),
                 Some((prefix, local)) if is_nc_name(local) => {
-                    Name::with_uri(set::namespace_of(host, prefix)?.to_owned(), local)
+                    Name::with_uri(nested::namespace_of(host, prefix)?.to_owned(), local)
                 }
                 _ => {
                     return Err(EditError::usage(format!("`{key}` cannot be the name of an attribute"))
@@ -58,7 +58,7 @@ impl Fragment {
                 .chain([(element.namespace(), element.xml().name())])
                 .filter(|(namespace, _)| *namespace == Namespace::Unbound);
             unbound.try_for_each(|(_, name)| {
-                set::namespace_of(element, name.split(':').next().unwrap_or_default()).map(drop)
+                nested::namespace_of(element, name.split(':').next().unwrap_or_default()).map(drop)
             })?;
         }
         let malformed = |why: String| EditError::usage(why).with_hint("Give one or more whole elements as `xml`");

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::is_single_use;
 use crate::EditError;
-use crate::apply::{Result, set};
+use crate::apply::{Result, nested};
 
 #[derive(Clone)]
 pub(super) struct Step {
@@ -33,7 +33,7 @@ pub(super) fn read(host: Element<'_>, path: &str) -> Result<Vec<Step>> {
             .split_once(':')
             .filter(|(prefix, local)| is_nc_name(prefix) && is_nc_name(local))
             .ok_or_else(malformed)?;
-        let mut step = Step::new(name, set::namespace_of(host, prefix)?);
+        let mut step = Step::new(name, nested::namespace_of(host, prefix)?);
         while let Some(inner) = rest.strip_prefix('[') {
             let selector;
             (selector, rest) = inner.split_once(']').ok_or_else(malformed)?;

@@ -1,13 +1,15 @@
 //! Keys that are attributes, BPMN's own or a vendor's.
 
 use bpmn_model::schema::{VENDOR_ATTRIBUTES, ValueType};
-use bpmn_model::{Element, Engine, Kind, Namespace, closest};
+use bpmn_model::{Element, Kind, Namespace, closest};
+use bpmn_semantics::Engine;
 use bpmn_syntax::is_nc_name;
 use itertools::Itertools;
 
-use super::{slot_for_host, special_keys, switch};
+use super::{special_keys, switch};
 use crate::apply::Result;
-use crate::apply::batch::{Round, id_of, refusal, wrong_kind};
+use crate::apply::batch::{Round, id_of, refusal, refuse_as_not};
+use crate::apply::nested::{namespace_of, slot_for_host};
 use crate::op::unknown;
 use crate::xml::Name;
 use crate::{EditError, ErrorCode};
@@ -27,12 +29,12 @@ pub(super) fn set<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, key: &str
     let value = match element.kind().attribute(key).map(|spec| spec.value_type) {
         Some(_) if value.is_empty() => value,
         None if value.is_empty() && element.attribute(key).is_some() => value,
-        None => return Err(unknown_key(element, key)),
+        None => return Err(unknown_key(element, key, round.engine())),
         Some(ValueType::IdRef(kind) | ValueType::QName(kind)) if !value.contains(':') => {
             let target = round.find(value)?;
             Some(id_of(target))
                 .filter(|_| target.is(kind))
-                .ok_or_else(|| wrong_kind(target, &format!("of the kind {}", kind.words())))?
+                .ok_or_else(|| refuse_as_not(target, &format!("of the kind {}", kind.words())))?
         }
         Some(ValueType::Key(_)) if round.memory.aliases.contains_key(value) => id_of(round.find(value)?),
         Some(ValueType::Boolean) => switch(key, value).map(|_| value)?,
@@ -43,17 +45,6 @@ pub(super) fn set<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, key: &str
     };
     round.put(element, key, value);
     Ok(())
-}
-
-/// The URI that `prefix` has in the file, else the one that it usually has.
-pub(in crate::apply) fn namespace_of<'m>(scope: Element<'m>, prefix: &str) -> Result<&'m str> {
-    scope.xml().uri_of_prefix(prefix).or_else(|| Namespace::from_prefix(prefix).map(Namespace::uri)).ok_or_else(|| {
-        let hint = match closest(prefix, Namespace::KNOWN.map(Namespace::prefix)) {
-            Some(near) => format!("Did you mean `{near}`?"),
-            None => format!("Declare `xmlns:{prefix}` in the file, or in the `xml` of an `ext` op"),
-        };
-        EditError::new(ErrorCode::UnknownNamespace, format!("The prefix `{prefix}` is not declared")).with_hint(hint)
-    })
 }
 
 /// Refuses an attribute that its engine reads only elsewhere. In Camunda 7 an unknown one may be a plugin's.
@@ -97,14 +88,13 @@ fn extension_hint(element: Element<'_>, namespace: Namespace, local: &str) -> Op
     Some(format!("Use the op `ext`, with \"type\":\"{}:{}\"{place}", namespace.prefix(), kind.tag()))
 }
 
-fn unknown_key(element: Element<'_>, key: &str) -> EditError {
+fn unknown_key(element: Element<'_>, key: &str, engine: &Engine) -> EditError {
     let known = element.kind().attributes().iter().map(|spec| spec.name).chain(special_keys(element));
-    let vendor_hint = match element.model().platform().engine {
-        Some(Engine::Camunda8) => extension_hint(element, Namespace::Zeebe, key),
-        _ => {
-            let is_known = element.kind().vendor_attributes(Namespace::Camunda).any(|spec| spec.name == key);
-            is_known.then(|| format!("Did you mean `camunda:{key}`?"))
-        }
+    let vendor_hint = if engine.reads_only_extensions {
+        extension_hint(element, engine.namespace, key)
+    } else {
+        let is_known = element.kind().vendor_attributes(engine.namespace).any(|spec| spec.name == key);
+        is_known.then(|| format!("Did you mean `{}:{key}`?", engine.namespace.prefix()))
     };
     let hint = vendor_hint.unwrap_or_else(|| match closest(key, known.clone()) {
         Some(near) => format!("Did you mean `{near}`?"),

@@ -1,8 +1,9 @@
 //! Calls of processes, cases and decisions.
 
 use bpmn_model::{Element, Kind};
+use bpmn_semantics::camunda7::{camunda, passes_variables};
 
-use super::{camunda, deployed, extensions};
+use super::{deployed, extensions};
 use crate::context::Context;
 use crate::rules::deployment::{filled, place};
 
@@ -63,12 +64,6 @@ fn check(cx: &mut Context<'_>) {
     {
         check_mapping(cx, mapping);
     }
-}
-
-pub(super) fn passes_variables(host: Element<'_>, mapping: Element<'_>) -> bool {
-    let throws_signal =
-        host.is(Kind::SignalEventDefinition) && host.parent().is_some_and(|event| event.is(Kind::ThrowEvent));
-    host.is(Kind::CallActivity) || (throws_signal && mapping.is(Kind::CamundaIn))
 }
 
 fn check_call<'m>(cx: &mut Context<'m>, call: Element<'m>) {

@@ -1,8 +1,9 @@
 //! Which events may catch what, and where.
 
 use bpmn_model::{FlowNode, Kind};
+use bpmn_semantics::camunda7::{has_trigger, is_unsupported, trigger};
 
-use super::{deployed_nodes, has_trigger, is_unsupported, named, trigger, triggers};
+use super::{deployed_nodes, named, triggers};
 use crate::context::Context;
 use crate::rules::clashes;
 use crate::rules::deployment::{place, trigger_word};

@@ -1,11 +1,12 @@
 //! Compensation.
 
 use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_semantics::events::can_compensate;
 
 use super::{named, triggers};
 use crate::context::Context;
 use crate::rules::clashes;
-use crate::rules::deployment::{can_compensate, place};
+use crate::rules::deployment::place;
 use crate::rules::fixes::set;
 
 rules! {

@@ -2,9 +2,10 @@
 
 use bpmn_edit::FixOp;
 use bpmn_model::{Element, Kind, Version};
+use bpmn_semantics::camunda7::camunda;
 use bpmn_syntax::{LeafKind, TextEdit};
 
-use super::{AnyId, camunda, camunda_name, deployed};
+use super::{AnyId, camunda_name, deployed};
 use crate::Level;
 use crate::context::Context;
 use crate::rules::clashes;

@@ -1,9 +1,9 @@
 //! Errors and escalations.
 
 use bpmn_model::{Element, Kind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use bpmn_semantics::camunda7::is_external;
+use rustc_hash::FxHashMap;
 
-use super::implementation::is_external;
 use super::{extensions, named, triggers};
 use crate::Rule;
 use crate::context::Context;
@@ -53,16 +53,15 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
-    let mut reported = FxHashSet::default();
     for (_, throw) in triggers(model, Kind::ErrorEventDefinition).filter(|(event, _)| event.is(Kind::EndEvent)) {
-        check_throw(cx, &ERROR_THROW, throw, ["errorRef", "errorCode"], &mut reported);
+        check_throw(cx, &ERROR_THROW, throw, ["errorRef", "errorCode"]);
     }
     for (event, definition) in triggers(model, Kind::EscalationEventDefinition) {
         if let Some(id) = definition.value("escalationRef").filter(|_| escalation(definition).is_none()) {
             cx.report(&ESCALATION_REF, definition, format!("No escalation has the id `{id}`"))
                 .at(place(definition, "escalationRef"));
         } else if event.is(Kind::ThrowEvent) {
-            check_throw(cx, &ESCALATION_REF, definition, ["escalationRef", "escalationCode"], &mut reported);
+            check_throw(cx, &ESCALATION_REF, definition, ["escalationRef", "escalationCode"]);
         }
     }
     for (host, definition) in extensions(model, Kind::CamundaErrorEventDefinition) {
@@ -77,19 +76,14 @@ fn escalation(definition: Element<'_>) -> Option<Element<'_>> {
     named(definition, "escalationRef").filter(|found| found.is(Kind::Escalation))
 }
 
-fn check_throw<'m>(
-    cx: &mut Context<'m>,
-    rule: &'static Rule,
-    throw: Element<'m>,
-    [reference, code]: [&str; 2],
-    reported: &mut FxHashSet<Element<'m>>,
-) {
+fn check_throw<'m>(cx: &mut Context<'m>, rule: &'static Rule, throw: Element<'m>, [reference, code]: [&str; 2]) {
     let thrown = named(throw, reference).filter(|thrown| thrown.kind().attribute(code).is_some());
     if filled(throw, reference).is_none() {
         cx.report(rule, throw, format!("{} needs an `{reference}`", throw.owner().title()));
-    } else if let Some(thrown) = thrown.filter(|&thrown| filled(thrown, code).is_none() && reported.insert(thrown)) {
+    } else if let Some(thrown) = thrown.filter(|&thrown| filled(thrown, code).is_none()) {
         cx.report(rule, thrown, format!("{} needs an `{code}`, as it is thrown", thrown.title()))
-            .related(throw.tag_range(), "It is thrown here");
+            .related(throw.tag_range(), "It is thrown here")
+            .once_per_subject();
     }
 }
 

@@ -1,8 +1,9 @@
 //! What sequence flows, links and associations may connect.
 
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
+use bpmn_semantics::camunda7::{has_trigger, is_multi_instance, is_set, is_unsupported};
 
-use super::{AnyId, deployed, has_trigger, is_multi_instance, is_set, is_unsupported, triggers};
+use super::{AnyId, deployed, triggers};
 use crate::context::Context;
 use crate::rules::deployment::{check_link_pairs, place};
 use crate::rules::fixes::removal_with_depictions;

@@ -2,9 +2,11 @@
 
 use bpmn_edit::FixOp;
 use bpmn_expr::juel;
-use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow};
+use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, marks};
+use bpmn_semantics::camunda7::{camunda, is_read};
+use bpmn_semantics::legality::may_follow;
 
-use super::{camunda, deployed, deployed_nodes, has_trigger};
+use super::{deployed, deployed_nodes};
 use crate::context::Context;
 use crate::rules::deployment::report_unawaitable;
 use crate::rules::fixes::unset;
@@ -89,12 +91,6 @@ fn check(cx: &mut Context<'_>) {
     conditions.filter(|&condition| is_read(condition)).for_each(|condition| check_condition(cx, condition));
 }
 
-/// The engine does not even look at the flows after an event-based gateway.
-pub(super) fn is_read(part: Element<'_>) -> bool {
-    let flow = part.parent().and_then(Element::cast::<SequenceFlow<'_>>);
-    !flow.and_then(SequenceFlow::source).is_some_and(|source| source.is(Kind::EventBasedGateway))
-}
-
 fn check_exclusive<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
     match (gateway.outgoing().len(), gateway.outgoing().next().and_then(SequenceFlow::condition)) {
         // A flow that it lists has lost its `sourceRef`, which is reported already.
@@ -149,7 +145,7 @@ fn check_event_based<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
     }
     for flow in gateway.outgoing() {
         let Some(target) = flow.target() else { continue };
-        if !target.is(Kind::IntermediateCatchEvent) || has_trigger(target, Kind::LinkEventDefinition) {
+        if !may_follow(gateway, target, cx.profile.engine) {
             report_unawaitable(cx, &EVENT_GATEWAY, flow, target);
         } else if let Some(other) = target.incoming().find(|&other| other != flow) {
             let message = format!("{} follows an event-based gateway, so no other flow may enter it", target.title());
@@ -169,7 +165,7 @@ fn check_condition<'m>(cx: &mut Context<'m>, condition: Element<'m>) {
     }
     let text = condition.text().trimmed();
     let source = condition.parent().and_then(|flow| flow.target("sourceRef"));
-    if !juel::is_literal(text)
+    if marks::is_juel(text)
         || condition.value("language").is_some()
         || source.is_some_and(|source| source.is(Kind::ParallelGateway))
     {

@@ -1,11 +1,12 @@
 //! What deploys and then has no effect.
 
-use bpmn_model::{FlowNode, Kind, Namespace};
+use bpmn_model::{FlowNode, Kind};
+use bpmn_semantics::camunda7::is_deployed;
 
 use super::implementation::is_idle_throw;
-use super::{deployed, deployed_nodes, is_deployed, triggers};
+use super::{deployed, deployed_nodes, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{place, report_other_engine};
+use crate::rules::deployment::{place, report_other_engines};
 
 rules! {
     /// Finds what the engine deploys and then passes over.
@@ -51,5 +52,5 @@ fn check(cx: &mut Context<'_>) {
                 .fix_by_removing_condition(condition);
         }
     }
-    report_other_engine(cx, &IGNORED, Namespace::Zeebe, "Camunda 7");
+    report_other_engines(cx, &IGNORED);
 }

@@ -1,8 +1,9 @@
 //! What runs a service, send or business rule task, or a message throw event.
 
 use bpmn_model::{Attribute, Element, Kind, Model};
+use bpmn_semantics::camunda7::{camunda, in_effect};
 
-use super::{camunda, camunda_name, deployed, triggers};
+use super::{camunda_name, deployed, triggers};
 use crate::context::Context;
 use crate::rules::deployment::{filled, job_name, place};
 use crate::rules::fixes::{set, unset};
@@ -75,33 +76,6 @@ pub(super) fn implementers(model: &Model) -> impl Iterator<Item = Element<'_>> {
         [Kind::ServiceTask, Kind::SendTask, Kind::BusinessRuleTask].into_iter().flat_map(|kind| deployed(model, kind));
     let throws = triggers(model, Kind::MessageEventDefinition).filter(|(event, _)| event.is(Kind::ThrowEvent));
     tasks.chain(throws.map(|(_, definition)| definition))
-}
-
-/// Of the attributes that name an implementation, the one that wins.
-pub(super) fn in_effect(task: Element<'_>) -> Option<Attribute<'_>> {
-    let written = |name| camunda(task, name).filter(|found| !found.as_str().trim().is_empty());
-    let decision = task.is(Kind::BusinessRuleTask).then(|| camunda(task, "decisionRef")).flatten();
-    (decision.or_else(|| camunda(task, "type")).or_else(|| written("class")))
-        .or_else(|| camunda(task, "delegateExpression"))
-        .or_else(|| written("expression"))
-}
-
-pub(super) fn is_external(task: Element<'_>) -> bool {
-    in_effect(task).is_some_and(|found| found.local_name() == "type" && found.as_str().eq_ignore_ascii_case("external"))
-}
-
-/// Whether the engine injects the fields of this task or listener.
-pub(super) fn takes_fields(holder: Element<'_>) -> bool {
-    match holder.kind() {
-        Kind::CamundaExecutionListener | Kind::CamundaTaskListener => {
-            holder.value("class").is_some()
-                || (holder.value("expression").is_none() && holder.value("delegateExpression").is_some())
-        }
-        _ => {
-            in_effect(holder).is_some_and(|found| !matches!(found.local_name(), "expression" | "decisionRef"))
-                && !is_external(holder)
-        }
-    }
 }
 
 /// A message throw that does not even try to name an implementation is allowed, and does nothing.

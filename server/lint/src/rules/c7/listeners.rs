@@ -1,10 +1,9 @@
 //! Listeners, scripts, and the fields that are injected into delegates.
 
 use bpmn_model::{Element, Kind};
+use bpmn_semantics::camunda7::{camunda, code_attribute, is_deployed, is_injected, is_read};
 
-use super::gateways::is_read;
-use super::implementation::takes_fields;
-use super::{camunda, deployed, extensions, is_deployed};
+use super::{deployed, extensions};
 use crate::Rule;
 use crate::context::Context;
 use crate::rules::deployment::{filled, place};
@@ -80,11 +79,6 @@ fn check_event<'m>(cx: &mut Context<'m>, rule: &'static Rule, listener: Element<
     is_valid
 }
 
-/// The attribute that says what a listener runs. Only without one does its script count.
-pub(super) fn code_attribute(listener: Element<'_>) -> Option<&'static str> {
-    ["class", "expression", "delegateExpression"].into_iter().find(|name| listener.value(name).is_some())
-}
-
 fn check_code<'m>(cx: &mut Context<'m>, rule: &'static Rule, listener: Element<'m>) {
     match code_attribute(listener) {
         None if listener.child(Kind::CamundaScript).is_none() => {
@@ -115,10 +109,6 @@ fn check_task_listener<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
             cx.report(&TASK_LISTENER, listener, "A timeout listener needs exactly one `timerEventDefinition`");
         }
     }
-}
-
-pub(super) fn is_injected(field: Element<'_>) -> bool {
-    field.extension_host().or(field.parent()).is_some_and(takes_fields)
 }
 
 fn check_field<'m>(cx: &mut Context<'m>, field: Element<'m>) {

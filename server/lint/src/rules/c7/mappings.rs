@@ -1,8 +1,9 @@
 //! Input and output parameters, and the data of multi-instance activities.
 
 use bpmn_model::{Element, Kind};
+use bpmn_semantics::camunda7::{camunda, is_mapped, is_multi_instance};
 
-use super::{camunda, deployed, extensions, is_multi_instance};
+use super::{deployed, extensions};
 use crate::context::Context;
 use crate::rules::deployment::{filled, place};
 
@@ -53,13 +54,6 @@ fn check(cx: &mut Context<'_>) {
         }
     }
     deployed(model, Kind::MultiInstanceLoopCharacteristics).for_each(|repetition| check_loop(cx, repetition));
-}
-
-/// Whether it is part of the parameters of a node or a connector. Those of a process are never read.
-pub(super) fn is_mapped(part: Element<'_>) -> bool {
-    let mapping = part.ancestors().find(|found| found.is(Kind::CamundaInputOutput));
-    let holder = mapping.and_then(|mapping| mapping.extension_host().or(mapping.parent()));
-    holder.is_some_and(|holder| holder.is(Kind::FlowNode) || holder.is(Kind::CamundaConnector))
 }
 
 fn check_host<'m>(cx: &mut Context<'m>, host: Element<'m>, mapping: Element<'m>) {

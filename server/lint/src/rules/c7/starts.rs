@@ -1,8 +1,9 @@
 //! How processes and sub-processes start.
 
 use bpmn_model::{FlowNode, Kind};
+use bpmn_semantics::camunda7::{has_trigger, trigger};
 
-use super::{deployed, deployed_nodes, has_trigger, trigger};
+use super::{deployed, deployed_nodes};
 use crate::context::Context;
 use crate::rules::deployment::{check_inner_start, place, report_surplus_starts};
 use crate::rules::fixes::set;

@@ -1,10 +1,9 @@
 //! Messages, signals and conditions that events wait for.
 
-use bpmn_expr::juel;
-use bpmn_model::{Element, FlowNode, Kind};
-use rustc_hash::FxHashSet;
+use bpmn_model::{Element, FlowNode, Kind, marks};
+use bpmn_semantics::camunda7::is_multi_instance;
 
-use super::{deployed_nodes, is_multi_instance, triggers};
+use super::{deployed_nodes, triggers};
 use crate::Rule;
 use crate::context::Context;
 use crate::rules::clashes;
@@ -118,18 +117,18 @@ fn resolve<'m>(cx: &mut Context<'m>, rule: &'static Rule, holder: Element<'m>, k
 }
 
 fn check_message_names<'m>(cx: &mut Context<'m>, all: &[Subscription<'m>]) {
-    let mut reported = FxHashSet::default();
     for &Subscription { node, holder, subject } in all {
         let (rule, message) = match subject.value("name").filter(|name| !name.trim().is_empty()) {
             None => (&MESSAGE_REF, format!("{} needs a `name`, as {} waits for it", subject.title(), node.described())),
-            Some(name) if node.starts_process() && !juel::is_literal(name) => {
+            Some(name) if node.starts_process() && marks::is_juel(name) => {
                 (&MESSAGE_START, "The name of a message that starts a process cannot hold an expression".to_owned())
             }
             Some(_) => continue,
         };
-        if reported.insert(subject) {
-            cx.report(rule, subject, message).at(place(subject, "name")).related(holder.tag_range(), "It is used here");
-        }
+        cx.report(rule, subject, message)
+            .at(place(subject, "name"))
+            .related(holder.tag_range(), "It is used here")
+            .once_per_subject();
     }
     let starts = all.iter().filter(|one| one.node.starts_process());
     for (first, second) in clashes(starts.filter_map(|one| Some((filled(one.subject, "name")?, one)))) {

@@ -1,8 +1,8 @@
 //! Timers.
 
-use bpmn_expr::juel;
-use bpmn_expr::timer::{Dialect, is_cron_with_year};
-use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_expr::timer::is_cron_with_year;
+use bpmn_model::{Element, FlowNode, Kind, marks};
+use bpmn_semantics::camunda7::time_of;
 
 use super::{extensions, triggers};
 use crate::Level;
@@ -48,11 +48,6 @@ fn check(cx: &mut Context<'_>) {
     }
 }
 
-/// The child that the engine reads.
-pub(super) fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
-    [Kind::TimeDate, Kind::TimeCycle, Kind::TimeDuration].into_iter().find_map(|kind| timer.child(kind))
-}
-
 fn check_timer<'m>(cx: &mut Context<'m>, timer: Element<'m>, event: Option<FlowNode<'m>>) {
     let Some(time) = time_of(timer) else {
         let message =
@@ -62,8 +57,8 @@ fn check_timer<'m>(cx: &mut Context<'m>, timer: Element<'m>, event: Option<FlowN
     };
     let (text, is_start) = (time.text().trimmed(), event.is_some_and(FlowNode::starts_process));
     let rule = if is_start { &TIMER_START } else { &TIMER_VALUE };
-    if juel::is_literal(text)
-        && let Some(report) = check_time(cx, rule, time, Dialect::Camunda7)
+    if !marks::is_juel(text)
+        && let Some(report) = check_time(cx, rule, time)
     {
         if is_cron_with_year(text) {
             report.level(Level::Warning);

@@ -1,9 +1,9 @@
 //! Assignees and forms.
 
-use bpmn_model::{Element, FlowNode, Kind, Model};
-use rustc_hash::FxHashMap;
+use bpmn_model::{Element, Kind};
+use bpmn_semantics::camunda7::{camunda, has_form};
 
-use super::{camunda, camunda_name, deployed, deployed_nodes, trigger};
+use super::{camunda_name, deployed};
 use crate::context::Context;
 use crate::rules::deployment::{filled, place};
 use crate::rules::fixes::set;
@@ -47,7 +47,9 @@ rules! {
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
     deployed(model, Kind::UserTask).for_each(|task| check_assignee(cx, task));
-    for holder in deployed(model, Kind::UserTask).chain(initial_starts(model)) {
+    for holder in
+        deployed(model, Kind::UserTask).chain(deployed(model, Kind::StartEvent)).filter(|&node| has_form(node))
+    {
         check_reference(cx, holder);
         if camunda(holder, "formHandlerClass").is_none() {
             let fields = holder
@@ -58,22 +60,6 @@ fn check(cx: &mut Context<'_>) {
             fields.chain(properties).for_each(|field| check_field(cx, field));
         }
     }
-}
-
-/// Of each process, the start whose form the engine reads: the plain or timer start, or else the only one.
-pub(super) fn initial_starts(model: &Model) -> Vec<Element<'_>> {
-    let mut by_process = FxHashMap::<_, Vec<FlowNode<'_>>>::default();
-    for start in deployed_nodes(model, Kind::StartEvent).filter(|&start| start.starts_process()) {
-        by_process.entry(start.parent()).or_default().push(start);
-    }
-    let initial = |starts: Vec<FlowNode<'_>>| {
-        let is_initial =
-            |start| starts.len() == 1 || trigger(start).is_none_or(|found| found.is(Kind::TimerEventDefinition));
-        starts.iter().find(|&&start| is_initial(start)).map(|start| start.key())
-    };
-    let mut initial: Vec<_> = by_process.into_values().filter_map(initial).map(|key| model.element(key)).collect();
-    initial.sort();
-    initial
 }
 
 fn check_assignee<'m>(cx: &mut Context<'m>, task: Element<'m>) {

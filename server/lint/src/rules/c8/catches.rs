@@ -1,9 +1,9 @@
 //! Error and escalation codes, and handlers that compete.
 
-use bpmn_model::{Element, FlowNode, Kind};
-use rustc_hash::FxHashSet;
+use bpmn_model::{Element, FlowNode, Kind, marks};
+use bpmn_semantics::events::{reference_of, subject};
 
-use super::{deployed_nodes, reference_of, subject, triggers};
+use super::{deployed_nodes, triggers};
 use crate::context::Context;
 use crate::rules::clashes;
 use crate::rules::deployment::{filled, place};
@@ -46,11 +46,10 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
-    let mut reported = FxHashSet::default();
     for (kind, code) in [(Kind::ErrorEventDefinition, "errorCode"), (Kind::EscalationEventDefinition, "escalationCode")]
     {
         for (event, definition) in triggers(model, kind) {
-            check_code(cx, event, definition, code, &mut reported);
+            check_code(cx, event, definition, code);
         }
     }
     let catches = triggers(model, Kind::EventDefinition).filter(|(event, _)| event.is(Kind::CatchEvent));
@@ -72,13 +71,7 @@ fn check(cx: &mut Context<'_>) {
     }
 }
 
-fn check_code<'m>(
-    cx: &mut Context<'m>,
-    event: FlowNode<'m>,
-    definition: Element<'m>,
-    code: &str,
-    reported: &mut FxHashSet<Element<'m>>,
-) {
+fn check_code<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, definition: Element<'m>, code: &str) {
     let Some((attribute, kind)) = reference_of(definition) else { return };
     let is_throw = event.is(Kind::ThrowEvent);
     let Some(subject) = subject(definition) else {
@@ -95,14 +88,15 @@ fn check_code<'m>(
     };
     let (rule, message) = match filled(subject, code) {
         None if is_throw => (&THROW_CODE, format!("{} needs an `{code}`, as it is thrown", subject.title())),
-        Some(text) if !is_throw && text.starts_with('=') => {
+        Some(text) if !is_throw && marks::feel_in(text).is_some() => {
             (&CATCH_CODE, format!("{} is caught, so its code cannot be an expression", subject.title()))
         }
         _ => return,
     };
-    if reported.insert(subject) {
-        cx.report(rule, subject, message).at(place(subject, code)).related(definition.tag_range(), "It is used here");
-    }
+    cx.report(rule, subject, message)
+        .at(place(subject, code))
+        .related(definition.tag_range(), "It is used here")
+        .once_per_subject();
 }
 
 #[derive(PartialEq, Eq, Hash)]

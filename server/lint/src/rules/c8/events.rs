@@ -1,11 +1,14 @@
 //! Which triggers events may have, and timers, links and compensation.
 
-use bpmn_expr::timer::Dialect;
 use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_semantics::CAMUNDA_8;
+use bpmn_semantics::camunda8::time_of;
+use bpmn_semantics::events::can_compensate;
+use bpmn_semantics::legality::{can_leave_running, interruption_flag, takes_trigger};
 
 use super::{as_feel, deployed_nodes, refused_if, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{can_compensate, check_link_pairs, check_time, filled, place, trigger_word};
+use crate::rules::deployment::{check_link_pairs, check_time, filled, place, trigger_word};
 use crate::rules::fixes::{set, unset};
 
 rules! {
@@ -104,16 +107,15 @@ fn check_definitions<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
             .related(definition.tag_range(), "The first is here");
     }
     let word = trigger_word(definition);
-    let unsuitable: &[&str] = match event.kind() {
-        Kind::IntermediateCatchEvent => &["error", "escalation", "compensate", "terminate"],
-        Kind::BoundaryEvent => &["link", "terminate"],
-        Kind::EndEvent => &["timer", "link", "conditional"],
-        _ => &[],
-    };
-    let flag = if event.is(Kind::BoundaryEvent) { "cancelActivity" } else { "isInterrupting" };
-    if unsuitable.contains(&word) {
+    let flag = interruption_flag(*event);
+    // Starts have a rule of their own, and the engine does not look at the trigger of an intermediate throw.
+    let is_checked = !event.is(Kind::StartEvent) && !event.is(Kind::IntermediateThrowEvent);
+    if !CAMUNDA_8.supports(definition.kind()) {
+        return;
+    }
+    if is_checked && !takes_trigger(event.kind(), Some(definition.kind())) {
         cx.report(&EVENT_DEFINITION, definition, format!("{} cannot have the trigger `{word}`", event.title()));
-    } else if matches!(word, "error" | "compensate")
+    } else if !can_leave_running(Some(definition.kind()))
         && !event.is_interrupting()
         && (event.is(Kind::BoundaryEvent) || event.starts_event_sub_process())
     {
@@ -138,10 +140,6 @@ fn check_host<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
     cx.report(&BOUNDARY_HOST, event, message).at(place(*event, "attachedToRef"));
 }
 
-fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
-    timer.children().find(|child| matches!(child.kind(), Kind::TimeDate | Kind::TimeDuration | Kind::TimeCycle))
-}
-
 fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>) {
     let Some(time) = time_of(timer) else {
         cx.report(
@@ -160,7 +158,7 @@ fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>
             "This event fires only once, so it cannot have a cycle: use a `timeDuration` or `timeDate`",
         );
     } else if as_feel(text).is_none() {
-        check_time(cx, &TIMER, time, Dialect::Camunda8);
+        check_time(cx, &TIMER, time);
     }
 }
 

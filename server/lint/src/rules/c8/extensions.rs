@@ -1,8 +1,9 @@
 //! The shape of `zeebe:` elements.
 
 use bpmn_model::{Element, Kind, Namespace};
+use bpmn_semantics::camunda8::is_deployed;
 
-use super::{deployed, is_deployed, refused_if};
+use super::{deployed, refused_if};
 use crate::context::Context;
 use crate::rules::clashes;
 use crate::rules::deployment::{filled, place};

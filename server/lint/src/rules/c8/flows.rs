@@ -4,6 +4,7 @@
 //! it is a warning.
 
 use bpmn_model::{FlowNode, Kind, SequenceFlow};
+use bpmn_semantics::legality::may_follow;
 
 use super::{deployed_nodes, refused_if};
 use crate::context::Context;
@@ -156,7 +157,7 @@ fn check_event_based<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
     for flow in gateway.outgoing() {
         let Some(target) = flow.target() else { continue };
         let is_seen = flow.is_listed(Kind::Outgoing);
-        if !target.is(Kind::IntermediateCatchEvent) || target.trigger() == Some(Kind::LinkEventDefinition) {
+        if !may_follow(gateway, target, cx.profile.engine) {
             report_unawaitable(cx, &EVENT_GATEWAY, flow, target).level(refused_if(is_seen));
         } else if let Some(other) = target.incoming().find(|other| other.source() != Some(gateway)) {
             cx.report(

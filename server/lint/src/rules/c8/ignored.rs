@@ -1,10 +1,11 @@
 //! What deploys, and then has no effect or fails.
 
 use bpmn_model::{Element, Kind, Namespace, closest};
+use bpmn_semantics::camunda8::is_deployed;
 
-use super::{as_feel, deployed, is_deployed};
+use super::{as_feel, deployed};
 use crate::context::Context;
-use crate::rules::deployment::{filled, place, report_other_engine};
+use crate::rules::deployment::{filled, place, report_other_engines};
 
 rules! {
     /// Finds what the engine deploys and then passes over.
@@ -27,7 +28,7 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
-    report_other_engine(cx, &IGNORED, Namespace::Camunda, "Camunda 8");
+    report_other_engines(cx, &IGNORED);
     for list in deployed(model, Kind::ExtensionElements) {
         list.descendants()
             .filter(|element| element.namespace() == Namespace::Zeebe)

@@ -3,6 +3,7 @@
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_semantics::camunda8::{built_in_implementation, needs_implementation};
 
 use super::deployed;
 use crate::context::Context;
@@ -38,7 +39,7 @@ rules! {
 fn check(cx: &mut Context<'_>) {
     deployed(cx.model, Kind::CallActivity).for_each(|call| check_call(cx, call));
     for node in cx.model.nodes().filter(|&node| needs_implementation(node) && node.is_executable()) {
-        match (node.extension(Kind::ZeebeTaskDefinition), alternative(node)) {
+        match (node.extension(Kind::ZeebeTaskDefinition), built_in_implementation(node)) {
             (None, None) => report_missing(cx, node),
             (Some(definition), Some(other)) => {
                 cx.report(&IMPLEMENTATION, other, format!("{} has two implementations: keep one", node.title()))
@@ -64,21 +65,6 @@ fn report_missing<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     }
     let job = NewElement::new(Kind::ZeebeTaskDefinition).attribute("type", job_name(*node));
     report.unsafe_fix("Add a task definition", add(job));
-}
-
-fn needs_implementation(node: FlowNode<'_>) -> bool {
-    matches!(node.kind(), Kind::ServiceTask | Kind::ScriptTask | Kind::BusinessRuleTask | Kind::SendTask)
-        || (node.is(Kind::ThrowEvent) && node.child(Kind::MessageEventDefinition).is_some())
-}
-
-/// The implementation that it has besides a task definition.
-fn alternative(node: FlowNode<'_>) -> Option<Element<'_>> {
-    match node.kind() {
-        Kind::ScriptTask => node.extension(Kind::ZeebeScript),
-        Kind::BusinessRuleTask => node.extension(Kind::ZeebeCalledDecision),
-        Kind::SendTask => node.extension(Kind::ZeebePublishMessage),
-        _ => node.child(Kind::MessageEventDefinition)?.extension(Kind::ZeebePublishMessage),
-    }
 }
 
 fn check_call<'m>(cx: &mut Context<'m>, call: Element<'m>) {

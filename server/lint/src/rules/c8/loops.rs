@@ -1,12 +1,13 @@
 //! Cycles in which an instance never waits.
 
 use bpmn_model::{Element, FlowNode, Kind, Model};
+use bpmn_semantics::events::LinkCatches;
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{deployed_nodes, triggers};
+use super::deployed_nodes;
 use crate::context::Context;
 
 rules! {
@@ -102,19 +103,16 @@ fn cycles<'m>(model: &'m Model, nodes: impl Iterator<Item = FlowNode<'m>> + Clon
     }
     let starts: FxHashMap<_, _> =
         nodes.clone().filter(|node| node.is(Kind::StartEvent)).map(|start| (start.parent(), start)).collect();
-    let link_of = |event: FlowNode<'m>| Some((event.parent(), event.child(Kind::LinkEventDefinition)?.value("name")?));
-    let catches = triggers(model, Kind::LinkEventDefinition).filter(|(event, _)| event.is(Kind::CatchEvent));
-    let catches: FxHashMap<_, _> = catches.filter_map(|(event, _)| Some((link_of(event)?, event))).collect();
+    let links = LinkCatches::new(model);
     for node in nodes {
         let inner = match node.kind() {
-            Kind::SubProcess => starts.get(&Some(*node)),
-            Kind::CallActivity => starts.get(&called(node)),
-            Kind::IntermediateThrowEvent => link_of(node).and_then(|link| catches.get(&link)),
-            _ => None,
+            Kind::SubProcess => starts.get(&Some(*node)).copied(),
+            Kind::CallActivity => starts.get(&called(node)).copied(),
+            _ => links.catch_of(node),
         };
         let finished = node.parent().and_then(Element::cast).filter(|_| node.outgoing().len() == 0 && inner.is_none());
         let onward = node.successors().map(|next| (next, false)).chain(finished.map(exit)).map(|to| (exit(node), to));
-        for (from, to) in onward.chain(inner.map(|&inner| ((node, false), (inner, false)))) {
+        for (from, to) in onward.chain(inner.map(|inner| ((node, false), (inner, false)))) {
             if let (Some(&from), Some(&to)) = (points.get(&from), points.get(&to)) {
                 graph.add_edge(from, to, ());
             }

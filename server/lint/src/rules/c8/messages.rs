@@ -4,8 +4,9 @@ use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_expr::{TokenKind, feel};
 use bpmn_model::{Element, FlowNode, Kind, Value};
+use bpmn_semantics::events::{reference_of, subject};
 
-use super::{as_feel, deployed_nodes, reference_of, refused_if, subject, triggers};
+use super::{as_feel, deployed_nodes, refused_if, triggers};
 use crate::Rule;
 use crate::context::Context;
 use crate::rules::deployment::{filled, place};

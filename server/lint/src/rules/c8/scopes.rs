@@ -2,9 +2,11 @@
 
 use bpmn_model::wording::capitalised;
 use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_semantics::CAMUNDA_8;
+use bpmn_semantics::camunda8::is_deployed;
 
 use super::mappings::check_output;
-use super::{deployed, deployed_nodes, is_deployed, triggers};
+use super::{deployed, deployed_nodes, triggers};
 use crate::context::Context;
 use crate::rules::deployment::{check_inner_start, filled, place, report_surplus_starts, trigger_word};
 use crate::rules::fixes::set;
@@ -56,7 +58,7 @@ rules! {
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
     check_executable(cx);
-    for kind in [Kind::Transaction, Kind::ComplexGateway, Kind::CancelEventDefinition] {
+    for &kind in CAMUNDA_8.unsupported {
         for element in model.all(kind).filter(|element| element.is_executable()) {
             cx.report(&UNSUPPORTED, element, format!("Camunda 8 does not support `{}`", kind.tag()));
         }

@@ -3,8 +3,8 @@
 use bpmn_model::{Model, sample};
 use expect_test::expect;
 
-use crate::testing::{check_fix, report};
-use crate::{ProfileChoice, Settings};
+use crate::Settings;
+use crate::testing::{check_fix, report, settings_for};
 
 fn condition(text: &str) -> String {
     format!(
@@ -46,8 +46,7 @@ fn a_newer_element_blocks_only_if_the_user_set_the_version() {
         1,
     );
     let verdict = |version: &str| {
-        let settings =
-            Settings { profile: ProfileChoice::C8, engine_version: version.parse().ok(), ..Settings::default() };
+        let settings = Settings { engine_version: version.parse().ok(), ..settings_for("c8") };
         let found = crate::check(&Model::parse(stated.as_str()), &settings);
         found.into_iter().find(|finding| finding.code == "c8/version").map(|finding| finding.blocks_deploy)
     };

@@ -1,8 +1,9 @@
 //! What is newer than the engine.
 
 use bpmn_model::{Element, FlowNode, Kind, Version};
+use bpmn_semantics::events::subject;
 
-use super::{as_feel, refused_if, subject};
+use super::{as_feel, refused_if};
 use crate::context::Context;
 use crate::rules::deployment::filled;
 
@@ -24,11 +25,11 @@ rules! {
 }
 
 /// The version that brought it, its name in the plural, the kind of element that shows it, and a test of that element.
-type Novelty = ((u32, u32), &'static str, Kind, fn(Element<'_>) -> bool);
+type Feature = ((u32, u32), &'static str, Kind, fn(Element<'_>) -> bool);
 
 /// Older engines refuse these.
 #[rustfmt::skip]
-static ELEMENTS: &[Novelty] = &[
+static ELEMENTS: &[Feature] = &[
     ((1, 1), "Script tasks", Kind::ScriptTask, any),
     ((1, 1), "Send tasks", Kind::SendTask, any),
     ((1, 1), "Business rule tasks", Kind::BusinessRuleTask, any),
@@ -58,7 +59,7 @@ static ELEMENTS: &[Novelty] = &[
 
 /// Older engines may ignore these.
 #[rustfmt::skip]
-static FEATURES: &[Novelty] = &[
+static FEATURES: &[Feature] = &[
     ((8, 0), "Data objects", Kind::DataObjectReference, any),
     ((8, 0), "Data stores", Kind::DataStoreReference, any),
     ((8, 1), "Extension properties", Kind::ZeebeProperties, any),
@@ -86,7 +87,7 @@ static FEATURES: &[Novelty] = &[
 
 fn check(cx: &mut Context<'_>) {
     let Some(version) = cx.profile.version else { return };
-    let all = ELEMENTS.iter().map(|novelty| (novelty, true)).chain(FEATURES.iter().map(|novelty| (novelty, false)));
+    let all = ELEMENTS.iter().map(|feature| (feature, true)).chain(FEATURES.iter().map(|feature| (feature, false)));
     for (&((major, minor), name, kind, test), is_refused) in all {
         let since = Version::new(major, minor);
         if since <= version {

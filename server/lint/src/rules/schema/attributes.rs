@@ -3,7 +3,7 @@
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::Name;
 use bpmn_model::schema::ValueType;
-use bpmn_model::{Attribute, Element, Engine, Kind, Namespace, Value, closest};
+use bpmn_model::{Attribute, Element, Kind, Namespace, Value, closest};
 use bpmn_syntax::{TextEdit, is_nc_name};
 
 use super::{removal_if_optional, standard_elements};
@@ -56,7 +56,7 @@ fn report_unknown<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Att
     if is_formal_only && element.vendor_attribute(Namespace::Xsi, "type").is_some() {
         return;
     }
-    let is_for_camunda = cx.profile.engine != Some(Engine::Camunda8)
+    let is_for_camunda = cx.profile.nearest_engine().namespace == Namespace::Camunda
         && kind.vendor_attributes(Namespace::Camunda).any(|spec| spec.name == name);
     let unused = kind.attributes().iter().map(|spec| spec.name).filter(|name| element.attribute(name).is_none());
     let meant = closest(name, unused);

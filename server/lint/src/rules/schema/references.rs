@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use bpmn_edit::FixOp;
 use bpmn_model::schema::ValueType;
 use bpmn_model::wording::with_article;
-use bpmn_model::{Element, Engine, FlowNode, Kind, Reference, closest};
+use bpmn_model::{Element, FlowNode, Kind, Reference, closest};
+use bpmn_semantics::CAMUNDA_8;
 use bpmn_syntax::is_nc_name;
 
 use super::removal_if_optional;
@@ -97,10 +98,7 @@ fn check_kind<'m>(cx: &mut Context<'m>, reference: Reference<'m>, target: Elemen
 fn stops_camunda_8(cx: &Context<'_>, reference: Reference<'_>) -> bool {
     let node = reference.owner();
     let may_choose = matches!(node.kind(), Kind::ExclusiveGateway | Kind::InclusiveGateway);
-    cx.profile.engine == Some(Engine::Camunda8)
-        && reference.holder().is(Kind::Outgoing)
-        && node.is_executable()
-        && !may_choose
+    cx.profile.is(&CAMUNDA_8) && reference.holder().is(Kind::Outgoing) && node.is_executable() && !may_choose
 }
 
 fn report_missing<'m>(cx: &mut Context<'m>, id: &str, references: &[Reference<'m>], may_search: bool) {

@@ -6,7 +6,9 @@
 
 use std::collections::VecDeque;
 
-use super::net::{END, Edge, FIXED_NODES, Lists, Mode, NEVER, Net, Role, START};
+use bpmn_model::Groups;
+
+use super::net::{END, Edge, FIXED_NODES, Mode, NEVER, Net, Role, START};
 
 pub(super) struct Regions {
     /// The region of each node that a token can reach. The main flow is region 0.
@@ -70,7 +72,7 @@ impl Regions {
         edges
     }
 
-    fn flood(&mut self, net: &Net, outgoing: &Lists, first: usize, region: u32, asides: &mut VecDeque<usize>) {
+    fn flood(&mut self, net: &Net, outgoing: &Groups<usize>, first: usize, region: u32, asides: &mut VecDeque<usize>) {
         self.of_node[first] = Some(region);
         let mut pending = vec![first];
         while let Some(node) = pending.pop() {

@@ -1,6 +1,8 @@
 //! A scope as tokens see it: nodes that join and split, and the edges between them. It holds no names, so two
 //! versions of a file that differ only in text have equal nets.
 
+use bpmn_model::Groups;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Net {
     /// The four fixed nodes, then the scope's own.
@@ -61,12 +63,13 @@ impl Net {
         Self { nodes: vec![Node::new(Mode::One, Mode::One); FIXED_NODES], edges: Vec::new(), is_interruptible }
     }
 
-    pub(super) fn outgoing(&self) -> Lists {
-        Lists::new(self.nodes.len(), self.edges.iter().map(|edge| edge.from))
+    /// For each node, the edges that leave it.
+    pub(super) fn outgoing(&self) -> Groups<usize> {
+        Groups::new(self.nodes.len(), self.edges.iter().enumerate().map(|(index, edge)| (edge.from, index)))
     }
 
-    pub(super) fn incoming(&self) -> Lists {
-        Lists::new(self.nodes.len(), self.edges.iter().map(|edge| edge.to))
+    pub(super) fn incoming(&self) -> Groups<usize> {
+        Groups::new(self.nodes.len(), self.edges.iter().enumerate().map(|(index, edge)| (edge.to, index)))
     }
 
     pub(super) fn size(&self) -> usize {
@@ -77,33 +80,5 @@ impl Net {
 impl Node {
     pub(super) fn new(join: Mode, split: Mode) -> Self {
         Self { join, split, can_retype: false }
-    }
-}
-
-/// The edges at each node, in their order.
-pub(super) struct Lists {
-    starts: Vec<usize>,
-    edges: Vec<usize>,
-}
-
-impl Lists {
-    fn new(nodes: usize, owners: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone) -> Self {
-        let mut starts = vec![0; nodes + 1];
-        owners.clone().for_each(|node| starts[node] += 1);
-        (1..=nodes).for_each(|node| starts[node] += starts[node - 1]);
-        let mut edges = vec![0; owners.len()];
-        for (edge, node) in owners.enumerate().rev() {
-            starts[node] -= 1;
-            edges[starts[node]] = edge;
-        }
-        Self { starts, edges }
-    }
-}
-
-impl std::ops::Index<usize> for Lists {
-    type Output = [usize];
-
-    fn index(&self, node: usize) -> &[usize] {
-        &self.edges[self.starts[node]..self.starts[node + 1]]
     }
 }

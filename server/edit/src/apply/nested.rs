@@ -1,12 +1,13 @@
-//! The nested elements that keys and slots reach: `definition`, `definition[n]`, `loop` and `condition`.
+//! What the ops `set` and `ext` share: prefixes, and the nested elements that keys and slots reach (`definition`,
+//! `definition[n]`, `loop` and `condition`).
 
-use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_model::{Element, FlowNode, Kind, Namespace, closest};
 
-use crate::apply::Result;
-use crate::apply::batch::{Round, refusal};
+use super::Result;
+use super::batch::{Round, refusal};
 use crate::op::unknown;
 use crate::xml::{NewElement, Place};
-use crate::{ErrorCode, WarningCode};
+use crate::{EditError, ErrorCode, WarningCode};
 
 const SLOTS: [&str; 3] = ["definition", "loop", "condition"];
 
@@ -14,7 +15,7 @@ pub(super) fn is_slot(name: &str) -> bool {
     SLOTS.contains(&name) || name.starts_with("definition[")
 }
 
-pub(in crate::apply) fn nested<'m>(element: Element<'m>, slot: &str) -> Result<Element<'m>> {
+pub(super) fn nested<'m>(element: Element<'m>, slot: &str) -> Result<Element<'m>> {
     let definitions = || {
         element
             .cast::<FlowNode<'m>>()
@@ -38,7 +39,7 @@ pub(in crate::apply) fn nested<'m>(element: Element<'m>, slot: &str) -> Result<E
 }
 
 /// Where near `element` there is one of `hosts`: the name of a slot, or else the id of something that it refers to.
-pub(in crate::apply) fn slot_for_host<'m>(
+pub(super) fn slot_for_host<'m>(
     element: Element<'m>,
     hosts: &[Kind],
 ) -> std::result::Result<&'static str, Option<&'m str>> {
@@ -88,4 +89,15 @@ pub(super) fn set_loop<'m>(round: &mut Round<'_, 'm>, activity: Element<'m>, val
         );
     }
     Ok(())
+}
+
+/// The URI that `prefix` has in the file, else the one that it usually has.
+pub(super) fn namespace_of<'m>(scope: Element<'m>, prefix: &str) -> Result<&'m str> {
+    scope.xml().uri_of_prefix(prefix).or_else(|| Namespace::from_prefix(prefix).map(Namespace::uri)).ok_or_else(|| {
+        let hint = match closest(prefix, Namespace::KNOWN.map(Namespace::prefix)) {
+            Some(near) => format!("Did you mean `{near}`?"),
+            None => format!("Declare `xmlns:{prefix}` in the file, or in the `xml` of an `ext` op"),
+        };
+        EditError::new(ErrorCode::UnknownNamespace, format!("The prefix `{prefix}` is not declared")).with_hint(hint)
+    })
 }

@@ -8,7 +8,7 @@ use crate::context::Report;
 /// Enough for any node; a process may have thousands.
 const CHILDREN_SEARCHED: usize = 32;
 
-pub(crate) fn is_follow_up(report: &Report<'_>) -> bool {
+pub(super) fn is_follow_up(report: &Report<'_>) -> bool {
     follows_from_syntax_error(report) || follows_from_schema_error(report)
 }
 
@@ -22,7 +22,8 @@ fn follows_from_syntax_error(report: &Report<'_>) -> bool {
 /// likely its misspelled attribute or child, and of two elements with one id the second has lost its flows.
 fn follows_from_schema_error(report: &Report<'_>) -> bool {
     let is_on_tag = |subject: &Element<'_>| report.range == subject.tag_range() && !subject.is_foreign();
-    let Some(subject) = report.subject.filter(|subject| report.rule.engine().is_some() && is_on_tag(subject)) else {
+    let Some(subject) = report.subject.filter(|subject| report.rule.required_engine().is_some() && is_on_tag(subject))
+    else {
         return false;
     };
     let is_unknown = |attribute: Attribute<'_>| {

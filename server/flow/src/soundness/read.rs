@@ -1,10 +1,10 @@
 //! Turns a process or sub-process into a [`Net`]. BPMN's execution semantics (chapter 13) are all here.
 
 use bpmn_model::{Element, FlowNode, Kind, Model, SequenceFlow};
+use bpmn_semantics::events::{Catchers, LinkCatches};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::net::{ABORT, END, Edge, FIXED_NODES, Mode, Net, Node, Role, START};
-use super::throws::Catchers;
 
 /// A net, and the elements that its parts stand for.
 pub(super) struct Scope<'m> {
@@ -23,6 +23,7 @@ impl<'m> Scope<'m> {
 
 pub(super) struct Reader<'m> {
     pub(super) catchers: Catchers<'m>,
+    links: LinkCatches<'m>,
     /// The sub-processes that no run leaves by their outgoing flows.
     pub(super) endless: FxHashSet<Element<'m>>,
     /// For each flow node read so far, by its key, the node that takes its tokens.
@@ -32,7 +33,12 @@ pub(super) struct Reader<'m> {
 impl<'m> Reader<'m> {
     pub(super) fn new(model: &'m Model) -> Self {
         let last = model.nodes().next_back().map_or(0, |node| node.key().index());
-        Self { catchers: Catchers::new(model), endless: FxHashSet::default(), entries: vec![0; last + 1] }
+        Self {
+            catchers: Catchers::new(model),
+            links: LinkCatches::new(model),
+            endless: FxHashSet::default(),
+            entries: vec![0; last + 1],
+        }
     }
 
     /// None if a flow or boundary event is not connected within the scope: other rules report that, and whatever
@@ -40,7 +46,7 @@ impl<'m> Reader<'m> {
     pub(super) fn read(&mut self, element: Element<'m>) -> Option<Scope<'m>> {
         let net = Net::new(self.catchers.can_interrupt(element));
         let scope = Scope { element, net, nodes: Vec::new(), flows: Vec::new() };
-        let mut builder = Builder { reader: self, scope, links: FxHashMap::default(), hosts: FxHashMap::default() };
+        let mut builder = Builder { reader: self, scope, hosts: FxHashMap::default() };
         let (mut nodes, mut flows) = (Vec::new(), 0);
         for child in element.children() {
             flows += usize::from(child.kind() == Kind::SequenceFlow);
@@ -56,8 +62,6 @@ impl<'m> Reader<'m> {
 struct Builder<'r, 'm> {
     reader: &'r mut Reader<'m>,
     scope: Scope<'m>,
-    /// The link catch events by name.
-    links: FxHashMap<&'m str, usize>,
     hosts: FxHashMap<FlowNode<'m>, Vec<FlowNode<'m>>>,
 }
 
@@ -71,12 +75,8 @@ impl<'m> Builder<'_, 'm> {
             self.push(node, modes(node))
         };
         self.reader.entries[node.key().index()] = entry as u32;
-        match node.kind() {
-            Kind::BoundaryEvent if !node.is_compensation_boundary() => {
-                node.host().into_iter().for_each(|host| self.hosts.entry(host).or_default().push(node));
-            }
-            Kind::IntermediateCatchEvent => self.links.extend(node.link_name().map(|name| (name, entry))),
-            _ => {}
+        if node.kind() == Kind::BoundaryEvent && !node.is_compensation_boundary() {
+            node.host().into_iter().for_each(|host| self.hosts.entry(host).or_default().push(node));
         }
     }
 
@@ -150,10 +150,10 @@ impl<'m> Builder<'_, 'm> {
 
     /// Where the token of a node without outgoing flows goes. Nothing is known of a link without its other end.
     fn after_last(&self, node: FlowNode<'m>) -> usize {
-        match node.link_name().filter(|_| node.kind() == Kind::IntermediateThrowEvent) {
-            Some(name) => self.links.get(name).copied().unwrap_or(ABORT),
-            None => END,
+        if node.kind() != Kind::IntermediateThrowEvent || node.link_name().is_none() {
+            return END;
         }
+        self.reader.links.catch_of(node).and_then(|catch| self.entry(catch)).unwrap_or(ABORT)
     }
 
     /// An engine always takes a flow without a condition. In a sketch, the condition is just not written down.

@@ -1,7 +1,16 @@
 //! Whether every run of a process can finish, with no token left behind and none passing a node beside another.
 //!
-//! Each process and sub-process is [`read`] into a net of its own, and [`reduce`]d. Only what is left is [`search`]ed.
 //! Conditions are not evaluated: any choice can go either way, and every message arrives.
+//!
+//! - A *net* is one process or sub-process as tokens see it: nodes that join and split, and the edges between them.
+//! - A *region* is a part of the net whose tokens belong together. A non-interrupting boundary event starts a new one.
+//! - A *state* says which edges hold a token. A node *fires* by taking tokens from its incoming edges and putting
+//!   tokens on its outgoing ones.
+//!
+//! Take `start → exclusive split → A | B → parallel join → end`. [`read`] makes the net. [`reduce`] removes what cannot
+//! be at fault, here `A` and `B`, and would remove the whole block if its split and join matched. [`search`] fires the
+//! nodes that are left in every order, and reaches a state where one edge into the join holds a token and nothing can
+//! fire. [`blame`] finds the join and the choice that led there, and [`story`] tells the run in words.
 
 mod blame;
 mod dead;
@@ -14,7 +23,6 @@ mod reduce;
 mod regions;
 mod search;
 mod story;
-mod throws;
 mod verdict;
 
 #[cfg(test)]
@@ -27,7 +35,7 @@ use read::{Reader, Scope};
 use regions::Regions;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Flaw {
+pub enum Flaw {
     Deadlock,
     LackOfSynchronization,
     Livelock,
@@ -38,30 +46,32 @@ pub(crate) enum Flaw {
 }
 
 #[derive(Debug)]
-pub(crate) struct Finding<'m> {
-    pub(crate) flaw: Flaw,
-    pub(crate) element: Element<'m>,
-    pub(crate) message: String,
-    pub(crate) run: Run<'m>,
+#[non_exhaustive]
+pub struct Finding<'m> {
+    pub flaw: Flaw,
+    pub element: Element<'m>,
+    pub message: String,
+    pub run: Run<'m>,
     /// Gateways, each with the type that would mend the fault. The likeliest comes first.
-    pub(crate) repairs: Vec<(FlowNode<'m>, Kind)>,
+    pub repairs: Vec<(FlowNode<'m>, Kind)>,
 }
 
 /// A run that shows a fault.
 #[derive(Debug, Default)]
-pub(crate) struct Run<'m> {
+#[non_exhaustive]
+pub struct Run<'m> {
     /// What happens, in order, and where.
-    pub(crate) steps: Vec<(Element<'m>, String)>,
+    pub steps: Vec<(Element<'m>, String)>,
     /// The flows that tokens take.
-    pub(crate) path: Vec<Element<'m>>,
+    pub path: Vec<Element<'m>>,
     /// Where the tokens are in the end: at the end of a flow, or on a node.
-    pub(crate) tokens: Vec<Element<'m>>,
+    pub tokens: Vec<Element<'m>>,
     /// The flows on which a token or message is awaited in vain.
-    pub(crate) awaited: Vec<Element<'m>>,
+    pub awaited: Vec<Element<'m>>,
 }
 
 /// The faults within each process and sub-process, in document order.
-pub(crate) fn analyse(model: &Model) -> Vec<Finding<'_>> {
+pub fn analyse(model: &Model) -> Vec<Finding<'_>> {
     let mut findings = Vec::new();
     each_scope(model, |_, found| findings.extend(found));
     findings.sort_by_key(|finding| finding.element);
@@ -69,7 +79,7 @@ pub(crate) fn analyse(model: &Model) -> Vec<Finding<'_>> {
 }
 
 /// The places where a pool waits for ever for another.
-pub(crate) fn analyse_pools(model: &Model) -> Vec<Finding<'_>> {
+pub fn analyse_pools(model: &Model) -> Vec<Finding<'_>> {
     if model.all(Kind::MessageFlow).len() == 0 {
         return Vec::new();
     }

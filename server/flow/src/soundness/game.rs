@@ -6,7 +6,9 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::net::{ABORT, END, Lists, Mode, Net, Role, START};
+use bpmn_model::Groups;
+
+use super::net::{ABORT, END, Mode, Net, Role, START};
 
 /// An inclusive split with more optional flows than this is only sampled.
 const MOST_OPTIONS: usize = 10;
@@ -48,8 +50,8 @@ impl Budget {
 
 pub(super) struct Game<'n> {
     pub(super) net: &'n Net,
-    pub(super) outgoing: Lists,
-    pub(super) incoming: Lists,
+    pub(super) outgoing: Groups<usize>,
+    pub(super) incoming: Groups<usize>,
     pub(super) budget: &'n Budget,
     pub(super) place_of_edge: Vec<Place>,
     pub(super) node_of_place: Vec<usize>,

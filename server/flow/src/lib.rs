@@ -1,0 +1,3 @@
+//! What can happen in the runs of a process, worked out without running it.
+
+pub mod soundness;

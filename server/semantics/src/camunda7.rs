@@ -1,0 +1,137 @@
+//! Camunda 7, and its forks CIB seven and Operaton.
+
+mod implementation;
+mod sites;
+
+use bpmn_expr::Language;
+use bpmn_expr::timer::Dialect;
+use bpmn_model::{Attribute, Element, FlowNode, Kind, Namespace, SequenceFlow, Signature, Version, marks};
+
+pub use self::implementation::{code_attribute, in_effect, is_external, is_injected, takes_fields};
+use crate::{Engine, Spelling};
+
+pub static CAMUNDA_7: Engine = Engine {
+    name: "c7",
+    long_name: "camunda7",
+    title: "Camunda 7",
+    description: "Camunda 7, CIB seven or Operaton",
+    signature: Signature { platform: "Camunda Platform", namespaces: &[Namespace::Camunda, Namespace::Operaton] },
+    namespace: Namespace::Camunda,
+    reads_only_extensions: false,
+    majors: &[7],
+    current_version: Version::new(7, 24),
+    language: Language::Juel,
+    timers: Dialect::Camunda7,
+    unsupported: &[Kind::AdHocSubProcess, Kind::ComplexGateway],
+    awaits_receive_tasks: false,
+    reconsiders_inclusive_joins: false,
+    called_process: Spelling::Attribute(Namespace::None, "calledElement"),
+    called_decision: Spelling::Attribute(Namespace::Camunda, "decisionRef"),
+    user_task_mark: None,
+    process_defaults: &[("historyTimeToLive", "180")],
+    is_deployed: |element| matches!(element.kind(), Kind::Message | Kind::Signal | Kind::Error) || is_deployed(element),
+    attribute_usage: sites::attribute_usage,
+    text_usage: sites::text_usage,
+};
+
+/// Whether it is part of a process that the engine reads. The engine skips what it does not support, with all inside,
+/// and takes only the word `true` for executable.
+pub fn is_deployed(element: Element<'_>) -> bool {
+    let mut around = std::iter::once(element).chain(element.ancestors());
+    let stop = around.find(|found| found.kind() == Kind::Process || is_unsupported(*found));
+    stop.is_some_and(|stop| stop.value("isExecutable") == Some("true"))
+}
+
+pub fn is_unsupported(element: Element<'_>) -> bool {
+    !CAMUNDA_7.supports(element.kind())
+}
+
+/// The engine's attribute of this name, under whichever of its namespaces wins.
+pub fn camunda<'m>(element: Element<'m>, name: &str) -> Option<Attribute<'m>> {
+    element.vendor_attribute(Namespace::Camunda, name)
+}
+
+pub fn is_set(element: Element<'_>, flag: &str) -> bool {
+    camunda(element, flag).is_some_and(|flag| flag.as_str() == "true")
+}
+
+pub fn is_multi_instance(activity: Element<'_>) -> bool {
+    activity.is(Kind::Activity) && activity.child(Kind::MultiInstanceLoopCharacteristics).is_some()
+}
+
+/// The one definition of an event that the engine acts on. It tries the kinds in a fixed order.
+pub fn trigger(event: FlowNode<'_>) -> Option<Element<'_>> {
+    use Kind::{
+        CancelEventDefinition as Cancel, CompensateEventDefinition as Compensate,
+        ConditionalEventDefinition as Conditional, ErrorEventDefinition as Error,
+        EscalationEventDefinition as Escalation, LinkEventDefinition as Link, MessageEventDefinition as Message,
+        SignalEventDefinition as Signal, TerminateEventDefinition as Terminate, TimerEventDefinition as Timer,
+    };
+    let order: &[Kind] = match event.kind() {
+        Kind::StartEvent if event.starts_process() => &[Timer, Message, Signal, Conditional],
+        Kind::StartEvent => &[Error, Message, Signal, Timer, Compensate, Escalation, Conditional],
+        Kind::IntermediateCatchEvent => &[Timer, Signal, Message, Link, Conditional],
+        Kind::IntermediateThrowEvent => &[Link, Signal, Compensate, Message, Escalation],
+        Kind::EndEvent => &[Error, Cancel, Terminate, Message, Signal, Compensate, Escalation],
+        Kind::BoundaryEvent => &[Timer, Error, Signal, Cancel, Compensate, Message, Escalation, Conditional],
+        _ => return None,
+    };
+    let ranked =
+        event.children().filter_map(|child| Some((order.iter().position(|&kind| kind == child.kind())?, child)));
+    ranked.min().map(|(_, definition)| definition)
+}
+
+pub fn has_trigger(event: FlowNode<'_>, kind: Kind) -> bool {
+    trigger(event).is_some_and(|definition| definition.is(kind))
+}
+
+/// The child of a timer that the engine reads.
+pub fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
+    [Kind::TimeDate, Kind::TimeCycle, Kind::TimeDuration].into_iter().find_map(|kind| timer.child(kind))
+}
+
+/// Whether a `camunda:in` or `camunda:out` has an effect on `host`.
+pub fn passes_variables(host: Element<'_>, mapping: Element<'_>) -> bool {
+    let throws_signal =
+        host.is(Kind::SignalEventDefinition) && host.parent().is_some_and(|event| event.is(Kind::ThrowEvent));
+    host.is(Kind::CallActivity) || (throws_signal && mapping.is(Kind::CamundaIn))
+}
+
+/// The engine does not even look at the flows after an event-based gateway.
+pub fn is_read(part: Element<'_>) -> bool {
+    let flow = part.parent().and_then(Element::cast::<SequenceFlow<'_>>);
+    !flow.and_then(SequenceFlow::source).is_some_and(|source| source.is(Kind::EventBasedGateway))
+}
+
+/// Whether it is part of the parameters of a node or a connector. Those of a process are never read.
+pub fn is_mapped(part: Element<'_>) -> bool {
+    let mapping = part.ancestors().find(|found| found.is(Kind::CamundaInputOutput));
+    let holder = mapping.and_then(|mapping| mapping.extension_host().or(mapping.parent()));
+    holder.is_some_and(|holder| holder.is(Kind::FlowNode) || holder.is(Kind::CamundaConnector))
+}
+
+/// Whether the engine reads the form of this node: a user task, or the plain or timer start of a process, or else its
+/// only start.
+pub fn has_form(node: Element<'_>) -> bool {
+    let Some(start) = node.cast::<FlowNode<'_>>().filter(|node| node.starts_process()) else {
+        return node.is(Kind::UserTask);
+    };
+    let starts = node.model().all(Kind::StartEvent).filter(|other| other.parent() == start.parent());
+    let mut plain = (starts.clone().filter_map(Element::cast))
+        .filter(|&other| trigger(other).is_none_or(|found| found.is(Kind::TimerEventDefinition)));
+    plain.next().map_or_else(|| starts.count() == 1, |initial| initial == start)
+}
+
+/// Whether `name` is `jobPriority` or `taskPriority`, on an element where the engine reads it.
+pub fn has_priority(element: Element<'_>, name: &str) -> bool {
+    match name {
+        "jobPriority" => element.is(Kind::Process) || element.is(Kind::FlowNode),
+        "taskPriority" => element.is(Kind::Process) || is_external(element),
+        _ => false,
+    }
+}
+
+/// Some values are an expression only if they begin with one: priorities, resources, and the sources of scripts.
+pub fn starts_with_expression(text: &str) -> bool {
+    text.trim_start().get(..2).is_some_and(marks::is_juel)
+}

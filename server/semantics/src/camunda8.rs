@@ -1,0 +1,60 @@
+//! Camunda 8.
+
+mod sites;
+
+use bpmn_expr::Language;
+use bpmn_expr::timer::Dialect;
+use bpmn_model::{Element, FlowNode, Kind, Namespace, Signature, Version};
+
+use crate::{Engine, Spelling};
+
+pub static CAMUNDA_8: Engine = Engine {
+    name: "c8",
+    long_name: "camunda8",
+    title: "Camunda 8",
+    description: "Camunda 8",
+    signature: Signature { platform: "Camunda Cloud", namespaces: &[Namespace::Zeebe] },
+    namespace: Namespace::Zeebe,
+    reads_only_extensions: true,
+    // It was Zeebe 0.x and 1.x before it became 8.0.
+    majors: &[0, 1, 8],
+    current_version: Version::new(8, 9),
+    language: Language::Feel,
+    timers: Dialect::Camunda8,
+    unsupported: &[Kind::Transaction, Kind::ComplexGateway, Kind::CancelEventDefinition],
+    awaits_receive_tasks: false,
+    reconsiders_inclusive_joins: true,
+    called_process: Spelling::Extension(Kind::ZeebeCalledElement, "processId"),
+    called_decision: Spelling::Extension(Kind::ZeebeCalledDecision, "decisionId"),
+    user_task_mark: Some(Kind::ZeebeUserTask),
+    process_defaults: &[],
+    is_deployed,
+    attribute_usage: sites::attribute_usage,
+    text_usage: sites::text_usage,
+};
+
+/// The engine validates all but what lies in a process that is not executable.
+pub fn is_deployed(element: Element<'_>) -> bool {
+    element.process().is_none_or(Element::is_executable)
+}
+
+/// Whether the node must say what runs it.
+pub fn needs_implementation(node: FlowNode<'_>) -> bool {
+    matches!(node.kind(), Kind::ServiceTask | Kind::ScriptTask | Kind::BusinessRuleTask | Kind::SendTask)
+        || (node.is(Kind::ThrowEvent) && node.child(Kind::MessageEventDefinition).is_some())
+}
+
+/// The implementation that the engine carries out itself. The other kind is a `zeebe:taskDefinition`, for a worker.
+pub fn built_in_implementation(node: FlowNode<'_>) -> Option<Element<'_>> {
+    match node.kind() {
+        Kind::ScriptTask => node.extension(Kind::ZeebeScript),
+        Kind::BusinessRuleTask => node.extension(Kind::ZeebeCalledDecision),
+        Kind::SendTask => node.extension(Kind::ZeebePublishMessage),
+        _ => node.child(Kind::MessageEventDefinition)?.extension(Kind::ZeebePublishMessage),
+    }
+}
+
+/// The child of a timer that the engine reads.
+pub fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
+    timer.children().find(|child| matches!(child.kind(), Kind::TimeDate | Kind::TimeDuration | Kind::TimeCycle))
+}
