@@ -1,4 +1,5 @@
-//! Runs a batch of ops on a draft: the semantic ops in order, each followed by the drawing, then the format ops.
+//! Runs a batch of ops on a draft: the semantic ops in order, each followed by the drawing, then the format ops
+//! and `drag`, which need the drawing to be whole.
 
 mod add;
 mod associations;
@@ -7,6 +8,7 @@ mod bridge;
 mod category;
 mod changes;
 mod connect;
+mod drag;
 mod ext;
 mod flows;
 mod lanes;
@@ -34,6 +36,7 @@ use bpmn_syntax::{ColumnUnit, LineIndex};
 
 use self::batch::Batch;
 pub use self::changes::{Change, Changes};
+pub use self::connect::link_between;
 use crate::ids::NamingRule;
 use crate::redraw::{LayoutReport, Mode, Redraw};
 use crate::{Draft, EditError, ErrorCode, Op, Warning, WarningCode};
@@ -71,18 +74,14 @@ pub fn apply(draft: &mut Draft, ops: &[Op], options: &Options) -> Result<Outcome
     refuse_unreadable(draft.model())?;
     let mut batch = Batch::new(draft.clone(), ops, options);
     let mut redraw = Redraw::new(draft, options.layout);
-    let mut formats = Vec::new();
     for (index, op) in ops.iter().enumerate() {
         batch.begin(index);
-        match op {
-            Op::Format(format) => formats.push((index, format.clone())),
-            _ => run(&mut batch, &mut redraw, op).map_err(|error| error.in_op(index))?,
-        }
+        run(&mut batch, &mut redraw, op).map_err(|error| error.in_op(index))?;
     }
     let fallback = redraw.finish(&mut batch.draft)?;
-    for (index, mut format) in formats {
-        let resolved = format.ids_mut().into_iter().try_for_each(|id| batch.id(id).map(|current| *id = current));
-        resolved.and_then(|()| redraw.format(&mut batch.draft, &format)).map_err(|error| error.in_op(index))?;
+    for (index, op) in ops.iter().enumerate() {
+        batch.begin(index);
+        run_on_drawing(&mut batch, &mut redraw, op).map_err(|error| error.in_op(index))?;
     }
 
     let mut warnings = batch.standing_warnings(flows::still_holds);
@@ -112,7 +111,7 @@ fn run(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Op) -> Result {
         Op::Split(op) => split::run(batch, op),
         Op::Wrap(op) => wrap::run(batch, op),
         Op::Order(op) => order::run(batch, op),
-        Op::Format(_) => Ok(()),
+        Op::Drag(_) | Op::Format(_) => Ok(()),
     }?;
     // Following would mend stale DI, and an op that changes nothing writes nothing.
     if Arc::ptr_eq(&before, batch.draft.model()) && batch.memory.hints.is_empty() {
@@ -120,6 +119,18 @@ fn run(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Op) -> Result {
     }
     batch.round(|round| settle::run(round, &before))?;
     redraw.follow(&mut batch.draft, &before, &batch.memory.hints)
+}
+
+fn run_on_drawing(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Op) -> Result {
+    match op {
+        Op::Drag(op) => drag::run(batch, redraw, op),
+        Op::Format(format) => {
+            let mut format = format.clone();
+            format.ids_mut().into_iter().try_for_each(|id| batch.id(id).map(|current| *id = current))?;
+            redraw.format(&mut batch.draft, &format)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Nothing is guessed about text that is not well-formed.

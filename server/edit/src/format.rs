@@ -7,7 +7,7 @@ mod selection;
 mod tests;
 
 use bpmn_layout::format::{self, Amount, Axis, Position, Refusal, Relation};
-use bpmn_layout::{Drawing, Item, ShapeId, Side, labels};
+use bpmn_layout::{Drawing, Item, Point, Rect, ShapeId, ShapeKind, Side, labels};
 use bpmn_model::{FlowNode, query};
 
 use self::selection::Resolver;
@@ -20,18 +20,15 @@ const MOST_SPACE: f64 = 100_000.0;
 
 /// Applies one op, whose aliases are resolved. A file without a diagram is drawn first.
 pub(crate) fn apply(draft: &mut Draft, op: &FormatOp) -> Result<FormatReport, EditError> {
-    let mut drawing = Drawing::read(draft.model());
-    if !drawing.has_diagram() {
-        diagram::redraw(draft)?;
-        drawing = Drawing::read(draft.model());
-    }
+    ensure_drawn(draft)?;
     let model = draft.model().clone();
-    let resolver = Resolver::new(&model, &drawing);
+    let drawing = Drawing::of(&model);
+    let resolver = Resolver::new(&model, drawing);
     let report = |op, items: &[Item]| FormatReport::new(op, items.iter().map(|&item| drawing.id(item).clone()));
     let (name, request) = match op {
         FormatOp::Color(paint) => {
             let items = resolver.items(&paint.selection)?;
-            color::paint(draft, &drawing, &items, paint.color)?;
+            color::paint(draft, drawing, &items, paint.color)?;
             return Ok(report("color", &items));
         }
         FormatOp::Place(place) => ("place", resolver.place(place)?),
@@ -42,11 +39,18 @@ pub(crate) fn apply(draft: &mut Draft, op: &FormatOp) -> Result<FormatReport, Ed
         FormatOp::Tidy(tidy) if tidy.selection == op::Selection::default() => ("tidy", Request::Tidy(None)),
         FormatOp::Tidy(tidy) => ("tidy", Request::Tidy(Some(resolver.shapes(&tidy.selection)?))),
         FormatOp::Compact(compact) => ("compact", resolver.compact(compact)?),
+        FormatOp::Shift(shift) => ("shift", resolver.shift(shift)?),
+        FormatOp::Resize(resize) => ("resize", resolver.resize(resize)?),
+        FormatOp::Bend(bend) => ("bend", resolver.bend(bend)?),
     };
     let mut changed = drawing.clone();
-    request.run(&mut changed).map_err(|refused| refusal::explain(&model, &drawing, &request, refused))?;
+    request.run(&mut changed).map_err(|refused| refusal::explain(&model, drawing, &request, refused))?;
     diagram::write(draft, &changed)?;
     Ok(report(name, &request.items()))
+}
+
+pub(crate) fn ensure_drawn(draft: &mut Draft) -> Result<(), EditError> {
+    if Drawing::of(draft.model()).has_diagram() { Ok(()) } else { diagram::redraw(draft) }
 }
 
 /// An op in terms of a drawing.
@@ -59,6 +63,10 @@ enum Request {
     Space(ShapeId, Axis, Amount),
     Tidy(Option<Vec<ShapeId>>),
     Compact(Option<Vec<ShapeId>>),
+    Shift(Vec<ShapeId>, Point),
+    ShiftLabels(Vec<Item>, Point),
+    Resize(ShapeId, Rect),
+    Bend(bpmn_layout::EdgeId, Vec<Point>),
 }
 
 impl Request {
@@ -72,6 +80,10 @@ impl Request {
             Self::Space(shape, axis, amount) => format::space(drawing, *shape, *axis, *amount)?,
             Self::Tidy(only) => format::tidy(drawing, only.as_deref())?,
             Self::Compact(only) => format::compact(drawing, only.as_deref()),
+            Self::Shift(shapes, by) => format::shift(drawing, shapes, *by)?,
+            Self::ShiftLabels(items, by) => items.iter().for_each(|&item| format::shift_label(drawing, item, *by)),
+            Self::Resize(shape, bounds) => format::resize(drawing, *shape, *bounds)?,
+            Self::Bend(edge, via) => format::bend(drawing, *edge, via)?,
         }
         Ok(())
     }
@@ -81,11 +93,15 @@ impl Request {
         match self {
             Self::Place(shapes, _)
             | Self::Align { shapes, .. }
+            | Self::Shift(shapes, _)
             | Self::Tidy(Some(shapes))
             | Self::Compact(Some(shapes)) => shapes.iter().map(|&shape| shape.into()).collect(),
-            Self::SwitchSide { event: shape, .. } | Self::Space(shape, ..) => vec![(*shape).into()],
-            Self::Route { edge, .. } => vec![(*edge).into()],
+            Self::SwitchSide { event: shape, .. } | Self::Space(shape, ..) | Self::Resize(shape, _) => {
+                vec![(*shape).into()]
+            }
+            Self::Route { edge, .. } | Self::Bend(edge, _) => vec![(*edge).into()],
             Self::Label(item, _) => vec![*item],
+            Self::ShiftLabels(items, _) => items.clone(),
             Self::Tidy(None) | Self::Compact(None) => Vec::new(),
         }
     }
@@ -149,21 +165,28 @@ impl Resolver<'_> {
     }
 
     fn route(&self, route: &op::Route) -> Result<Request, EditError> {
-        match self.item(&route.id)? {
-            Item::Edge(edge) => {
-                Ok(Request::Route { edge, exit: route.exit.map(page_side), entry: route.entry.map(page_side) })
-            }
+        let (exit, entry) = (route.exit.map(page_side), route.entry.map(page_side));
+        Ok(Request::Route { edge: self.edge(&route.id)?, exit, entry })
+    }
+
+    fn edge(&self, id: &str) -> Result<bpmn_layout::EdgeId, EditError> {
+        match self.item(id)? {
+            Item::Edge(edge) => Ok(edge),
             shape => Err(self.wrong_kind(shape, "has no route", "Name a flow or an association")),
         }
     }
 
-    fn label(&self, label: &op::Label) -> Result<Request, EditError> {
-        let item = self.item(&label.id)?;
+    fn labelled(&self, item: Item) -> Result<Item, EditError> {
         if !labels::has_outside(self.drawing, item) {
             let element = self.element(item);
             let error = EditError::new(ErrorCode::NoLabel, format!("{} has no label beside it", element.title()));
             return Err(error.about(element).with_hint("Only named events, gateways, data, groups and flows have one"));
         }
+        Ok(item)
+    }
+
+    fn label(&self, label: &op::Label) -> Result<Request, EditError> {
+        let item = self.labelled(self.item(&label.id)?)?;
         let side = match label.side {
             LabelSide::Above => Side::Top,
             LabelSide::Below => Side::Bottom,
@@ -186,6 +209,45 @@ impl Resolver<'_> {
         Ok(Request::Space(self.shape(id)?, axis, amount))
     }
 
+    fn shift(&self, shift: &op::Shift) -> Result<Request, EditError> {
+        let by = point(shift.dx, shift.dy)?;
+        if shift.label {
+            let named = shift.selection.ids.iter().map(|id| self.labelled(self.item(id)?));
+            named.collect::<Result<Vec<_>, _>>()?;
+            return Ok(Request::ShiftLabels(self.items(&shift.selection)?, by));
+        }
+        let shapes = self.shapes(&shift.selection)?;
+        let is_lone_lane = |&&shape: &&ShapeId| {
+            self.drawing[shape].kind == ShapeKind::Lane
+                && self.drawing[shape].pool.is_none_or(|it| !shapes.contains(&it))
+        };
+        if let Some(&lane) = shapes.iter().find(is_lone_lane) {
+            return Err(self.wrong_kind(lane.into(), "moves only with its pool", "`order` rearranges lanes"));
+        }
+        self.on_one_diagram(shapes.iter().copied())?;
+        Ok(Request::Shift(shapes.into_iter().filter(|&it| self.drawing[it].kind != ShapeKind::Lane).collect(), by))
+    }
+
+    fn resize(&self, resize: &op::Resize) -> Result<Request, EditError> {
+        let shape = self.shape(&resize.id)?;
+        if !format::is_resizable(self.drawing[shape].kind) {
+            let hint = "Name a pool, lane, activity, annotation or group";
+            return Err(self.wrong_kind(shape.into(), "has a fixed size", hint));
+        }
+        let old = self.drawing[shape].bounds.unwrap_or_default();
+        let corner = point(resize.x.unwrap_or(old.x), resize.y.unwrap_or(old.y))?;
+        let size = point(resize.width.unwrap_or(old.width), resize.height.unwrap_or(old.height))?;
+        Ok(Request::Resize(shape, Rect::new(corner.x, corner.y, size.x, size.y)))
+    }
+
+    fn bend(&self, bend: &op::Bend) -> Result<Request, EditError> {
+        if bend.via.is_empty() {
+            return Err(EditError::usage("`via` has no point").with_hint("`route` finds a way by itself"));
+        }
+        let via = bend.via.iter().map(|&[x, y]| point(x, y)).collect::<Result<_, _>>()?;
+        Ok(Request::Bend(self.edge(&bend.id)?, via))
+    }
+
     fn compact(&self, compact: &op::Compact) -> Result<Request, EditError> {
         let frames = compact.ids.iter().map(|id| self.shape(id)).collect::<Result<Vec<_>, _>>()?;
         match frames.iter().find(|&&shape| !self.drawing[shape].is_frame()) {
@@ -195,6 +257,11 @@ impl Resolver<'_> {
             None => Ok(Request::Compact(Some(frames).filter(|frames| !frames.is_empty()))),
         }
     }
+}
+
+fn point(x: f64, y: f64) -> Result<Point, EditError> {
+    let too_far = || EditError::usage(format!("A place or distance is at most {MOST_SPACE} pixels"));
+    (x.abs() <= MOST_SPACE && y.abs() <= MOST_SPACE).then_some(Point::new(x, y)).ok_or_else(too_far)
 }
 
 fn amount(by: &Distance, axis: Axis) -> Option<Amount> {

@@ -18,7 +18,7 @@ pub mod redraw;
 mod released;
 pub mod xml;
 
-pub use apply::{Change, Changes, Options, Outcome, apply};
+pub use apply::{Change, Changes, Options, Outcome, apply, link_between};
 pub use draft::Draft;
 pub use error::{EditError, ErrorCode, Warning, WarningCode};
 pub use fix::{FixOp, apply_fix, apply_fix_with, text_edits};

@@ -13,13 +13,13 @@ use serde::{Deserialize, Serialize};
 
 pub use fields::{FlowFields, NodeFields, Placement, TimerKind, TriggerFields, Values};
 pub use format::{
-    Align, Axis, Color, Compact, Distance, FormatOp, Label, LabelSide, Paint, Place, Route, Selection, Side, Space,
-    Tidy,
+    Align, Axis, Bend, Color, Compact, Distance, FormatOp, Label, LabelSide, Paint, Place, Resize, Route, Selection,
+    Shift, Side, Space, Tidy,
 };
 pub use kind::KindName;
 pub(crate) use kind::{trigger_name, trigger_named, unknown};
 pub use read::{MAX_OPS, read_ops, schema};
-pub use semantic::{Add, Branch, Connect, Ext, ExtAction, Move, Order, Remove, Retype, Set, Split, Wrap};
+pub use semantic::{Add, Branch, Connect, Drag, Ext, ExtAction, Move, Order, Remove, Retype, Set, Split, Wrap};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "op", rename_all = "camelCase")]
@@ -46,6 +46,8 @@ pub enum Op {
     Wrap(Wrap),
     /// Reorders outgoing flows, lanes or pools.
     Order(Order),
+    /// Moves shapes by pixels. One that lands in another lane, pool or sub-process goes there in the process too.
+    Drag(Drag),
     #[serde(untagged)]
     Format(FormatOp),
 }

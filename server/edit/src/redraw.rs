@@ -85,6 +85,12 @@ impl Redraw {
         diagram::write(draft, &drawing).map(drop)
     }
 
+    /// Takes in an op that comes after [`Self::finish`], when there is a drawing to keep in any mode.
+    pub(crate) fn follow_drawn(&mut self, draft: &mut Draft, before: &Model, hints: &Hints) -> Result<(), EditError> {
+        self.remember(hints);
+        follow(draft, before, hints)
+    }
+
     /// Ends the semantic ops. The result is a warning, if the mode could not be kept.
     pub(crate) fn finish(&mut self, draft: &mut Draft) -> Result<Option<String>, EditError> {
         let has_hints = !self.expanded.is_empty() || !self.groups.is_empty() || self.has_ordered_pools;

@@ -2,10 +2,16 @@
 //!
 //! Each function leaves the drawing as it was if it refuses, and refuses rather than add a hard defect.
 
+mod bending;
 mod moves;
+mod resizing;
+mod shifting;
 mod spacing;
 
+pub use self::bending::bend;
 pub use self::moves::{Position, Relation, align, place, switch_side};
+pub use self::resizing::{is_resizable, resize};
+pub use self::shifting::{shift, shift_label};
 pub use self::spacing::{Amount, compact, space, tidy};
 pub use crate::incremental::axis::Axis;
 use crate::incremental::canvas::{Canvas, Easel, Known};

@@ -11,6 +11,7 @@ export type Op =
   | SplitOp
   | WrapOp
   | OrderOp
+  | DragOp
   | PlaceOp
   | AlignOp
   | ColorOp
@@ -18,7 +19,10 @@ export type Op =
   | LabelOp
   | SpaceOp
   | TidyOp
-  | CompactOp;
+  | CompactOp
+  | ShiftOp
+  | ResizeOp
+  | BendOp;
 
 /**
  * Creates an element and wires it in.
@@ -565,6 +569,21 @@ export interface OrderOp {
   pools?: string[];
 }
 /**
+ * Moves shapes by pixels. One that lands in another lane, pool or sub-process goes there in the process too.
+ */
+export interface DragOp {
+  op: 'drag';
+  ids: string[];
+  /**
+   * Pixels to the right.
+   */
+  dx?: number;
+  /**
+   * Pixels downwards.
+   */
+  dy?: number;
+}
+/**
  * Moves shapes as a block, led by the first, or switches a boundary event's border.
  */
 export interface PlaceOp {
@@ -737,4 +756,70 @@ export interface CompactOp {
    * Pools, lanes or sub-processes. All, unless given.
    */
   ids?: string[];
+}
+/**
+ * Moves shapes, or their labels, by pixels. A node stays in its lane, pool or sub-process.
+ */
+export interface ShiftOp {
+  op: 'shift';
+  ids?: string[];
+  /**
+   * The shortest path from the first node to the second.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  path?: [string, string] | null;
+  /**
+   * Flows that the path must take.
+   */
+  via?: string[];
+  /**
+   * Every element of this kind.
+   */
+  kind?: string | null;
+  /**
+   * What only this flow reaches.
+   */
+  branch?: string | null;
+  /**
+   * Pixels to the right.
+   */
+  dx?: number;
+  /**
+   * Pixels downwards.
+   */
+  dy?: number;
+  /**
+   * Moves only the labels that stand beside the elements.
+   */
+  label?: boolean;
+}
+/**
+ * Moves the borders of a pool, lane, activity, annotation or group.
+ */
+export interface ResizeOp {
+  op: 'resize';
+  id: string;
+  /**
+   * The left border.
+   */
+  x?: number | null;
+  /**
+   * The top border.
+   */
+  y?: number | null;
+  width?: number | null;
+  height?: number | null;
+}
+/**
+ * Leads a flow or an association through given points.
+ */
+export interface BendOp {
+  op: 'bend';
+  id: string;
+  /**
+   * Each point as `[x, y]`, from the source to the target. The line is docked at both.
+   */
+  via: [number, number][];
 }

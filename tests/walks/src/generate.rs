@@ -20,6 +20,7 @@ pub const GENERATORS: &[(&str, usize, Generator)] = &[
     ("ext", 2, ext), ("split", 2, split), ("wrap", 2, wrap), ("order", 2, order),
     ("place", 2, place), ("align", 1, align), ("color", 1, color), ("route", 1, route), ("label", 1, label),
     ("space", 1, space), ("tidy", 1, tidy), ("compact", 1, compact),
+    ("drag", 4, drag), ("shift", 1, shift), ("resize", 2, resize), ("bend", 1, bend),
     ("several", 3, several), ("layout", 1, |_| Some(Step::Layout)),
     ("fix", 5, fix), ("fixAll", 1, |dice| Some(Step::FixAll { risky: dice.rng.bool() })), ("refactor", 7, refactor),
 ];
@@ -87,6 +88,12 @@ impl<'a> Dice<'a> {
             5..9 => ("flow", self.one_of(&["sequenceFlow"])?),
             _ => ("in", self.id(is_container)?),
         })
+    }
+
+    /// A distance for a hand's move: none, a nudge, or as far as the next lane.
+    fn pixels(&mut self) -> f64 {
+        let reach = [0, 30, 250][self.rng.u8(..3) as usize];
+        self.rng.i32(-reach..=reach).into()
     }
 
     fn node(&mut self) -> Value {
@@ -281,6 +288,46 @@ fn tidy(_: &mut Dice<'_>) -> Option<Step> {
 
 fn compact(dice: &mut Dice<'_>) -> Option<Step> {
     batch(json!({"op": "compact", "ids": Vec::from_iter(dice.one_of(&["participant"]).filter(|_| dice.rng.bool()))}))
+}
+
+fn drag(dice: &mut Dice<'_>) -> Option<Step> {
+    let others = ["participant", "textAnnotation", "dataObjectReference", "dataStoreReference", "group"];
+    let ids = match dice.rng.u8(..6) {
+        0 => json!(dice.siblings()?),
+        1 => json!([dice.one_of(&others)?]),
+        _ => json!([dice.id(Tag::is_node)?]),
+    };
+    batch(json!({"op": "drag", "ids": ids, "dx": dice.pixels(), "dy": dice.pixels()}))
+}
+
+fn shift(dice: &mut Dice<'_>) -> Option<Step> {
+    let id = dice.id(|tag| tag.is_node() || tag.name == "sequenceFlow")?;
+    batch(json!({"op": "shift", "ids": [id], "dx": dice.pixels(), "dy": dice.pixels(), "label": dice.rng.bool()}))
+}
+
+fn resize(dice: &mut Dice<'_>) -> Option<Step> {
+    let frames = dice.rng.bool();
+    let id = dice.id(|tag| {
+        tag.is_sub_process() || ["lane", "participant"].contains(&&*tag.name) || (!frames && tag.is_task())
+    })?;
+    let &[x, y, width, height] = &dice.model.sole_figures().get(id)?.numbers[..] else { return None };
+    let (dx, dy) = (dice.pixels(), dice.pixels());
+    batch(match dice.rng.bool() {
+        true => json!({"op": "resize", "id": id, "width": width + dx, "height": height + dy}),
+        false => {
+            json!({"op": "resize", "id": id, "x": x + dx, "y": y + dy, "width": width - dx, "height": height - dy})
+        }
+    })
+}
+
+/// Moves one segment sideways, as a hand does.
+fn bend(dice: &mut Dice<'_>) -> Option<Step> {
+    let id = dice.one_of(&["sequenceFlow", "messageFlow", "association"])?;
+    let mut via = dice.model.sole_figures().get(id)?.numbers.iter().tuples().map(|(&x, &y)| [x, y]).collect_vec();
+    let (first, by) = (dice.pick(0..via.len().checked_sub(1)?)?, dice.pixels());
+    let across = usize::from(via[first][1] == via[first + 1][1]);
+    via[first..=first + 1].iter_mut().for_each(|point| point[across] += by);
+    batch(json!({"op": "bend", "id": id, "via": via}))
 }
 
 fn several(dice: &mut Dice<'_>) -> Option<Step> {

@@ -14,6 +14,12 @@ pub(super) fn compensation<'m>(
     handler: FlowNode<'m>,
     id: Option<&str>,
 ) -> Result<String> {
+    check_compensation(event, handler)?;
+    round.xml.set_attribute(*handler, "isForCompensation", "true");
+    association(round, (*event, *handler), *event, id, Some("One"))
+}
+
+pub(super) fn check_compensation<'m>(event: FlowNode<'m>, handler: FlowNode<'m>) -> Result {
     let is_in_flow = handler.incoming().len() + handler.outgoing().len() > 0 || event.host() == Some(handler);
     if !handler.is(Kind::Activity) || is_in_flow || handler.scope() != event.scope() {
         let hint = format!("Add a new task with \"after\":\"{}\"", id_of(event));
@@ -24,8 +30,7 @@ pub(super) fn compensation<'m>(
             hint,
         ));
     }
-    round.xml.set_attribute(*handler, "isForCompensation", "true");
-    association(round, (*event, *handler), *event, id, Some("One"))
+    Ok(())
 }
 
 /// The association goes into the same parent as `sibling`.
@@ -36,6 +41,17 @@ pub(super) fn association<'m>(
     id: Option<&str>,
     direction: Option<&str>,
 ) -> Result<String> {
+    check_association(source, target)?;
+    let id = round.new_id(id, |style| style.flow_stem(Kind::Association, source, target))?;
+    let association =
+        NewElement::new(Kind::Association).attribute("id", &id).optional_attribute("associationDirection", direction);
+    let association = association.attribute("sourceRef", id_of(source)).attribute("targetRef", id_of(target));
+    let place = if sibling.is(Kind::Artifact) { Place::After(sibling) } else { Place::Last };
+    round.xml.insert(sibling.parent().unwrap_or(sibling), association, place);
+    Ok(id)
+}
+
+pub(super) fn check_association<'m>(source: Element<'m>, target: Element<'m>) -> Result {
     check_drawn(ErrorCode::InvalidSource, source)?;
     check_drawn(ErrorCode::InvalidTarget, target)?;
     if source == target {
@@ -46,13 +62,7 @@ pub(super) fn association<'m>(
             "Name the element that it is about",
         ));
     }
-    let id = round.new_id(id, |style| style.flow_stem(Kind::Association, source, target))?;
-    let association =
-        NewElement::new(Kind::Association).attribute("id", &id).optional_attribute("associationDirection", direction);
-    let association = association.attribute("sourceRef", id_of(source)).attribute("targetRef", id_of(target));
-    let place = if sibling.is(Kind::Artifact) { Place::After(sibling) } else { Place::Last };
-    round.xml.insert(sibling.parent().unwrap_or(sibling), association, place);
-    Ok(id)
+    Ok(())
 }
 
 fn check_drawn(code: ErrorCode, end: Element<'_>) -> Result {

@@ -1,8 +1,10 @@
 //! The op `connect`. The two ends decide what links them.
 
 use bpmn_model::{Element, FlowNode, Kind, query};
+use bpmn_semantics::Engine;
+use bpmn_semantics::legality::may_follow;
 
-use super::associations::association;
+use super::associations::{association, check_association, check_compensation};
 use super::batch::{Batch, Round, id_of, refusal, refuse_fields};
 use super::trigger::Root;
 use super::{Result, flows};
@@ -27,6 +29,33 @@ pub(super) fn run(batch: &mut Batch<'_>, op: &Connect) -> Result {
     })
 }
 
+/// The kind of link that `connect` makes from `source` to `target`. There is none if it would refuse, if the two are
+/// linked already, or if the target cannot follow the source.
+pub fn link_between(source: Element<'_>, target: Element<'_>, engine: Option<&Engine>) -> Option<Kind> {
+    let kind = kind_between(source, target);
+    let (kind, fits) = match (kind, source.cast::<FlowNode<'_>>().zip(target.cast())) {
+        (Kind::Association, _) => (kind, check_association(source, target).is_ok()),
+        (Kind::DataAssociation, _) => (kind, data_end(source, target).is_ok()),
+        (Kind::MessageFlow, _) => (kind, check_message_ends(source, target).is_ok()),
+        (_, Some((event, handler))) if event.is_compensation_boundary() => {
+            (Kind::Association, check_compensation(event, handler).is_ok())
+        }
+        (_, Some((from, to))) => (kind, flows::check_ends(from, to).is_ok() && may_follow(from, to, engine)),
+        (_, None) => (kind, false),
+    };
+    (fits && source != target && existing_link(source, target).is_none()).then_some(kind)
+}
+
+fn kind_between<'m>(source: Element<'m>, target: Element<'m>) -> Kind {
+    let is_either = |test: fn(Element<'m>) -> bool| test(source) || test(target);
+    match (source.pool(), target.pool()) {
+        _ if is_either(|end| end.is(Kind::TextAnnotation)) => Kind::Association,
+        _ if is_either(is_data) => Kind::DataAssociation,
+        (Some(from), Some(to)) if from != to || is_either(|end| end.is(Kind::Participant)) => Kind::MessageFlow,
+        _ => Kind::SequenceFlow,
+    }
+}
+
 /// Adds the flow or association that fits the two, with the details of `op`, and returns its id.
 pub(super) fn link<'m>(
     round: &mut Round<'_, 'm>,
@@ -34,13 +63,7 @@ pub(super) fn link<'m>(
     target: Element<'m>,
     op: &Connect,
 ) -> Result<String> {
-    let is_either = |test: fn(Element<'m>) -> bool| test(source) || test(target);
-    let kind = match (source.pool(), target.pool()) {
-        _ if is_either(|end| end.is(Kind::TextAnnotation)) => Kind::Association,
-        _ if is_either(is_data) => Kind::DataAssociation,
-        (Some(from), Some(to)) if from != to || is_either(|end| end.is(Kind::Participant)) => Kind::MessageFlow,
-        _ => Kind::SequenceFlow,
-    };
+    let kind = kind_between(source, target);
     let misplaced = [
         ("name", op.name.is_some() && kind.attribute("name").is_none()),
         ("message", op.message.is_some() && kind != Kind::MessageFlow),
@@ -78,23 +101,7 @@ fn data_association<'m>(
     target: Element<'m>,
     id: Option<&str>,
 ) -> Result<String> {
-    let (kind, node, code, hint) = match is_data(source) {
-        true => (
-            Kind::DataInputAssociation,
-            target,
-            ErrorCode::InvalidTarget,
-            "Data is read by activities and throwing events",
-        ),
-        false => (
-            Kind::DataOutputAssociation,
-            source,
-            ErrorCode::InvalidSource,
-            "Data is written by activities and catching events",
-        ),
-    };
-    if node.kind().slot_for(kind).is_none() {
-        return Err(refusal(code, node, &format!("takes no {}", kind.words()), hint));
-    }
+    let (kind, node) = data_end(source, target)?;
     let id = round.new_id(id, |style| style.flow_stem(kind, source, target))?;
     let mut association = NewElement::new(kind).attribute("id", &id);
     let mut target_id = id_of(target).to_owned();
@@ -113,6 +120,28 @@ fn data_association<'m>(
     }
     round.xml.insert(node, association.child(NewElement::new(Kind::TargetRef).text(target_id)), Place::Last);
     Ok(id)
+}
+
+/// The kind of data association between the two, and the node that holds it.
+fn data_end<'m>(source: Element<'m>, target: Element<'m>) -> Result<(Kind, Element<'m>)> {
+    let (kind, node, code, hint) = match is_data(source) {
+        true => (
+            Kind::DataInputAssociation,
+            target,
+            ErrorCode::InvalidTarget,
+            "Data is read by activities and throwing events",
+        ),
+        false => (
+            Kind::DataOutputAssociation,
+            source,
+            ErrorCode::InvalidSource,
+            "Data is written by activities and catching events",
+        ),
+    };
+    if node.kind().slot_for(kind).is_none() {
+        return Err(refusal(code, node, &format!("takes no {}", kind.words()), hint));
+    }
+    Ok((kind, node))
 }
 
 fn message_flow<'m>(

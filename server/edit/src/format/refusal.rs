@@ -44,7 +44,10 @@ fn helpful_space(drawing: &Drawing, request: &Request, involved: [Option<Item>; 
         Item::Shape(shape) => [Some(shape), None],
         Item::Edge(edge) => [drawing[edge].source.shape(), drawing[edge].target.shape()],
     });
-    let shapes: Vec<_> = shapes.flatten().unique().filter(|_| !matches!(request, Request::Space(..))).collect();
+    // Opening room would change what pixels mean.
+    let is_in_pixels =
+        matches!(request, Request::Space(..) | Request::Shift(..) | Request::Resize(..) | Request::Bend(..));
+    let shapes: Vec<_> = shapes.flatten().unique().filter(|_| !is_in_pixels).collect();
     iproduct!([1, 2], shapes, [Axis::X, Axis::Y]).find_map(|(count, shape, axis)| {
         let mut trial = drawing.clone();
         format::space(&mut trial, shape, axis, Amount::Steps(count.into()))

@@ -1,5 +1,7 @@
 //! Each format op, selector and refusal.
 
+mod by_hand;
+
 use expect_test::expect;
 
 use crate::redraw::Mode;

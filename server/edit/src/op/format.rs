@@ -23,6 +23,12 @@ pub enum FormatOp {
     Tidy(Tidy),
     /// Closes empty strips.
     Compact(Compact),
+    /// Moves shapes, or their labels, by pixels. A node stays in its lane, pool or sub-process.
+    Shift(Shift),
+    /// Moves the borders of a pool, lane, activity, annotation or group.
+    Resize(Resize),
+    /// Leads a flow or an association through given points.
+    Bend(Bend),
 }
 
 impl FormatOp {
@@ -34,8 +40,13 @@ impl FormatOp {
                 .chain([row_of, below, above, column_of, after, before].into_iter().flatten())
                 .collect(),
             Self::Align(Align { selection, to, .. }) => selection.ids_mut().chain(to).collect(),
-            Self::Color(Paint { selection, .. }) | Self::Tidy(Tidy { selection }) => selection.ids_mut().collect(),
-            Self::Route(Route { id, .. }) | Self::Label(Label { id, .. }) => vec![id],
+            Self::Color(Paint { selection, .. })
+            | Self::Tidy(Tidy { selection })
+            | Self::Shift(Shift { selection, .. }) => selection.ids_mut().collect(),
+            Self::Route(Route { id, .. })
+            | Self::Label(Label { id, .. })
+            | Self::Resize(Resize { id, .. })
+            | Self::Bend(Bend { id, .. }) => vec![id],
             Self::Space(Space { after, below, .. }) => after.iter_mut().chain(below).collect(),
             Self::Compact(Compact { ids }) => ids.iter_mut().collect(),
         }
@@ -138,6 +149,43 @@ pub struct Compact {
     /// Pools, lanes or sub-processes. All, unless given.
     #[serde(default)]
     pub ids: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Shift {
+    #[serde(flatten)]
+    pub selection: Selection,
+    /// Pixels to the right.
+    #[serde(default)]
+    pub dx: f64,
+    /// Pixels downwards.
+    #[serde(default)]
+    pub dy: f64,
+    /// Moves only the labels that stand beside the elements.
+    #[serde(default)]
+    pub label: bool,
+}
+
+/// What is not given stays.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Resize {
+    pub id: String,
+    /// The left border.
+    pub x: Option<f64>,
+    /// The top border.
+    pub y: Option<f64>,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Bend {
+    pub id: String,
+    /// Each point as `[x, y]`, from the source to the target. The line is docked at both.
+    pub via: Vec<[f64; 2]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

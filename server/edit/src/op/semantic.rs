@@ -187,3 +187,15 @@ pub struct Order {
     #[serde(default)]
     pub pools: Vec<String>,
 }
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Drag {
+    pub ids: Vec<String>,
+    /// Pixels to the right.
+    #[serde(default)]
+    pub dx: f64,
+    /// Pixels downwards.
+    #[serde(default)]
+    pub dy: f64,
+}

@@ -140,7 +140,7 @@ impl Block {
 
 impl Canvas {
     /// The drawn shapes that do not travel with another of them anyway.
-    fn roots(&self, shapes: &[ShapeId]) -> Vec<ShapeId> {
+    pub(super) fn roots(&self, shapes: &[ShapeId]) -> Vec<ShapeId> {
         let all: BTreeSet<_> = shapes.iter().copied().collect();
         let is_carried = |id: ShapeId| self[id].host.is_some() || self.ancestors(id).any(|it| all.contains(&it));
         self.drawn_of(shapes.iter().copied()).map(|(id, _)| id).filter(|&id| !is_carried(id)).collect()
@@ -181,7 +181,7 @@ impl Canvas {
         Ok(home)
     }
 
-    fn refuse_clashes(&self, shapes: &[ShapeId]) -> Result<(), Refusal> {
+    pub(super) fn refuse_clashes(&self, shapes: &[ShapeId]) -> Result<(), Refusal> {
         let solid = shapes.iter().copied().filter(|&shape| self[shape].kind != ShapeKind::Group);
         let is_loose_note =
             |shape: ShapeId, other: ShapeId| !self[shape].kind.is_flow_node() && self[other].kind == ShapeKind::Pool;

@@ -186,12 +186,17 @@ impl Canvas {
             None => {}
         }
         if let Some((holder, bounds)) = region.holder.and_then(|holder| Some((holder, self.at(holder)?))) {
-            let shrunk = axis.widened(bounds, 0.0, -by);
-            self.reshape(holder, shrunk);
-            let events = self.drawn_of(self.links().boundary_events(holder));
-            let adrift: Vec<_> = events.filter(|(_, event)| !shrunk.grown(2.0).contains(event.centre())).collect();
-            adrift.into_iter().for_each(|(event, _)| self.move_clear(event));
+            self.reshape(holder, axis.widened(bounds, 0.0, -by));
+            self.reseat_adrift_events(holder);
         }
+    }
+
+    /// Brings back the boundary events that a shrunk host no longer reaches.
+    pub(super) fn reseat_adrift_events(&mut self, host: ShapeId) {
+        let Some(bounds) = self.at(host) else { return };
+        let events = self.drawn_of(self.links().boundary_events(host));
+        let adrift: Vec<_> = events.filter(|(_, event)| !bounds.grown(2.0).contains(event.centre())).collect();
+        adrift.into_iter().for_each(|(event, _)| self.move_clear(event));
     }
 
     /// The leftmost two shapes of one frame that are too near, the earlier first.

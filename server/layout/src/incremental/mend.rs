@@ -111,7 +111,7 @@ impl Canvas {
         }
     }
 
-    fn reroute(&mut self, edge: EdgeId) {
+    pub(crate) fn reroute(&mut self, edge: EdgeId) {
         self[edge].waypoints.clear();
         self.pending.insert(edge, Wish::default());
     }

@@ -45,6 +45,9 @@ walks! {
     properties: "warehouse-picking", 10, "set ext";
     wrapping: "two-step-newsletter", 11, "wrap set";
     arranging: "expense-claim", 12, "place align space tidy compact";
+    dragging: "support-ticket", 21, "drag shift";
+    dragging_in_sub_processes: "order-saga", 22, "drag";
+    reshaping: "expense-claim", 23, "resize bend";
     styling: "payment-retry", 13, "color route label";
     batches: "leave-request", 14, "several";
     redrawing: "grant-with-long-names", 15, "layout add boundary";
