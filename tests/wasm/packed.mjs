@@ -96,6 +96,13 @@ async function realResults() {
     ['bpmn.DiffPicture', await bpmn.renderDiff(order, applied.text)],
     ...(await Promise.all(views.map(async (args) => ['bpmn.View', await bpmn.show(...args)]))),
     ['editor.Frame', await editor.frame(applied.text)],
+    [
+      "Omit<editor.Performed, 'bytes'>",
+      {
+        ...(await editor.perform(order, 'Process_Order', { do: 'use', id, title: 'Append a task' })),
+        bytes: undefined,
+      },
+    ],
     ['editor.Spot', await editor.locate(order, { id })],
     ['editor.Action[]', await editor.actions(order, id)],
   ];

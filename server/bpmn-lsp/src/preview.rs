@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use bpmn_ide::Analysis;
-use bpmn_ide::preview::{Spot, View};
+use bpmn_ide::preview::{Gesture, Question, Spot, View};
 use parking_lot::Mutex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tiny_http::{Header, Method, Response, Server};
 
@@ -28,9 +28,41 @@ const LARGEST_REQUEST: u64 = 1 << 20;
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum Request {
     Frame(View),
-    Reveal { id: String },
-    Actions { id: String },
-    Run { id: String, title: String },
+    Reveal {
+        id: String,
+    },
+    Actions {
+        id: String,
+    },
+    /// Carries an action out as an editor would, with the cursor in the text afterwards.
+    Run {
+        id: String,
+        title: String,
+    },
+    /// Works an action out like a gesture.
+    Act {
+        id: String,
+        title: String,
+    },
+    Question {
+        question: Question,
+    },
+    Gesture {
+        plane: String,
+        gesture: Gesture,
+    },
+    Editor {
+        command: EditorCommand,
+    },
+}
+
+/// What only the editor can do.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum EditorCommand {
+    Undo,
+    Redo,
+    Save,
 }
 
 /// The file that a preview shows.
@@ -39,6 +71,11 @@ pub(crate) trait Subject: Send + Sync {
     fn analysis(&self) -> Option<Arc<Analysis>>;
 
     fn answer(&self, request: Request) -> Result<Value>;
+
+    /// Whether the file is missing for now, so that [`Self::analysis`] is its last state.
+    fn is_deleted(&self) -> bool {
+        false
+    }
 }
 
 /// It serves until it is dropped, or its subject is gone.
@@ -144,7 +181,7 @@ impl Site {
             news.analysis = Some(current);
             news.revision += 1;
         }
-        Ok(json!({ "revision": news.revision, "cursor": news.cursor }))
+        Ok(json!({ "revision": news.revision, "cursor": news.cursor, "deleted": self.subject.is_deleted() }))
     }
 }
 

@@ -17,11 +17,13 @@ use bpmn_model::{Element, ElementId, Kind, TextRange};
 use bpmn_syntax::TextEdit;
 use serde_json::Value;
 
-use crate::{Analysis, preview};
+use crate::Analysis;
+use crate::preview::{self, Field};
 pub use catalogue::Action;
+pub(crate) use change::retypes;
 
 /// In a plan's ops, the alias of the element whose name is a placeholder.
-const PLACEHOLDER: &str = "$new";
+pub(crate) const PLACEHOLDER: &str = "$new";
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -37,6 +39,8 @@ pub struct Refactoring {
 enum Plan {
     /// A batch, as JSON spells it.
     Ops(Value),
+    /// Writes a text, unless it is there already, and leaves the cursor in it.
+    Write(Field),
     ReadableIds(Vec<ElementId>),
     Redraw,
 }
@@ -47,6 +51,8 @@ pub struct Refactored {
     pub edits: Vec<TextEdit>,
     /// The id of a new element whose name the user will want to type over.
     pub placeholder: Option<String>,
+    /// The text that the cursor goes to: that name, or a condition.
+    pub field: Option<Field>,
 }
 
 /// What can be done at `selection`, best first. Ops need well-formed text, so there is nothing for any other.
@@ -66,6 +72,7 @@ pub fn refactorings(analysis: &Analysis, selection: TextRange) -> Vec<Refactorin
             let subject = Subject { element, id, is_in_diagram };
             grow::offer(&mut offers, subject);
             change::offer(&mut offers, subject);
+            change::offer_condition(&mut offers, element, analysis.semantics().profile());
             readable_ids::offer_for_one(&mut offers, element);
             drawing::offer(&mut offers, subject);
         }
@@ -82,16 +89,23 @@ impl Refactoring {
     pub fn apply(&self, analysis: &Analysis) -> Result<Refactored, EditError> {
         let mut draft = analysis.draft();
         let options = analysis.edit_options();
-        let mut placeholder = None;
+        let (mut placeholder, mut field) = (None, None);
         match &self.plan {
             Plan::Ops(batch) => {
                 let mut outcome = bpmn_edit::apply(&mut draft, &read_ops(batch)?, &options)?;
                 placeholder = outcome.aliases.remove(PLACEHOLDER);
+                field = placeholder.as_ref().and_then(|id| Field::label_of(draft.model().by_id(id)?));
+            }
+            Plan::Write(text) => {
+                if text.range(draft.model()).is_none() {
+                    apply_fix_with(&mut draft, &[text.as_op().into()], &options)?;
+                }
+                field = Some(text.clone());
             }
             Plan::ReadableIds(elements) => readable_ids::rename(&mut draft, elements, &options)?,
             Plan::Redraw => apply_fix_with(&mut draft, &[FixOp::Redraw], &options)?,
         }
-        Ok(Refactored { edits: draft.edits(), placeholder })
+        Ok(Refactored { edits: draft.edits(), placeholder, field })
     }
 }
 

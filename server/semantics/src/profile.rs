@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use bpmn_expr::Language;
 use bpmn_model::{Model, Version};
 use itertools::Itertools;
 
@@ -62,6 +63,15 @@ impl Profile {
     /// The engine whose spellings and timers to use.
     pub fn nearest_engine(self) -> &'static Engine {
         Engine::or_nearest(self.engine)
+    }
+
+    /// A condition in the engine's language, whose one word is to be typed over.
+    pub fn placeholder_condition(self) -> &'static str {
+        match self.engine.map(|engine| engine.language) {
+            None => "condition",
+            Some(Language::Juel) => "${condition}",
+            Some(_) => "=condition",
+        }
     }
 }
 

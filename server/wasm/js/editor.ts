@@ -13,10 +13,61 @@ export interface FrameOptions extends Settings {
 
 export interface Frame {
   /** Null while the text cannot be drawn; `fault` then says why. `trail` has the planes that lead to this one. */
-  picture: { svg: string; plane: string; trail: PlaneName[]; planes: PlaneName[]; notes: string[] } | null;
+  picture: {
+    svg: string;
+    plane: string;
+    trail: PlaneName[];
+    planes: PlaneName[];
+    notes: string[];
+    figures: Figure[];
+  } | null;
   fault: string | null;
-  /** `elements` is as in a `Spot`. */
-  problems: { severity: Severity; code: string; message: string; elements: string[]; run: string | null }[];
+  /** `elements` and `plane` are as in a `Spot`. */
+  problems: {
+    severity: Severity;
+    code: string;
+    message: string;
+    elements: string[];
+    plane: string | null;
+    run: string | null;
+  }[];
+}
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A drawn element, and what can be done with it. */
+export interface Figure {
+  id: string;
+  title: string;
+  form: 'solid' | 'frame' | 'outline' | 'line';
+  bounds: Box;
+  /** Its label, if it can have one, and where that is typed. */
+  text: string | null;
+  textBox: Box;
+  /** The label that stands beside it. */
+  label?: Box;
+  /** The part of a frame by which it is dragged. */
+  grip?: Box;
+  /** The figure that takes this one along when it moves. */
+  carrier?: string;
+  points?: { x: number; y: number }[];
+  /** The ids of a line's source and target. */
+  ends?: string[];
+  moves: boolean;
+  resizes: boolean;
+}
+
+export interface Performed extends Edited {
+  /** The element to select. */
+  select: string | null;
+  /** The text that the user will want to type next. */
+  field: { id: string; key: 'label' | 'condition'; text: string; marks: [number, number] } | null;
+  notes: string[];
 }
 
 export interface PlaneName {
@@ -44,7 +95,10 @@ export async function decode(bytes: Uint8Array): Promise<string> {
   return (await call<{ text: string }>('decode', [bytes])).text;
 }
 
-/** The bytes of `text` in the encoding of the file `like`, or else in the one that it declares. */
+/**
+ * The bytes of `text` in the encoding of the file `like`, or else in the one that it declares. A character that the
+ * encoding lacks becomes a character reference.
+ */
 export async function encode(text: string, like: Source = text): Promise<Uint8Array> {
   return (await call<{ bytes: Uint8Array }>('encode', [text, like])).bytes;
 }
@@ -68,6 +122,16 @@ export function actions(file: Source, id: string, settings?: Settings): Promise<
   return call('actions', [file], { ...settings, id });
 }
 
-export function runAction(file: Source, id: string, title: string, settings?: Settings): Promise<Edited> {
+export function runAction(file: Source, id: string, title: string, settings?: Settings): Promise<Performed> {
   return call('runAction', [file], { ...settings, id, title });
+}
+
+/** Answers a `Question` of the preview's protocol, such as which tools fit an element. */
+export function ask(file: Source, question: { about: string }, settings?: Settings): Promise<unknown> {
+  return call('ask', [file], { ...settings, question });
+}
+
+/** Carries out a `Gesture` of the preview's protocol, made on the plane with this id. */
+export function perform(file: Source, plane: string, gesture: { do: string }, settings?: Settings): Promise<Performed> {
+  return call('perform', [file], { ...settings, plane, gesture });
 }

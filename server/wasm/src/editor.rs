@@ -1,6 +1,7 @@
 //! What an editor in a web page needs: a file's text, and the answers to the live preview's requests.
 
 use bpmn_edit::{EditError, ErrorCode};
+use bpmn_ide::preview::{Field, Performed};
 use bpmn_ide::reports::{Position, Range};
 use bpmn_ide::{Analysis, Refactoring, preview, refactorings};
 use bpmn_lint::{Finding, Fix};
@@ -22,7 +23,26 @@ pub(crate) fn decode(source: &Source) -> Result {
 }
 
 pub(crate) fn encode(source: &Source, like: &Source) -> Result {
-    Ok(Reply { result: json!({}), bytes: Some(like.encode(source.text()?)) })
+    Ok(Reply { result: json!({}), bytes: Some(like.encode(&like.storable(source.text()?))) })
+}
+
+pub(crate) fn ask(source: &Source, mut options: Options) -> Result {
+    let question = options.required("question")?;
+    Ok(preview::answer(&*source.analyse(options.into_project()?.settings)?, &question).into())
+}
+
+pub(crate) fn perform(source: &Source, mut options: Options) -> Result {
+    let (plane, gesture): (String, _) = (options.required("plane")?, options.required("gesture")?);
+    let performed = preview::perform(&*source.analyse(options.into_project()?.settings)?, &plane, &gesture)?;
+    Ok(reply(source, &performed))
+}
+
+fn reply(source: &Source, performed: &Performed) -> Reply {
+    let mut reply = source.edited(&performed.edits);
+    for (key, value) in json!(performed).as_object().into_iter().flatten() {
+        reply.result[key] = value.clone();
+    }
+    reply
 }
 
 pub(crate) fn frame(source: &Source, mut options: Options) -> Result {
@@ -54,12 +74,14 @@ pub(crate) fn actions(source: &Source, mut options: Options) -> Result {
 pub(crate) fn run_action(source: &Source, mut options: Options) -> Result {
     let (id, title): (String, String) = (options.required("id")?, options.required("title")?);
     let analysis = source.analyse(options.into_project()?.settings)?;
-    let edits = match actions_for(&analysis, &id).into_iter().find(|action| action.title() == title) {
-        Some(Action::Fix(fix)) => analysis.fix_edits(fix),
-        Some(Action::Refactoring(refactoring)) => refactoring.apply(&analysis).map(|done| done.edits),
-        None => Err(EditError::new(ErrorCode::NotFound, format!("`{id}` has no action \"{title}\""))),
+    let mut performed = Performed::default();
+    (performed.edits, performed.field) = match actions_for(&analysis, &id).into_iter().find(|it| it.title() == title) {
+        Some(Action::Fix(fix)) => (analysis.fix_edits(fix)?, Field::condition_in(fix)),
+        Some(Action::Refactoring(refactoring)) => refactoring.apply(&analysis).map(|done| (done.edits, done.field))?,
+        None => return Err(EditError::new(ErrorCode::NotFound, format!("`{id}` has no action \"{title}\"")).into()),
     };
-    Ok(source.edited(&edits?))
+    performed.select = performed.field.as_ref().map(|field| field.id.clone());
+    Ok(reply(source, &performed))
 }
 
 /// The fixes for the element's findings, then what can be done at its id.

@@ -57,6 +57,8 @@ fn dispatch(function: &str, options: Options, sources: &[Source]) -> Result {
         ("decode", [source]) => editor::decode(source),
         ("encode", [source, like]) => editor::encode(source, like),
         ("frame", [source]) => editor::frame(source, options),
+        ("ask", [source]) => editor::ask(source, options),
+        ("perform", [source]) => editor::perform(source, options),
         ("locate", [source]) => editor::locate(source, options),
         ("actions", [source]) => editor::actions(source, options),
         ("runAction", [source]) => editor::run_action(source, options),

@@ -72,6 +72,18 @@ impl Source {
         })
     }
 
+    /// `text` with a character reference for each character that this file's encoding lacks.
+    pub(crate) fn storable(&self, text: &str) -> String {
+        let mut stored = String::with_capacity(text.len());
+        for character in text.chars() {
+            match self.charset.holds(character) {
+                true => stored.push(character),
+                false => stored += &format!("&#{};", u32::from(character)),
+            }
+        }
+        stored
+    }
+
     pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
         self.charset.encode(text)
     }

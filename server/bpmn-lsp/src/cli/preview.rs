@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
-use bpmn_ide::Analysis;
+use anyhow::{Context, Result, bail};
+use bpmn_ide::{Analysis, preview};
 use bpmn_lint::Settings;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -71,13 +71,25 @@ impl Subject for WatchedFile {
         Some(Arc::clone(&latest.1))
     }
 
-    /// Without an editor, there is no cursor to move and no undo to offer actions with.
+    /// Without an editor, there is no cursor to move and no undo to take an edit back with.
     fn answer(&self, request: Request) -> Result<Value> {
         let analysis = self.analysis().context("The file is gone")?;
         Ok(match request {
-            Request::Frame(view) => json!(bpmn_ide::preview::frame(&analysis, view)),
+            Request::Frame(view) => {
+                let mut frame = json!(preview::frame(&analysis, view));
+                frame["readOnly"] = true.into();
+                frame
+            }
+            Request::Question { question } => preview::answer(&analysis, &question),
             Request::Actions { .. } => json!([]),
             Request::Reveal { .. } | Request::Run { .. } => Value::Null,
+            Request::Act { .. } | Request::Gesture { .. } | Request::Editor { .. } => {
+                bail!("This picture only shows the file. Open it from an editor to change it.")
+            }
         })
+    }
+
+    fn is_deleted(&self) -> bool {
+        !self.path.exists()
     }
 }

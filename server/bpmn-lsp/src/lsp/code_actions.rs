@@ -5,6 +5,7 @@ mod silence;
 use std::sync::Arc;
 
 use bpmn_edit::{EditError, FixOp};
+use bpmn_ide::preview::Field;
 use bpmn_ide::{Action, Safety, automatic_fix, findings_at, fix_all, refactorings};
 use bpmn_syntax::TextRange;
 use futures_util::future::BoxFuture;
@@ -149,24 +150,24 @@ fn complete(
             let findings =
                 analysis.findings().iter().filter(|it| it.message == *message && snapshot.range(it.range) == *range);
             let fix = findings.flat_map(|finding| &finding.fixes).find(|fix| fix.title == *title)?;
-            analysis.fix_edits(fix).map(|edits| (edits, None))
+            analysis.fix_edits(fix).map(|edits| (edits, Field::condition_in(fix)))
         }
         Choice::Refactoring { range, title } => {
             let found =
                 refactorings(analysis, snapshot.text_range(*range)).into_iter().find(|found| found.title == *title)?;
-            found.apply(analysis).map(|done| (done.edits, done.placeholder))
+            found.apply(analysis).map(|done| (done.edits, done.field))
         }
         Choice::FixAll => Ok((fix_all(analysis, Safety::SafeOnly).edits, None)),
     };
-    Some(done.map(|(edits, placeholder)| {
-        let select = |id| {
+    Some(done.map(|(edits, field)| {
+        let select = |Field { id, key, text, marks, .. }| {
             Command::new(
-                "Select the name".to_owned(),
+                "Select the text".to_owned(),
                 SELECT_LABEL.to_owned(),
-                Some(vec![json!({ "uri": ticket.uri, "id": id })]),
+                Some(vec![json!({ "uri": ticket.uri, "id": id, "key": key, "text": text, "marks": marks })]),
             )
         };
-        let command = placeholder.filter(|_| snapshot.peer.shows_documents()).map(select);
+        let command = field.filter(|_| snapshot.peer.shows_documents()).map(select);
         CodeAction { edit: Some(snapshot.workspace_edit(edits)), command, ..action }
     }))
 }

@@ -4,6 +4,7 @@ use bpmn_lint::Finding;
 use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
 use serde::Serialize;
 
+use super::undrawn;
 use crate::cursor::{element_from, id_range};
 
 /// A place in the text, as the picture knows it.
@@ -13,7 +14,7 @@ use crate::cursor::{element_from, id_range};
 pub struct Spot {
     /// The ids of the element there and of those around it that can be drawn, innermost first.
     pub elements: Vec<String>,
-    /// The plane that draws the first of them.
+    /// The plane that draws the first of them, or would.
     pub plane: Option<String>,
     /// What the first shows, and the key of the `set` op that changes that.
     pub label: String,
@@ -42,7 +43,7 @@ pub fn spot_of_finding(model: &Model, finding: &Finding) -> Spot {
     finding.subject.map_or_else(|| spot_at(model, finding.range.start()), |subject| spot(model.element(subject)))
 }
 
-fn spot(element: Element<'_>) -> Spot {
+pub(super) fn spot(element: Element<'_>) -> Spot {
     let element = with_ancestors(element)
         .find(|di| di.is(Kind::Shape) || di.is(Kind::Edge))
         .and_then(Element::depicted)
@@ -55,7 +56,7 @@ fn spot(element: Element<'_>) -> Spot {
     let Some(first) = drawable().find(|element| element.id().is_some()) else { return Spot::default() };
     Spot {
         elements: drawable().filter_map(Element::id).map(str::to_owned).collect(),
-        plane: plane_showing(first).and_then(Element::id).map(str::to_owned),
+        plane: plane_showing(first).or_else(|| undrawn::plane_for(first)).and_then(Element::id).map(str::to_owned),
         label: first.label().unwrap_or_default().to_owned(),
         label_key: if first.is(Kind::TextAnnotation) { "text" } else { "name" },
         range: id_range(first),
@@ -66,7 +67,7 @@ fn with_ancestors(element: Element<'_>) -> impl Iterator<Item = Element<'_>> {
     std::iter::once(element).chain(element.ancestors())
 }
 
-fn is_drawable(element: Element<'_>) -> bool {
+pub(super) fn is_drawable(element: Element<'_>) -> bool {
     use Kind::*;
     !element.is_foreign()
         && [FlowElement, Artifact, Participant, Lane, MessageFlow, DataAssociation].iter().any(|&kind| element.is(kind))

@@ -48,6 +48,8 @@ actions! {
     Retype = "refactor.rewrite.type", "Change type";
     /// Makes a flow its gateway's default.
     Default = "refactor.rewrite.default", "Default flow";
+    /// Puts the cursor into a flow's condition, and starts one if there is none.
+    Condition = "refactor.rewrite.condition", "Condition";
     /// Replaces ids such as `Activity_0x7f3k` by ids made from names, for one element or for the file.
     ReadableIds = "refactor.rewrite.ids", "Readable ids";
     /// Moves a node to another lane.

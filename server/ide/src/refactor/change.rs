@@ -1,11 +1,14 @@
 //! Refactorings that change or remove what is there.
 
-use bpmn_edit::op::KindName;
+use bpmn_edit::Op;
+use bpmn_edit::op::{KindName, Retype, TriggerFields};
 use bpmn_model::wording::with_article;
 use bpmn_model::{Element, FlowNode, Kind, Lane, Model, SequenceFlow, TextRange};
+use bpmn_semantics::Profile;
 use serde_json::json;
 
-use super::{Action, Offers, PLACEHOLDER, Subject};
+use super::{Action, Offers, PLACEHOLDER, Plan, Subject};
+use crate::preview::Field;
 
 /// So many types, or lanes, are prominent.
 const FEW: usize = 2;
@@ -22,6 +25,15 @@ pub(super) fn offer(offers: &mut Offers, Subject { element, id, .. }: Subject<'_
         make_default(offers, flow, id);
     }
     remove(offers, element, id);
+}
+
+pub(super) fn offer_condition(offers: &mut Offers, element: Element<'_>, profile: Profile) {
+    let Some(flow) = element.cast::<SequenceFlow<'_>>() else { return };
+    if let Some(field) = Field::condition_of(flow, profile.placeholder_condition()) {
+        let title = if field.range(element.model()).is_some() { "Edit the condition" } else { "Add a condition" };
+        let is_choice = flow.source().is_some_and(|source| source.outgoing().len() > 1) && !flow.is_default();
+        offers.add_plan(Action::Condition, title, Plan::Write(field)).prominent_if(is_choice);
+    }
 }
 
 pub(super) fn wrap_selection(offers: &mut Offers, model: &Model, selection: TextRange) {
@@ -50,19 +62,26 @@ fn wrap<'o>(offers: &'o mut Offers, title: &str, nodes: &[FlowNode<'_>]) -> &'o 
 }
 
 fn retype(offers: &mut Offers, node: FlowNode<'_>, id: &str) {
+    for (index, (title, op)) in retypes(node, id).into_iter().enumerate() {
+        offers.add(Action::Retype, title, json!([Op::Retype(op)])).prominent_if(index < FEW);
+    }
+}
+
+/// The ops that give a node another type, each with its title.
+pub(crate) fn retypes(node: FlowNode<'_>, id: &str) -> Vec<(String, Retype)> {
     let current = KindName::of(*node).to_string();
     let others = types_for(node).into_iter().filter(|(_, kind)| kind.trim_end_matches(":none") != current);
-    for (index, (words, kind)) in others.enumerate() {
-        let mut op = json!({"op": "retype", "id": id, "kind": kind});
+    let retype = |(words, kind): (String, String)| {
+        let (mut trigger, name) = (TriggerFields::default(), Some(node.name().unwrap_or(id).to_owned()));
         match kind.split_once(':').map(|(_, trigger)| trigger) {
-            Some("timer") => op["timer"] = "PT1H".into(),
-            Some(trigger @ ("message" | "signal")) => op[trigger] = node.name().unwrap_or(id).into(),
+            Some("timer") => trigger.timer = Some("PT1H".to_owned()),
+            Some("message") => trigger.message = name,
+            Some("signal") => trigger.signal = name,
             _ => {}
         }
-        offers
-            .add(Action::Retype, format!("Change to {}", with_article(&words)), json!([op]))
-            .prominent_if(index < FEW);
-    }
+        (format!("Change to {}", with_article(&words)), Retype { id: id.to_owned(), kind, trigger })
+    };
+    others.map(retype).collect()
 }
 
 /// The types that a node can take without losing content, most used first, in words and as `retype` spells them.

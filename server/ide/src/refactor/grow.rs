@@ -11,10 +11,12 @@ use super::{Action, Offers, PLACEHOLDER, Subject};
 const TARGETS: usize = 8;
 
 /// What can stand in a flow: its words, its kind for `add`, its placeholder name, and whether it is prominent.
-const STEPS: [(&str, &str, &str, bool); 6] = [
+const STEPS: [(&str, &str, &str, bool); 8] = [
     ("user task", "userTask", "New task", true),
     ("service task", "serviceTask", "New task", true),
     ("task", "task", "New task", false),
+    ("business rule task", "businessRuleTask", "New task", false),
+    ("call activity", "callActivity", "New task", false),
     ("exclusive gateway", "exclusiveGateway", "New question?", false),
     ("timer event", "intermediateCatchEvent:timer", "New event", false),
     ("message event", "intermediateCatchEvent:message", "New event", false),
@@ -92,9 +94,8 @@ fn append(offers: &mut Offers, anchor: FlowNode<'_>, id: &str) {
 fn split(offers: &mut Offers, anchor: FlowNode<'_>, id: &str) {
     let task = json!({"kind": "task", "name": "New task"});
     let branches = json!([{"flowName": "yes", "nodes": [task]}, {"flowName": "no", "default": true, "nodes": []}]);
-    let decision =
-        json!({"op": "split", "after": id, "name": "New question?", "as": PLACEHOLDER, "branches": branches});
-    offers.add(Action::Split, "Add a decision after this", json!([decision]));
+    let choice = json!({"op": "split", "after": id, "name": "New question?", "as": PLACEHOLDER, "branches": branches});
+    offers.add(Action::Split, "Add a gateway with two branches after this", json!([choice]));
 
     let first = json!({"kind": "task", "name": "New task", "as": PLACEHOLDER});
     let parallel = json!({"op": "split", "after": id, "kind": "parallelGateway", "branches": [{"nodes": [first]}, {"nodes": [task]}]});

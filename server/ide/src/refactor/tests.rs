@@ -96,7 +96,7 @@ fn a_task_is_offered_a_few_things_best_first() {
     expect![[r#"
         Add a user task after this
         Add a service task after this
-        Add a decision after this
+        Add a gateway with two branches after this
         Add a timer boundary event
         Add a message boundary event
         Change to a service task
@@ -143,7 +143,7 @@ fn adding() {
     );
     check(
         "Start",
-        "Add a decision after this",
+        "Add a gateway with two branches after this",
         expect![[r#"
         - Start -> Check
         + exclusiveGateway Gateway_NewQuestion in Sales
@@ -255,6 +255,18 @@ fn changing() {
 }
 
 #[test]
+fn a_condition_is_started_and_then_edited_with_the_cursor_in_it() {
+    let (mut analysis, _) = offered("Yes");
+    for title in ["Add a condition", "Edit the condition"] {
+        let found = refactorings(&analysis, place(&analysis, "Yes"));
+        let done = found.iter().find(|it| it.title == title).unwrap().apply(&analysis).unwrap();
+        let text = apply_edits(analysis.text(), &done.edits).replace(">condition<", ">${ a &lt; b }<");
+        analysis = Analysis::new(text, Arc::default());
+        assert_eq!(&analysis.text()[done.field.unwrap().range(analysis.model()).unwrap()], "a &lt; b");
+    }
+}
+
+#[test]
 fn drawing() {
     check(
         "Sub",
@@ -312,6 +324,7 @@ fn each_action_is_withheld_where_it_does_not_fit() {
         (Connect, "Done"),
         (Retype, "Sub"),
         (Default, "ToOk"),
+        (Condition, "ToOk"),
         (ReadableIds, "Check"),
         (Lane, "Inner"),
         (Wrap, "Check..Ok"),

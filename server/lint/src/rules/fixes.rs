@@ -1,8 +1,10 @@
 //! The small fixes that rules of several families offer.
 
-use bpmn_edit::FixOp;
+use bpmn_edit::op::Set;
 use bpmn_edit::xml::Name;
+use bpmn_edit::{FixOp, Op};
 use bpmn_model::{Element, SequenceFlow};
+use bpmn_semantics::Profile;
 
 use crate::Fix;
 use crate::context::Report;
@@ -17,6 +19,15 @@ impl Report<'_> {
         let is_arbitrary = source.outgoing().any(|other| other != flow && other.condition().is_none());
         let (title, ops) = (format!("Make {} the default flow", flow.mention()), vec![set(*source, "default", id)]);
         self.fixes.push(Fix { title, is_safe, is_arbitrary, ops });
+        self
+    }
+
+    /// Starts a condition, which a person has to fill in.
+    pub(super) fn fix_by_adding_condition(&mut self, flow: SequenceFlow<'_>, profile: Profile) -> &mut Self {
+        let Some(id) = flow.id() else { return self };
+        let values = [("condition", profile.placeholder_condition())].into_iter().collect();
+        let ops = vec![Op::Set(Set { id: id.to_owned(), values, ..Set::default() }).into()];
+        self.fixes.push(Fix { title: "Add a condition".to_owned(), is_safe: false, is_arbitrary: true, ops });
         self
     }
 

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bpmn_ide::preview::label_range;
-use serde::Deserialize;
+use bpmn_ide::preview::Field;
 use serde_json::Value;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{CodeAction, Url};
@@ -17,24 +16,19 @@ use crate::lsp::state::State;
 const ATTEMPTS: usize = 200;
 const PAUSE: Duration = Duration::from_millis(25);
 
-#[derive(Deserialize)]
-struct Target {
-    id: String,
-}
-
 /// `bpmn.runAction`: applies a refactoring in a client that cannot resolve one.
 pub(super) async fn run(state: Arc<State>, argument: Value) -> Result<Value> {
     carry_out(state, CodeAction { data: argument.get("ticket").cloned(), ..Default::default() }).await?;
     Ok(Value::Null)
 }
 
-/// `bpmn.selectLabel`: has the client select an element's name, to be typed over.
+/// `bpmn.selectLabel`: has the client select an element's name or condition, to be typed over.
 pub(super) async fn select_label(state: Arc<State>, uri: Url, argument: Value) -> Result<Value> {
-    let Target { id } = parse(argument)?;
+    let field: Field = parse(argument)?;
     for _ in 0..ATTEMPTS {
-        let id = id.clone();
+        let field = field.clone();
         if let Some(range) =
-            state.read(&uri, move |snapshot| Some(snapshot.range(label_range(snapshot.analysis.model(), &id)?))).await?
+            state.read(&uri, move |snapshot| Some(snapshot.range(field.range(snapshot.analysis.model())?))).await?
         {
             state.select(uri, range);
             break;

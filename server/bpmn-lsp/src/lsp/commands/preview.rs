@@ -1,10 +1,11 @@
 //! The commands behind the live preview, for a client's own web view and for a browser.
 
-use std::sync::{Arc, Weak};
+mod browser;
 
-use anyhow::Context;
-use bpmn_ide::preview::{self, Spot};
-use bpmn_ide::{Action, Analysis};
+use std::sync::Arc;
+
+use bpmn_ide::Action;
+use bpmn_ide::preview::{self, Field, Performed, Spot};
 use bpmn_lint::Finding;
 use bpmn_syntax::TextRange;
 use itertools::Itertools;
@@ -14,11 +15,12 @@ use tokio::runtime::Handle;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::{parse, usage};
+use self::browser::OpenFile;
+use super::{RUN_ACTION, SELECT_LABEL, parse, refusal, usage};
 use crate::lsp::code_actions::{self, is_silencer};
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::state::State;
-use crate::preview::{Preview, Request, Subject};
+use crate::preview::{Preview, Request};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -77,7 +79,8 @@ pub(super) async fn move_cursor(state: Arc<State>, uri: Url, argument: Value) ->
     Ok(Value::Null)
 }
 
-/// `bpmn.previewRequest`: answers what the front end asks.
+/// `bpmn.previewRequest`: answers what the front end asks. The host applies the `edit` of an answer before it passes
+/// the answer on, so that the next gesture meets the new text.
 pub(super) async fn request(state: Arc<State>, uri: Url, argument: Value) -> Result<Value> {
     answer(&state, &uri, parse(argument)?).await
 }
@@ -96,11 +99,55 @@ async fn answer(state: &Arc<State>, uri: &Url, request: Request) -> Result<Value
             Ok(Value::Null)
         }
         Request::Run { id, title } => {
-            let chosen = actions(state, uri, id).await?.into_iter().find(|action| action.title == title);
-            code_actions::carry_out(Arc::clone(state), chosen.ok_or_else(Error::content_modified)?).await?;
+            code_actions::carry_out(Arc::clone(state), action(state, uri, id, &title).await?).await?;
             Ok(Value::Null)
         }
+        Request::Act { id, title } => act(state, action(state, uri, id, &title).await?).await,
+        Request::Question { question } => {
+            state.read(uri, move |snapshot| preview::answer(&snapshot.analysis, &question)).await
+        }
+        Request::Gesture { plane, gesture } => {
+            let perform = move |snapshot: &Snapshot| {
+                let mut performed = preview::perform(&snapshot.analysis, &plane, &gesture).map_err(refusal)?;
+                let edits = Some(std::mem::take(&mut performed.edits)).filter(|edits| !edits.is_empty());
+                Ok(with_edit(&performed, edits.map(|edits| snapshot.workspace_edit(edits))))
+            };
+            state.read(uri, perform).await?
+        }
+        Request::Editor { .. } => {
+            Err(usage("Only the editor can undo, redo and save".to_owned(), "Its host does that"))
+        }
     }
+}
+
+/// Answers with an action's edit. The text to type next goes to the picture, so the editor keeps its cursor.
+async fn act(state: &Arc<State>, mut action: CodeAction) -> Result<Value> {
+    if let Some(command) = action.command.take_if(|command| command.command == RUN_ACTION) {
+        action.data = command.arguments.and_then(|arguments| arguments.first()?.get("ticket").cloned());
+    }
+    let (action, mut performed) = (code_actions::resolve(state, action).await?, Performed::default());
+    match &action.command {
+        Some(Command { command, arguments, .. }) if command == SELECT_LABEL => {
+            performed.field = arguments.iter().flatten().find_map(|argument| Field::deserialize(argument).ok());
+            performed.select = performed.field.as_ref().map(|field| field.id.clone());
+        }
+        Some(_) => {
+            code_actions::carry_out(Arc::clone(state), action).await?;
+            return Ok(with_edit(&performed, None));
+        }
+        None => {}
+    }
+    Ok(with_edit(&performed, action.edit))
+}
+
+fn with_edit(performed: &Performed, edit: Option<WorkspaceEdit>) -> Value {
+    let mut answer = json!(performed);
+    answer["edit"] = json!(edit);
+    answer
+}
+
+async fn action(state: &Arc<State>, uri: &Url, id: String, title: &str) -> Result<CodeAction> {
+    actions(state, uri, id).await?.into_iter().find(|action| action.title == title).ok_or_else(Error::content_modified)
 }
 
 /// A menu shows the items of one group behind one entry.
@@ -131,23 +178,5 @@ fn spot(snapshot: &Snapshot, place: &Place) -> Spot {
     match place {
         Place::Position(position) => preview::spot_at(model, snapshot.offset(*position)),
         Place::Id(id) => preview::spot_of_id(model, id),
-    }
-}
-
-/// An open document, as the threads of its browser preview see it.
-struct OpenFile {
-    state: Weak<State>,
-    uri: Url,
-    runtime: Handle,
-}
-
-impl Subject for OpenFile {
-    fn analysis(&self) -> Option<Arc<Analysis>> {
-        Some(self.state.upgrade()?.snapshot(&self.uri)?.analysis)
-    }
-
-    fn answer(&self, request: Request) -> anyhow::Result<Value> {
-        let state = self.state.upgrade().context("The server has ended")?;
-        self.runtime.block_on(answer(&state, &self.uri, request)).map_err(|error| anyhow::anyhow!(error.message))
     }
 }

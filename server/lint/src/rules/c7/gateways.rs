@@ -131,7 +131,9 @@ fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
             for flow in bare {
                 let message =
                     format!("{} needs a condition, or must be the default of {}", flow.title(), gateway.described());
-                cx.report(&EXCLUSIVE_CONDITION, flow, message).fix_by_making_default(flow, false);
+                let profile = cx.profile;
+                let report = cx.report(&EXCLUSIVE_CONDITION, flow, message);
+                report.fix_by_making_default(flow, false).fix_by_adding_condition(flow, profile);
             }
         }
     }

@@ -141,7 +141,9 @@ fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
     for flow in gateway.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default) {
         let is_noticed = lists_a_choice && (gateway.is(Kind::ExclusiveGateway) || flow.is_listed(Kind::Outgoing));
         let message = format!("{} needs a condition, or must be the default of {}", flow.title(), gateway.described());
-        cx.report(&CONDITION_MISSING, flow, message).level(refused_if(is_noticed)).fix_by_making_default(flow, false);
+        let profile = cx.profile;
+        let report = cx.report(&CONDITION_MISSING, flow, message).level(refused_if(is_noticed));
+        report.fix_by_making_default(flow, false).fix_by_adding_condition(flow, profile);
     }
 }
 

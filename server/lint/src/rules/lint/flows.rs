@@ -67,7 +67,10 @@ fn check_conditions<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     }
     for flow in node.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default) {
         let message = format!("{} has no condition, and is not the default of {}", flow.title(), node.described());
-        cx.report(&CONDITIONAL, flow, message).fix_by_making_default(flow, false);
+        let profile = cx.profile;
+        cx.report(&CONDITIONAL, flow, message)
+            .fix_by_making_default(flow, false)
+            .fix_by_adding_condition(flow, profile);
     }
 }
 

@@ -25,6 +25,12 @@ fn check(cx: &mut Context<'_>) {
         cx.report(&ROOT, root, format!("This is not a BPMN 2.0 file: its root is `{}`, not `definitions`", xml.name()));
         return;
     }
+    // DMN and CMMN call their roots `definitions` too, and BPMN's namespace would not make them BPMN.
+    let own_uri = xml.uri_of_prefix(xml.prefix().unwrap_or_default()).unwrap_or_default();
+    if let Some(notation) = ["DMN", "CMMN"].into_iter().find(|name| own_uri.contains(&format!("/{name}/"))) {
+        cx.report(&ROOT, root, format!("This is a {notation} file, not a BPMN 2.0 file"));
+        return;
+    }
     let declaration = xml.prefix().map_or("xmlns".to_owned(), |prefix| format!("xmlns:{prefix}"));
     let report = cx.report(
         &ROOT,
