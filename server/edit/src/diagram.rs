@@ -18,11 +18,24 @@ use crate::{Draft, EditError, ErrorCode};
 /// those elements. A plane shows whatever `element` its record names, and goes once it is empty,
 /// unless it is to be kept.
 pub fn write(draft: &mut Draft, drawing: &Drawing) -> Result<Vec<String>, EditError> {
+    write_with(draft, drawing, Orphans::Prune)
+}
+
+/// What becomes of the shapes and edges whose element is gone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Orphans {
+    Prune,
+    Keep,
+}
+
+pub(crate) fn write_with(draft: &mut Draft, drawing: &Drawing, orphans: Orphans) -> Result<Vec<String>, EditError> {
     draft.write(|writer| {
         let model = writer.model();
         let Some(definitions) = model.definitions() else { return Ok(Vec::new()) };
         let mut scribe = Scribe { writer, model, drawing, ids: Ids::default(), pruned: Vec::new() };
-        scribe.prune_stale();
+        if orphans == Orphans::Prune {
+            scribe.prune_stale();
+        }
         for (plane, items) in drawing.plane_ids().zip(scribe.sort_out()) {
             scribe.write_plane(definitions, plane, items);
         }

@@ -91,7 +91,7 @@ pub fn apply_fix_with(draft: &mut Draft, ops: &[FixOp], options: &Options) -> Re
         ops.iter().filter_map(|op| if let FixOp::Op(op) = op { Some(Op::clone(op)) } else { None }).collect();
     if !batch.is_empty() {
         let layout = if draft.model().planes().len() == 0 { Mode::None } else { Mode::Incremental };
-        crate::apply(draft, &batch, &Options { layout, ..options.clone() })?;
+        crate::apply(draft, &batch, &Options { layout, ..options.clone() })?.layout.refuse_hard_defects()?;
     }
     ops.iter().try_for_each(|op| draw(draft, op))
 }

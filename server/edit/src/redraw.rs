@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 
 pub(crate) use bpmn_layout::incremental::Hints;
 use bpmn_layout::metrics::{Metrics, ProblemKey};
-use bpmn_layout::{Drawing, incremental};
-use bpmn_model::{Kind, Model};
+use bpmn_layout::{Drawing, Shape, ShapeKind, incremental};
+use bpmn_model::{Kind, Model, Reference};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,8 @@ pub struct Redraw {
     expanded: BTreeMap<String, bool>,
     groups: BTreeMap<String, String>,
     has_ordered_pools: bool,
+    /// Whether the whole layout at the end replaces every shape and edge, so that most ops need not touch any.
+    replaces_all_di: bool,
     formats: Vec<FormatReport>,
 }
 
@@ -69,7 +71,11 @@ impl Redraw {
             mode => mode,
         };
         let (renames, expanded, groups, formats) = Default::default();
-        Self { asked: mode, used, renames, expanded, groups, has_ordered_pools: false, formats }
+        let is_open_call = |shape: &Shape| shape.kind == ShapeKind::CallActivity && shape.expanded;
+        let replaces_all_di = used == Mode::Full
+            && !drawing.items().any(|item| drawing.copy(item))
+            && !drawing.shapes.iter().any(is_open_call);
+        Self { asked: mode, used, renames, expanded, groups, has_ordered_pools: false, replaces_all_di, formats }
     }
 
     /// Takes in one op, which turned `before` into the draft's model.
@@ -79,6 +85,9 @@ impl Redraw {
         self.has_ordered_pools |= first_band.is_some_and(|band| band.is(Kind::Participant));
         if self.used == Mode::Incremental {
             return follow(draft, before, hints);
+        }
+        if self.replaces_all_di && !may_have_outdated_di(before, draft.model()) {
+            return Ok(());
         }
         let mut drawing = Drawing::read(draft.model());
         incremental::prune(&mut drawing, Drawing::of(before), hints);
@@ -164,10 +173,20 @@ pub(crate) fn repair(draft: &mut Draft, key: &ProblemKey) -> Result<(), EditErro
     };
     let mut drawing = Drawing::of(draft.model()).clone();
     if !incremental::repair(&mut drawing, problem) {
-        let error = EditError::new(ErrorCode::NoRoom, "There is no way to mend this that does not harm the drawing");
-        return Err(error.with_hint("Make room with the `space` op, or draw the file anew with `bpmn-lsp layout`"));
+        return Err(no_harmless_way());
     }
-    diagram::write(draft, &drawing).map(drop)
+    diagram::write_with(draft, &drawing, diagram::Orphans::Keep).map(drop)
+}
+
+fn no_harmless_way() -> EditError {
+    EditError::new(ErrorCode::NoRoom, "There is no way to mend this that does not harm the drawing")
+        .with_hint("Make room with the `space` op, or draw the file anew with `bpmn-lsp layout`")
+}
+
+/// Whether an op may have left a diagram, shape or edge that no longer shows what it did.
+fn may_have_outdated_di(before: &Model, after: &Model) -> bool {
+    let is_dangling = |reference: Reference<'_>| reference.target().is_none() && reference.role() == "bpmnElement";
+    before.all(Kind::Participant).len() != after.all(Kind::Participant).len() || after.references().any(is_dangling)
 }
 
 /// Whether there is something to draw, and nothing is.

@@ -7,7 +7,8 @@ use bpmn_edit::{Draft, FixOp, apply_fix_with};
 use bpmn_lint::{Finding, Fix, Severity};
 use bpmn_model::{Model, TextRange, TextSize};
 use bpmn_syntax::TextEdit;
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::Analysis;
@@ -53,7 +54,7 @@ pub fn automatic_fix<'f>(analysis: &Analysis, finding: &'f Finding, safety: Safe
 pub fn fix_all(original: &Analysis, safety: Safety) -> Fixed {
     let mut draft = original.draft();
     let mut latest = None;
-    let (mut tried, mut applied) = (FxHashSet::default(), Vec::new());
+    let (mut tried, mut applied) = (Tries::default(), Vec::new());
     for _ in 0..MOST_ROUNDS {
         let current: &Analysis = latest.as_ref().unwrap_or(original);
         let round = next_round(current, safety, &mut tried);
@@ -67,6 +68,7 @@ pub fn fix_all(original: &Analysis, safety: Safety) -> Fixed {
             || faults(&attempt) > faults(&draft)
             || attempt.text() == draft.text()
         {
+            round.iter().for_each(|(finding, _)| tried.record_failure(finding));
             continue;
         }
         applied.extend(round.iter().map(|(finding, fix)| AppliedFix {
@@ -81,15 +83,9 @@ pub fn fix_all(original: &Analysis, safety: Safety) -> Fixed {
 }
 
 /// The gravest fix that has not been tried, and all others that can be made together with it.
-fn next_round<'a>(
-    analysis: &'a Analysis,
-    safety: Safety,
-    tried: &mut FxHashSet<String>,
-) -> Vec<(&'a Finding, &'a Fix)> {
-    let identity = |finding: &Finding| format!("{} {:?} {}", finding.code, finding.element, finding.message);
-    let untried = analysis.findings().iter().filter(|finding| !tried.contains(&identity(finding)));
-    let mut candidates: Vec<_> =
-        untried.filter_map(|finding| Some((finding, automatic_fix(analysis, finding, safety)?))).collect();
+fn next_round<'a>(analysis: &'a Analysis, safety: Safety, tried: &mut Tries) -> Vec<(&'a Finding, &'a Fix)> {
+    let fixable = analysis.findings().iter().filter_map(|it| Some((it, automatic_fix(analysis, it, safety)?)));
+    let mut candidates = tried.untried(fixable.collect());
     candidates.sort_by_key(|(finding, _)| finding.severity);
 
     let mut claimed = Claims::default();
@@ -104,8 +100,45 @@ fn next_round<'a>(
             _ => {}
         }
     }
-    tried.extend(round.iter().map(|(finding, _)| identity(finding)));
+    round.iter().for_each(|(finding, _)| tried.record_try(finding));
     round
+}
+
+/// Which findings have had their try. Ranges shift from round to round, so findings are known by their words, and
+/// those with the same words get as many tries as there were of them at first.
+#[derive(Default)]
+struct Tries(FxHashMap<String, Tally>);
+
+struct Tally {
+    left: usize,
+    /// A finding whose fix was refused is still there, ahead of its untried twins.
+    failed: usize,
+}
+
+impl Tries {
+    fn untried<'a>(&mut self, mut fixable: Vec<(&'a Finding, &'a Fix)>) -> Vec<(&'a Finding, &'a Fix)> {
+        let mut turns = FxHashMap::default();
+        for (words, count) in fixable.iter().counts_by(|(finding, _)| words(finding)) {
+            let tally = self.0.entry(words.clone()).or_insert(Tally { left: count, failed: 0 });
+            turns.insert(words, (0, tally.failed..tally.failed + tally.left));
+        }
+        fixable.retain(|(finding, _)| {
+            turns.get_mut(&words(finding)).is_some_and(|(seen, due)| due.contains(&std::mem::replace(seen, *seen + 1)))
+        });
+        fixable
+    }
+
+    fn record_try(&mut self, finding: &Finding) {
+        self.0.entry(words(finding)).and_modify(|tally| tally.left -= 1);
+    }
+
+    fn record_failure(&mut self, finding: &Finding) {
+        self.0.entry(words(finding)).and_modify(|tally| tally.failed += 1);
+    }
+}
+
+fn words(finding: &Finding) -> String {
+    format!("{} {:?} {}", finding.code, finding.element, finding.message)
 }
 
 /// The text that an op changes or relies on; none for one that may change anything.
@@ -147,7 +180,7 @@ impl Claims {
 
 #[cfg(test)]
 mod tests {
-    use bpmn_model::sample;
+    use bpmn_model::{sample, sample_diagram};
     use bpmn_syntax::apply_edits;
 
     use super::*;
@@ -168,6 +201,69 @@ mod tests {
             Safety::SafeOnly,
         );
         assert!(text.contains(r#"<task id="A" name="A"><documentation/></task><task id="B" name="B"/>"#), "{text}");
+    }
+
+    #[test]
+    fn each_of_several_identical_findings_is_mended() {
+        let text = fixed(
+            r#"<task id="A" name="A"><a:x xmlns:a="urn:a"/><a:x xmlns:a="urn:a"/><a:x xmlns:a="urn:a"/></task>"#,
+            Safety::SafeOnly,
+        );
+        let inside = text.split("extensionElements>").nth(1).unwrap();
+        assert_eq!((inside.matches("<a:x").count(), text.matches("<a:x").count()), (3, 3), "{text}");
+    }
+
+    const ROW: &str = r#"<startEvent id="S"/><task id="Pay"/><task id="Ship"/>
+        <sequenceFlow id="F" sourceRef="S" targetRef="Pay"/><sequenceFlow id="G" sourceRef="Pay" targetRef="Ship"/>"#;
+    const DRAWN_ROW: &str = "S 0 22 36 36; Pay 100 0 100 80; Ship 300 0 100 80; F > 36 40 100 40; G > 200 40 300 40";
+
+    fn safely_fixed(text: &str) -> String {
+        fix_all(&Analysis::new(text, Arc::default()), Safety::SafeOnly).analysis.text().to_owned()
+    }
+
+    #[test]
+    fn an_id_that_was_edited_by_hand_keeps_its_drawing() {
+        let text = safely_fixed(&sample(&(ROW.to_owned() + &sample_diagram("P", DRAWN_ROW))));
+        for renames in [&[("Pay", "Bill")][..], &[("G", "Paid")], &[("Pay", "Bill"), ("S", "Go"), ("F", "In")]] {
+            let renamed = |before: &str| {
+                let rename = |text: String, (old, new): &(_, _)| {
+                    text.replace(&format!("{before}\"{old}\""), &format!("{before}\"{new}\""))
+                };
+                renames.iter().fold(text.clone(), rename)
+            };
+            assert_eq!(safely_fixed(&renamed(" id=")), renamed("="));
+        }
+    }
+
+    #[test]
+    fn shapes_that_could_be_of_either_element_are_left_to_a_person() {
+        let text = sample(&format!(
+            r#"<task id="Bill"/><task id="Send"/><startEvent id="S"/>{}"#,
+            sample_diagram("P", "S 0 22 36 36; Pay 100 0 100 80; Ship 300 0 100 80")
+        ));
+        assert_eq!(safely_fixed(&text), text);
+    }
+
+    #[test]
+    fn safe_fixes_neither_move_nor_delete_a_shape() {
+        let sketch = DRAWN_ROW.replace("Ship 300", "Gone 0 200 100 80; Ship 180").replace("F > 36 40 100 40;", "");
+        let text = safely_fixed(&sample(&(ROW.to_owned() + &sample_diagram("P", &sketch))));
+        let model = Model::parse(text.as_str());
+        let corners = model.all(bpmn_model::Kind::Shape).map(|shape| shape.bounds().map(|it| (it.x, it.y)).unwrap());
+        assert_eq!(corners.collect::<Vec<_>>(), [(0.0, 22.0), (100.0, 0.0), (0.0, 200.0), (180.0, 0.0)]);
+        assert!(text.contains(r#"bpmnElement="F""#), "{text}");
+    }
+
+    #[test]
+    fn a_heap_of_shapes_is_drawn_anew_at_once() {
+        let step = |n| format!(r#"<task id="T{n}"/><sequenceFlow id="F{n}" sourceRef="T{n}" targetRef="T{}"/>"#, n + 1);
+        let tasks = (0..30).map(step).join("") + r#"<endEvent id="T30"/><startEvent id="S"/>"#;
+        let tasks = tasks + r#"<sequenceFlow id="F" sourceRef="S" targetRef="T0"/>"#;
+        let heap = sample_diagram("P", &(0..30).map(|n| format!("T{n} 0 0 100 80")).join(";"));
+        let result = fix_all(&Analysis::new(sample(&(tasks + &heap)), Arc::default()), Safety::UnsafeToo);
+        let drawn = result.applied.iter().filter(|fix| fix.code.starts_with("layout/"));
+        assert_eq!(drawn.map(|fix| &fix.title).collect::<Vec<_>>(), ["Draw the whole diagram anew"]);
+        assert!(result.analysis.findings().iter().all(|finding| finding.code != "layout/overlaps"));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Mode;
-use crate::Draft;
+use crate::{Draft, EditError};
 
 /// The lists hold the ids that the elements have after the batch, in document order.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -76,6 +76,12 @@ impl LayoutReport {
             }
         }
         report
+    }
+
+    /// A quick fix is chosen without a look at its result, so it must not leave the drawing wrong.
+    pub(crate) fn refuse_hard_defects(&self) -> Result<(), EditError> {
+        let adds_one = self.mode != Mode::None && self.metrics.added.iter().any(|problem| problem.kind.is_hard());
+        if adds_one { Err(super::no_harmless_way()) } else { Ok(()) }
     }
 
     fn compare(&mut self, before: &Drawing, old: Option<Item>, after: &Drawing, new: Item) {

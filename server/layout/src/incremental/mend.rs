@@ -43,16 +43,16 @@ impl Canvas {
             let Some(problem) = problems.iter().filter(is_worth).find(|it| !tried.contains(&it.key())) else { break };
             tried.push(problem.key());
             let price: f64 = problems.iter().map(|problem| self.price(problem)).sum();
-            if self.mend(problem, price) {
+            if self.mend(problem, price, true) {
                 problems = self.new_problems();
             }
         }
     }
 
     /// Applies the best remedy that removes a problem and leaves new problems of less than `price`.
-    pub(crate) fn mend(&mut self, problem: &Problem, price: f64) -> bool {
+    pub(crate) fn mend(&mut self, problem: &Problem, price: f64, may_move_shapes: bool) -> bool {
         let (key, mut best) = (problem.key(), None::<(f64, Self)>);
-        for (rank, remedy) in self.remedies(problem).into_iter().enumerate() {
+        for (rank, remedy) in self.remedies(problem, may_move_shapes).into_iter().enumerate() {
             let trial = self.attempt(|canvas| canvas.apply(remedy));
             let is_gone = trial.problems.iter().all(|other| other.key() != key);
             let is_whole = trial.canvas.pending.len() <= self.pending.len();
@@ -67,13 +67,13 @@ impl Canvas {
         best.map(|(_, canvas)| self.adopt(canvas)).is_some()
     }
 
-    fn remedies(&self, problem: &Problem) -> Vec<Remedy> {
+    fn remedies(&self, problem: &Problem, may_move_shapes: bool) -> Vec<Remedy> {
         use {Item::Edge, Item::Shape, ProblemKind as Kind, Remedy::*};
         let is_new = |shape: ShapeId| self.setting.start[shape].bounds.is_none();
         match (problem.kind, problem.items.as_slice()) {
             (Kind::DetachedEdge, &[Edge(edge), ..]) => vec![Redock(edge), Reroute(edge)],
             (Kind::Diagonal, &[Edge(edge)]) => vec![Square(edge), Reroute(edge)],
-            (Kind::Through, &[Edge(edge), Shape(shape)]) => vec![Reroute(edge), Move(shape)],
+            (Kind::Through, &[Edge(edge), Shape(shape)]) if may_move_shapes => vec![Reroute(edge), Move(shape)],
             (Kind::BackwardFlow, &[Edge(edge), ..]) => vec![Straighten(edge)],
             (_, &[Edge(first), Edge(second), ..]) => vec![Reroute(second), Reroute(first), RerouteBoth(first, second)],
             (_, &[Edge(edge), ..]) => vec![Reroute(edge)],

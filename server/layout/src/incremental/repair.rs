@@ -9,7 +9,7 @@ use super::parcel::Parcel;
 use super::planes;
 use super::trial::HARD_DEFECT;
 use crate::metrics::{self, Problem, ProblemKind};
-use crate::{Drawing, End, Item, Point, Rect, Scene, Segment, ShapeId, ShapeKind, Side, Wish};
+use crate::{Drawing, End, Item, PlaneId, Point, Rect, Scene, Segment, ShapeId, ShapeKind, Side, Wish};
 
 /// Mends a problem that was measured on this drawing, and tells whether that was possible.
 pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
@@ -29,6 +29,7 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
         Item::Edge(id) => (drawing[id].plane, drawing[id].source.shape()),
     };
     let easel = Easel { plane, focus, known: known.clone(), keep_sizes: false };
+    let may_move_shapes = problem.kind.is_mended_by_moving_shapes() || problem.kind == ProblemKind::Missing;
     match problem.kind {
         ProblemKind::Missing => easel.paint(&mut changed, |canvas| canvas.restore(item)),
         ProblemKind::LabelClash
@@ -36,7 +37,10 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
         | ProblemKind::LabelOnTitle
         | ProblemKind::LabelOutsideFrame
         | ProblemKind::MessageLabelFar => Scene::new(drawing, plane).place_label(&mut changed, item, None),
-        _ => easel.paint(&mut changed, |canvas| _ = canvas.mend(problem, HARD_DEFECT)),
+        _ => easel.paint(&mut changed, |canvas| _ = canvas.mend(problem, HARD_DEFECT, may_move_shapes)),
+    }
+    if !may_move_shapes {
+        undo_shift(&mut changed, drawing, plane);
     }
     let after = metrics::measure(&changed);
     let count = |all: &metrics::Metrics| all.problems.iter().filter(|other| other.kind == problem.kind).count();
@@ -48,6 +52,14 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
         *drawing = changed;
     }
     is_gone && is_better
+}
+
+/// A route with a negative coordinate makes the canvas shift the whole plane. This puts it back.
+fn undo_shift(changed: &mut Drawing, original: &Drawing, plane: PlaneId) {
+    let shift = |id: ShapeId| Some(original.bounds_on(id, plane)?.origin() - changed[id].bounds?.origin());
+    if let Some(by) = original.shape_ids().find_map(shift).filter(|&by| by != Point::default()) {
+        changed.items().filter(|&item| original.plane(item) == plane).for_each(|item| changed.translate(item, by));
+    }
 }
 
 impl Canvas {

@@ -64,6 +64,14 @@ impl ProblemKind {
         (6..=10).contains(&self.weight())
     }
 
+    /// Whether a repair moves or resizes shapes. That of any other kind changes only lines and labels, or makes room
+    /// for what is missing.
+    pub fn is_mended_by_moving_shapes(self) -> bool {
+        let is_outside = matches!(self, Self::OutsidePool | Self::OutsideSub | Self::OutsideLane);
+        let is_overlap = matches!(self, Self::Overlaps | Self::FrameIntrusion | Self::FrameOverlap);
+        is_outside || is_overlap || matches!(self, Self::BackwardFlow | Self::LaneGap)
+    }
+
     /// Whether the first two ids may be swapped.
     pub(super) fn is_symmetric(self) -> bool {
         matches!(self, Self::Overlaps | Self::FrameOverlap | Self::Crossings | Self::SegmentOverlap | Self::ParallelRun)

@@ -2,16 +2,16 @@
 
 mod fixes;
 mod harmless;
+pub(super) mod orphans;
 
-use bpmn_edit::FixOp;
 use bpmn_layout::metrics::{Metrics, Problem, ProblemKind};
-use bpmn_layout::{Drawing, Item};
+use bpmn_layout::{Drawing, EdgeKind, Item, ShapeKind};
 use bpmn_model::Element;
 
 use self::fixes::Fixes;
 use self::harmless::is_harmless;
-use crate::Rule;
 use crate::context::Context;
+use crate::{Level, Rule};
 
 rules! {
     /// Finds two shapes that overlap.
@@ -152,7 +152,7 @@ fn check(cx: &mut Context<'_>) {
     if !drawing.has_diagram() {
         return no_diagram(cx, drawing);
     }
-    let (metrics, fixes) = (Metrics::of(cx.model), Fixes::new(drawing));
+    let (metrics, fixes) = (Metrics::of(cx.model), Fixes::new(cx.model));
     for problems in metrics.problems.chunk_by(|a, b| a.kind == b.kind) {
         let visible = problems.iter().take(MOST_PER_KIND).filter(|problem| !is_harmless(drawing, problem));
         visible.for_each(|problem| report(cx, drawing, &fixes, problem));
@@ -161,8 +161,8 @@ fn check(cx: &mut Context<'_>) {
 
 fn no_diagram(cx: &mut Context<'_>, drawing: &Drawing) {
     if let Some(shape) = drawing.shapes.iter().find(|shape| shape.required) {
-        cx.report(&MISSING, cx.model.element(shape.container), "The file has no diagram, so modelers show nothing")
-            .safe_fix("Draw the diagram", [FixOp::Redraw]);
+        let (model, message) = (cx.model, "The file has no diagram, so modelers show nothing");
+        fixes::offer_first_diagram(cx.report(&MISSING, model.element(shape.container), message), model);
     }
 }
 
@@ -176,11 +176,22 @@ fn report(cx: &mut Context<'_>, drawing: &Drawing, fixes: &Fixes<'_>, problem: &
     }
     let Some((rule, message)) = describe(problem, subject, problem.items.get(1).map(element)) else { return };
     let report = cx.report(rule, subject, message);
+    if problem.kind != ProblemKind::Missing && problem.items.iter().any(|&item| is_comment(drawing, item)) {
+        report.level(Level::Hint);
+    }
     fixes.offer(report, problem);
     for item in &problem.items {
         if let Some(di) = drawing.di(*item) {
             report.related(model.element(di).tag_range(), format!("{} is drawn here", element(item).title()));
         }
+    }
+}
+
+/// Authors put annotations and associations wherever there is room, and no reader mistakes them for the flow.
+fn is_comment(drawing: &Drawing, item: Item) -> bool {
+    match item {
+        Item::Shape(id) => drawing[id].kind == ShapeKind::Annotation,
+        Item::Edge(id) => matches!(drawing[id].kind, EdgeKind::Association | EdgeKind::DataAssociation),
     }
 }
 
@@ -224,9 +235,10 @@ fn describe(problem: &Problem, first: Element<'_>, second: Option<Element<'_>>) 
 
 #[cfg(test)]
 mod tests {
+    use bpmn_model::{Model, sample, sample_diagram};
     use expect_test::expect;
 
-    use crate::testing::report;
+    use crate::testing::{findings, report};
 
     #[test]
     fn a_file_without_a_diagram_is_one_finding() {
@@ -234,6 +246,38 @@ mod tests {
             layout/missing `process`: The file has no diagram, so modelers show nothing
         "#]]
         .assert_eq(&report("layout/", r#"<task id="A"/><task id="B"/>"#));
+    }
+
+    #[test]
+    fn a_misplaced_annotation_or_association_is_only_a_hint() {
+        let content = r#"<collaboration id="C"><participant id="Shop" processRef="P"/></collaboration>
+            <process id="P"><task id="A"/><task id="B"/><task id="Out"/><textAnnotation id="Above"/>
+            <textAnnotation id="On"/><association id="L" sourceRef="B" targetRef="Above"/></process>"#;
+        let sketch = "Shop 0 100 500 300; A 100 120 100 80; B 100 300 100 80; Out 450 300 100 80;
+            Above 100 20 100 30; On 190 310 100 30; L > 150 300 150 50";
+        let model = Model::parse(sample(&(content.to_owned() + &sample_diagram("C", sketch))));
+        let lines = findings("layout/", &model).into_iter().map(|it| format!("{:?} {}\n", it.severity, it.message));
+        expect![[r#"
+            Hint Task `B` overlaps text annotation `On`
+            Warning Task `Out` is not wholly inside its pool
+            Hint Text annotation `Above` is not wholly inside its pool
+            Hint Association `L` runs through task `A`
+        "#]]
+        .assert_eq(&lines.collect::<String>());
+    }
+
+    #[test]
+    fn an_expanded_call_activity_is_the_frame_of_what_it_shows() {
+        for called in [r#"calledElement="Q""#, ""] {
+            let content = format!(
+                r#"<collaboration id="C"><participant id="Shop" processRef="P"/><participant id="Hidden" processRef="Q"/>
+                </collaboration><process id="P"><callActivity id="Call" {called}/></process>
+                <process id="Q"><task id="A"/></process>"#
+            );
+            let diagram = sample_diagram("C", "Shop 0 0 500 300; Call 100 50 300 200; A 150 100 100 80");
+            let diagram = diagram.replace(r#"bpmnElement="Call""#, r#"bpmnElement="Call" isExpanded="true""#);
+            assert_eq!(report("layout/", &(content + &diagram)), "");
+        }
     }
 
     #[test]

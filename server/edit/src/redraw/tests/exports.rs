@@ -54,13 +54,13 @@ fn the_shape_of_a_process_grows_with_its_pool() {
         &text,
         "{'op':'add','kind':'task','id':'N','after':'A'}",
         expect![[r#"
-        Shop 0,0 550x140
-        ShopProcess 50,0 500x140
-        N 310,70
-        B 470,70
-        A > N : 200,70 260,70
-        N > B : 360,70 420,70
-    "#]],
+            Shop 0,0 560x140
+            ShopProcess 50,0 510x140
+            N 310,70
+            B 470,70
+            A > N : 200,70 260,70
+            N > B : 360,70 420,70
+        "#]],
     );
     check(
         &text,
@@ -80,12 +80,13 @@ fn an_expanded_call_activity_is_a_frame_for_the_called_process() {
         &open_call(),
         "{'op':'add','kind':'task','id':'N','after':'S'}",
         expect![[r#"
-        N 228,150
-        Call 338,70 300x160
-        A 418,150
-        S > N : 118,150 178,150
-        N > Call : 278,150 338,150
-    "#]],
+            Shop 0,0 708x300
+            N 228,150
+            Call 338,70 300x160
+            A 418,150
+            S > N : 118,150 178,150
+            N > Call : 278,150 338,150
+        "#]],
     );
     check(
         &open_call(),

@@ -107,20 +107,20 @@ fn a_splice_widens_the_pool_and_keeps_the_message_flow_straight() {
         &LANES.replace("700x", "570x").replace("670x", "540x"),
         "{'op':'add','kind':'task','id':'N','after':'A'}",
         expect![[r#"
-        Shop 0,0 732x300
-        Buyer 0,360 732x100
-        Sales 30,0 702x150
-        Store 30,150 702x150
-        N 392,75
-        B 554,75
-        C 554,225
-        E 684,225
-        C ~ Buyer : 554,265 554,360
-        A > N : 280,75 342,75
-        N > B : 442,75 504,75
-        B > C : 554,115 554,185
-        C > E : 604,225 666,225
-    "#]],
+            Shop 0,0 734x300
+            Buyer 0,360 732x100
+            Sales 30,0 704x150
+            Store 30,150 704x150
+            N 392,75
+            B 554,75
+            C 554,225
+            E 684,225
+            C ~ Buyer : 554,265 554,360
+            A > N : 280,75 342,75
+            N > B : 442,75 504,75
+            B > C : 554,115 554,185
+            C > E : 604,225 666,225
+        "#]],
     );
 }
 
@@ -165,10 +165,11 @@ fn prepending_at_the_border_of_a_pool_shifts_its_content() {
         "pool Shop 0,0 300x200\n  task A 120,100",
         "{'op':'add','kind':'startEvent','id':'S','before':'A'}",
         expect![[r#"
-        S 78,100
-        A 206,100
-        S > A : 96,100 156,100
-    "#]],
+            Shop 0,0 326x200
+            S 78,100
+            A 206,100
+            S > A : 96,100 156,100
+        "#]],
     );
 }
 
@@ -356,14 +357,14 @@ fn a_vertical_pool_takes_edits_with_the_axes_swapped() {
         VERTICAL,
         "{'op':'add','kind':'task','id':'N','after':'A'}",
         expect![[r#"
-        Shop 0,0 400x530
-        Sales 0,30 200x500
-        Store 200,30 200x500
-        N 100,362
-        E 100,482
-        A > N : 100,260 100,322
-        N > E : 100,402 100,464
-    "#]],
+            Shop 0,0 400x570
+            Sales 0,30 200x540
+            Store 200,30 200x540
+            N 100,362
+            E 100,482
+            A > N : 100,260 100,322
+            N > E : 100,402 100,464
+        "#]],
     );
     check(
         VERTICAL,

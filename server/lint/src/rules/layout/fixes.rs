@@ -1,26 +1,42 @@
-//! The fixes for faults of the drawing. All are safe but the one that changes a node's lane.
+//! The fixes for faults of the drawing. Those that move or resize a shape are unsafe: its place is the author's.
 
 use bpmn_edit::{FixOp, Op, op};
-use bpmn_layout::metrics::{Problem, ProblemKind};
+use bpmn_layout::metrics::{Metrics, Problem, ProblemKind};
 use bpmn_layout::{Drawing, Item, ShapeId, ShapeKind};
 use bpmn_model::wording::one_line;
+use bpmn_model::{Element, Kind, Model};
+use itertools::Itertools;
 
+use super::orphans::{Orphans, repointing};
 use crate::context::Report;
 
-pub(super) struct Fixes<'d> {
-    drawing: &'d Drawing,
+/// Fewer overlaps than this are mended one by one, however few shapes there are.
+const FEWEST_IN_HEAP: usize = 100;
+
+pub(super) struct Fixes<'m> {
+    drawing: &'m Drawing,
     lanes: Vec<ShapeId>,
+    is_heap: bool,
 }
 
-impl<'d> Fixes<'d> {
-    pub(super) fn new(drawing: &'d Drawing) -> Self {
+impl<'m> Fixes<'m> {
+    pub(super) fn new(model: &'m Model) -> Self {
+        let drawing = Drawing::of(model);
         let is_lane = |&id: &ShapeId| drawing[id].kind == ShapeKind::Lane && !drawing[id].is_process();
-        Self { drawing, lanes: drawing.shape_ids().filter(is_lane).collect() }
+        let lanes = drawing.shape_ids().filter(is_lane).collect();
+        Self { drawing, lanes, is_heap: is_heap(drawing, Metrics::of(model)) }
     }
 
     pub(super) fn offer(&self, report: &mut Report<'_>, problem: &Problem) {
+        if self.is_heap {
+            report.unsafe_fix("Draw the whole diagram anew", [FixOp::Redraw]);
+            return;
+        }
+        let missing = report.subject.filter(|_| problem.kind == ProblemKind::Missing);
+        let may_have_drawing = missing.is_some_and(|element| offer_old_drawing(report, element));
         if let Some(title) = self.title(problem) {
-            report.safe_fix(title, [FixOp::Repair(problem.key())]);
+            let is_safe = !problem.kind.is_mended_by_moving_shapes() && !may_have_drawing;
+            report.fix(title, is_safe, [FixOp::Repair(problem.key())]);
         }
         if let Some((node, lane)) = self.drawn_in_other_lane(problem) {
             let (node, lane) = (&self.drawing[node], &self.drawing[lane]);
@@ -76,6 +92,27 @@ impl<'d> Fixes<'d> {
         let (lane, _) = around.min_by(|(_, a), (_, b)| (a.width * a.height).total_cmp(&(b.width * b.height)))?;
         (node.lane != Some(lane)).then_some((id, lane))
     }
+}
+
+/// For a file in which no element has a shape. It may still have shapes that name other ids, which drawing deletes.
+pub(super) fn offer_first_diagram(report: &mut Report<'_>, model: &Model) {
+    report.fix("Draw the diagram", model.all(Kind::Shape).len() == 0, [FixOp::Redraw]);
+}
+
+/// Offers the shape or edge that a renamed element had. Tells whether the element has such a drawing, or may have.
+fn offer_old_drawing(report: &mut Report<'_>, element: Element<'_>) -> bool {
+    let (model, orphans) = (element.model(), Orphans::of(element.model()));
+    let Some((old, new)) = orphans.old_id(element).zip(element.id()) else { return orphans.is_undecided(element) };
+    report.safe_fix(format!("Change `{old}` to `{new}`, and keep its drawing"), repointing(model, old, new));
+    true
+}
+
+/// Whether most shapes lie on top of several others, as when a generator gives all the same bounds.
+fn is_heap(drawing: &Drawing, metrics: &Metrics) -> bool {
+    let overlaps = metrics.problems.iter().filter(|problem| problem.kind == ProblemKind::Overlaps);
+    let leaves = drawing.shapes.iter().filter(|shape| shape.is_leaf() && shape.bounds.is_some()).count();
+    overlaps.clone().count() >= FEWEST_IN_HEAP.max(2 * leaves)
+        && 2 * overlaps.flat_map(|problem| &problem.items).unique().count() > leaves
 }
 
 #[cfg(test)]

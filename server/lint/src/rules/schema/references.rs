@@ -12,6 +12,7 @@ use bpmn_syntax::is_nc_name;
 use super::removal_if_optional;
 use crate::Level;
 use crate::context::Context;
+use crate::rules::layout::orphans::Orphans;
 
 rules! {
     /// Finds a reference that must name an id of this file, and does not.
@@ -19,7 +20,8 @@ rules! {
     /// These are the ends of sequence flows and data associations, `default`, `flowNodeRef` and `dataObjectRef`. All
     /// references to one missing id are one finding.
     ///
-    /// The fix points them at the id that was most likely meant.
+    /// The fix points them at the id that was most likely meant. It is safe where the diagram shows that an element was
+    /// renamed: the old id still has a shape, and the element has none.
     UNRESOLVED_IDREF = "schema/unresolved-idref", Refused,
     wrong: r#"<task id="Task_Pay"/>
 <sequenceFlow id="Flow_Retry" sourceRef="Task_Pay" targetRef="Task_Pya"/>"#,
@@ -104,7 +106,8 @@ fn stops_camunda_8(cx: &Context<'_>, reference: Reference<'_>) -> bool {
 fn report_missing<'m>(cx: &mut Context<'m>, id: &str, references: &[Reference<'m>], may_search: bool) {
     let strict = references.iter().position(|reference| matches!(reference.value_type(), ValueType::IdRef(_)));
     let first = references[strict.unwrap_or(0)];
-    let meant = may_search.then(|| by_flow_lists(first).or_else(|| by_spelling(first))).flatten();
+    let renamed = Orphans::of(cx.model).new_id(cx.model, id);
+    let meant = renamed.or_else(|| may_search.then(|| by_flow_lists(first).or_else(|| by_spelling(first)))?);
     let message = match meant {
         _ if id.is_empty() => format!("`{}` is empty", first.role()),
         Some(meant) => format!("Nothing has the id `{id}`: did you mean `{meant}`?"),
@@ -123,11 +126,12 @@ fn report_missing<'m>(cx: &mut Context<'m>, id: &str, references: &[Reference<'m
     if let Some(meant) = meant {
         let ops =
             references.iter().map(|reference| FixOp::ReplaceValue { range: reference.range(), text: meant.to_owned() });
-        report.unsafe_fix(format!("Change to `{meant}`"), ops);
+        report.fix(format!("Change to `{meant}`"), renamed.is_some(), ops);
     }
     if let Some(ops) = references.iter().map(|&reference| removal(reference)).collect::<Option<Vec<_>>>() {
+        // A shape holds a place that its author chose, and its element may only be cut out for a moment.
         let only_repeats = |reference: &Reference<'_>| {
-            reference.holder().is(Kind::DiagramElement)
+            (reference.holder().is(Kind::DiagramElement) && !reference.holder().is(Kind::Shape))
                 || matches!(reference.role(), "incoming" | "outgoing" | "flowNodeRef")
         };
         report.fix(
