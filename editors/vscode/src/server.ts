@@ -25,6 +25,13 @@ export interface Located extends Cursor {
 
 const RESTARTS = 3;
 
+/** The server's name for the active colour theme. */
+function theme(): string {
+  const { kind } = vscode.window.activeColorTheme;
+  if (kind === vscode.ColorThemeKind.HighContrast) return 'high-contrast';
+  return kind === vscode.ColorThemeKind.Dark ? 'dark' : 'light';
+}
+
 export class Server implements vscode.Disposable {
   readonly #log = vscode.window.createOutputChannel('BPMN', { log: true });
   readonly #started = new vscode.EventEmitter<void>();
@@ -37,6 +44,7 @@ export class Server implements vscode.Disposable {
     this.#subscriptions = [
       this.#log,
       this.#started,
+      vscode.window.onDidChangeActiveColorTheme(() => this.#announceSettings()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       vscode.workspace.onDidChangeConfiguration(async (change) => {
         if (change.affectsConfiguration('bpmn.server.path')) await this.restart();
@@ -115,6 +123,14 @@ export class Server implements vscode.Disposable {
           outputChannel: this.#log,
           revealOutputChannelOn: RevealOutputChannelOn.Never,
           initializationOptions: { allowValidators: vscode.workspace.isTrusted },
+          middleware: {
+            workspace: {
+              configuration: async (params, token, next) => {
+                const sections = await next(params, token);
+                return Array.isArray(sections) ? sections.map((it: object) => ({ ...it, theme: theme() })) : sections;
+              },
+            },
+          },
           diagnosticPullOptions: { onChange: true, onSave: true },
           errorHandler: this.#errorHandler(),
         },

@@ -2,6 +2,7 @@
 
 mod card;
 mod page;
+mod thumbnail;
 
 #[cfg(test)]
 mod tests;
@@ -10,8 +11,7 @@ use bpmn_expr::Language;
 use bpmn_expr::TokenKind;
 use bpmn_expr::feel::Builtin;
 use bpmn_model::schema::{AttributeSpec, ValueType};
-use bpmn_model::{Element, ElementId, Kind, Link, Model, Role, TextRange, TextSize};
-use bpmn_render::{Around, Options};
+use bpmn_model::{Element, ElementId, Kind, Link, Role, TextRange, TextSize};
 use bpmn_semantics::Profile;
 use bpmn_semantics::variables::variables_for;
 use itertools::Itertools;
@@ -23,9 +23,8 @@ use crate::wording::{capitalised, display_name};
 use crate::workspace::Viewpoint;
 pub use page::Markup;
 use page::Page;
-
-/// The longer side of a picture, in pixels.
-const PICTURE_SIZE: u32 = 420;
+#[allow(deprecated)]
+pub use thumbnail::{picture, thumbnail};
 
 #[derive(Debug)]
 pub struct Hover {
@@ -48,18 +47,6 @@ pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, ma
     };
     let subject = subject.filter(|subject| subject.is(Kind::FlowNode) || subject.is(Kind::SequenceFlow));
     page.finish().map(|text| Hover { range, text, subject: subject.map(Element::key) })
-}
-
-/// The subject of a hover among its neighbours, as a small SVG. None if it is not drawn.
-pub fn picture(model: &Model, subject: ElementId) -> Option<Vec<u8>> {
-    let element = model.element(subject);
-    let id = element.depictions().next().and(element.id())?.to_owned();
-    let mut options = Options { max_size: PICTURE_SIZE, highlight: vec![id.clone()], ..Options::default() };
-    match element.ends() {
-        (Some(source), Some(target)) => options.ids = Some(vec![source.id()?.to_owned(), target.id()?.to_owned()]),
-        _ => options.around = Some(Around { id, depth: 1, inner: false }),
-    }
-    bpmn_render::render(model, &options).ok().map(|picture| picture.image.bytes)
 }
 
 fn tag<'m>(page: &mut Page, element: Element<'m>, profile: Profile) -> Option<Element<'m>> {

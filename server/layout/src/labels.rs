@@ -1,14 +1,12 @@
 //! Where the text of a shape or edge shows, given the drawing. To choose a place, see [`crate::Scene`].
 
-use crate::text::{self, Block};
+use crate::text::{self, Block, LABEL_WIDTH};
 use crate::{Drawing, Item, Point, Rect, ShapeKind, Size};
 
 pub const INSIDE_FONT_SIZE: f64 = 12.0;
 const OUTSIDE_FONT_SIZE: f64 = 11.0;
 /// The space between a shape's border and the text in it.
 pub(crate) const PADDING: f64 = 7.0;
-/// An outside label wraps at this width, unless its bounds are wider.
-const OUTSIDE_WIDTH: f64 = 90.0;
 /// The height that a modeler assumes for a label without bounds.
 const NOMINAL_HEIGHT: f64 = 20.0;
 
@@ -35,13 +33,13 @@ pub fn outside(drawing: &Drawing, item: Item) -> Option<Label> {
     }
     let stated = drawing.label(item);
     let top = stated.map(|bounds| Point::new(bounds.centre().x, bounds.y)).or_else(|| default_top(drawing, item))?;
-    let block = wrap_outside(drawing.name(item), stated.map_or(0.0, |bounds| bounds.width));
+    let block = wrap_outside(drawing.name(item), stated.map_or(0.0, |bounds| bounds.width), text::wrap_whole_words);
     Some(Label { bounds: hanging_from(top, block.size()), block })
 }
 
 /// The text in an activity, annotation or other plain box of these bounds. `open` is for an expanded sub-process.
 pub fn inside(name: &str, kind: ShapeKind, open: bool, bounds: Rect) -> Label {
-    let block = text::wrap(name, INSIDE_FONT_SIZE, bounds.width - 2.0 * PADDING);
+    let block = text::wrap_whole_words(name, INSIDE_FONT_SIZE, bounds.width - 2.0 * PADDING);
     let size = block.size();
     let bounds = match kind {
         ShapeKind::Annotation => Rect::new(bounds.x + PADDING, bounds.y + PADDING, size.width, size.height),
@@ -62,7 +60,7 @@ pub fn title(shape: &crate::Shape) -> Option<Rect> {
 pub(crate) fn outside_size(name: &str) -> Size {
     const MOST_LINES: usize = 3;
     let mut sizes = [0.0, 105.0, 120.0, 140.0].into_iter().map(|width| {
-        let block = wrap_outside(name, width);
+        let block = wrap_outside(name, width, text::wrap);
         let size = Size::new(block.size().width.ceil().max(width).max(1.0), block.size().height.ceil());
         (block.cuts_a_word(name), block.lines.len() > MOST_LINES, size)
     });
@@ -88,14 +86,14 @@ pub(crate) fn room(name: &str) -> (Rect, Rect) {
 /// The rough box of an outside label's text that the `labelOnLine` metric uses.
 pub(crate) fn estimated_box(name: &str, bounds: Rect) -> Rect {
     let length = (6.0 * name.trim().chars().count() as f64).max(6.0);
-    let size = Size::new(length.min(OUTSIDE_WIDTH), 14.0 * (length / OUTSIDE_WIDTH).ceil());
+    let size = Size::new(length.min(LABEL_WIDTH), 14.0 * (length / LABEL_WIDTH).ceil());
     hanging_from(Point::new(bounds.centre().x, bounds.y), size)
 }
 
 /// A modeler fits the label's box to the text and then wraps again, which can move a break.
-fn wrap_outside(name: &str, stated_width: f64) -> Block {
-    let first = text::wrap(name, OUTSIDE_FONT_SIZE, stated_width.max(OUTSIDE_WIDTH));
-    let second = text::wrap(name, OUTSIDE_FONT_SIZE, first.size().width.ceil());
+fn wrap_outside(name: &str, stated_width: f64, wrap: fn(&str, f64, f64) -> Block) -> Block {
+    let first = wrap(name, OUTSIDE_FONT_SIZE, stated_width.max(LABEL_WIDTH));
+    let second = wrap(name, OUTSIDE_FONT_SIZE, first.size().width.ceil());
     // Newer modelers keep the stated box, so the author has left no room for a line that fitting would add.
     if second.lines.len() > first.lines.len() && stated_width > second.size().width.ceil() { first } else { second }
 }

@@ -10,6 +10,9 @@ pub const LINE_HEIGHT: f64 = 1.2;
 /// How far the first baseline lies below the top of a block, in lines.
 pub const FIRST_BASELINE: f64 = 0.75;
 
+/// An outside label wraps at this width, unless its bounds are wider.
+pub(crate) const LABEL_WIDTH: f64 = 90.0;
+
 const SOFT_HYPHEN: char = '\u{ad}';
 const UNITS_PER_EM: f64 = 2048.0;
 const UNKNOWN_ADVANCE: u16 = 1139;
@@ -48,13 +51,25 @@ impl Block {
     }
 }
 
-/// Breaks `text` into lines of at most `max_width`, keeping its own line breaks.
+/// Breaks `text` into lines of at most `max_width` where bpmn-js does, keeping its own line breaks. Layout sizes
+/// shapes and labels by this, so that they also hold their text in a modeler.
 pub fn wrap(text: &str, font_size: f64, max_width: f64) -> Block {
+    wrap_sparing(text, font_size, max_width, 0.0)
+}
+
+/// [`wrap`] for showing text. It cuts no word that fits `max_width` or the default width of a label, so such a word
+/// may stick out of a narrow box.
+pub fn wrap_whole_words(text: &str, font_size: f64, max_width: f64) -> Block {
+    wrap_sparing(text, font_size, max_width, max_width.max(LABEL_WIDTH))
+}
+
+/// Cuts only words that are wider than `widest_word`.
+fn wrap_sparing(text: &str, font_size: f64, max_width: f64, widest_word: f64) -> Block {
     let mut lines = Vec::new();
     for paragraph in text.split('\n') {
         let mut rest = paragraph.trim_end_matches('\r').trim_end_matches(SOFT_HYPHEN);
         loop {
-            let (line, taken) = first_line(rest, font_size, max_width);
+            let (line, taken) = first_line(rest, font_size, max_width, widest_word);
             lines.push(line);
             rest = rest[taken..].trim();
             if rest.is_empty() {
@@ -84,7 +99,7 @@ fn advance(c: char) -> u16 {
 }
 
 /// The line that `text` starts with, and how many bytes it takes.
-fn first_line(text: &str, font_size: f64, max_width: f64) -> (Line, usize) {
+fn first_line(text: &str, font_size: f64, max_width: f64, widest_word: f64) -> (Line, usize) {
     // No line holds more characters than this, and looking further would make long texts quadratic.
     let horizon = (max_width.clamp(0.0, 1e6) as usize).saturating_add(400);
     let mut line = &text[..byte_offset(text, horizon)];
@@ -92,19 +107,31 @@ fn first_line(text: &str, font_size: f64, max_width: f64) -> (Line, usize) {
     loop {
         let measured = width(line, font_size) + if hyphenated { width("-", font_size) } else { 0.0 };
         let count = line.chars().count();
-        if measured <= max_width || count < 2 {
+        let word = first_word(line);
+        let is_spared = widest_word > 0.0 && width(word, font_size) <= widest_word;
+        if measured <= max_width || count < 2 || (is_spared && word == line) {
             let mut text = line.trim_end().replace(SOFT_HYPHEN, "");
             text.extend(hyphenated.then_some('-'));
             return (Line { text, width: measured }, line.len());
         }
         let room = (count as f64 * max_width / measured).max(1.0);
         let end = match break_before(line, room) {
+            0 if is_spared => word.len(),
             0 => byte_offset(line, ((room - 1.0).round() as usize).clamp(1, count - 1)),
             end => end,
         };
         line = &line[..end];
         hyphenated = line.ends_with(SOFT_HYPHEN);
     }
+}
+
+/// The start of `line` up to the first place where it may break.
+fn first_word(line: &str) -> &str {
+    let mut breaks = line.char_indices().skip(1).filter_map(|(offset, c)| match c {
+        '-' | SOFT_HYPHEN => Some(offset + c.len_utf8()),
+        _ => c.is_whitespace().then_some(offset),
+    });
+    &line[..breaks.next().unwrap_or(line.len())]
 }
 
 /// The end of the last word or separator that ends before `room` characters, or 0.
@@ -151,6 +178,15 @@ mod tests {
         assert_eq!(lines("Follow-up-appointment", 86.0), ["Follow-up-", "appointment"]);
         assert_eq!(lines("Rechnungs\u{ad}prüfung", 86.0), ["Rechnungs-", "prüfung"]);
         assert_eq!(lines("a\r\n\nb", 86.0), ["a", "", "b"]);
+    }
+
+    #[test]
+    fn a_word_that_fits_a_label_is_shown_whole() {
+        let shown = |text, width| wrap_whole_words(text, 11.0, width).lines.into_iter().map(|line| line.text);
+        assert_eq!(wrap("Application received", 11.0, 54.0).lines[0].text, "Applicatio");
+        assert!(shown("Application received", 54.0).eq(["Application", "received"]));
+        assert!(shown("Follow-up appointment", 20.0).eq(["Follow-", "up", "appointment"]));
+        assert_eq!(shown("Donaudampfschifffahrt", 90.0).count(), 2);
     }
 
     #[test]

@@ -4,6 +4,7 @@
 //! badges, and paints it as SVG. A PNG is that SVG, rasterised. Equal input gives equal bytes.
 
 mod badges;
+mod bare_edges;
 mod colours;
 mod comparison;
 mod crop;
@@ -50,6 +51,7 @@ pub fn render(model: &Model, options: &Options) -> Result<Picture, RenderError> 
         problems.problems.iter_mut().for_each(|problem| problem.spot = None);
         notes.push("The file has no diagram, so this one was laid out for the picture. Nothing is written.".to_owned());
     }
+    bare_edges::connect(model, &mut drawing);
     let crop = crop::resolve(model, &drawing, options)?;
     let plane = planes::choose(model, &drawing, options, crop.as_ref())?;
     let mut stage = Stage::new(model, &drawing, plane);

@@ -162,7 +162,7 @@ impl Message {
     fn on(flow: Element<'_>, waypoints: &[Point]) -> Option<Self> {
         let (message, centre) = (flow.target("messageRef")?, geometry::halfway(waypoints)?);
         let name = message.name().map(|name| {
-            let block = text::wrap(name, INSIDE_FONT_SIZE, MESSAGE_NAME_WIDTH);
+            let block = text::wrap_whole_words(name, INSIDE_FONT_SIZE, MESSAGE_NAME_WIDTH);
             let size = block.size();
             Label { block, bounds: Rect::new(centre.x + 3.0, centre.y + 10.0, size.width, size.height) }
         });

@@ -72,7 +72,7 @@ fn pieces(stage: &Stage<'_>, problems: &[ListedProblem]) -> Vec<Piece> {
             add(part.bounds, true);
         } else if matches!(shape.kind, ShapeKind::Pool | ShapeKind::Lane) && !shape.name.trim().is_empty() {
             let strip = header(shape, part.bounds);
-            let name = text::wrap(&shape.name, INSIDE_FONT_SIZE, strip.width.max(strip.height)).size();
+            let name = text::wrap_whole_words(&shape.name, INSIDE_FONT_SIZE, strip.width.max(strip.height)).size();
             let upright = Rect::centred(Point::default(), name);
             let name = if shape.horizontal == is_black_box(shape) { upright } else { upright.transposed() };
             add(name.moved(strip.centre()), false);

@@ -26,6 +26,8 @@ const POLL: Duration = Duration::from_millis(700);
 pub(super) struct Sources {
     pub(super) loader: Loader,
     editor: Mutex<EditorSettings>,
+    /// The editor's colour theme, for the picture in a hover.
+    pub(super) theme: Mutex<bpmn_render::Theme>,
     allows_validators: AtomicBool,
     /// What is shown on settings files.
     problems: Mutex<Vec<Problem>>,
@@ -91,6 +93,7 @@ fn adopt(state: &Arc<State>, section: &Value) {
         Ok(editor) => *state.settings.editor.lock() = editor,
         Err(message) => return complain(state, format!("Bad setting {message}")),
     }
+    *state.settings.theme.lock() = serde_json::from_value(section["theme"].clone()).unwrap_or_default();
     state.workspace.unopened.turn(section["checkUnopenedFiles"] == true);
     reload_all(state);
 }

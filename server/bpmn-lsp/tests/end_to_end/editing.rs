@@ -63,6 +63,18 @@ fn snippets_and_pictures_go_only_to_clients_that_can_show_them() {
 }
 
 #[test]
+fn the_picture_in_a_hover_follows_the_theme() {
+    let document = json!({"hover": {"contentFormat": ["markdown"]}});
+    let mut editor = editor(json!({"textDocument": document, "general": {"markdown": {"parser": "marked"}}}));
+    let mut hover_in = |theme: &str| {
+        editor.notify("workspace/didChangeConfiguration", json!({"settings": {"bpmn": {"theme": theme}}}));
+        ask(&mut editor, "hover", "sourceRef=\"")["contents"]["value"].take()
+    };
+    let [light, dark, light_again] = ["light", "dark", "light"].map(&mut hover_in);
+    assert!(light != dark && light == light_again);
+}
+
+#[test]
 fn the_whole_document_has_an_outline_folds_hints_tokens_and_a_format() {
     let mut editor = editor(json!({"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}));
     let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 3, "character": 0}});

@@ -149,7 +149,7 @@ impl Painter<'_> {
     }
 
     fn band_name(&mut self, name: &str, strip: Rect, is_turned: bool) {
-        let block = text::wrap(name, INSIDE_FONT_SIZE, if is_turned { strip.height } else { strip.width });
+        let block = text::wrap_whole_words(name, INSIDE_FONT_SIZE, if is_turned { strip.height } else { strip.width });
         let label = Label { bounds: Rect::centred(strip.centre(), block.size()), block };
         if !is_turned {
             return self.text(&label, Align::Centre);

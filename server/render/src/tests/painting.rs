@@ -109,6 +109,23 @@ fn what_is_broken_or_missing_is_left_out_and_named() {
 }
 
 #[test]
+fn an_edge_without_waypoints_runs_from_centre_to_centre() {
+    let content = r#"<startEvent id="A"/><task id="B"/><sequenceFlow id="F" sourceRef="A" targetRef="B"/>"#;
+    let text = file(content, "A 0 22 36 36; B 100 0 100 80");
+    let text = text.replace("</bpmndi:BPMNPlane>", r#"<bpmndi:BPMNEdge bpmnElement="F"/></bpmndi:BPMNPlane>"#);
+    let picture = draw(&text, json!({ "problems": true }));
+    assert!(svg(&picture).contains(r#"d="M36 40L100 40""#), "{}", svg(&picture));
+    assert_eq!((picture.notes.len(), picture.problems[0].problem.kind.name()), (0, "degenerateEdge"));
+}
+
+#[test]
+fn a_drawing_that_is_long_because_it_has_many_shapes_is_drawn_to_its_end() {
+    let tasks = (0..3000).map(|n| format!(r#"<task id="T{n}"/>"#)).join("");
+    let sketch = (0..3000).map(|n| format!("T{n} {} 0 100 80", n * 400)).join(";");
+    assert_eq!(cast(&draw(&file(&tasks, &sketch), json!({ "ids": ["T2999"] }))), "T2999");
+}
+
+#[test]
 fn a_file_without_a_diagram_is_laid_out_and_keeps_its_own_problems() {
     let text = sample(r#"<task id="A"/><exclusiveGateway id="B"/><sequenceFlow id="F" sourceRef="A" targetRef="B"/>"#);
     let picture = draw(&text, json!({ "problems": true }));

@@ -39,9 +39,11 @@ pub(in crate::lsp) fn hover(place: &Place<'_>) -> Option<Hover> {
         hover::hover(analysis, index.seen_from(&path), place.offset, markup)?;
     let picture = subject
         .filter(|_| is_markdown && snapshot.peer.shows_pictures())
-        .and_then(|subject| hover::picture(analysis.model(), subject));
+        .and_then(|subject| hover::thumbnail(analysis.model(), subject, *place.state.settings.theme.lock()));
     if let Some(svg) = picture.filter(|svg| svg.len() <= LARGEST_PICTURE) {
-        value += &format!("\n\n![The diagram around it](data:image/svg+xml;base64,{})", BASE64_STANDARD.encode(svg));
+        // It comes first, because an editor cuts a long hover off at the bottom.
+        let data = BASE64_STANDARD.encode(svg);
+        value = format!("![The diagram around it](data:image/svg+xml;base64,{data})\n\n{value}");
     }
     Some(Hover { contents: HoverContents::Markup(MarkupContent { kind, value }), range: Some(snapshot.range(range)) })
 }
