@@ -69,6 +69,10 @@ impl<T> SpatialIndex<T> {
             .or_else(|| scan(&self.entries[self.planted()..], area, &mut is_wanted))
     }
 
+    pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
+        self.entries.iter().map(|(_, value)| value)
+    }
+
     fn planted(&self) -> usize {
         self.trees.last().map_or(0, |tree| tree.end)
     }

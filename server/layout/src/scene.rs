@@ -5,8 +5,12 @@ mod hazards;
 mod label_spots;
 mod ports;
 mod router;
+mod sidestep;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
@@ -21,6 +25,10 @@ pub struct Scene {
     index: SpatialIndex<Entry>,
     /// How often each item was updated. Older entries stay in the index, and are passed over.
     versions: FxHashMap<Item, u32>,
+    /// How many entries the searches have visited.
+    steps: Arc<AtomicUsize>,
+    /// Once the steps are used up, routes and labels avoid only what is in here.
+    only_shapes: Option<SpatialIndex<Entry>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -53,7 +61,30 @@ impl Scene {
         let version = self.versions.entry(item).or_default();
         *version += 1;
         let version = *version;
-        things(drawing, self.plane, item, |thing| self.index.insert(thing.bounds(), Entry { thing, version }));
+        things(drawing, self.plane, item, |thing| {
+            self.index.insert(thing.bounds(), Entry { thing, version });
+            if let (Thing::Shape(..), Some(shapes)) = (thing, &mut self.only_shapes) {
+                shapes.insert(thing.bounds(), Entry { thing, version });
+            }
+        });
+    }
+
+    /// The work that was done on this scene, for callers that bound theirs.
+    pub(crate) fn steps(&self) -> usize {
+        self.steps.load(Ordering::Relaxed)
+    }
+
+    /// After `most` steps, routes and labels no longer avoid lines and other labels. In a tangle each line meets most
+    /// of the others, so avoiding them takes quadratic time.
+    pub(crate) fn limit_steps(&mut self, most: usize) {
+        if self.steps() > most && !self.sees_only_shapes() {
+            let shapes = self.index.values().filter(|entry| matches!(entry.thing, Thing::Shape(..)));
+            self.only_shapes = Some(SpatialIndex::new(shapes.map(|&entry| (entry.thing.bounds(), entry))));
+        }
+    }
+
+    pub(crate) fn sees_only_shapes(&self) -> bool {
+        self.only_shapes.is_some()
     }
 
     /// Routes an edge, sets its waypoints and places its label. Returns false, and changes
@@ -109,23 +140,32 @@ impl Scene {
         for item in items {
             things(drawing, plane, item, |thing| entries.push((thing.bounds(), Entry { thing, version: 0 })));
         }
-        Self { plane, index: SpatialIndex::new(entries), versions: FxHashMap::default() }
+        let (versions, steps) = Default::default();
+        Self { plane, index: SpatialIndex::new(entries), versions, steps, only_shapes: None }
     }
 
     fn collect<T: Ord>(&self, area: Rect, pick: impl Fn(Thing) -> Option<T>) -> Vec<T> {
         let mut found = Vec::new();
-        self.search(area, |thing| found.extend(pick(thing)));
+        self.search_in(&self.index, area, |thing| found.extend(pick(thing)));
         found.sort_unstable();
         found.dedup();
         found
     }
 
-    fn search(&self, area: Rect, mut visit: impl FnMut(Thing)) {
-        self.index.search(area, |entry| {
+    /// Visits what a route or label in `area` has to avoid.
+    fn search(&self, area: Rect, visit: impl FnMut(Thing)) {
+        self.search_in(self.only_shapes.as_ref().unwrap_or(&self.index), area, visit);
+    }
+
+    fn search_in(&self, index: &SpatialIndex<Entry>, area: Rect, mut visit: impl FnMut(Thing)) {
+        let mut steps = 0;
+        index.search(area, |entry| {
+            steps += 1;
             if self.versions.get(&entry.thing.owner()).is_none_or(|&version| version == entry.version) {
                 visit(entry.thing);
             }
         });
+        self.steps.fetch_add(steps, Ordering::Relaxed);
     }
 }
 

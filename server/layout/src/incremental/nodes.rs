@@ -55,7 +55,7 @@ impl Canvas {
         if self[shape].host.is_some_and(|host| self.at(host).is_some()) {
             self.place_boundary_event(shape, parcel, &[Side::Bottom, Side::Top]);
         } else if self[shape].kind.is_flow_node() {
-            self.place_node(shape, parcel, traces);
+            self.keeping_pool_margin(self[shape].pool, |canvas| canvas.place_node(shape, parcel, traces));
             self.grow_groups_around(shape);
         } else {
             self.place_artifact(shape, parcel, frame);

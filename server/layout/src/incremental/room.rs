@@ -13,8 +13,24 @@ pub(crate) const LEAST_GAP: f64 = 20.0;
 pub(crate) const LEAST_MARGIN: f64 = 10.0;
 /// What a growing pool leaves of the gap to the next, for message flows and their names.
 const LEAST_POOL_GAP: f64 = 40.0;
+/// Up to this much between a pool's last node and its border is a margin. Any more is room for new nodes.
+const WIDEST_POOL_MARGIN: f64 = 70.0;
 
 impl Canvas {
+    /// Makes a change, and then widens the pool by what the change took from its right margin.
+    pub(crate) fn keeping_pool_margin(&mut self, pool: Option<ShapeId>, change: impl FnOnce(&mut Self)) {
+        let margin = |canvas: &Self| {
+            let nodes = canvas.drawn().filter(|&(id, _)| canvas[id].pool == pool && canvas[id].kind.is_flow_node());
+            Some(canvas.at(pool?)?.right() - greatest(nodes.map(|(_, bounds)| bounds.right()))?)
+        };
+        let before = margin(self);
+        change(self);
+        let lost = before.zip(margin(self)).map_or(0.0, |(before, after)| before.min(WIDEST_POOL_MARGIN) - after);
+        if let Some(pool) = pool.filter(|_| lost >= 1.0) {
+            self.extend(pool, Axis::X, lost.round());
+        }
+    }
+
     /// Shifts everything in a region that lies beyond the cut. The region grows if it has to.
     pub(crate) fn open(&mut self, region: Region, sweep: Sweep) {
         self.grow_for(region, sweep);

@@ -14,7 +14,12 @@ const TOLERATED_RUN: f64 = 20.0;
 /// New coordinates are written with two decimals, beside old ones that may have more.
 const ROUNDING: f64 = 0.01;
 
+/// How many pairs of segments on a plane are tested for crossings and shared runs, and how many more for each edge.
+/// The branches of a gateway all share one trunk, so their pairs grow quadratically.
+const MOST_PAIRS: (usize, usize) = (1_000_000, 20);
+
 pub(super) fn check(view: &View<'_>, findings: &mut Findings<'_>) {
+    let mut pairs_left = MOST_PAIRS.0 + MOST_PAIRS.1 * view.content.edges.len();
     let mut runs = FxHashMap::<_, Vec<Segment>>::default();
     for &id in &view.content.edges {
         let edge = &view.drawing[id];
@@ -25,10 +30,11 @@ pub(super) fn check(view: &View<'_>, findings: &mut Findings<'_>) {
             if edge.kind.is_flow() && line.bounds().width.min(line.bounds().height) > ROUNDING {
                 findings.add(ProblemKind::Diagonal, &[id.into()], line.middle());
             }
-            if findings.is_full(ProblemKind::Crossings) {
+            if findings.is_full(ProblemKind::Crossings) || pairs_left == 0 {
                 continue;
             }
             view.lines.search(line.bounds(), |&(other, theirs)| {
+                pairs_left = pairs_left.saturating_sub(1);
                 if other <= id {
                     return;
                 }

@@ -13,7 +13,9 @@ use super::router::Route;
 use crate::geometry::simplify;
 use crate::{Point, Rect, Segment, Side};
 
-/// A grid with more nodes than this is not searched.
+/// A grid that would have more nodes than this leaves out lines and labels, and so avoids only shapes.
+const DETAIL_LIMIT: usize = 200_000;
+/// A grid that still has more nodes than this is not searched.
 const NODE_LIMIT: usize = 1_500_000;
 const NO_STATE: u32 = u32::MAX;
 
@@ -62,7 +64,11 @@ impl Grid {
         let mut hazards = Vec::new();
         traveller.hazards(scene, area.grown(2.0 * CLEARANCE), |hazard| hazards.push(hazard));
         let ports = exits.iter().chain(entries).filter(|port| area.contains(port.stub()));
-        let lines = lines(area, &hazards, ports);
+        let mut lines = lines(area, &hazards, ports.clone());
+        if lines[0].len().saturating_mul(lines[1].len()) > DETAIL_LIMIT {
+            hazards.retain(|hazard| !matches!(hazard, Hazard::Line(..) | Hazard::Area(Zone::Text, _)));
+            lines = self::lines(area, &hazards, ports);
+        }
         let nodes = lines[0].len().checked_mul(lines[1].len()).filter(|&nodes| nodes <= NODE_LIMIT)?;
         let mut grid = Self { lines, links: vec![Default::default(); nodes] };
         for hazard in hazards {

@@ -26,6 +26,7 @@ pub(super) enum Zone {
     Shape,
     /// A pool that holds neither end.
     ForeignPool,
+    /// Outside the edge's pool or sub-process, or on the name of a pool or lane.
     OutsideFrame,
     /// On or beside another line, or a frame's border, in its direction.
     Overlap,
@@ -150,7 +151,7 @@ impl<'a> Traveller<'a> {
             } else {
                 Rect { height: sizes::HEADER, ..bounds }
             };
-            visit(Hazard::Area(Zone::Near, header.grown(1.0)));
+            visit(Hazard::Area(Zone::OutsideFrame, header.grown(1.0)));
         }
         let (near, far) = (bounds.origin(), bounds.origin() + Point::new(bounds.width, bounds.height));
         for corner in [Point::new(near.x, far.y), Point::new(far.x, near.y)] {

@@ -46,3 +46,13 @@ fn a_label_leaves_the_side_that_a_line_takes() {
     let spot = Scene::new(&drawing, PlaneId::new(0)).label_spot(&drawing, shape(&drawing, "x").into(), None);
     assert!(spot.is_some_and(|spot| spot.y > 250.0 && (spot.centre().x - 125.0).abs() <= 1.0), "{spot:?}");
 }
+
+#[test]
+fn a_sidestep_passes_shapes_and_keeps_the_ends() {
+    let mut drawing = drawn(&flow("t1>t2 t3 t4"), "t1 0,0 100,80; t3 0,160 100,80; t4 -60,300 100,80; t2 0,460 100,80");
+    let id = edge(&drawing, "t1-t2");
+    drawing[id].waypoints = vec![crate::Point::new(50.0, 80.0), crate::Point::new(50.0, 460.0)];
+    let points = Scene::new(&drawing, PlaneId::new(0)).sidestep(&drawing, id).unwrap();
+    expect!["50,80 50,100 115,100 115,440 50,440 50,460"]
+        .assert_eq(&points.iter().map(|point| format!("{},{}", point.x, point.y)).join(" "));
+}

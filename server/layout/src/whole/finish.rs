@@ -9,13 +9,13 @@ use super::sheet::Sheet;
 use super::sketch::sketch;
 use crate::{Drawing, EdgeId, EdgeKind, Item, Scene, ShapeKind, Wish, labels};
 
-/// The steps that routing may take on one plane. Past them, only flows through shapes are mended.
-const ROUTING_STEPS: usize = 1_500_000;
+/// The steps that route searches may take on one plane. Past them, only flows through shapes are mended, and plainly.
+const ROUTING_STEPS: usize = 1_000_000;
 
 pub(super) fn draw(drawing: &mut Drawing, sheet: &Sheet, plan: &Plan, members: &Members) {
     let arrangement = Arrangement::new(drawing, sheet, plan);
     let Some(sketch) = sketch(drawing, &arrangement, f64::MAX) else { return };
-    let mut finisher = Finisher { scene: sketch.scene, drawing, steps: 0 };
+    let mut finisher = Finisher { scene: sketch.scene, drawing, steps: 0, step_limit: sheet.step_limit() };
     let is_flow = |edge: &EdgeId| finisher.drawing[*edge].kind.is_flow() || sheet.link_of.contains_key(edge);
     let (flows, associations): (Vec<_>, Vec<_>) = sheet.content.edges.iter().copied().partition(is_flow);
     finisher.mend(&flows, sketch.is_clean);
@@ -40,6 +40,7 @@ struct Finisher<'a> {
     drawing: &'a mut Drawing,
     scene: Scene,
     steps: usize,
+    step_limit: usize,
 }
 
 impl Finisher<'_> {
@@ -58,12 +59,21 @@ impl Finisher<'_> {
 
     /// Tells whether it found a better route.
     fn reroute(&mut self, edge: EdgeId) -> bool {
+        self.scene.limit_steps(if self.steps > ROUTING_STEPS { 0 } else { self.step_limit });
         let (drawing, points) = (&*self.drawing, &self.drawing[edge].waypoints);
         if !points.is_empty() {
             let penalty = self.scene.penalty(drawing, edge, points);
             let is_main = drawing[edge].kind == EdgeKind::Sequence && points.len() == 2;
-            if penalty == 0.0 || (penalty < crate::scene::BLOCKED && (is_main || self.steps > ROUTING_STEPS)) {
+            if penalty == 0.0 || (penalty < crate::scene::BLOCKED && is_main) {
                 return false;
+            }
+            let is_plain = self.scene.sees_only_shapes() && drawing[edge].kind.is_flow();
+            if let Some(clear) = is_plain.then(|| self.scene.sidestep(drawing, edge)).flatten() {
+                let is_moved = clear != *points;
+                if is_moved {
+                    self.scene.set_waypoints(self.drawing, edge, clear);
+                }
+                return is_moved;
             }
         }
         let Some(route) =
@@ -83,6 +93,7 @@ impl Finisher<'_> {
     /// Places the labels that have no place yet, or a bad one.
     fn place_labels(&mut self, items: &[Item]) {
         for &item in items {
+            self.scene.limit_steps(self.step_limit);
             if self.drawing.label(item).is_none() || self.scene.label_trouble(self.drawing, item) > 0.0 {
                 self.scene.place_label(self.drawing, item, None);
             }

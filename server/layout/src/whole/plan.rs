@@ -1,5 +1,8 @@
 //! The free choices of a layout, as departures from the usual.
 
+/// The penalty for two pools that stand against the file's order. One crossing less is not worth that.
+const POOL_SWAP: f64 = 800.0;
+
 /// Names a chain across plans: by the link that it starts with, or else by its first node.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum ChainKey {
@@ -57,8 +60,7 @@ impl Plan {
             Choice::Flip(_) => 90.0,
             _ => 50.0,
         };
-        let displaced = self.order.iter().enumerate().filter(|&(place, &band)| place != band).count();
-        self.choices.iter().map(price).sum::<f64>() + 120.0 * displaced as f64
+        self.choices.iter().map(price).sum::<f64>() + POOL_SWAP * swaps(&self.order) as f64
     }
 
     /// The place of each band from the top.
@@ -67,4 +69,10 @@ impl Plan {
         self.order.iter().enumerate().for_each(|(place, &band)| places[band] = place);
         places
     }
+}
+
+/// How many pairs in a permutation stand in the wrong order.
+pub(super) fn swaps(order: &[usize]) -> usize {
+    let moved = order.iter().enumerate().rposition(|(place, &band)| place != band).map_or(0, |last| last + 1);
+    (0..moved).map(|later| order[..later].iter().filter(|&&earlier| earlier > order[later]).count()).sum()
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::PoolOrder;
 use super::arrange::Arrangement;
-use super::plan::{ChainKey, Choice, Plan};
+use super::plan::{ChainKey, Choice, Plan, swaps};
 use super::sheet::Sheet;
 use super::sketch::{Sketch, sketch};
 use crate::{Drawing, EdgeId, Rect};
@@ -14,6 +14,8 @@ use crate::{Drawing, EdgeId, Rect};
 /// How many nodes and flows may be placed over all trials, and the most trials.
 const WORK: usize = 60_000;
 const TRIALS: usize = 300;
+/// How many steps the scenes of all trials may take. Only a tangle of lines gets there.
+const SCENE_STEPS: usize = 4_000_000;
 /// The cost of each pixel of the drawing's width and height.
 const BULK: f64 = 0.5;
 /// More pools than this stay in their order.
@@ -38,10 +40,14 @@ pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet, order: PoolOrder) 
     if order == PoolOrder::Free {
         shorten_messages(sheet, &mut usual.order);
     }
-    let Some(mut best) = attempt(drawing, sheet, usual.clone(), f64::MAX) else { return usual };
+    let mut steps = 0;
+    let Some(mut best) = attempt(drawing, sheet, usual.clone(), f64::MAX, &mut steps) else { return usual };
     let mut tried = FxHashSet::default();
     let mut improved = false;
     for _ in 0..TRIALS.min(WORK / (sheet.nodes.len() + sheet.content.edges.len() + 1)) {
+        if steps > SCENE_STEPS {
+            break;
+        }
         // Moves that failed get another chance once all others had theirs, if anything changed since.
         if best.moves.iter().all(|step| tried.contains(step)) && std::mem::take(&mut improved) {
             tried.clear();
@@ -56,14 +62,14 @@ pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet, order: PoolOrder) 
                 plan.order.insert(to, band);
             }
         }
-        if let Some(better) = attempt(drawing, sheet, plan, best.cost - 1.0) {
+        if let Some(better) = attempt(drawing, sheet, plan, best.cost - 1.0, &mut steps) {
             (best, improved) = (better, true);
         }
     }
     best.plan
 }
 
-/// Orders the pools so that the fewest message flows have to pass one, with the fewest swaps.
+/// Orders the pools so that the fewest message flows have to pass one, where that is worth the swaps.
 fn shorten_messages(sheet: &Sheet, order: &mut [usize]) {
     let pools = sheet.bands - 1;
     if !(3..=MOST_POOLS_TO_REORDER).contains(&pools) {
@@ -78,19 +84,20 @@ fn shorten_messages(sheet: &Sheet, order: &mut [usize]) {
     let cost = |places: &Vec<usize>| {
         let passed: usize =
             traffic.iter().map(|(&[a, b], count)| count * places[a].abs_diff(places[b]).saturating_sub(1)).sum();
-        (passed, (0..pools).flat_map(|a| (0..a).filter(move |&b| places[b] > places[a])).count())
+        3 * passed + 2 * swaps(places)
     };
     let places = (0..pools).permutations(pools).min_by_key(cost).unwrap_or_default();
     places.into_iter().enumerate().for_each(|(band, place)| order[place] = band);
 }
 
-/// Sketches a plan, unless it costs more than `limit`.
-fn attempt(drawing: &mut Drawing, sheet: &Sheet, plan: Plan, limit: f64) -> Option<Trial> {
+/// Judges a plan, and adds the work to `steps`. None if it costs more than `limit`, or is too tangled to judge.
+fn attempt(drawing: &mut Drawing, sheet: &Sheet, plan: Plan, limit: f64, steps: &mut usize) -> Option<Trial> {
     let arrangement = Arrangement::new(drawing, sheet, &plan);
     let bulk = Rect::around(arrangement.frames[..sheet.bands].iter().map(|frame| frame.bounds))?;
     let fixed = BULK * (bulk.width + bulk.height) + plan.oddness();
     let sketch = sketch(drawing, &arrangement, limit - fixed)?;
-    let cost = Some(fixed + sketch.cost).filter(|&cost| cost <= limit)?;
+    *steps += sketch.scene.steps();
+    let cost = Some(fixed + sketch.cost).filter(|&cost| cost <= limit && !sketch.scene.sees_only_shapes())?;
     let moves = moves(drawing, &arrangement, &sketch);
     Some(Trial { plan, cost, moves })
 }

@@ -112,6 +112,11 @@ impl Sheet {
         sheet
     }
 
+    /// The steps after which one drawing of the plane avoids only shapes. See [`crate::Scene::limit_steps`].
+    pub(super) fn step_limit(&self) -> usize {
+        2_000_000 + 100 * (self.content.shapes.len() + self.content.edges.len())
+    }
+
     /// The node and the sub-processes around it, from the inside out.
     pub(super) fn holders(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(node), |&node| self.scopes[self.nodes[node].scope].node)

@@ -25,7 +25,7 @@ pub(super) struct Sketch {
 /// A way to draw a flow, and how much it is disliked.
 type Form = (f64, Vec<Point>);
 
-/// Sets the waypoints of the links and message flows. Gives up once the cost passes `limit`.
+/// Sets the waypoints of the links and message flows. It stops early once the cost passes `limit`.
 pub(super) fn sketch(drawing: &mut Drawing, arrangement: &Arrangement<'_>, limit: f64) -> Option<Sketch> {
     let sheet = arrangement.sheet;
     let is_satellite = |id: &ShapeId| sheet.node_of.get(id).is_some_and(|&node| !sheet.nodes[node].owners.is_empty());
@@ -68,9 +68,10 @@ pub(super) fn sketch(drawing: &mut Drawing, arrangement: &Arrangement<'_>, limit
             Ok(link) => link_forms(drawing, arrangement, link),
             Err(message) => message_forms(drawing, arrangement, message),
         };
+        sketch.scene.limit_steps(sheet.step_limit());
         sketch.draw(drawing, edge, forms.unwrap_or_default());
         if sketch.cost > limit {
-            return None;
+            break;
         }
     }
     Some(sketch)

@@ -98,6 +98,21 @@ fn a_process_without_a_pool_joins_those_that_it_sends_to() {
     assert_eq!(drawing[edge(&drawing, "t2-t1")].waypoints.len(), 2);
 }
 
+#[test]
+fn a_tangle_that_uses_up_the_steps_still_has_no_hard_defect() {
+    let row: String = (0..120).map(|n| format!(">t{n}")).collect();
+    let jumps: String = (0..120).map(|n| format!(" t{n}>t{}", (n * 37 + 11) % 120)).collect();
+    let drawing = laid_out(&flow(&format!("s{row}>e{jumps}")));
+    assert_eq!(metrics::measure(&drawing).hard().map(|problem| &problem.ids).next(), None);
+}
+
+#[test]
+fn pools_keep_their_order_where_another_would_save_only_one_crossing() {
+    let first = flow("s1>x1>t1>x2>e1 x1>t2>x2");
+    let drawing = laid_out(&collaboration(TWO_POOLS, &[("t1", "t4"), ("t2", "t5")], &first, &flow("s2>t4>t5>e2")));
+    assert!(centre(&drawing, "A").y < centre(&drawing, "B").y);
+}
+
 /// The score of each scenario that is not clean. Lower these when layout improves; never raise them.
 const BUDGETS: &[(&str, u32)] = &[
     ("customs-clearance", 5),
