@@ -28,6 +28,7 @@ pub(crate) mod room;
 mod site;
 pub(crate) mod sweep;
 pub(crate) mod trial;
+mod way_back;
 
 use std::borrow::Cow;
 

@@ -84,12 +84,14 @@ impl Canvas {
                             trace.as_deref().and_then(|it| wish_of(it).entry).is_none_or(Side::faces_sideways);
                         (if enters_sideways { to.x } else { to.centre().x }, to)
                     });
-                match (trace, successor) {
+                let usual = match (trace, successor) {
                     (Some(line), Some(successor)) if anchors.len() == 1 => site.splice(anchor, &line, successor),
                     _ if anchors.len() > 1 => site.join(anchor, &anchors),
                     (_, Some((_, to))) if to.right() < anchor.bounds.x => site.loop_back(anchor),
                     _ => site.follow(anchor),
-                }
+                };
+                let sources: Vec<_> = anchors.iter().map(|anchor| (anchor.shape, anchor.bounds)).collect();
+                successor.into_iter().fold(usual, |usual, (_, to)| site.on_way_back(&sources, to, usual))
             }
             (None, Some((successor, bounds))) => site.lead_in(successor, bounds),
             (None, None) => site.alone(),
@@ -308,7 +310,7 @@ impl Site<'_> {
     }
 
     /// Rows away from `from`: under the `lowest` branch, the nearest free one each way, and new ones.
-    fn branches(&self, from: Rect, left: f64, lowest: Option<f64>, prefers_down: bool) -> Spots {
+    pub(super) fn branches(&self, from: Rect, left: f64, lowest: Option<f64>, prefers_down: bool) -> Spots {
         let (row, pitch) = (from.centre().y, self.canvas.habits().pitch);
         let region = self.region(row);
         let goes_on = self.canvas[self.shape].kind != ShapeKind::EndEvent && self.successor.is_none();

@@ -102,6 +102,16 @@ fn a_chain_in_a_loop_runs_backwards_in_one_row() {
 }
 
 #[test]
+fn a_gateway_block_in_a_loop_reads_from_right_to_left() {
+    let branches = "[{'nodes':[{'kind':'task','id':'X'}]},{'nodes':[{'kind':'task','id':'Y'}]}]";
+    let ops = format!(
+        "{{'op':'add','kind':'task','id':'N','flow':'G_A'}},
+         {{'op':'split','after':'N','kind':'parallelGateway','id':'Split','joinId':'Join','branches':{branches}}}"
+    );
+    check(LOOP, &ops, expect![[]]);
+}
+
+#[test]
 fn a_splice_widens_the_pool_and_keeps_the_message_flow_straight() {
     check(
         &LANES.replace("700x", "570x").replace("670x", "540x"),
