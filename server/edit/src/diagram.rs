@@ -32,14 +32,14 @@ pub(crate) fn write_with(draft: &mut Draft, drawing: &Drawing, orphans: Orphans)
     draft.write(|writer| {
         let model = writer.model();
         let Some(definitions) = model.definitions() else { return Ok(Vec::new()) };
-        let mut scribe = Scribe { writer, model, drawing, ids: Ids::default(), pruned: Vec::new() };
+        let mut diagrams = DiagramWriter { writer, model, drawing, ids: Ids::default(), pruned: Vec::new() };
         if orphans == Orphans::Prune {
-            scribe.prune_stale();
+            diagrams.prune_stale();
         }
-        for (plane, items) in drawing.plane_ids().zip(scribe.sort_out()) {
-            scribe.write_plane(definitions, plane, items);
+        for (plane, items) in drawing.plane_ids().zip(diagrams.prune_and_list()) {
+            diagrams.write_plane(definitions, plane, items);
         }
-        Ok(scribe.pruned)
+        Ok(diagrams.pruned)
     })
 }
 
@@ -54,7 +54,7 @@ pub fn redraw(draft: &mut Draft) -> Result<(), EditError> {
     write(draft, &drawing).map(drop)
 }
 
-struct Scribe<'w, 'm> {
+struct DiagramWriter<'w, 'm> {
     writer: &'w mut Writer<'m>,
     model: &'m Model,
     drawing: &'w Drawing,
@@ -62,7 +62,7 @@ struct Scribe<'w, 'm> {
     pruned: Vec<String>,
 }
 
-impl<'m> Scribe<'_, 'm> {
+impl<'m> DiagramWriter<'_, 'm> {
     fn prune_stale(&mut self) {
         for di in self.model.planes().flat_map(|plane| plane.children()).filter(|&di| is_stale(di)) {
             self.prune(di);
@@ -75,7 +75,7 @@ impl<'m> Scribe<'_, 'm> {
     }
 
     /// Prunes what is no longer drawn, and lists the rest by plane: frames first, and edges last.
-    fn sort_out(&mut self) -> Vec<Vec<Item>> {
+    fn prune_and_list(&mut self) -> Vec<Vec<Item>> {
         let drawing = self.drawing;
         let (frames, others): (Vec<_>, Vec<_>) =
             drawing.shape_ids().partition(|&id| drawing[id].is_frame() && !drawing[id].is_open());
@@ -114,10 +114,10 @@ impl<'m> Scribe<'_, 'm> {
             }
             return;
         }
-        let arrivals = items.into_iter().filter_map(|item| self.write_item(item, plane)).collect::<Vec<_>>();
+        let additions = items.into_iter().filter_map(|item| self.write_item(item, plane)).collect::<Vec<_>>();
         let element = record.element.map(|key| self.model.element(key));
         let Some(plane) = plane else {
-            let diagram = self.new_diagram(element, arrivals);
+            let diagram = self.new_diagram(element, additions);
             return self.writer.insert(definitions, diagram, Place::Last);
         };
         if let Some(element) = element.filter(|&element| plane.depicted() != Some(element)) {
@@ -125,9 +125,9 @@ impl<'m> Scribe<'_, 'm> {
             self.writer.set_attribute(plane, "bpmnElement", id);
         }
         let after_shapes = plane.children_of(Kind::Shape).last().map_or(Place::First, Place::After);
-        for arrival in arrivals {
-            let place = if arrival.kind() == Kind::Shape { after_shapes } else { Place::Last };
-            self.writer.insert(plane, arrival, place);
+        for addition in additions {
+            let place = if addition.kind() == Kind::Shape { after_shapes } else { Place::Last };
+            self.writer.insert(plane, addition, place);
         }
     }
 

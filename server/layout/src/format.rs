@@ -14,8 +14,8 @@ pub use self::resizing::{is_resizable, resize};
 pub use self::shifting::{shift, shift_label};
 pub use self::spacing::{Amount, compact, space, tidy};
 pub use crate::incremental::axis::Axis;
-use crate::incremental::canvas::{Canvas, Easel, Known};
-use crate::{Drawing, EdgeId, Item, PlaneId, Scene, ShapeId, Side, Wish, metrics};
+use crate::incremental::canvas::{Canvas, CanvasOptions, OldProblems};
+use crate::{Drawing, EdgeId, Item, PlaneId, RouteOptions, Scene, ShapeId, Side, metrics};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Refusal {
@@ -29,7 +29,7 @@ pub enum Refusal {
 pub fn route(drawing: &mut Drawing, edge: EdgeId, exit: Option<Side>, entry: Option<Side>) -> Result<(), Refusal> {
     transact(drawing, drawing[edge].plane, drawing[edge].source.shape(), |canvas| {
         let [exit, entry] = [exit, entry].map(|side| side.map(|side| canvas.turned_side(side)));
-        let route = Scene::new(canvas, canvas.plane).route(canvas, edge, Wish { exit, entry, area: None });
+        let route = Scene::new(canvas, canvas.plane).route(canvas, edge, RouteOptions { exit, entry, area: None });
         let record = &mut canvas[edge];
         (record.waypoints, record.broken) = (route.ok_or(Refusal::NoRoom(edge.into(), None))?.points, false);
         Ok(())
@@ -48,8 +48,8 @@ fn transact(
     focus: Option<ShapeId>,
     change: impl FnOnce(&mut Canvas) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
-    let (known, mut changed) = (Known::of(drawing), drawing.clone());
-    Easel { plane, focus, known: known.clone(), keep_sizes: false }.paint(&mut changed, change)?;
+    let (known, mut changed) = (OldProblems::of(drawing), drawing.clone());
+    CanvasOptions { plane, focus, known: known.clone(), keep_sizes: false }.on_canvas(&mut changed, change)?;
     if let Some(items) = metrics::measure(&changed).hard().find(|problem| !known.has(problem)).map(|it| &it.items)
         && let Some(&first) = items.first()
     {

@@ -10,6 +10,7 @@ pub mod incremental;
 mod index;
 pub mod labels;
 pub mod metrics;
+mod released;
 mod scene;
 pub mod sizes;
 #[cfg(test)]
@@ -21,5 +22,7 @@ pub use bands::Bands;
 pub use drawing::{Content, Drawing, Edge, EdgeId, EdgeKind, End, Item, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 pub use geometry::{Point, Rect, Segment, Side, Size};
 pub use index::SpatialIndex;
-pub use scene::{Scene, Wish};
+#[allow(deprecated)]
+pub use released::Wish;
+pub use scene::{RouteOptions, Scene};
 pub use whole::{redraw, redraw_in_order};

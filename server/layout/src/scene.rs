@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::hazards::{BEND, BLOCKED, HOOK};
-pub use self::router::Wish;
+pub use self::router::RouteOptions;
 use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, Segment, ShapeId, SpatialIndex, labels};
 
 /// An index of a plane. After changing an item in the drawing, call `update`.
@@ -89,7 +89,7 @@ impl Scene {
 
     /// Routes an edge, sets its waypoints and places its label. Returns false, and changes
     /// nothing, if an end is not drawn on this plane.
-    pub fn connect(&mut self, drawing: &mut Drawing, edge: EdgeId, wish: Wish) -> bool {
+    pub fn connect(&mut self, drawing: &mut Drawing, edge: EdgeId, wish: RouteOptions) -> bool {
         let Some(route) = self.route(drawing, edge, wish) else { return false };
         self.set_waypoints(drawing, edge, route.points);
         self.place_label(drawing, edge.into(), None);

@@ -1,30 +1,54 @@
 //! Draws everything anew.
 //!
-//! Each plane is a [`Sheet`]: a graph of nodes without cycles, in scopes and lanes. A [`plan`] holds
-//! the few free choices, such as which side a branch takes. From both follow the columns, the
-//! chains of nodes that share a row, the rows, and a plain sketch of each flow. The search changes
-//! the plan while that lowers the sketch's cost. Only the best is routed in full and labelled.
+//! # Terms
+//!
+//! - A *node* is a shape that takes a place of its own, and a *link* is a sequence flow between two nodes. A link that
+//!   closes a loop is a *back* link. The other links form no cycle, and a node's *rank* is its longest path along them.
+//! - A *scope* is what holds nodes: a pool, an expanded sub-process or the bare plane. A *band* is an outermost scope,
+//!   and bands are stacked. Lanes cut a scope into *strips*. A *part* is a set of nodes that links connect.
+//! - A *chain* is a run of nodes on one row. A chain without nodes is a *track*: the row along which a loop or a bypass
+//!   runs. Each chain but the first of a part has a parent, from which it branches.
+//! - *Artifacts* are data and annotations. Each stands by a node, its *owner*.
+//! - A *plan* lists the choices that depart from the usual, such as a branch above its parent instead of below.
+//!
+//! # Example
+//!
+//! ```text
+//! Start ──► Split ──► Pack ──► Join ──► End
+//!             │                 ▲
+//!             └─────► Bill ─────┘
+//! ```
+//!
+//! 1. [`graph`] reads six nodes and six links, and [`ranks`] gives `Pack` and `Bill` the same rank, 2.
+//! 2. [`columns`] sets each x from those of the predecessors, so `Pack` and `Bill` share a column.
+//! 3. [`chains`] finds the main chain from `Start` to `End`, and a chain of `Bill` that branches from it.
+//! 4. [`rows`] sets the y of each chain, with `Bill` as close under its parent as there is room.
+//! 5. [`rough_routes`] gives each flow the best of a few plain forms, and adds up their cost.
+//!
+//! If a flow crosses a line or a shape, [`search`] changes one choice of the plan, repeats steps 2 to 5, and keeps the
+//! change if the cost falls. Here no flow does. [`finish`] then routes the best plan in full, and adds the labels,
+//! artifacts and groups.
 
 mod arrange;
-mod berths;
+mod artifact_room;
+mod artifacts;
 mod chains;
 mod columns;
 mod finish;
 mod graph;
 mod groups;
 mod plan;
+mod ranks;
+mod rough_routes;
 mod rows;
-mod satellites;
 mod search;
-mod sheet;
-mod sketch;
 
 #[cfg(test)]
 mod tests;
 
 use rustc_hash::FxHashMap;
 
-use self::sheet::Sheet;
+use self::graph::Graph;
 use crate::{Content, Drawing, EdgeId, EdgeKind, End, PlaneId, ShapeKind};
 
 /// Gives every element a new place on the plane where it belongs. Which sub-processes are
@@ -52,9 +76,9 @@ fn draw(drawing: &mut Drawing, order: PoolOrder) {
         if content.shapes.is_empty() {
             continue;
         }
-        let sheet = Sheet::new(drawing, plane, &content);
-        let plan = search::best_plan(drawing, &sheet, order);
-        finish::draw(drawing, &sheet, &plan, &groups);
+        let graph = Graph::new(drawing, plane, &content);
+        let plan = search::best_plan(drawing, &graph, order);
+        finish::draw(drawing, &graph, &plan, &groups);
     }
 }
 
@@ -67,7 +91,7 @@ fn clear(drawing: &mut Drawing) -> Vec<Content> {
         (shape.plane, shape.horizontal) = (home.unwrap_or(shape.plane), shape.horizontal || home.is_some());
         home.into_iter().for_each(|home| contents[home.index()].shapes.push(id));
     }
-    // A copy on a plane that is drawn anew would lie among the new shapes.
+    // A second shape of an element is removed from a plane that is drawn anew, or it would lie among the new shapes.
     let is_spared = |copy: bool, plane: PlaneId| copy && contents[plane.index()].shapes.is_empty();
     for shape in drawing.shapes.iter_mut().filter(|shape| !is_spared(shape.copy, shape.plane)) {
         (shape.bounds, shape.label, shape.broken, shape.broken_label) = (None, None, false, false);

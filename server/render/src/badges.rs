@@ -4,7 +4,7 @@ use bpmn_layout::metrics::{Metrics, Problem};
 use bpmn_layout::{Point, Rect, SpatialIndex};
 use rustc_hash::FxHashSet;
 
-use crate::stage::{Role, Stage};
+use crate::display_list::{DisplayList, Role};
 use crate::{ListedProblem, Options};
 
 /// In pixels of the image, at any scale.
@@ -22,8 +22,8 @@ pub(crate) fn wanted(options: &Options) -> bool {
     options.problems || options.changes.as_ref().is_some_and(|changes| !changes.problems.is_empty())
 }
 
-pub(crate) fn list(stage: &Stage<'_>, mut metrics: Metrics, options: &Options) -> Vec<ListedProblem> {
-    if options.problems && !stage.model.document().errors().is_empty() {
+pub(crate) fn list(display: &DisplayList<'_>, mut metrics: Metrics, options: &Options) -> Vec<ListedProblem> {
+    if options.problems && !display.model.document().errors().is_empty() {
         metrics.add_failed();
     }
     let mut problems = metrics.problems;
@@ -31,17 +31,17 @@ pub(crate) fn list(stage: &Stage<'_>, mut metrics: Metrics, options: &Options) -
         let added: FxHashSet<_> = changes.problems.iter().collect();
         problems.retain(|problem| added.contains(&problem.key()));
     }
-    if stage.is_cropped {
-        let full: FxHashSet<_> = stage.parts.iter().filter(|it| it.role == Role::Full).map(|it| it.item).collect();
+    if display.is_cropped {
+        let full: FxHashSet<_> = display.parts.iter().filter(|it| it.role == Role::Full).map(|it| it.item).collect();
         problems.retain(|problem| problem.items.iter().any(|item| full.contains(item)));
     }
-    problems.into_iter().zip(1..).map(|(problem, n)| listed(stage, problem, n)).collect()
+    problems.into_iter().zip(1..).map(|(problem, n)| listed(display, problem, n)).collect()
 }
 
-fn listed(stage: &Stage<'_>, problem: Problem, n: usize) -> ListedProblem {
-    let drawing = stage.drawing;
-    let is_here = problem.items.first().is_some_and(|&item| Some(drawing.plane(item)) == stage.plane);
-    let spot = problem.spot.filter(|&spot| is_here && stage.view.contains(spot));
+fn listed(display: &DisplayList<'_>, problem: Problem, n: usize) -> ListedProblem {
+    let drawing = display.drawing;
+    let is_here = problem.items.first().is_some_and(|&item| Some(drawing.plane(item)) == display.plane);
+    let spot = problem.spot.filter(|&spot| is_here && display.view.contains(spot));
     let boxes = problem.items.iter().flat_map(|&item| [drawing.extent(item), drawing.label(item)]).flatten();
     let room = Rect::around(boxes.chain(spot.map(Rect::at))).unwrap_or_default();
     ListedProblem { n, problem, drawn: spot.is_some(), tile: None, room }

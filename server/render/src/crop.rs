@@ -5,8 +5,8 @@ use bpmn_model::{Element, ElementId, FlowNode, Kind, Model, SequenceFlow, Typed,
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::display_list::{DisplayList, MARGIN, Part, Role, drawn_items, view_on};
 use crate::error::find;
-use crate::stage::{MARGIN, Part, Role, Stage, drawn_items, view_on};
 use crate::{Around, ErrorCode, Options, Path, RenderError, notes, planes};
 
 /// How much of an edge that leaves the crop widens the view.
@@ -46,18 +46,18 @@ impl<'m> Crop<'m> {
         }
     }
 
-    /// Takes the rest off the stage. Returns a note if part of the crop lies on other planes.
-    pub(crate) fn narrow(&self, stage: &mut Stage<'_>) -> Result<Option<String>, RenderError> {
+    /// Takes the rest off the display list. Returns a note if part of the crop lies on other planes.
+    pub(crate) fn narrow(&self, display: &mut DisplayList<'_>) -> Result<Option<String>, RenderError> {
         if matches!(self, Self::Plane(_)) {
             return Ok(None);
         }
-        let drawing = stage.drawing;
+        let drawing = display.drawing;
         let named: FxHashSet<_> = self.elements().iter().map(|element| element.key()).collect();
-        let full = self.in_full(stage, &named);
-        let shapes = stage.parts.iter().filter(|part| full.contains(&part.item)).filter_map(Part::shape);
+        let full = self.in_full(display, &named);
+        let shapes = display.parts.iter().filter(|part| full.contains(&part.item)).filter_map(Part::shape);
         let enclosing: FxHashSet<_> = shapes.flat_map(|shape| drawing.ancestors(shape)).collect();
         let mut boxes = Vec::new();
-        stage.parts.retain_mut(|part| {
+        display.parts.retain_mut(|part| {
             part.role = match part.item {
                 item if full.contains(&item) => Role::Full,
                 Item::Shape(id) if is_context(drawing[id].kind) || enclosing.contains(&id) => Role::Context,
@@ -75,32 +75,32 @@ impl<'m> Crop<'m> {
             boxes.extend((part.role == Role::Full).then(|| part.extent()));
             true
         });
-        let elsewhere = other_planes(stage, &named);
+        let elsewhere = other_planes(display, &named);
         let Some(view) = view_on(boxes, MARGIN) else {
             let error = ErrorCode::NoMatch.because("Nothing of the crop is drawn on this plane");
             return Err(error.with_hint(elsewhere.unwrap_or_else(|| "Its elements have no shape or edge.".into())));
         };
-        (stage.view, stage.is_cropped) = (view, true);
+        (display.view, display.is_cropped) = (view, true);
         Ok(elsewhere)
     }
 
-    fn in_full(&self, stage: &Stage<'_>, named: &FxHashSet<ElementId>) -> FxHashSet<Item> {
+    fn in_full(&self, display: &DisplayList<'_>, named: &FxHashSet<ElementId>) -> FxHashSet<Item> {
         let is_named = |part: &&Part<'_>| named.contains(&part.element.key());
-        let mut full: FxHashSet<_> = stage.parts.iter().filter(is_named).map(|part| part.item).collect();
-        if let (Self::Frame(_), Some(frame)) = (self, stage.parts.iter().find(is_named)) {
-            let is_inside = |part: &&Part<'_>| match part.shape().map(|id| &stage.drawing[id]) {
+        let mut full: FxHashSet<_> = display.parts.iter().filter(is_named).map(|part| part.item).collect();
+        if let (Self::Frame(_), Some(frame)) = (self, display.parts.iter().find(is_named)) {
+            let is_inside = |part: &&Part<'_>| match part.shape().map(|id| &display.drawing[id]) {
                 // The pool around a lane can have its centre in that lane.
                 Some(shape) if !shape.is_leaf() => frame.bounds.grown(2.0).encloses(part.bounds),
                 Some(_) => frame.bounds.grown(1.0).contains(part.bounds.centre()),
                 None => false,
             };
-            full.extend(stage.parts.iter().filter(is_inside).map(|part| part.item));
+            full.extend(display.parts.iter().filter(is_inside).map(|part| part.item));
         }
         // Associations can end at flows, so flows are settled first.
         for flows in [true, false] {
-            for part in &stage.parts {
+            for part in &display.parts {
                 let Item::Edge(id) = part.item else { continue };
-                let edge = &stage.drawing[id];
+                let edge = &display.drawing[id];
                 let is_off_the_way = matches!(self, Self::Way(_)) && part.element.is(Kind::SequenceFlow);
                 let is_between = is_in(&full, edge.source) && is_in(&full, edge.target);
                 if edge.kind.is_flow() == flows && is_between && !is_off_the_way {
@@ -183,12 +183,12 @@ fn stub(points: Vec<Point>) -> Option<Rect> {
     Rect::around(stretches)
 }
 
-fn other_planes(stage: &Stage<'_>, named: &FxHashSet<ElementId>) -> Option<String> {
-    let drawing = stage.drawing;
-    let here: FxHashSet<_> = stage.parts.iter().map(|part| part.element.key()).collect();
+fn other_planes(display: &DisplayList<'_>, named: &FxHashSet<ElementId>) -> Option<String> {
+    let drawing = display.drawing;
+    let here: FxHashSet<_> = display.parts.iter().map(|part| part.element.key()).collect();
     let absent: FxHashSet<_> = named.difference(&here).collect();
     let items = drawn_items(drawing).filter(|&item| absent.contains(&drawing.element(item)));
     let others = items.map(|item| drawing.plane(item)).unique();
-    let list = notes::list(others.map(|plane| planes::id(stage.model, drawing, Some(plane))))?;
+    let list = notes::list(others.map(|plane| planes::id(display.model, drawing, Some(plane))))?;
     Some(format!("Part of the crop is on another plane: {list}."))
 }

@@ -4,8 +4,8 @@ use bpmn_layout::Item;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::display_list::{DisplayList, Part, view_on};
 use crate::error::find;
-use crate::stage::{Part, Stage, view_on};
 use crate::{Changes, Options, RenderError, notes};
 
 const FOCUS_MARGIN: f64 = 40.0;
@@ -59,23 +59,23 @@ impl Changes {
 }
 
 /// Gives the parts their halos. Returns a note if a highlighted element is not in the picture.
-pub(crate) fn mark(stage: &mut Stage<'_>, options: &Options) -> Result<Option<String>, RenderError> {
-    let highlighted: Vec<_> = options.highlight.iter().map(|id| find(stage.model, id)).try_collect()?;
+pub(crate) fn mark(display: &mut DisplayList<'_>, options: &Options) -> Result<Option<String>, RenderError> {
+    let highlighted: Vec<_> = options.highlight.iter().map(|id| find(display.model, id)).try_collect()?;
     let mut halos = FxHashMap::default();
     // The gravest change comes last, and wins.
     for (id, halo) in options.changes.iter().flat_map(Changes::halos).rev() {
-        halos.extend(stage.model.by_id(id).map(|element| (element.key(), halo)));
+        halos.extend(display.model.by_id(id).map(|element| (element.key(), halo)));
     }
     if let Some(run) = &options.run {
         halos.extend(run.halos());
-        stage.tokens = run.tokens(stage);
+        display.tokens = run.tokens(display);
     }
     halos.extend(highlighted.iter().map(|element| (element.key(), Halo::Highlight)));
-    for part in &mut stage.parts {
-        let is_frame = part.shape().is_some_and(|id| !stage.drawing[id].is_leaf());
+    for part in &mut display.parts {
+        let is_frame = part.shape().is_some_and(|id| !display.drawing[id].is_leaf());
         part.halo = halos.get(&part.element.key()).copied().filter(|&halo| !(is_frame && halo == Halo::Moved));
     }
-    let shown = stage.within(stage.view).filter(|part| part.halo.is_some());
+    let shown = display.within(display.view).filter(|part| part.halo.is_some());
     let shown: FxHashSet<_> = shown.map(|part| part.element.key()).collect();
     let hidden = highlighted.iter().filter(|element| !shown.contains(&element.key())).filter_map(|it| it.id());
     Ok(notes::list(hidden).map(|list| format!("Highlighted, but not in the picture: {list}.")))
@@ -83,9 +83,9 @@ pub(crate) fn mark(stage: &mut Stage<'_>, options: &Options) -> Result<Option<St
 
 /// Narrows the view to what an edit did, and its neighbours. What only moved counts if nothing else happened, for
 /// making room can move half the diagram.
-pub(crate) fn focus(stage: &mut Stage<'_>) -> Option<String> {
+pub(crate) fn focus(display: &mut DisplayList<'_>) -> Option<String> {
     let with = |halos: &[Halo]| -> FxHashSet<Item> {
-        let parts = stage.parts.iter().filter(|part| part.halo.is_some_and(|halo| halos.contains(&halo)));
+        let parts = display.parts.iter().filter(|part| part.halo.is_some_and(|halo| halos.contains(&halo)));
         parts.map(|part| part.item).collect()
     };
     let mut affected = with(&[Halo::Created, Halo::Removed, Halo::Changed, Halo::Fault]);
@@ -93,23 +93,23 @@ pub(crate) fn focus(stage: &mut Stage<'_>) -> Option<String> {
         affected = with(&[Halo::Moved]);
     }
     let mut shown = affected.clone();
-    for part in &stage.parts {
+    for part in &display.parts {
         let tied: Vec<_> = match part.item {
-            Item::Shape(id) => stage.drawing[id].host.into_iter().collect(),
-            Item::Edge(id) => [stage.drawing[id].source, stage.drawing[id].target]
+            Item::Shape(id) => display.drawing[id].host.into_iter().collect(),
+            Item::Edge(id) => [display.drawing[id].source, display.drawing[id].target]
                 .map(|end| end.shape())
                 .into_iter()
                 .flatten()
                 .collect(),
         };
         if affected.contains(&part.item) || tied.iter().any(|&shape| affected.contains(&shape.into())) {
-            let nodes = tied.into_iter().filter(|&shape| stage.drawing[shape].kind != bpmn_layout::ShapeKind::Pool);
+            let nodes = tied.into_iter().filter(|&shape| display.drawing[shape].kind != bpmn_layout::ShapeKind::Pool);
             shown.extend(nodes.map(Item::Shape));
         }
     }
-    let view = view_on(stage.parts.iter().filter(|part| shown.contains(&part.item)).map(Part::extent), FOCUS_MARGIN)?;
-    (!view.encloses(stage.view)).then(|| {
-        stage.view = view;
+    let view = view_on(display.parts.iter().filter(|part| shown.contains(&part.item)).map(Part::extent), FOCUS_MARGIN)?;
+    (!view.encloses(display.view)).then(|| {
+        display.view = view;
         "The whole plane would be too small to read, so this shows only what is marked and its neighbours.".to_owned()
     })
 }

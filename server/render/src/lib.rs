@@ -1,13 +1,15 @@
 //! Pictures of BPMN diagrams, as SVG and PNG, without a browser.
 //!
-//! [`render`] picks a plane, puts its shapes and edges on a stage, narrows that to a crop, marks it with halos and
-//! badges, and paints it as SVG. A PNG is that SVG, rasterised. Equal input gives equal bytes.
+//! [`render`] picks a plane, lists its shapes and edges as the *parts* of a *display list*, narrows that to a crop,
+//! marks it with *halos* (coloured outlines) and *badges* (numbered discs), and paints it as SVG. A PNG is that SVG,
+//! rasterised. Equal input gives equal bytes.
 
 mod badges;
 mod bare_edges;
 mod colours;
 mod comparison;
 mod crop;
+mod display_list;
 mod error;
 mod halos;
 mod limit;
@@ -19,7 +21,6 @@ mod planes;
 #[cfg(feature = "png")]
 mod png;
 mod run;
-mod stage;
 mod svg;
 mod tiles;
 
@@ -30,10 +31,10 @@ use bpmn_layout::{Rect, metrics};
 use bpmn_model::Model;
 
 pub use crate::comparison::{Version, compare};
+use crate::display_list::DisplayList;
 pub use crate::error::{ErrorCode, RenderError};
 pub use crate::options::{Around, Changes, Format, Options, Path, Run, Theme};
 pub use crate::picture::{Image, ListedProblem, Picture, PlaneName, Tile};
-use crate::stage::Stage;
 
 /// Below this scale, labels are hard to read.
 const READABLE_SCALE: f64 = 0.75;
@@ -54,42 +55,42 @@ pub fn render(model: &Model, options: &Options) -> Result<Picture, RenderError> 
     bare_edges::connect(model, &mut drawing);
     let crop = crop::resolve(model, &drawing, options)?;
     let plane = planes::choose(model, &drawing, options, crop.as_ref())?;
-    let mut stage = Stage::new(model, &drawing, plane);
-    notes.extend(notes::about_diagram(&stage)?);
+    let mut display = DisplayList::new(model, &drawing, plane);
+    notes.extend(notes::about_diagram(&display)?);
     if let Some(crop) = &crop {
-        notes.extend(crop.narrow(&mut stage)?);
+        notes.extend(crop.narrow(&mut display)?);
     }
-    notes.extend(halos::mark(&mut stage, options)?);
-    if crop.is_none() && !options.tiles && options.scale_for(stage.view) < READABLE_SCALE.min(options.scale) {
-        notes.extend(halos::focus(&mut stage));
+    notes.extend(halos::mark(&mut display, options)?);
+    if crop.is_none() && !options.tiles && options.scale_for(display.view) < READABLE_SCALE.min(options.scale) {
+        notes.extend(halos::focus(&mut display));
     }
 
-    let mut problems = badges::list(&stage, problems, options);
-    let scale = options.scale_for(stage.view);
+    let mut problems = badges::list(&display, problems, options);
+    let scale = options.scale_for(display.view);
     let tiles = match options.tiles {
-        true => tiles::split(&stage, &mut problems, options, &mut notes)?,
+        true => tiles::split(&display, &mut problems, options, &mut notes)?,
         false => Vec::new(),
     };
     notes.extend(notes::about_scale(scale, options));
     #[cfg(feature = "png")]
     if options.format == Format::Png {
-        notes.extend(png::note_on_glyphs(&stage, options));
+        notes.extend(png::note_on_glyphs(&display, options));
     }
     Ok(Picture {
-        image: shoot(&stage, stage.view, scale, problems.iter(), options)?,
+        image: image_of(&display, display.view, scale, problems.iter(), options)?,
         scale,
         plane: planes::id(model, &drawing, plane),
         planes: planes::all(model, &drawing).filter(|&(other, _)| Some(other) != plane).map(|(_, name)| name).collect(),
         notes,
         problems,
-        nodes: crop.map(|_| stage.nodes()),
+        nodes: crop.map(|_| display.nodes()),
         tiles,
     })
 }
 
-/// The image of one part of the stage.
-fn shoot<'p>(
-    stage: &Stage<'_>,
+/// The image of one part of the display list.
+fn image_of<'p>(
+    display: &DisplayList<'_>,
     view: Rect,
     scale: f64,
     problems: impl Iterator<Item = &'p ListedProblem>,
@@ -97,7 +98,7 @@ fn shoot<'p>(
 ) -> Result<Image, RenderError> {
     let [width, height] = [view.width, view.height].map(|length| (length * scale).round().max(1.0) as u32);
     let badges = badges::place(problems, view, scale);
-    let svg = paint::paint(stage, view, (width, height), &badges, options.theme);
+    let svg = paint::paint(display, view, (width, height), &badges, options.theme);
     encode(svg, width, height, options)
 }
 

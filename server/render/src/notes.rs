@@ -7,7 +7,7 @@ use bpmn_model::Model;
 use bpmn_syntax::{ColumnUnit, LineIndex};
 use itertools::Itertools;
 
-use crate::stage::{Stage, has_broken_label};
+use crate::display_list::{DisplayList, has_broken_label};
 use crate::{ErrorCode, Options, READABLE_SCALE, RenderError};
 
 const MOST_IDS: usize = 5;
@@ -24,16 +24,16 @@ pub(crate) fn about_text(model: &Model) -> Result<Option<String>, RenderError> {
     }))
 }
 
-pub(crate) fn about_diagram(stage: &Stage<'_>) -> Result<Vec<String>, RenderError> {
-    let drawing = stage.drawing;
+pub(crate) fn about_diagram(display: &DisplayList<'_>) -> Result<Vec<String>, RenderError> {
+    let drawing = display.drawing;
     let items = drawing.shape_ids().map(Item::Shape).chain(drawing.edge_ids().map(Item::Edge));
     let (mut broken, mut labels, mut missing) = (Vec::new(), Vec::new(), Vec::new());
-    for item in items.filter(|&item| Some(drawing.plane(item)) == stage.plane) {
+    for item in items.filter(|&item| Some(drawing.plane(item)) == display.plane) {
         let (is_broken, is_missing) = match item {
             Item::Shape(id) => (drawing[id].broken, drawing[id].required && drawing[id].bounds.is_none()),
             Item::Edge(id) => (drawing[id].broken, drawing[id].required && drawing[id].waypoints.len() < 2),
         };
-        let element = stage.model.element(drawing.element(item));
+        let element = display.model.element(drawing.element(item));
         let id = element.id().unwrap_or(element.xml().name());
         match () {
             () if is_broken => broken.push(id),
@@ -42,7 +42,7 @@ pub(crate) fn about_diagram(stage: &Stage<'_>) -> Result<Vec<String>, RenderErro
             () => {}
         }
     }
-    if let Some(list) = list(&broken).filter(|_| stage.parts.is_empty()) {
+    if let Some(list) = list(&broken).filter(|_| display.parts.is_empty()) {
         let error = ErrorCode::Render.because(format!("Everything on the plane has broken coordinates: {list}"));
         return Err(error.with_hint("`bpmn-lsp layout` draws the file anew."));
     }
@@ -50,7 +50,7 @@ pub(crate) fn about_diagram(stage: &Stage<'_>) -> Result<Vec<String>, RenderErro
         list(broken).map(|list| format!("Left out for broken coordinates: {list}.")),
         list(labels).map(|list| format!("Labels left out for broken coordinates: {list}.")),
         list(missing).map(|list| format!("Not drawn, for lack of a shape or edge: {list}.")),
-        stage.parts.is_empty().then(|| "The plane is empty.".to_owned()),
+        display.parts.is_empty().then(|| "The plane is empty.".to_owned()),
     ];
     Ok(notes.into_iter().flatten().collect())
 }

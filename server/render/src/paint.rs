@@ -1,4 +1,4 @@
-//! Paints a view of the stage as SVG: shapes and edges, then the labels beside them, then badges.
+//! Paints a view of the display list as SVG: shapes and edges, then the labels beside them, then badges.
 
 mod edges;
 mod glyphs;
@@ -11,8 +11,8 @@ use bpmn_layout::{Item, Point, Rect};
 use crate::Theme;
 use crate::badges::{self, Badge};
 use crate::colours::{Colour, Colours};
+use crate::display_list::{DisplayList, Part, Role};
 use crate::halos::{Halo, Look};
-use crate::stage::{Part, Role, Stage};
 use crate::svg::{At, Number, Svg, Tag};
 
 pub(crate) const FONT: &str = "Arial, 'Liberation Sans', Arimo, Helvetica, sans-serif";
@@ -20,7 +20,7 @@ const BADGE_COLOUR: &str = "#e03131";
 /// A longer outline is drawn solid: its dashes could not be told apart, and each costs time.
 const LONGEST_DASHED: f64 = 50_000.0;
 
-pub(crate) fn paint(stage: &Stage<'_>, view: Rect, size: (u32, u32), badges: &[Badge], theme: Theme) -> String {
+pub(crate) fn paint(display: &DisplayList<'_>, view: Rect, size: (u32, u32), badges: &[Badge], theme: Theme) -> String {
     let mut svg = Svg::default();
     svg.tag("svg")
         .set("xmlns", "http://www.w3.org/2000/svg")
@@ -34,14 +34,14 @@ pub(crate) fn paint(stage: &Stage<'_>, view: Rect, size: (u32, u32), badges: &[B
     svg.new_line();
     svg.rect(view).set("fill", theme.paper_and_ink().0).set("data-background", "").end();
     svg.new_line();
-    for part in stage.within(view) {
-        Painter::new(&mut svg, stage, part, theme).element();
+    for part in display.within(view) {
+        Painter::new(&mut svg, display, part, theme).element();
     }
-    for part in stage.within(view) {
+    for part in display.within(view) {
         let Some(label) = part.label.as_ref().filter(|label| label.bounds.overlaps(view)) else { continue };
-        Painter::new(&mut svg, stage, part, theme).outside_label(label);
+        Painter::new(&mut svg, display, part, theme).outside_label(label);
     }
-    crate::run::paint(&mut svg, stage);
+    crate::run::paint(&mut svg, display);
     badges.iter().for_each(|badge| paint_badge(&mut svg, badge, view.width / f64::from(size.0)));
     svg.close("svg");
     svg.new_line();
@@ -51,7 +51,7 @@ pub(crate) fn paint(stage: &Stage<'_>, view: Rect, size: (u32, u32), badges: &[B
 /// Paints one part. Its group sets the fill and stroke, and what is inside inherits them.
 struct Painter<'a> {
     svg: &'a mut Svg,
-    stage: &'a Stage<'a>,
+    display: &'a DisplayList<'a>,
     part: &'a Part<'a>,
     colours: Colours,
 }
@@ -63,8 +63,8 @@ enum Align {
 }
 
 impl<'a> Painter<'a> {
-    fn new(svg: &'a mut Svg, stage: &'a Stage<'a>, part: &'a Part<'a>, theme: Theme) -> Self {
-        Self { svg, stage, part, colours: theme.colours(part.di) }
+    fn new(svg: &'a mut Svg, display: &'a DisplayList<'a>, part: &'a Part<'a>, theme: Theme) -> Self {
+        Self { svg, display, part, colours: theme.colours(part.di) }
     }
 
     fn element(&mut self) {
@@ -72,8 +72,8 @@ impl<'a> Painter<'a> {
         let halo = self.part.halo.map(|halo| halo.look().name);
         self.group("data-element-id").set_if("data-halo", halo).set("fill", fill).set("stroke", stroke).open();
         match self.part.item {
-            Item::Shape(id) => self.shape(&self.stage.drawing[id]),
-            Item::Edge(id) => self.edge(&self.stage.drawing[id]),
+            Item::Shape(id) => self.shape(&self.display.drawing[id]),
+            Item::Edge(id) => self.edge(&self.display.drawing[id]),
         }
         self.svg.close("g");
         self.svg.new_line();
@@ -91,7 +91,7 @@ impl<'a> Painter<'a> {
     }
 
     fn group(&mut self, hook: &str) -> Tag<'_> {
-        let group = self.svg.tag("g").id(hook, self.stage.drawing.id(self.part.item));
+        let group = self.svg.tag("g").id(hook, self.display.drawing.id(self.part.item));
         match self.part.role {
             Role::Full => group,
             Role::Context => group.set("data-context", ""),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::crop::Crop;
-use crate::stage::drawn_items;
+use crate::display_list::drawn_items;
 use crate::{Changes, ErrorCode, Options, PlaneName, RenderError};
 
 /// The plane that is named, else one that shows the crop or the changes, else the first.

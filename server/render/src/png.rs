@@ -10,7 +10,7 @@ use resvg::{tiny_skia, usvg};
 use skrifa::{FontRef, MetadataProvider};
 use unicode_script::{Script, UnicodeScript};
 
-use crate::stage::Stage;
+use crate::display_list::DisplayList;
 use crate::{ErrorCode, Options, RenderError};
 
 /// It has the advance widths of Arial.
@@ -41,12 +41,12 @@ pub(crate) fn rasterise(svg: &str, width: u32, height: u32, options: &Options) -
 }
 
 /// A note on the characters in view that no font has.
-pub(crate) fn note_on_glyphs(stage: &Stage<'_>, options: &Options) -> Option<String> {
+pub(crate) fn note_on_glyphs(display: &DisplayList<'_>, options: &Options) -> Option<String> {
     let files = std::iter::once(FONT).chain(options.font.as_deref().map(Vec::as_slice));
     let charmaps: Vec<_> = files.flat_map(FontRef::fonts).flatten().map(|font| font.charmap()).collect();
     let mut used = BTreeSet::new();
-    for part in stage.within(stage.view) {
-        used.extend(stage.drawing.name(part.item).chars());
+    for part in display.within(display.view) {
+        used.extend(display.drawing.name(part.item).chars());
         used.extend(part.texts().flat_map(|text| &text.block.lines).flat_map(|line| line.text.chars()));
     }
     let is_visible = |c: &char| !c.is_whitespace() && !c.is_control() && c.script() != Script::Inherited;

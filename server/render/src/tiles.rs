@@ -4,8 +4,8 @@ use bpmn_layout::labels::INSIDE_FONT_SIZE;
 use bpmn_layout::{Bands, Point, Rect, ShapeKind, text};
 use itertools::Itertools;
 
-use crate::stage::{MARGIN, Role, Stage, header, is_black_box};
-use crate::{ListedProblem, Options, READABLE_SCALE, RenderError, Tile, notes, shoot};
+use crate::display_list::{DisplayList, MARGIN, Role, header, is_black_box};
+use crate::{ListedProblem, Options, READABLE_SCALE, RenderError, Tile, image_of, notes};
 
 const MOST_TILES: usize = 40;
 
@@ -16,25 +16,25 @@ type Span = (f64, f64);
 #[derive(Clone, Copy)]
 struct Piece {
     bounds: Rect,
-    /// A cut through a label is a lesser evil than one through a shape.
+    /// Tiles are cut through a label rather than through a shape.
     is_shape: bool,
 }
 
-/// The tiles of the stage, or none and a note. Tells each problem which tile has its badge.
+/// The tiles of the display list, or none and a note. Tells each problem which tile has its badge.
 pub(crate) fn split(
-    stage: &Stage<'_>,
+    display: &DisplayList<'_>,
     problems: &mut [ListedProblem],
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Tile>, RenderError> {
-    let scale = options.scale_for(stage.view);
+    let scale = options.scale_for(display.view);
     let shown = notes::rounded_down(scale);
     if scale >= READABLE_SCALE.min(options.scale) {
         notes.push(format!("The picture fits whole at scale {shown}, so it is not split into tiles."));
         return Ok(Vec::new());
     }
     let longest = (options.longest_edge() / options.scale).floor().max(1.0);
-    let Some(views) = views(stage.view, pieces(stage, problems), longest) else {
+    let Some(views) = views(display.view, pieces(display, problems), longest) else {
         notes.push(format!(
             "More than {MOST_TILES} tiles would be needed, so this is one picture at scale {shown}. Ask for a crop."
         ));
@@ -44,14 +44,14 @@ pub(crate) fn split(
         let holds = |(view, _): &(Rect, usize)| listed.problem.spot.is_some_and(|spot| view.contains(spot));
         listed.tile = views.iter().position(holds).map(|index| index + 1);
     }
-    let nodes = stage.parts.iter().filter(|part| part.shape().is_some_and(|id| is_in_a_column(&stage.drawing[id])));
+    let nodes = display.parts.iter().filter(|part| part.shape().is_some_and(|id| is_in_a_column(&display.drawing[id])));
     let centres: Vec<_> = nodes.map(|part| part.bounds.centre()).collect();
     let columns = Bands::new(centres.iter().map(|centre| centre.x));
     let tiles = views.into_iter().zip(1..).map(|((view, band), n)| {
         let badged = problems.iter().filter(|listed| listed.tile == Some(n));
         let inside = centres.iter().filter(|&&centre| view.contains(centre));
         let columns = inside.map(|centre| columns.number(centre.x)).minmax().into_option();
-        Ok(Tile { n, image: shoot(stage, view, options.scale, badged, options)?, columns, band })
+        Ok(Tile { n, image: image_of(display, view, options.scale, badged, options)?, columns, band })
     });
     tiles.collect()
 }
@@ -60,14 +60,14 @@ fn is_in_a_column(shape: &bpmn_layout::Shape) -> bool {
     shape.kind.is_flow_node() && shape.is_leaf() && shape.kind != ShapeKind::BoundaryEvent
 }
 
-fn pieces(stage: &Stage<'_>, problems: &[ListedProblem]) -> Vec<Piece> {
+fn pieces(display: &DisplayList<'_>, problems: &[ListedProblem]) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut add = |bounds: Rect, is_shape| {
-        pieces.extend(bounds.intersection(stage.view).map(|bounds| Piece { bounds, is_shape }));
+        pieces.extend(bounds.intersection(display.view).map(|bounds| Piece { bounds, is_shape }));
     };
-    for part in stage.parts.iter().filter(|part| part.role == Role::Full) {
+    for part in display.parts.iter().filter(|part| part.role == Role::Full) {
         part.texts().for_each(|label| add(label.bounds, false));
-        let Some(shape) = part.shape().map(|id| &stage.drawing[id]) else { continue };
+        let Some(shape) = part.shape().map(|id| &display.drawing[id]) else { continue };
         if shape.is_leaf() {
             add(part.bounds, true);
         } else if matches!(shape.kind, ShapeKind::Pool | ShapeKind::Lane) && !shape.name.trim().is_empty() {

@@ -4,10 +4,10 @@ use bpmn_layout::{Edge, End, Item, Point, Rect, Shape, ShapeKind};
 use bpmn_model::{Element, Kind};
 
 use super::creation::{new_bounds, new_waypoint};
-use super::{Scribe, number};
+use super::{DiagramWriter, number};
 use crate::xml::{NewElement, Place};
 
-impl<'m> Scribe<'_, 'm> {
+impl<'m> DiagramWriter<'_, 'm> {
     pub(super) fn update(&mut self, item: Item, di: Element<'m>) {
         let drawing = self.drawing;
         match item {

@@ -4,7 +4,7 @@ use bpmn_layout::{Item, Point, Rect, Shape, ShapeKind};
 use bpmn_model::{Element, ElementId, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Scribe, number};
+use super::{DiagramWriter, number};
 use crate::ids::DiForm;
 use crate::xml::NewElement;
 
@@ -18,7 +18,7 @@ pub(super) struct Ids<'m> {
     given: FxHashMap<ElementId, String>,
 }
 
-impl<'m> Scribe<'_, 'm> {
+impl<'m> DiagramWriter<'_, 'm> {
     pub(super) fn new_diagram(&mut self, element: Option<Element<'m>>, content: Vec<NewElement>) -> NewElement {
         let shown = element.map(|element| self.id_of(element));
         let stem = shown.as_deref().unwrap_or("1");

@@ -26,7 +26,7 @@ struct Node<'a> {
 }
 
 #[derive(Default)]
-struct Sketch<'a> {
+struct FileBuilder<'a> {
     nodes: Vec<Node<'a>>,
     /// XML by the id of the process, sub-process or collaboration that holds it.
     edges: Vec<(String, String)>,
@@ -38,20 +38,20 @@ pub(crate) fn draft(sketch: &str) -> Draft {
 }
 
 pub(crate) fn xml(text: &str) -> String {
-    let mut sketch = Sketch::default();
+    let mut builder = FileBuilder::default();
     let mut open: Vec<(usize, usize)> = Vec::new();
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
         if matches!(line.split_whitespace().nth(1), Some(">" | "~" | "-")) {
-            sketch.add_edges(line);
+            builder.add_edges(line);
             continue;
         }
         let indent = line.len() - line.trim_start().len();
         open.retain(|&(outer, _)| outer < indent);
         let holder = open.last().map(|&(_, node)| node);
-        open.push((indent, sketch.nodes.len()));
-        sketch.add_node(line, holder);
+        open.push((indent, builder.nodes.len()));
+        builder.add_node(line, holder);
     }
-    sketch.finish()
+    builder.finish()
 }
 
 /// What is drawn otherwise than at the start, in the notation above, and any hard defect that this adds.
@@ -98,7 +98,7 @@ fn pair(word: &str, separator: char) -> Option<(f64, f64)> {
     first.parse().ok().zip(second.parse().ok())
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> FileBuilder<'a> {
     fn add_node(&mut self, line: &'a str, holder: Option<usize>) {
         let mut parts = line.split('"');
         let words: Vec<_> = parts.next().unwrap().split_whitespace().collect();

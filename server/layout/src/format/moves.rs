@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Axis, Refusal, transact};
 use crate::incremental::axis::{greatest, least};
 use crate::incremental::canvas::Canvas;
-use crate::incremental::parcel::Parcel;
+use crate::incremental::lifted::Lifted;
 use crate::incremental::region::Region;
 use crate::incremental::room::{LEAST_GAP, LEAST_MARGIN};
 use crate::incremental::sweep::Sweep;
@@ -42,7 +42,7 @@ pub fn place(drawing: &mut Drawing, shapes: &[ShapeId], positions: &[Position]) 
         }
         let roots = canvas.roots(shapes);
         let homes = roots.iter().map(|&root| canvas.stay_home(root, by, &positions)).collect::<Result<Vec<_>, _>>()?;
-        let block = Block { parcel: canvas.lift(&roots), roots, homes, by, positions };
+        let block = Block { lifted: canvas.lift(&roots), roots, homes, by, positions };
         let opens = |axis: Axis| block.positions.iter().all(|it| it.axis != axis || it.relation == Relation::After);
         let columns = Axis::BOTH.into_iter().filter(|&axis| opens(axis)).map(|axis| (0.0, Some(axis)));
         canvas.choose(columns.chain([(150.0, None)]).collect(), |canvas, axis| block.land(canvas, axis));
@@ -55,15 +55,15 @@ pub fn align(drawing: &mut Drawing, shapes: &[ShapeId], axis: Axis, to: ShapeId)
     transact(drawing, drawing[to].plane, Some(to), |canvas| {
         let position = Position { axis: canvas.turned_axis(axis), relation: Relation::Level, to };
         let is_off = |&shape: &ShapeId| canvas.way_to(shape, position).is_some_and(|way| way != Point::default());
-        let strays: Vec<_> = canvas.roots(shapes).into_iter().filter(is_off).collect();
-        for &shape in &strays {
+        let badly_placed: Vec<_> = canvas.roots(shapes).into_iter().filter(is_off).collect();
+        for &shape in &badly_placed {
             let Some((by, outline)) = canvas.way_to(shape, position).zip(canvas.footprint(shape)) else { continue };
             let home = canvas.stay_home(shape, by, &[position])?;
-            let parcel = canvas.lift(&[shape]);
+            let lifted = canvas.lift(&[shape]);
             let admitted = canvas.admit(home, outline.moved(by), 0.0);
-            canvas.put(&parcel, admitted.origin() - outline.origin());
+            canvas.put(&lifted, admitted.origin() - outline.origin());
         }
-        canvas.refuse_clashes(&strays)?;
+        canvas.refuse_clashes(&badly_placed)?;
         canvas.review();
         Ok(())
     })
@@ -80,15 +80,15 @@ pub fn switch_side(drawing: &mut Drawing, event: ShapeId, side: Side, path: &[Sh
             return Ok(());
         }
         let roots = canvas.roots(path);
-        let parcel = canvas.lift(&[event]);
-        let parcels: Vec<_> = roots.iter().map(|&node| (node, canvas.lift(&[node]))).collect();
-        canvas.place_boundary_event(event, &parcel, &[side]);
+        let lifted = canvas.lift(&[event]);
+        let all_lifted: Vec<_> = roots.iter().map(|&node| (node, canvas.lift(&[node]))).collect();
+        canvas.place_boundary_event(event, &lifted, &[side]);
         canvas.choose(vec![(0.0, true), (200.0, false)], |canvas, mirrors| {
             if !mirrors {
-                canvas.place_anew(&parcels);
+                canvas.place_anew(&all_lifted);
                 return 0.0;
             }
-            parcels.iter().map(|(node, parcel)| canvas.mirror(event, host, *node, parcel)).sum()
+            all_lifted.iter().map(|(node, lifted)| canvas.mirror(event, host, *node, lifted)).sum()
         });
         canvas.refuse_clashes(&roots)
     })
@@ -96,7 +96,7 @@ pub fn switch_side(drawing: &mut Drawing, event: ShapeId, side: Side, path: &[Sh
 
 /// Shapes on their way to a new place.
 struct Block {
-    parcel: Parcel,
+    lifted: Lifted,
     roots: Vec<ShapeId>,
     homes: Vec<Region>,
     by: Point,
@@ -108,7 +108,7 @@ impl Block {
     fn land(&self, canvas: &mut Canvas, opening: Option<Axis>) -> f64 {
         let Some(&home) = self.homes.first() else { return 0.0 };
         let places = |by: Point| {
-            let lifted = self.parcel.shapes().take(self.roots.len());
+            let lifted = self.lifted.shapes().take(self.roots.len());
             lifted.map(move |(_, bounds)| bounds.moved(by))
         };
         let mut by = self.by;
@@ -117,7 +117,7 @@ impl Block {
             let shapes = canvas.obstacles(home.holder).into_iter().filter(|it| it.shape().is_some());
             let wall = least(shapes.map(|it| it.rect).filter(is_covered).map(|rect| axis.start(rect)));
             if let Some((wall, end)) = wall.zip(greatest(places(by).map(|place| axis.end(place)))) {
-                let gap = if axis == Axis::X { canvas.habits().gap } else { 2.0 * LEAST_GAP };
+                let gap = if axis == Axis::X { canvas.conventions().gap } else { 2.0 * LEAST_GAP };
                 let spared = self.positions.iter().find(|it| it.axis == axis).map(|it| it.to);
                 canvas.open(home, Sweep { spared, ..Sweep::new(axis, wall, (end + gap - wall).ceil()) });
             }
@@ -126,7 +126,7 @@ impl Block {
             let Some(place) = places(by).nth(index) else { break };
             by = by + (canvas.admit(home, place, LEAST_MARGIN).origin() - place.origin());
         }
-        canvas.put(&self.parcel, by);
+        canvas.put(&self.lifted, by);
         let covered: BTreeSet<_> = self.roots.iter().flat_map(|&root| canvas.clashes(root)).collect();
         let may_yield = |id: &ShapeId| !self.roots.contains(id) && self.positions.iter().all(|it| it.to != *id);
         for shape in covered.into_iter().filter(may_yield) {
@@ -149,8 +149,11 @@ impl Canvas {
     fn way_to(&self, shape: ShapeId, Position { axis, relation, to }: Position) -> Option<Point> {
         let (own, other) = self.at(shape).zip(self.at(to))?;
         let reach = (axis.length(own) + axis.length(other)) / 2.0;
-        let step =
-            if axis == Axis::X { reach + self.habits().gap } else { self.habits().pitch.max(reach + 2.0 * LEAST_GAP) };
+        let step = if axis == Axis::X {
+            reach + self.conventions().gap
+        } else {
+            self.conventions().pitch.max(reach + 2.0 * LEAST_GAP)
+        };
         let offset = match relation {
             Relation::Before => -step,
             Relation::Level => 0.0,
@@ -193,13 +196,13 @@ impl Canvas {
     }
 
     /// Puts a node down on the other side of the row of an event's host, which was at `old_host`.
-    fn mirror(&mut self, event: ShapeId, old_host: Rect, node: ShapeId, parcel: &Parcel) -> f64 {
-        let (old, Some(host)) = (parcel.lead(), self[event].host.and_then(|host| self.at(host))) else { return 0.0 };
+    fn mirror(&mut self, event: ShapeId, old_host: Rect, node: ShapeId, lifted: &Lifted) -> f64 {
+        let (old, Some(host)) = (lifted.lead(), self[event].host.and_then(|host| self.at(host))) else { return 0.0 };
         let centre =
             Point::new(old.centre().x + host.x - old_host.x, host.centre().y + old_host.centre().y - old.centre().y);
         let home = self.home_of(node, host.centre().y);
         let is_beside_host =
             home.lane.and_then(|lane| self.at(lane)).is_none_or(|lane| Axis::Y.spans(lane, host.centre().y));
-        self.land(parcel, home, if is_beside_host { Rect::centred(centre, old.size()) } else { old }, 0.0)
+        self.land(lifted, home, if is_beside_host { Rect::centred(centre, old.size()) } else { old }, 0.0)
     }
 }

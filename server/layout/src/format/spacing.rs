@@ -25,11 +25,11 @@ pub enum Amount {
 /// Opens room right of or under a shape. A negative amount closes as much of it as is empty.
 pub fn space(drawing: &mut Drawing, shape: ShapeId, axis: Axis, amount: Amount) -> Result<(), Refusal> {
     transact(drawing, drawing[shape].plane, Some(shape), |canvas| {
-        let (axis, habits) = (canvas.turned_axis(axis), canvas.habits());
+        let (axis, conventions) = (canvas.turned_axis(axis), canvas.conventions());
         let by = match amount {
             Amount::Pixels(pixels) => pixels,
-            Amount::Steps(steps) if axis == Axis::X => steps * (sizes::TASK.width + habits.gap),
-            Amount::Steps(steps) => steps * habits.pitch,
+            Amount::Steps(steps) if axis == Axis::X => steps * (sizes::TASK.width + conventions.gap),
+            Amount::Steps(steps) => steps * conventions.pitch,
         };
         let anchor = canvas[shape].host.filter(|&host| canvas.at(host).is_some()).unwrap_or(shape);
         let (Some(bounds), by) = (canvas.at(anchor), by.round()) else { return Ok(()) };
@@ -118,7 +118,7 @@ impl Canvas {
         }
         let (body, strips) = (self.body(region), self.strips(region, axis));
         let has_pools = frame.is_none() && self.pools().next().is_some();
-        let gap = if has_pools { sizes::POOL_GAP } else { self.habits().gap.min(sizes::GAP) };
+        let gap = if has_pools { sizes::POOL_GAP } else { self.conventions().gap.min(sizes::GAP) };
         let mut price = self.attempt(|_| {}).defects;
         for (start, end) in strips.into_iter().rev() {
             let is_margin = body.is_some_and(|body| start <= axis.start(body) || end >= axis.end(body));

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, lowest_by};
 use super::canvas::Canvas;
-use super::parcel::Parcel;
+use super::lifted::Lifted;
 use super::room::LEAST_GAP;
 use crate::sizes::{self, MARGIN, PADDING};
 use crate::{Point, Rect, ShapeId, ShapeKind, Side, Size};
@@ -26,7 +26,8 @@ impl Canvas {
         }
     }
 
-    /// The size that holds an activity's name: a higher one than usual if only that fits between its neighbours.
+    /// The size that holds an activity's name. It is higher than usual if a wider one would not fit between the
+    /// neighbours.
     fn size_for_name(&self, shape: ShapeId, old: Size) -> Size {
         const STEP: f64 = 20.0;
         let fitting = |size| sizes::fitting(&self[shape].name, size, self.is_crowded(shape));
@@ -46,18 +47,19 @@ impl Canvas {
         let Some(seed) = self.at(sub_process) else { return };
         let own = self.own_plane(self[sub_process].element);
         let content: Vec<_> = self.shape_ids().filter(|&id| Some(self[id].plane) == own && !self[id].copy).collect();
-        let parcel = own.map(|plane| self.lift_exactly(plane, &content)).unwrap_or_default();
+        let lifted = own.map(|plane| self.lift_exactly(plane, &content)).unwrap_or_default();
         self[sub_process].expanded = true;
         let plane = self.plane;
         content.iter().for_each(|&id| self[id].plane = plane);
-        self.repend_across(sub_process);
+        self.queue_routes_into(sub_process);
         let empty = Rect::centred(Point::default(), self.turned_size(sizes::EMPTY_SUB_PROCESS));
-        let frame = self.frame_around(sub_process, &parcel).unwrap_or(empty);
+        let frame = self.frame_around(sub_process, &lifted).unwrap_or(empty);
         let by = Point::new(seed.x - frame.x, seed.centre().y - frame.centre().y);
-        self.inflate(sub_process, &parcel, frame, by);
+        self.inflate(sub_process, &lifted, frame, by);
     }
 
-    /// What a new sub-process could only reach by growing across lanes, unless that is all of its nodes.
+    /// The children of a new sub-process that are drawn in another lane, and so have to be placed anew. It is empty if
+    /// no node would be left to draw the frame around.
     pub(crate) fn children_in_other_lanes(&self, sub_process: ShapeId) -> Vec<ShapeId> {
         let Some(lane) = self[sub_process].lane.and_then(|lane| self.at(lane)) else { return Vec::new() };
         let children = self.drawn().filter(|&(id, _)| self[id].parent == Some(sub_process) && self[id].host.is_none());
@@ -74,13 +76,13 @@ impl Canvas {
             self.drawn().map(|(id, _)| id).filter(|&id| self.ancestors(id).any(|it| it == sub_process)).collect();
         let nodes = self.drawn_of(children.iter().copied()).filter(|&(id, _)| self[id].kind.is_flow_node());
         let Some((_, first)) = lowest_by(nodes, |(_, bounds)| bounds.x) else { return };
-        let parcel = self.lift_exactly(self.plane, &inner);
-        let Some(frame) = self.frame_around(sub_process, &parcel) else { return };
+        let lifted = self.lift_exactly(self.plane, &inner);
+        let Some(frame) = self.frame_around(sub_process, &lifted) else { return };
         self[sub_process].expanded = true;
-        // It starts as small as a point on the first node's row, so that growing pushes all strangers out.
+        // The frame starts tiny, on the first node's row, so that growing it pushes all other shapes out.
         let seed = Rect::centred(first.centre(), Size::new(first.width.min(20.0), first.height.min(20.0)));
         self.draw(sub_process, seed);
-        self.inflate(sub_process, &parcel, frame, Point::default());
+        self.inflate(sub_process, &lifted, frame, Point::default());
     }
 
     /// Closes a sub-process, or the task that it became. Its content goes to a diagram of its own.
@@ -88,30 +90,30 @@ impl Canvas {
         let Some(old) = self.at(shape) else { return };
         let inner: Vec<_> = self.shape_ids().filter(|&id| self.ancestors(id).any(|it| it == shape)).collect();
         let inner: Vec<_> = inner.into_iter().filter(|&id| self[id].plane == self.plane).collect();
-        let parcel = self.lift_exactly(self.plane, &inner);
+        let lifted = self.lift_exactly(self.plane, &inner);
         self[shape].expanded = false;
         if let Some(plane) = self.own_plane(self[shape].element).filter(|_| self[shape].kind.is_sub_process()) {
-            let corner = parcel.extent().unwrap_or_default().origin();
+            let corner = lifted.extent().unwrap_or_default().origin();
             inner.iter().for_each(|&id| self[id].plane = plane);
-            self.put_on(plane, &parcel, (Point::new(2.0 * MARGIN, MARGIN) - corner).rounded());
+            self.put_on(plane, &lifted, (Point::new(2.0 * MARGIN, MARGIN) - corner).rounded());
             self[plane].keep = true;
         }
-        let size = self.new_parcel(shape).lead().size();
+        let size = self.new_shape(shape).lead().size();
         let size = Size::new(size.width.min(old.width), size.height.min(old.height));
         let docks = self.links().incoming(self, shape).filter_map(|(flow, _)| self[flow].waypoints.last());
         let row =
             docks.copied().find(|&dock| old.nearest_side(dock) == Side::Left).map_or(old.centre().y, |dock| dock.y);
         let top = (row - size.height / 2.0).min(old.bottom() - size.height).max(old.y);
         let new = Rect::new(old.x, top, size.width, size.height);
-        let events = self.unseat_events(shape);
+        let events = self.lift_events(shape);
         self.draw(shape, new);
-        self.setting.clone().links.edges(shape).for_each(|edge| self.pend_if_drawn(edge));
-        self.reseat_events(events);
+        self.setting.clone().links.edges(shape).for_each(|edge| self.queue_route_if_drawn(edge));
+        self.put_events_back(events);
         self.close_gap(shape, new.right(), old.right() - new.right(), usize::MAX);
     }
 
     /// The bounds that a sub-process needs for its content and title, where the content is now.
-    pub(crate) fn frame_around(&self, sub_process: ShapeId, content: &Parcel) -> Option<Rect> {
+    pub(crate) fn frame_around(&self, sub_process: ShapeId, content: &Lifted) -> Option<Rect> {
         let body = content.outline()?.grown(PADDING).union(content.extent()?.grown(LEAST_GAP / 2.0));
         let title = sizes::title_padding(&self[sub_process].name, self.turned_rect(body).width) - PADDING;
         let frame = self.turned_axis(Axis::Y).widened(body, title, 0.0);
@@ -126,29 +128,29 @@ impl Canvas {
     }
 
     /// Grows a sub-process to `frame` moved by `by`, and puts its content in.
-    fn inflate(&mut self, sub_process: ShapeId, content: &Parcel, frame: Rect, by: Point) {
+    fn inflate(&mut self, sub_process: ShapeId, content: &Lifted, frame: Rect, by: Point) {
         let Some(seed) = self.at(sub_process) else { return };
         let wanted = frame.moved(by.rounded()).union(seed);
-        let granted = self.grow_to(sub_process, wanted, self.habits().gap.min(2.0 * LEAST_GAP));
+        let granted = self.grow_to(sub_process, wanted, self.conventions().gap.min(2.0 * LEAST_GAP));
         self.put(content, by.rounded() + (granted.origin() - wanted.origin()));
     }
 
-    /// Edges from outside to the content end at the border of a closed sub-process, and go on into an open one.
-    fn repend_across(&mut self, sub_process: ShapeId) {
+    /// Queues the edges that end inside a sub-process for new routes. While it was collapsed, they ended at its border.
+    fn queue_routes_into(&mut self, sub_process: ShapeId) {
         let is_inside = |end: crate::End| end.shape().is_some_and(|it| self.ancestors(it).any(|it| it == sub_process));
         let across: Vec<_> =
             self.lines().filter(|&edge| is_inside(self[edge].source) || is_inside(self[edge].target)).collect();
-        across.into_iter().for_each(|edge| self.pend(edge));
+        across.into_iter().for_each(|edge| self.queue_route(edge));
     }
 
-    pub(crate) fn pend_if_drawn(&mut self, edge: crate::EdgeId) {
+    pub(crate) fn queue_route_if_drawn(&mut self, edge: crate::EdgeId) {
         if self.has_line(edge) {
-            self.pend(edge);
+            self.queue_route(edge);
         }
     }
 
     /// Lifts the boundary events of a host, rightmost first, each with the side that it was on.
-    fn unseat_events(&mut self, host: ShapeId) -> Vec<(ShapeId, Parcel, Side)> {
+    fn lift_events(&mut self, host: ShapeId) -> Vec<(ShapeId, Lifted, Side)> {
         let mut events: Vec<_> = self.drawn_of(self.links().boundary_events(host)).collect();
         events.sort_by(|a, b| b.1.x.total_cmp(&a.1.x));
         let middle = self.at(host).unwrap_or_default();
@@ -157,9 +159,9 @@ impl Canvas {
         events.into_iter().map(|(event, bounds)| (event, self.lift(&[event]), side(bounds))).collect()
     }
 
-    fn reseat_events(&mut self, events: Vec<(ShapeId, Parcel, Side)>) {
-        for (event, parcel, side) in events {
-            self.place_boundary_event(event, &parcel, &[side, side.opposite()]);
+    fn put_events_back(&mut self, events: Vec<(ShapeId, Lifted, Side)>) {
+        for (event, lifted, side) in events {
+            self.place_boundary_event(event, &lifted, &[side, side.opposite()]);
         }
     }
 }

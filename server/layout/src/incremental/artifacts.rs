@@ -2,10 +2,10 @@
 
 use super::axis::{Axis, lowest_by};
 use super::canvas::Canvas;
-use super::parcel::Parcel;
+use super::lifted::Lifted;
 use super::region::Region;
 use super::room::LEAST_MARGIN;
-use super::site::{Site, Spots};
+use super::spots::{SpotFinder, Spots};
 use crate::sizes::GROUP_PADDING;
 use crate::{End, Point, Rect, ShapeId, ShapeKind};
 
@@ -14,29 +14,29 @@ const EMPTY_GROUP: Rect = Rect::new(0.0, 0.0, 300.0, 200.0);
 
 impl Canvas {
     /// Places an annotation above and right of its element, and data below; one without an element in `frame`.
-    pub(crate) fn place_artifact(&mut self, shape: ShapeId, parcel: &Parcel, frame: Option<ShapeId>) {
-        let mut site = Site::new(self, shape, parcel);
+    pub(crate) fn place_artifact(&mut self, shape: ShapeId, lifted: &Lifted, frame: Option<ShapeId>) {
+        let mut finder = SpotFinder::new(self, shape, lifted);
         let (partner, frame) = (self.partner(shape), frame.filter(|&frame| self.at(frame).is_some()));
         // What belongs to a collaboration may be drawn in any pool.
         if self[shape].process.is_none() {
             let end = partner.and_then(|(end, _)| end).filter(|&end| self[end].kind != ShapeKind::Pool);
-            site.move_to(end.or(frame).and_then(|it| self[it].pool.or(Some(it))).filter(|&it| self[it].is_frame()));
+            finder.move_to(end.or(frame).and_then(|it| self[it].pool.or(Some(it))).filter(|&it| self[it].is_frame()));
         }
         let spots = match (partner, frame.map(|frame| (frame, self[frame].kind))) {
             (Some((end, bounds)), _) => {
-                let unit = end.and_then(|end| self.unit_in(end, &[site.holder])).and_then(|unit| self.at(unit));
-                site.beside(unit.filter(|unit| !unit.encloses(bounds.grown(20.0))).unwrap_or(bounds), unit)
+                let unit = end.and_then(|end| self.unit_in(end, &[finder.holder])).and_then(|unit| self.at(unit));
+                finder.beside(unit.filter(|unit| !unit.encloses(bounds.grown(20.0))).unwrap_or(bounds), unit)
             }
             (None, Some((lane, ShapeKind::Lane))) => {
-                site.alone_in(Region { holder: self.holder(lane), lane: Some(lane) })
+                finder.alone_in(Region { holder: self.holder(lane), lane: Some(lane) })
             }
-            (None, _) => site.alone(),
+            (None, _) => finder.alone(),
         };
-        let below = site.below;
-        self.settle_on(parcel, below, spots);
+        let below = finder.below;
+        self.put_on_best_spot(lifted, below, spots);
     }
 
-    /// The first drawn thing that an artifact is tied to.
+    /// The first drawn element that an artifact is associated with: its shape, unless it is a flow, and its bounds.
     pub(crate) fn partner(&self, shape: ShapeId) -> Option<(Option<ShapeId>, Rect)> {
         self.links().edges(shape).find_map(|edge| {
             let other = if self[edge].source == End::Shape(shape) { self[edge].target } else { self[edge].source };
@@ -49,7 +49,7 @@ impl Canvas {
         let shown = members.iter().filter_map(|&member| self.visible(member, self.plane));
         let Some(content) = Rect::around(shown.filter_map(|member| self.with_label(member))) else {
             if self.at(group).is_none() {
-                self.place_artifact(group, &Parcel::of_new(group, self.turned_rect(EMPTY_GROUP)), None);
+                self.place_artifact(group, &Lifted::of_new(group, self.turned_rect(EMPTY_GROUP)), None);
             }
             return;
         };
@@ -81,13 +81,14 @@ impl Canvas {
     }
 }
 
-impl Site<'_> {
+impl SpotFinder<'_> {
     fn move_to(&mut self, holder: Option<ShapeId>) {
         self.holder = holder.filter(|&holder| self.canvas.at(holder).is_some());
         self.obstacles = self.canvas.obstacles(self.holder);
     }
 
-    /// Free places around `partner`, and outside the sub-process `around` it if the shape is not in there too.
+    /// Free spots around `partner`. If the partner is in a sub-process that the artifact is not in, `around` has its
+    /// bounds, and the spots lie outside it.
     fn beside(&self, partner: Rect, around: Option<Rect>) -> Spots {
         let canvas = self.canvas;
         let outer = around.unwrap_or(partner);
@@ -107,8 +108,8 @@ impl Site<'_> {
                 let left = body.map_or(left, |body| left.min(body.right()).max(body.x + LEAST_MARGIN));
                 let row = self.free_row_in(region, left, 0.0, start, down);
                 let is_cut = self.past_lines(left, row) != left;
-                let handicap = rank as f64 * 30.0 + (row - start).abs() + 300.0 * f64::from(is_cut);
-                (handicap + 90.0 * f64::from(down != prefers_down), self.spot(self.rect(left, row), region))
+                let penalty = rank as f64 * 30.0 + (row - start).abs() + 300.0 * f64::from(is_cut);
+                (penalty + 90.0 * f64::from(down != prefers_down), self.spot(self.rect(left, row), region))
             });
             spots.extend(options);
         }
@@ -116,7 +117,7 @@ impl Site<'_> {
         let is_beside =
             around.is_some() && self.is_free(level.x, level.y) && self.past_lines(level.x, level.y) == level.x;
         spots.extend(is_beside.then(|| (200.0, self.spot(self.rect(level.x, level.y), region))));
-        let best = lowest_by(spots.iter(), |(handicap, _)| *handicap).map_or(0.0, |(handicap, _)| *handicap);
-        spots.into_iter().map(|(handicap, spot)| (handicap - best, spot)).collect()
+        let best = lowest_by(spots.iter(), |(penalty, _)| *penalty).map_or(0.0, |(penalty, _)| *penalty);
+        spots.into_iter().map(|(penalty, spot)| (penalty - best, spot)).collect()
     }
 }

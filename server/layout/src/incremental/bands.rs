@@ -28,7 +28,8 @@ impl Canvas {
         self.draw_around(pool, body, &own);
     }
 
-    /// Draws a pool or lane with this body around `content`. If that would take in strangers, both go under everything.
+    /// Draws a pool or lane with this body around `content`. If it would cover other shapes, it moves with its content
+    /// to below the rest of the drawing.
     fn draw_around(&mut self, band: ShapeId, body: Rect, content: &[ShapeId]) {
         let bounds = Axis::X.widened(body, HEADER, 0.0);
         let own: FxHashSet<_> = content.iter().copied().collect();
@@ -36,10 +37,10 @@ impl Canvas {
         if !self.drawn().any(|(id, theirs)| !own.contains(&id) && is_foreign(id) && theirs.overlaps(bounds)) {
             return self.draw(band, bounds);
         }
-        let parcel = self.lift_exactly(self.plane, content);
+        let lifted = self.lift_exactly(self.plane, content);
         let by = (self.next_pool_place().origin() - bounds.origin()).rounded();
         self.draw(band, bounds.moved(by));
-        self.put(&parcel, by);
+        self.put(&lifted, by);
     }
 
     /// The drawn shapes that are wanted, with all that is in them.
@@ -48,7 +49,7 @@ impl Canvas {
         self.drawn().map(|(id, _)| id).filter(is_part).collect()
     }
 
-    /// Fetches a pool's process from the diagram that it had to itself, to under everything on this one.
+    /// Moves a pool's process from a diagram of its own onto this plane, below the rest of the drawing.
     pub(crate) fn fetch_process(&mut self, pool: ShapeId) {
         let is_own = |&id: &ShapeId| self[id].pool == Some(pool) && self[id].bounds.is_some() && !self[id].copy;
         let Some(plane) =
@@ -58,9 +59,9 @@ impl Canvas {
         };
         if plane != self.plane {
             let own: Vec<_> = self.shape_ids().filter(is_own).collect();
-            let parcel = self.lift_exactly(plane, &own);
+            let lifted = self.lift_exactly(plane, &own);
             let corner = self.next_pool_place().origin() + Point::new(HEADER + PADDING, PADDING);
-            self.put(&parcel, (corner - parcel.extent().unwrap_or_default().origin()).rounded());
+            self.put(&lifted, (corner - lifted.extent().unwrap_or_default().origin()).rounded());
             self[plane].keep = false;
         }
     }
@@ -109,13 +110,16 @@ impl Canvas {
         let above = |lane: Rect| (lane.bottom() - band.y).abs() <= 2.0;
         let below = |lane: Rect| (lane.y - band.bottom()).abs() <= 2.0;
         let sides: [&dyn Fn(Rect) -> bool; 2] = [&above, &below];
-        let Some((heir, touches)) = sides.into_iter().find_map(|touches| {
-            lanes.iter().find(|&&(_, lane)| is_sibling(lane) && touches(lane)).map(|&(heir, _)| (heir, touches))
+        let Some((successor, touches)) = sides.into_iter().find_map(|touches| {
+            lanes
+                .iter()
+                .find(|&&(_, lane)| is_sibling(lane) && touches(lane))
+                .map(|&(successor, _)| (successor, touches))
         }) else {
             return;
         };
         for &(lane, bounds) in &lanes {
-            if touches(bounds) && (lane == heir || self.lanes_of(lane).any(|outer| outer == heir)) {
+            if touches(bounds) && (lane == successor || self.lanes_of(lane).any(|outer| outer == successor)) {
                 self.reshape(lane, bounds.union(Rect { x: bounds.x, width: bounds.width, ..band }));
             }
         }
@@ -142,8 +146,8 @@ impl Canvas {
         let lift = |&(band, by): &(ShapeId, f64)| {
             (self.lift_exactly(self.plane, &content.remove(&band).unwrap_or_default()), by)
         };
-        let parcels: Vec<_> = moves.iter().map(lift).collect();
-        parcels.iter().for_each(|(parcel, by)| self.put(parcel, Point::new(0.0, *by)));
+        let all_lifted: Vec<_> = moves.iter().map(lift).collect();
+        all_lifted.iter().for_each(|(lifted, by)| self.put(lifted, Point::new(0.0, *by)));
     }
 
     /// The one of `bands` that a shape travels with.
@@ -162,7 +166,7 @@ impl Canvas {
         bands.iter().find(holds).map(|&(band, _)| band)
     }
 
-    /// A band of `frame` that none of its lanes covers: what a lane without a shape has left.
+    /// The top and height of a stretch of `frame` that no lane covers. A lane whose shape was deleted leaves one.
     fn gap_among(&self, lanes: &[(ShapeId, Rect)], frame: Option<ShapeId>) -> Option<(f64, f64)> {
         let frame = self.at(frame?)?;
         let tops = || lanes.iter().map(|it| it.1.y).chain([frame.bottom()]);
@@ -171,7 +175,7 @@ impl Canvas {
         gaps.find(|&(_, height)| height >= BLACK_BOX_HEIGHT)
     }
 
-    /// Takes back from a lane, and from those in it, what lies under `border`.
+    /// Shortens a lane and its child lanes so that they end at `border`.
     fn end_lanes_at(&mut self, holder: Option<ShapeId>, lane: ShapeId, border: f64) {
         let inner = self.lanes_in(holder).filter(|&(id, _)| id == lane || self.lanes_of(id).any(|outer| outer == lane));
         for (id, bounds) in inner.filter(|(_, bounds)| bounds.bottom() > border).collect::<Vec<_>>() {
@@ -200,7 +204,7 @@ impl Canvas {
         )
     }
 
-    /// Under everything, flush with the lowest pool.
+    /// The place for a new pool: below the rest of the drawing, and flush with the lowest pool.
     fn next_pool_place(&self) -> Rect {
         let Some(all) = Rect::around(self.drawn().map(|(_, bounds)| bounds)) else { return EMPTY_POOL };
         let model = lowest_by(self.pools(), |(_, pool)| -pool.bottom()).map(|(_, pool)| pool);

@@ -8,42 +8,44 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::axis::Axis;
-use super::habits::{Habits, runs_down};
+use super::conventions::{Conventions, runs_down};
 use super::labelling;
 use super::links::Links;
 use crate::metrics::{self, Problem, ProblemKey};
-use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, ShapeId, ShapeKind, Side, Size, Wish};
+use crate::{Content, Drawing, EdgeId, Item, PlaneId, Point, Rect, RouteOptions, ShapeId, ShapeKind, Side, Size};
 
-/// What all trials of an edit may look at in total, in shapes. Beyond it, the first choice is taken.
+/// The number of trials for one edit, times the shapes in the drawing. Once they are used up, the first option is
+/// taken.
 const EFFORT: usize = 60_000;
 
 #[derive(Clone)]
 pub(crate) struct Canvas {
     pub(crate) drawing: Drawing,
     pub(crate) plane: PlaneId,
-    pub(crate) setting: Rc<Setting>,
+    pub(crate) setting: Rc<Constants>,
     /// Edges without waypoints that get a route as soon as both their ends are drawn.
-    pub(crate) pending: BTreeMap<EdgeId, Wish>,
-    /// Items whose label is to be moved if it is in any trouble, not only if that grew.
+    pub(crate) pending: BTreeMap<EdgeId, RouteOptions>,
+    /// Items with a new name. Their label moves if anything covers it, whereas others move only if the edit made that
+    /// worse.
     pub(crate) suspect_labels: BTreeSet<Item>,
     pub(crate) trials_left: usize,
 }
 
 /// What stays the same while a plane is changed.
-pub(crate) struct Setting {
+pub(crate) struct Constants {
     pub(crate) links: Links,
-    pub(crate) habits: Habits,
+    pub(crate) conventions: Conventions,
     pub(crate) turned: bool,
     pub(crate) keep_sizes: bool,
     /// The drawing as the canvas first had it.
     pub(crate) start: Drawing,
-    pub(crate) known: Rc<Known>,
+    pub(crate) known: Rc<OldProblems>,
 }
 
 /// The problems that a drawing had before an edit, which are not the edit's to mend.
-pub(crate) struct Known(FxHashSet<ProblemKey>);
+pub(crate) struct OldProblems(FxHashSet<ProblemKey>);
 
-impl Known {
+impl OldProblems {
     pub(crate) fn of(drawing: &Drawing) -> Rc<Self> {
         Self::among(&metrics::measure(drawing).problems)
     }
@@ -57,27 +59,27 @@ impl Known {
     }
 }
 
-/// Where a change takes place, and under which terms.
-pub(crate) struct Easel {
+/// The plane to change, and the options for its canvas.
+pub(crate) struct CanvasOptions {
     pub(crate) plane: PlaneId,
     /// A shape that the change is about. Its pool tells which way flow runs.
     pub(crate) focus: Option<ShapeId>,
-    pub(crate) known: Rc<Known>,
+    pub(crate) known: Rc<OldProblems>,
     pub(crate) keep_sizes: bool,
 }
 
-impl Easel {
+impl CanvasOptions {
     /// Lets `change` work on the plane, then routes what is pending and finds room for disturbed labels.
-    pub(crate) fn paint<T>(self, drawing: &mut Drawing, change: impl FnOnce(&mut Canvas) -> T) -> T {
+    pub(crate) fn on_canvas<T>(self, drawing: &mut Drawing, change: impl FnOnce(&mut Canvas) -> T) -> T {
         let Self { plane, focus, known, keep_sizes } = self;
         let turned = runs_down(drawing, plane, focus.map(|id| &drawing[id]));
         let unstated = labelling::state_defaults(drawing, plane);
         turn(drawing, turned);
         let misflagged = misflagged_bands(drawing, plane, focus);
         misflagged.iter().for_each(|&band| drawing[band].horizontal = true);
-        let (links, habits) = (Links::new(drawing), Habits::of(drawing, plane));
+        let (links, conventions) = (Links::new(drawing), Conventions::of(drawing, plane));
         let mut canvas = Canvas {
-            setting: Rc::new(Setting { links, habits, turned, keep_sizes, start: drawing.clone(), known }),
+            setting: Rc::new(Constants { links, conventions, turned, keep_sizes, start: drawing.clone(), known }),
             trials_left: (EFFORT / drawing.shapes.len().max(1)).max(8),
             drawing: std::mem::take(drawing),
             plane,
@@ -102,8 +104,8 @@ impl Canvas {
         &self.setting.links
     }
 
-    pub(crate) fn habits(&self) -> Habits {
-        self.setting.habits
+    pub(crate) fn conventions(&self) -> Conventions {
+        self.setting.conventions
     }
 
     /// The bounds of a shape, if it is drawn on this plane.
@@ -193,7 +195,7 @@ impl DerefMut for Canvas {
     }
 }
 
-/// The pool and lanes of `focus` if, on a canvas where flow runs to the right, their DI says that it runs down.
+/// The pool and lanes of `focus` whose DI says that they are vertical, although the flow in them runs to the right.
 fn misflagged_bands(drawing: &Drawing, plane: PlaneId, focus: Option<ShapeId>) -> Vec<ShapeId> {
     let process = focus.and_then(|focus| drawing[focus].process);
     let is_misflagged = |&id: &ShapeId| {

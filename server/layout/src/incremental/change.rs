@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::canvas::Canvas;
 use super::lines::wish_of;
-use crate::{Drawing, EdgeId, EdgeKind, End, Item, Point, Rect, Shape, ShapeId, Wish};
+use crate::{Drawing, EdgeId, EdgeKind, End, Item, Point, Rect, RouteOptions, Shape, ShapeId};
 
 /// Two drawings whose records are matched by id.
 pub(super) struct Comparison<'a> {
@@ -52,9 +52,9 @@ impl<'a> Comparison<'a> {
         end_ids(self.before, old) != end_ids(after, edge)
     }
 
-    /// The edges that need a route: new ones, and drawn ones with other ends. Each wishes for the
-    /// sides that the lines it replaces had.
-    pub(super) fn open_edges(&self, after: &Drawing, traces: &Traces) -> BTreeMap<EdgeId, Wish> {
+    /// The edges that need a route: new ones, and drawn ones with other ends. Each prefers the sides that were used by
+    /// the lines it replaces.
+    pub(super) fn open_edges(&self, after: &Drawing, old_lines: &OldLines) -> BTreeMap<EdgeId, RouteOptions> {
         let is_open = |&id: &EdgeId| {
             let edge = &after[id];
             let is_due = match self.earlier(after, id.into()) {
@@ -65,12 +65,12 @@ impl<'a> Comparison<'a> {
             };
             is_due && !edge.copy && edge.source != End::Loose && edge.target != End::Loose
         };
-        after.edge_ids().filter(is_open).map(|id| (id, traces.wish(after, id))).collect()
+        after.edge_ids().filter(is_open).map(|id| (id, old_lines.wish(after, id))).collect()
     }
 
     /// The drawn sequence flows that are gone, or now join other nodes.
-    pub(super) fn traces(&self, after: &Drawing, moved: &BTreeSet<ShapeId>) -> Traces {
-        let mut traces = Traces::default();
+    pub(super) fn old_lines(&self, after: &Drawing, moved: &BTreeSet<ShapeId>) -> OldLines {
+        let mut old_lines = OldLines::default();
         for (old, edge) in self.before.edge_ids().zip(&self.before.edges) {
             let Some((source, target)) = edge.shapes().filter(|_| edge.kind == EdgeKind::Sequence && !edge.copy) else {
                 continue;
@@ -81,12 +81,19 @@ impl<'a> Comparison<'a> {
                 continue;
             };
             let [source, target] = [source, target].map(|end| self.later(end).filter(|end| !moved.contains(end)));
-            let index = traces.all.len();
-            source.into_iter().for_each(|source| traces.leaving.entry(source).or_default().push(index));
-            target.into_iter().for_each(|target| traces.entering.entry(target).or_default().push(index));
-            traces.all.push(Trace { id: edge.id.clone(), source, target, from, to, points: edge.waypoints.clone() });
+            let index = old_lines.all.len();
+            source.into_iter().for_each(|source| old_lines.leaving.entry(source).or_default().push(index));
+            target.into_iter().for_each(|target| old_lines.entering.entry(target).or_default().push(index));
+            old_lines.all.push(OldLine {
+                id: edge.id.clone(),
+                source,
+                target,
+                from,
+                to,
+                points: edge.waypoints.clone(),
+            });
         }
-        traces
+        old_lines
     }
 }
 
@@ -94,15 +101,16 @@ fn end_ids(drawing: &Drawing, edge: EdgeId) -> [Option<&Arc<str>>; 2] {
     [drawing[edge].source, drawing[edge].target].map(|end| Some(drawing.id(end.item()?)))
 }
 
-/// Where sequence flows ran that no longer do. New nodes go onto these lines, and new flows follow them.
+/// The lines of sequence flows that are gone or have new ends. New nodes are put onto these lines, and new flows follow
+/// them.
 #[derive(Default)]
-pub(crate) struct Traces {
-    pub(super) all: Vec<Trace>,
+pub(crate) struct OldLines {
+    pub(super) all: Vec<OldLine>,
     leaving: FxHashMap<ShapeId, Vec<usize>>,
     entering: FxHashMap<ShapeId, Vec<usize>>,
 }
 
-pub(super) struct Trace {
+pub(super) struct OldLine {
     id: Arc<str>,
     /// Its ends, if they are still where they were.
     pub(super) source: Option<ShapeId>,
@@ -113,14 +121,15 @@ pub(super) struct Trace {
     points: Vec<Point>,
 }
 
-impl Traces {
-    /// The line that left `source` for `target`, or else its only one, on the canvas and from where the source is now.
+impl OldLines {
+    /// The old line from `source` to `target`, or else the first from `source`. It is shifted by as much as the source
+    /// has moved since.
     pub(super) fn between(&self, canvas: &Canvas, source: ShapeId, target: Option<ShapeId>) -> Option<Vec<Point>> {
         let mut leaving = self.at(&self.leaving, source);
-        let trace = leaving.clone().find(|trace| trace.target == target).or_else(|| leaving.next())?;
+        let old_line = leaving.clone().find(|old_line| old_line.target == target).or_else(|| leaving.next())?;
         let turned = |point: Point| canvas.turned_rect(Rect::at(point)).origin();
-        let by = canvas.at(source)?.centre() - turned(trace.from.centre());
-        Some(trace.points.iter().map(|&point| turned(point) + by).collect()).filter(|line: &Vec<_>| line.len() >= 2)
+        let by = canvas.at(source)?.centre() - turned(old_line.from.centre());
+        Some(old_line.points.iter().map(|&point| turned(point) + by).collect()).filter(|line: &Vec<_>| line.len() >= 2)
     }
 
     /// Whether a line that is gone started or ended at the shape.
@@ -128,25 +137,29 @@ impl Traces {
         self.leaving.contains_key(&shape) || self.entering.contains_key(&shape)
     }
 
-    fn wish(&self, drawing: &Drawing, id: EdgeId) -> Wish {
+    fn wish(&self, drawing: &Drawing, id: EdgeId) -> RouteOptions {
         let edge = &drawing[id];
         let Some((source, target)) = edge.shapes().filter(|_| edge.kind == EdgeKind::Sequence) else {
-            return Wish::default();
+            return RouteOptions::default();
         };
         let pick = |index, end| {
-            let mut traces = self.at(index, end);
-            traces.clone().find(|trace| trace.id == edge.id).or_else(|| traces.next()).map(|it| wish_of(&it.points))
+            let mut old_lines = self.at(index, end);
+            old_lines
+                .clone()
+                .find(|old_line| old_line.id == edge.id)
+                .or_else(|| old_lines.next())
+                .map(|it| wish_of(&it.points))
         };
         let (leaving, entering) = (pick(&self.leaving, source), pick(&self.entering, target));
         let area = Rect::around(leaving.into_iter().chain(entering).filter_map(|wish| wish.area));
-        Wish { exit: leaving.and_then(|wish| wish.exit), entry: entering.and_then(|wish| wish.entry), area }
+        RouteOptions { exit: leaving.and_then(|wish| wish.exit), entry: entering.and_then(|wish| wish.entry), area }
     }
 
     fn at<'t>(
         &'t self,
         index: &'t FxHashMap<ShapeId, Vec<usize>>,
         end: ShapeId,
-    ) -> impl Iterator<Item = &'t Trace> + Clone {
+    ) -> impl Iterator<Item = &'t OldLine> + Clone {
         index.get(&end).into_iter().flatten().map(|&index| &self.all[index])
     }
 }

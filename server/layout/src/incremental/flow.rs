@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::axis::{Axis, greatest, least};
 use super::canvas::Canvas;
-use super::site::TIGHT_GAP;
+use super::spots::TIGHT_GAP;
 use super::sweep::Sweep;
 use crate::{EdgeId, Rect, ShapeId, ShapeKind};
 
@@ -12,8 +12,9 @@ use crate::{EdgeId, Rect, ShapeId, ShapeKind};
 const WORTH_CLOSING: f64 = 40.0;
 
 impl Canvas {
-    /// Closes up to `width` of empty column right of `cut`, else that much of the row after `from`,
-    /// unless the drawing would be worse for it or more than `most` nodes would move.
+    /// Closes the gap that a node left. It narrows the empty column right of `cut` by up to `width`, or else pulls in
+    /// the rest of the row after `from`. Nothing happens if the drawing would get worse, or more than `most` nodes
+    /// would move.
     pub(crate) fn close_gap(&mut self, from: ShapeId, cut: f64, width: f64, most: usize) {
         if width < WORTH_CLOSING || self.trials_left <= 1 {
             return;
@@ -61,10 +62,10 @@ impl Canvas {
             return;
         }
         let region = self.region_of(target);
-        let sweep = Sweep::new(Axis::X, to.x - 1.0, (from.right() + self.habits().gap - to.x).ceil());
+        let sweep = Sweep::new(Axis::X, to.x - 1.0, (from.right() + self.conventions().gap - to.x).ceil());
         let reach =
             greatest(self.drawn_of(downstream.iter().copied()).map(|(_, bounds)| bounds.right())).unwrap_or(to.right());
-        // The move is what was asked for, so its price is taken off.
+        // Staying has a penalty that offsets the usual price of moving nodes, because a backward flow is worse.
         self.choose(vec![(0.0, true), (400.0, false)], |canvas, moves| {
             if moves {
                 canvas.admit(region, Rect { x: reach + sweep.by - to.width, ..to }, 0.0);

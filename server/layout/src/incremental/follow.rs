@@ -4,13 +4,13 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::canvas::{Canvas, Easel, Known};
-use super::change::{Comparison, Traces};
-use super::parcel::Parcel;
+use super::canvas::{Canvas, CanvasOptions, OldProblems};
+use super::change::{Comparison, OldLines};
+use super::lifted::Lifted;
 use super::{Hints, labelling, order};
-use crate::{Drawing, EdgeId, EdgeKind, Item, PlaneId, Rect, Shape, ShapeId, ShapeKind, Wish, sizes};
+use crate::{Drawing, EdgeId, EdgeKind, Item, PlaneId, Rect, RouteOptions, Shape, ShapeId, ShapeKind, sizes};
 
-/// Data or a note that is first tied to an element further away than this is fetched to it.
+/// When data or an annotation gets its first association, it moves to that element if it is further away than this.
 const NEAR: f64 = 150.0;
 /// The gap of a removed node is not worth moving more nodes than this: each is a change to review.
 const MOST_TO_CLOSE_UP: usize = 6;
@@ -29,13 +29,13 @@ enum Step {
 pub(super) struct Follower<'a, K> {
     comparison: Comparison<'a>,
     hints: &'a Hints,
-    known: LazyCell<Rc<Known>, K>,
-    traces: Traces,
+    known: LazyCell<Rc<OldProblems>, K>,
+    old_lines: OldLines,
     /// The edges that still need a route.
-    edges: BTreeMap<EdgeId, Wish>,
+    edges: BTreeMap<EdgeId, RouteOptions>,
     /// The shapes that need a place, and those of them that were lifted from an old one.
-    homeless: BTreeSet<ShapeId>,
-    parcels: BTreeMap<ShapeId, Parcel>,
+    unplaced: BTreeSet<ShapeId>,
+    all_lifted: BTreeMap<ShapeId, Lifted>,
     relabelled: BTreeSet<Item>,
 }
 
@@ -44,22 +44,22 @@ pub(super) fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     super::planes::adopt(drawing, &comparison);
     super::planes::settle_expansion(drawing, &comparison);
     let displaced = displaced(drawing, &comparison, hints);
-    let traces = comparison.traces(drawing, &displaced);
-    let edges = comparison.open_edges(drawing, &traces);
+    let old_lines = comparison.old_lines(drawing, &displaced);
+    let edges = comparison.open_edges(drawing, &old_lines);
     let mut follower = Follower {
-        known: LazyCell::new(|| Known::of(before)),
-        homeless: super::planes::undrawn(drawing, &comparison, edges.keys().copied()),
-        parcels: BTreeMap::new(),
+        known: LazyCell::new(|| OldProblems::of(before)),
+        unplaced: super::planes::undrawn(drawing, &comparison, edges.keys().copied()),
+        all_lifted: BTreeMap::new(),
         relabelled: BTreeSet::new(),
         comparison,
         hints,
-        traces,
+        old_lines,
         edges,
     };
-    follower.homeless.extend(displaced);
+    follower.unplaced.extend(displaced);
     follower.refit_labels(drawing);
     follower.reframe(drawing);
-    follower.send_off(drawing);
+    follower.lift_for_other_planes(drawing);
     follower.fill(drawing);
 }
 
@@ -88,7 +88,7 @@ fn is_wrapper(drawing: &Drawing, comparison: &Comparison<'_>, shape: ShapeId) ->
     drawing[shape].bounds.is_none() && comparison.earlier_shape(drawing, shape).is_none()
 }
 
-impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
+impl<K: FnOnce() -> Rc<OldProblems>> Follower<'_, K> {
     fn refit_labels(&mut self, drawing: &mut Drawing) {
         for item in drawing.items() {
             let Some(old) = self.comparison.earlier(drawing, item) else { continue };
@@ -102,7 +102,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         }
     }
 
-    /// Pools, lanes, sub-processes and sizes: all that has to be there before nodes find places.
+    /// Changes pools, lanes, sub-processes and sizes. These have to be right before nodes are placed.
     fn reframe(&mut self, drawing: &mut Drawing) {
         let steps = self.steps(drawing);
         let before = self.comparison.before;
@@ -118,7 +118,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         let mut steps = steps.clone();
         for plane in planes {
             let focus = steps.iter().map(|it| it.1).chain(order.clone()).find(|&id| drawing[id].plane == plane);
-            self.paint(drawing, plane, focus, |follower, canvas| {
+            self.on_canvas(drawing, plane, focus, |follower, canvas| {
                 gone.iter().filter(|it| it.0 == plane).for_each(|it| canvas.close_lane(canvas.turned_rect(it.1)));
                 steps.retain(|&(step, shape)| {
                     let is_here = canvas[shape].plane == plane;
@@ -143,7 +143,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         for id in drawing.shape_ids() {
             let (old, wish) = (self.comparison.earlier_shape(drawing, id), wishes.get(&id).copied());
             let shape = &mut drawing[id];
-            let is_new = self.homeless.contains(&id) && shape.bounds.is_none();
+            let is_new = self.unplaced.contains(&id) && shape.bounds.is_none();
             let step = match shape.kind {
                 _ if shape.copy => None,
                 ShapeKind::Pool if is_new => Some(Step::Pool),
@@ -165,7 +165,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
                 _ => old.filter(|old| !self.hints.keep_sizes && has_longer_text(old, shape)).map(|_| Step::FitName),
             };
             if step.is_some() && is_new {
-                self.homeless.remove(&id);
+                self.unplaced.remove(&id);
             }
             steps.extend(step.map(|step| (step, id)));
         }
@@ -192,10 +192,10 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
     }
 
     /// Lifts the nodes that go to another plane.
-    fn send_off(&mut self, drawing: &mut Drawing) {
+    fn lift_for_other_planes(&mut self, drawing: &mut Drawing) {
         let mut leaving = BTreeMap::<_, Vec<_>>::new();
-        for &id in &self.homeless {
-            let home = super::planes::home(drawing, id, &self.homeless);
+        for &id in &self.unplaced {
+            let home = super::planes::home(drawing, id, &self.unplaced);
             match drawing[id].bounds {
                 Some(_) if home != drawing[id].plane => leaving.entry(drawing[id].plane).or_default().push((id, home)),
                 Some(_) => {}
@@ -203,7 +203,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
             }
         }
         for (plane, shapes) in leaving {
-            self.paint(drawing, plane, shapes.first().map(|it| it.0), |follower, canvas| {
+            self.on_canvas(drawing, plane, shapes.first().map(|it| it.0), |follower, canvas| {
                 for (id, home) in shapes {
                     follower.set_aside(canvas, id, home);
                 }
@@ -211,12 +211,12 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         }
     }
 
-    /// Lifts a shape, to be placed on `plane` with the other homeless ones.
+    /// Lifts a shape, to be placed on `plane` with the other unplaced ones.
     fn set_aside(&mut self, canvas: &mut Canvas, shape: ShapeId, plane: PlaneId) {
-        let parcel = canvas.lift(&[shape]);
-        parcel.shapes().for_each(|(part, _)| canvas[part].plane = plane);
-        self.parcels.insert(shape, if canvas.setting.turned { parcel.turned() } else { parcel });
-        self.homeless.insert(shape);
+        let lifted = canvas.lift(&[shape]);
+        lifted.shapes().for_each(|(part, _)| canvas[part].plane = plane);
+        self.all_lifted.insert(shape, if canvas.setting.turned { lifted.turned() } else { lifted });
+        self.unplaced.insert(shape);
     }
 
     /// Places nodes and routes edges, on every plane where something changed.
@@ -225,7 +225,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         let groups = self.hints.members.iter().filter_map(|(group, _)| self.comparison.shape(group));
         let ends = self.edges.keys().filter_map(|&edge| drawing[edge].source.shape());
         let brought = drawing.shape_ids().filter(|&id| self.was_drawn_by_others(drawing, id.into()));
-        let shapes = self.homeless.iter().chain(&relaned).copied().chain(groups).chain(ends).chain(brought);
+        let shapes = self.unplaced.iter().chain(&relaned).copied().chain(groups).chain(ends).chain(brought);
         let mut planes = BTreeMap::new();
         for shape in shapes {
             planes.entry(drawing[shape].plane).or_insert(Some(shape));
@@ -236,7 +236,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
             planes.entry(plane).or_insert(None);
         }
         for (plane, focus) in planes {
-            self.paint(drawing, plane, focus, |follower, canvas| follower.fill_plane(canvas, &relaned));
+            self.on_canvas(drawing, plane, focus, |follower, canvas| follower.fill_plane(canvas, &relaned));
         }
     }
 
@@ -244,15 +244,15 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         let flows: Vec<_> =
             canvas.pending.keys().copied().filter(|&it| canvas[it].kind == EdgeKind::Sequence).collect();
         let mut here: BTreeSet<_> =
-            self.homeless.iter().copied().filter(|&id| canvas[id].plane == canvas.plane).collect();
-        here.extend(self.strays(canvas));
-        let mut parcels = BTreeMap::new();
+            self.unplaced.iter().copied().filter(|&id| canvas[id].plane == canvas.plane).collect();
+        here.extend(self.badly_placed(canvas));
+        let mut all_lifted = BTreeMap::new();
         for &id in &here {
-            let arrived = self.parcels.remove(&id).map(|it| if canvas.setting.turned { it.turned() } else { it });
-            parcels.extend(arrived.or_else(|| canvas.at(id).map(|_| canvas.lift(&[id]))).map(|parcel| (id, parcel)));
+            let arrived = self.all_lifted.remove(&id).map(|it| if canvas.setting.turned { it.turned() } else { it });
+            all_lifted.extend(arrived.or_else(|| canvas.at(id).map(|_| canvas.lift(&[id]))).map(|lifted| (id, lifted)));
         }
         let carried =
-            parcels.iter().flat_map(|(&lead, parcel)| parcel.shapes().map(|it| it.0).filter(move |&id| id != lead));
+            all_lifted.iter().flat_map(|(&lead, lifted)| lifted.shapes().map(|it| it.0).filter(move |&id| id != lead));
         carried.for_each(|id| _ = here.remove(&id));
         self.close_gaps(canvas);
         for &node in relaned.iter().filter(|node| !here.contains(node)) {
@@ -263,9 +263,9 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         }
         for id in order::of_placing(canvas, canvas.links(), &here) {
             if canvas[id].kind != ShapeKind::Group {
-                let parcel = parcels.remove(&id).unwrap_or_else(|| canvas.new_parcel(id));
+                let lifted = all_lifted.remove(&id).unwrap_or_else(|| canvas.new_shape(id));
                 let frame = self.hints.inside.iter().find(|(shape, _)| **shape == *canvas[id].id);
-                canvas.place(id, &parcel, &self.traces, frame.and_then(|(_, frame)| self.comparison.shape(frame)));
+                canvas.place(id, &lifted, &self.old_lines, frame.and_then(|(_, frame)| self.comparison.shape(frame)));
             }
         }
         for &flow in &flows {
@@ -298,8 +298,8 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
     /// Closes what removed nodes left between the ends of the flows that bridge them, from the right.
     fn close_gaps(&self, canvas: &mut Canvas) {
         let mut gaps = Vec::new();
-        for trace in self.traces.all.iter().filter(|trace| trace.target.is_none()) {
-            let (Some(source), gone) = (trace.source, canvas.turned_rect(trace.to)) else { continue };
+        for old_line in self.old_lines.all.iter().filter(|old_line| old_line.target.is_none()) {
+            let (Some(source), gone) = (old_line.source, canvas.turned_rect(old_line.to)) else { continue };
             let bridges = canvas.links().outgoing(canvas, source).filter(|(flow, _)| canvas.pending.contains_key(flow));
             let next = canvas.drawn_of(bridges.map(|(_, target)| target)).map(|(_, bounds)| bounds).next();
             let is_forward = |(from, to): &(Rect, Rect)| from.right() <= gone.x && gone.right() <= to.x;
@@ -312,12 +312,12 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
         gaps.into_iter().for_each(|(source, cut, width)| canvas.close_gap(source, cut, width, MOST_TO_CLOSE_UP));
     }
 
-    /// Shapes that stood by themselves and now have a first edge, for which they are badly placed.
-    fn strays(&self, canvas: &Canvas) -> Vec<ShapeId> {
-        let is_stray = |&(id, bounds): &(ShapeId, Rect)| {
+    /// The shapes that had no edge, now get one, and are badly placed for it. They are placed anew.
+    fn badly_placed(&self, canvas: &Canvas) -> Vec<ShapeId> {
+        let is_badly_placed = |&(id, bounds): &(ShapeId, Rect)| {
             let is_fresh =
                 |edge| canvas.pending.contains_key(&edge) && self.comparison.earlier(canvas, edge.into()).is_none();
-            if !canvas.links().edges(id).all(is_fresh) || canvas[id].host.is_some() || self.traces.touch(id) {
+            if !canvas.links().edges(id).all(is_fresh) || canvas[id].host.is_some() || self.old_lines.touch(id) {
                 return false;
             }
             if canvas[id].kind.is_flow_node() {
@@ -328,7 +328,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
             !canvas[id].is_frame() && canvas[id].kind != ShapeKind::Group && canvas.partner(id).is_some_and(is_far)
         };
         let ends = canvas.pending.keys().filter_map(|&edge| canvas[edge].shapes()).flat_map(|(from, to)| [from, to]);
-        canvas.drawn_of(ends).filter(is_stray).map(|(id, _)| id).collect()
+        canvas.drawn_of(ends).filter(is_badly_placed).map(|(id, _)| id).collect()
     }
 
     fn has_other_lane(&self, drawing: &Drawing, id: ShapeId) -> bool {
@@ -348,16 +348,16 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
     }
 
     /// Works on one plane with the open edges pending, and mends what that would leave broken.
-    fn paint(
+    fn on_canvas(
         &mut self,
         drawing: &mut Drawing,
         plane: PlaneId,
         focus: Option<ShapeId>,
         work: impl FnOnce(&mut Self, &mut Canvas),
     ) {
-        let easel = Easel { plane, focus, known: Rc::clone(&self.known), keep_sizes: self.hints.keep_sizes };
-        easel.paint(drawing, |canvas| {
-            let turned = |canvas: &Canvas, wish: Wish| Wish {
+        let options = CanvasOptions { plane, focus, known: Rc::clone(&self.known), keep_sizes: self.hints.keep_sizes };
+        options.on_canvas(drawing, |canvas| {
+            let turned = |canvas: &Canvas, wish: RouteOptions| RouteOptions {
                 exit: wish.exit.map(|side| canvas.turned_side(side)),
                 entry: wish.entry.map(|side| canvas.turned_side(side)),
                 area: wish.area.map(|area| canvas.turned_rect(area)),
@@ -375,7 +375,7 @@ impl<K: FnOnce() -> Rc<Known>> Follower<'_, K> {
     }
 }
 
-/// Whether the text in a shape takes more lines than it did. One that never fitted is its author's business.
+/// Whether the text in a shape takes more lines than it did. A text that did not fit before the edit is left as it is.
 fn has_longer_text(old: &Shape, new: &Shape) -> bool {
     let holds_text = (new.kind.is_activity() && !new.is_open()) || new.kind == ShapeKind::Annotation;
     let is_longer = |bounds: Rect| {

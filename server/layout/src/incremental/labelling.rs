@@ -12,7 +12,8 @@ pub(super) fn state_defaults(drawing: &mut Drawing, plane: PlaneId) -> BTreeSet<
     unstated
 }
 
-/// Places and moves labels, and takes back the bounds of those `unstated` that may stay at their default.
+/// Places new labels, and moves those that the change has harmed. A label in `unstated` had no bounds in the file, and
+/// loses them again if it can stay at its default place.
 pub(super) fn settle(
     drawing: &mut Drawing,
     start: &Drawing,
@@ -68,7 +69,7 @@ fn move_label(drawing: &mut Drawing, scene: &mut Scene, item: Item, bearable: Op
     true
 }
 
-/// Whether the line has left its label behind.
+/// Whether an edge was rerouted away from its label.
 fn has_strayed(drawing: &Drawing, start: &Drawing, item: Item) -> bool {
     let distance = |drawing: &Drawing| {
         let label = drawing.label(item)?;

@@ -5,18 +5,18 @@ use itertools::Itertools;
 use super::axis::Axis;
 use super::canvas::Canvas;
 use crate::geometry::segments;
-use crate::{EdgeId, EdgeKind, End, Point, Rect, Scene, Segment, ShapeId, Side, Wish};
+use crate::{EdgeId, EdgeKind, End, Point, Rect, RouteOptions, Scene, Segment, ShapeId, Side};
 
 /// How much dearer a route may be for leaving and entering by the sides that the author chose.
-const LOYALTY: f64 = 80.0;
+const OTHER_SIDES: f64 = 80.0;
 /// Centres that are no further out of line than this get a straight flow.
 const SKEW: f64 = 4.0;
 
 /// The sides by which a line leaves its source and enters its target, and the area that it covers.
-pub(crate) fn wish_of(points: &[Point]) -> Wish {
+pub(crate) fn wish_of(points: &[Point]) -> RouteOptions {
     let mut lines = segments(points).filter(|line| line.length() > 0.0);
     let side = |line: Segment| (line.bounds().width.min(line.bounds().height) <= 5.0).then(|| line.heading());
-    Wish {
+    RouteOptions {
         exit: lines.clone().next().and_then(side),
         entry: lines.next_back().and_then(side).map(Side::opposite),
         area: Rect::around(points.iter().copied().map(Rect::at)),
@@ -25,12 +25,12 @@ pub(crate) fn wish_of(points: &[Point]) -> Wish {
 
 impl Canvas {
     /// Takes an edge's line away until [`Self::settle`] gives it a new one.
-    pub(crate) fn pend(&mut self, edge: EdgeId) {
+    pub(crate) fn queue_route(&mut self, edge: EdgeId) {
         let wish = wish_of(&std::mem::take(&mut self[edge].waypoints));
         self.pending.entry(edge).or_insert(wish);
     }
 
-    /// Pends the edges that run through a shape and have no business there.
+    /// Queues for new routes the edges that run through a shape which they do not connect.
     pub(crate) fn unblock(&mut self, shape: ShapeId) {
         let Some(bounds) = self.at(shape) else { return };
         let is_own =
@@ -42,14 +42,14 @@ impl Canvas {
                 && !is_own(self[edge].source)
                 && !is_own(self[edge].target)
         };
-        self.lines().filter(is_blocked).collect::<Vec<_>>().into_iter().for_each(|edge| self.pend(edge));
+        self.lines().filter(is_blocked).collect::<Vec<_>>().into_iter().for_each(|edge| self.queue_route(edge));
     }
 
     /// Routes the pending edges whose ends are drawn: flows before associations, and short ones first.
     pub(crate) fn settle(&mut self) {
         self.route_ready();
         let adrift: Vec<_> = self.lines().filter(|&edge| self.has_lost_its_flow(edge)).collect();
-        adrift.into_iter().for_each(|edge| self.pend(edge));
+        adrift.into_iter().for_each(|edge| self.queue_route(edge));
         self.route_ready();
     }
 
@@ -75,14 +75,14 @@ impl Canvas {
         }
     }
 
-    /// Where an end is. A node that is only lifted for a moment is not hidden in its sub-process.
+    /// The bounds of an edge's end. A lifted node has none; its expanded sub-process must not stand in for it.
     fn end_at(&self, end: End) -> Option<Rect> {
         let shown = end.shape().and_then(|shape| self.visible(shape, self.plane).filter(|&shown| shown != shape));
         self.end_bounds(end, self.plane).filter(|_| shown.is_none_or(|shown| !self[shown].expanded))
     }
 
     /// Where a loop runs back through nodes, flows leave them on the left and enter on the right.
-    fn against_the_flow(&self, edge: EdgeId, wish: Wish) -> Option<Wish> {
+    fn against_the_flow(&self, edge: EdgeId, wish: RouteOptions) -> Option<RouteOptions> {
         let (source, target) = self[edge].shapes().filter(|_| self[edge].kind == EdgeKind::Sequence)?;
         let (from, to) = self.at(source).zip(self.at(target)).filter(|(from, to)| to.centre().x < from.x)?;
         let earlier = self.drawn_of(self.links().incoming(self, source).map(|(_, node)| node));
@@ -90,29 +90,30 @@ impl Canvas {
         let comes_back = earlier.map(|(_, node)| node.centre().x > from.right()).all_equal_value() == Ok(true);
         let goes_back = later.map(|(_, node)| node.centre().x < to.x).all_equal_value() == Ok(true);
         let (exit, entry) = (comes_back.then_some(Side::Left), goes_back.then_some(Side::Right));
-        Some(Wish { exit: wish.exit.or(exit), entry: wish.entry.or(entry), ..wish })
+        Some(RouteOptions { exit: wish.exit.or(exit), entry: wish.entry.or(entry), ..wish })
     }
 
-    fn best_route(&self, scene: &Scene, edge: EdgeId, wish: Wish) -> Option<Vec<Point>> {
+    fn best_route(&self, scene: &Scene, edge: EdgeId, wish: RouteOptions) -> Option<Vec<Point>> {
         let wish = self.against_the_flow(edge, wish).unwrap_or(wish);
         if let Some(line) = self.nearly_straight(edge, wish).filter(|line| scene.penalty(self, edge, line) < 300.0) {
             return Some(line.to_vec());
         }
         let route = |wish| scene.route(self, edge, wish).map(|route| route.points);
-        let free = Wish { area: wish.area, ..Wish::default() };
+        let free = RouteOptions { area: wish.area, ..RouteOptions::default() };
         if !self[edge].kind.is_flow() || (wish.exit.is_none() && wish.entry.is_none()) {
             return route(free);
         }
-        let loyal = route(wish)?;
-        if loyal.len() <= 3 && scene.penalty(self, edge, &loyal) == 0.0 {
-            return Some(loyal);
+        let as_wished = route(wish)?;
+        if as_wished.len() <= 3 && scene.penalty(self, edge, &as_wished) == 0.0 {
+            return Some(as_wished);
         }
-        let is_better = |other: &Vec<Point>| scene.cost(self, edge, other) + LOYALTY < scene.cost(self, edge, &loyal);
-        route(free).filter(is_better).or(Some(loyal))
+        let is_better =
+            |other: &Vec<Point>| scene.cost(self, edge, other) + OTHER_SIDES < scene.cost(self, edge, &as_wished);
+        route(free).filter(is_better).or(Some(as_wished))
     }
 
     /// Hand-drawn rows are often a pixel or two out of line, which is no reason for two bends.
-    fn nearly_straight(&self, edge: EdgeId, wish: Wish) -> Option<[Point; 2]> {
+    fn nearly_straight(&self, edge: EdgeId, wish: RouteOptions) -> Option<[Point; 2]> {
         let (source, target) = self[edge].shapes().filter(|_| self[edge].kind == EdgeKind::Sequence)?;
         let (from, to) = self.at(source).zip(self.at(target)).filter(|_| self[source].host.is_none())?;
         let side = Segment::new(from.centre(), to.centre()).heading();
@@ -132,7 +133,7 @@ impl Canvas {
         (is_wanted && skew.abs() <= SKEW && !from.grown(2.0).overlaps(to)).then(|| line.map(level))
     }
 
-    /// Whether it is an association that ends at a flow which has gone another way.
+    /// Whether the edge is an association that ends at a flow, and that flow was rerouted away from it.
     fn has_lost_its_flow(&self, edge: EdgeId) -> bool {
         let record = &self[edge];
         let ends = [(record.source, record.waypoints.first()), (record.target, record.waypoints.last())];

@@ -4,13 +4,13 @@ use super::axis::{Axis, lowest_by};
 use super::canvas::Canvas;
 use super::region::Region;
 use super::room::{LEAST_GAP, LEAST_MARGIN};
-use super::site::{Site, Spots};
+use super::spots::{SpotFinder, Spots};
 use super::sweep::Sweep;
 use crate::metrics::{Problem, ProblemKind};
 use crate::sizes::POOL_GAP;
-use crate::{EdgeId, Item, Point, Rect, ShapeId, ShapeKind, Side, Wish};
+use crate::{EdgeId, Item, Point, Rect, RouteOptions, ShapeId, ShapeKind, Side};
 
-/// How many problems of its own making an edit goes on to repair.
+/// How many of the problems that an edit has caused it tries to repair.
 const ROUNDS: usize = 12;
 
 /// One way to go about a problem.
@@ -25,7 +25,7 @@ enum Remedy {
     Move(ShapeId),
     /// Grows the frame around a shape that sticks out of it.
     Enclose(ShapeId),
-    /// Moves the second frame from under the first.
+    /// Separates two frames that overlap.
     Part(ShapeId, ShapeId),
     /// Makes a lane reach the border of its pool.
     Tile(ShapeId, ShapeId, Side),
@@ -56,7 +56,7 @@ impl Canvas {
             let trial = self.attempt(|canvas| canvas.apply(remedy));
             let is_gone = trial.problems.iter().all(|other| other.key() != key);
             let is_whole = trial.canvas.pending.len() <= self.pending.len();
-            let cost = trial.defects + self.upheaval(&trial.canvas) + rank as f64 * 50.0;
+            let cost = trial.defects + self.disturbance(&trial.canvas) + rank as f64 * 50.0;
             if is_gone && is_whole && trial.defects < price && best.as_ref().is_none_or(|best| cost < best.0) {
                 best = Some((cost, trial.canvas));
                 if trial.defects == 0.0 && rank == 0 {
@@ -113,7 +113,7 @@ impl Canvas {
 
     pub(crate) fn reroute(&mut self, edge: EdgeId) {
         self[edge].waypoints.clear();
-        self.pending.insert(edge, Wish::default());
+        self.pending.insert(edge, RouteOptions::default());
     }
 
     fn redock(&mut self, edge: EdgeId) {
@@ -150,13 +150,13 @@ impl Canvas {
         let Some(old) = self.at(shape) else { return };
         if let Some(host) = self[shape].host.and_then(|host| self.at(host)) {
             let side = if host.nearest_side(old.centre()) == Side::Top { Side::Top } else { Side::Bottom };
-            let parcel = self.lift(&[shape]);
-            return self.place_boundary_event(shape, &parcel, &[side, side.opposite()]);
+            let lifted = self.lift(&[shape]);
+            return self.place_boundary_event(shape, &lifted, &[side, side.opposite()]);
         }
-        let parcel = self.lift(&[shape]);
-        let site = Site::new(self, shape, &parcel);
-        let (spots, below) = (site.near(old), site.below);
-        self.settle_on(&parcel, below, spots);
+        let lifted = self.lift(&[shape]);
+        let finder = SpotFinder::new(self, shape, &lifted);
+        let (spots, below) = (finder.near(old), finder.below);
+        self.put_on_best_spot(&lifted, below, spots);
     }
 
     fn enclose(&mut self, shape: ShapeId) {
@@ -199,7 +199,7 @@ impl Canvas {
     }
 }
 
-impl Site<'_> {
+impl SpotFinder<'_> {
     /// Places in the shape's own frame near `old`: above and below, to either side, and with room made.
     pub(crate) fn near(&self, old: Rect) -> Spots {
         let region: Region = self.region(old.centre().y);
@@ -208,9 +208,9 @@ impl Site<'_> {
         let (first, last) = self.row_limits(region);
         let row = if body.is_some() { old.centre().y.min(last).max(first) } else { old.centre().y };
         let mut spots = if self.is_at_home(old.centre().y) { Spots::new() } else { self.in_own_lane(left, row) };
-        let mut add = |rect: Rect, handicap: f64| {
+        let mut add = |rect: Rect, penalty: f64| {
             spots.push((
-                handicap + rect.centre().manhattan(Point::new(left + old.width / 2.0, row)) / 2.0,
+                penalty + rect.centre().manhattan(Point::new(left + old.width / 2.0, row)) / 2.0,
                 self.spot(rect, region),
             ));
         };

@@ -7,32 +7,32 @@ use rustc_hash::FxHashSet;
 
 use super::axis::{Axis, greatest, least, lowest_by};
 use super::canvas::Canvas;
-use super::change::Traces;
+use super::change::OldLines;
+use super::lifted::Lifted;
 use super::lines::wish_of;
-use super::parcel::Parcel;
 use super::room::LEAST_GAP;
-use super::site::{ROW_MARGIN, Site, Spot, Spots, TIGHT_GAP};
+use super::spots::{ROW_MARGIN, Spot, SpotFinder, Spots, TIGHT_GAP};
 use crate::geometry::segments;
 use crate::sizes::{self, PADDING};
 use crate::{EdgeId, Point, Rect, Segment, ShapeId, ShapeKind, Side, labels};
 
-/// How many nodes that are not drawn yet are looked past, for one that is.
+/// How many undrawn nodes the search for a drawn successor may pass.
 const LOOKAHEAD: usize = 64;
 
-/// A drawn node that the one being placed follows.
+/// A drawn predecessor of the node that is being placed.
 #[derive(Clone, Copy)]
 struct Anchor {
     shape: ShapeId,
     bounds: Rect,
-    /// The length of flow that the name of the flow from it needs.
+    /// The length that the flow from it needs for its label.
     lead: f64,
 }
 
 impl Canvas {
     /// A new shape of the size that its kind has on this plane.
-    pub(crate) fn new_parcel(&self, shape: ShapeId) -> Parcel {
+    pub(crate) fn new_shape(&self, shape: ShapeId) -> Lifted {
         let record = &self[shape];
-        let usual = self.habits().size(record.kind).filter(|_| !self.setting.keep_sizes);
+        let usual = self.conventions().size(record.kind).filter(|_| !self.setting.keep_sizes);
         let mut size = usual.map_or_else(|| sizes::standard(record.kind, &record.name), |it| self.turned_size(it));
         if record.is_open() {
             let is_empty = !self.shapes.iter().any(|other| other.parent == Some(shape));
@@ -40,7 +40,7 @@ impl Canvas {
         } else if record.kind.is_activity() && !self.setting.keep_sizes {
             size = sizes::fitting(&record.name, size, self.is_crowded(shape));
         }
-        Parcel::of_new(shape, Rect::centred(Point::default(), self.turned_size(size)))
+        Lifted::of_new(shape, Rect::centred(Point::default(), self.turned_size(size)))
     }
 
     /// Whether a marker or boundary event takes room from an activity's name.
@@ -51,66 +51,66 @@ impl Canvas {
     }
 
     /// Finds a place for any shape. `frame` is where to put data or a note that is tied to nothing.
-    pub(crate) fn place(&mut self, shape: ShapeId, parcel: &Parcel, traces: &Traces, frame: Option<ShapeId>) {
+    pub(crate) fn place(&mut self, shape: ShapeId, lifted: &Lifted, old_lines: &OldLines, frame: Option<ShapeId>) {
         if self[shape].host.is_some_and(|host| self.at(host).is_some()) {
-            self.place_boundary_event(shape, parcel, &[Side::Bottom, Side::Top]);
+            self.place_boundary_event(shape, lifted, &[Side::Bottom, Side::Top]);
         } else if self[shape].kind.is_flow_node() {
-            self.keeping_pool_margin(self[shape].pool, |canvas| canvas.place_node(shape, parcel, traces));
+            self.keeping_pool_margin(self[shape].pool, |canvas| canvas.place_node(shape, lifted, old_lines));
             self.grow_groups_around(shape);
         } else {
-            self.place_artifact(shape, parcel, frame);
+            self.place_artifact(shape, lifted, frame);
         }
     }
 
     /// Places lifted nodes as if they were new.
-    pub(crate) fn place_anew(&mut self, parcels: &[(ShapeId, Parcel)]) {
-        let parcels: BTreeMap<_, _> = parcels.iter().map(|(node, parcel)| (*node, parcel)).collect();
-        for node in super::order::of_placing(self, self.links(), &parcels.keys().copied().collect()) {
-            self.place(node, parcels[&node], &Traces::default(), None);
+    pub(crate) fn place_anew(&mut self, all_lifted: &[(ShapeId, Lifted)]) {
+        let all_lifted: BTreeMap<_, _> = all_lifted.iter().map(|(node, lifted)| (*node, lifted)).collect();
+        for node in super::order::of_placing(self, self.links(), &all_lifted.keys().copied().collect()) {
+            self.place(node, all_lifted[&node], &OldLines::default(), None);
         }
     }
 
-    fn place_node(&mut self, node: ShapeId, parcel: &Parcel, traces: &Traces) {
-        let mut site = Site::new(self, node, parcel);
+    fn place_node(&mut self, node: ShapeId, lifted: &Lifted, old_lines: &OldLines) {
+        let mut finder = SpotFinder::new(self, node, lifted);
         let successor = self.next_drawn(node);
         let anchors: Vec<_> =
             self.links().incoming(self, node).filter_map(|(flow, from)| self.anchor(flow, from)).collect();
         let spots = match (lowest_by(anchors.iter().copied(), |anchor| -anchor.bounds.right()), successor) {
             (Some(anchor), _) => {
-                let trace = traces.between(self, anchor.shape, successor.map(|(shape, _)| shape));
-                site.successor =
+                let old_line = old_lines.between(self, anchor.shape, successor.map(|(shape, _)| shape));
+                finder.successor =
                     successor.filter(|(_, to)| to.centre().x > anchor.bounds.centre().x + 5.0).map(|(_, to)| {
                         let enters_sideways =
-                            trace.as_deref().and_then(|it| wish_of(it).entry).is_none_or(Side::faces_sideways);
+                            old_line.as_deref().and_then(|it| wish_of(it).entry).is_none_or(Side::faces_sideways);
                         (if enters_sideways { to.x } else { to.centre().x }, to)
                     });
-                let usual = match (trace, successor) {
-                    (Some(line), Some(successor)) if anchors.len() == 1 => site.splice(anchor, &line, successor),
-                    _ if anchors.len() > 1 => site.join(anchor, &anchors),
-                    (_, Some((_, to))) if to.right() < anchor.bounds.x => site.loop_back(anchor),
-                    _ => site.follow(anchor),
+                let usual = match (old_line, successor) {
+                    (Some(line), Some(successor)) if anchors.len() == 1 => finder.splice(anchor, &line, successor),
+                    _ if anchors.len() > 1 => finder.join(anchor, &anchors),
+                    (_, Some((_, to))) if to.right() < anchor.bounds.x => finder.loop_back(anchor),
+                    _ => finder.follow(anchor),
                 };
                 let sources: Vec<_> = anchors.iter().map(|anchor| (anchor.shape, anchor.bounds)).collect();
-                successor.into_iter().fold(usual, |usual, (_, to)| site.on_way_back(&sources, to, usual))
+                successor.into_iter().fold(usual, |usual, (_, to)| finder.on_way_back(&sources, to, usual))
             }
-            (None, Some((successor, bounds))) => site.lead_in(successor, bounds),
-            (None, None) => site.alone(),
+            (None, Some((successor, bounds))) => finder.lead_in(successor, bounds),
+            (None, None) => finder.alone(),
         };
-        let below = site.below;
-        self.settle_on(parcel, below, spots);
+        let below = finder.below;
+        self.put_on_best_spot(lifted, below, spots);
     }
 
     /// Moves a node into the lane that lists it, in the same column.
     pub(crate) fn change_lane(&mut self, node: ShapeId) {
         let Some(old) = self.at(node) else { return };
-        let parcel = self.lift(&[node]);
-        let site = Site::new(self, node, &parcel);
-        let mut spots = site.in_own_lane(old.x, old.centre().y);
+        let lifted = self.lift(&[node]);
+        let finder = SpotFinder::new(self, node, &lifted);
+        let mut spots = finder.in_own_lane(old.x, old.centre().y);
         // The column is kept to the fraction.
         spots.iter_mut().filter(|(_, spot)| spot.column.is_none()).for_each(|(_, spot)| spot.rect.x = old.x);
-        spots.push((1000.0, site.spot(old, site.region(old.centre().y))));
-        let below = site.below;
-        self.settle_on(&parcel, below, spots);
+        spots.push((1000.0, finder.spot(old, finder.region(old.centre().y))));
+        let below = finder.below;
+        self.put_on_best_spot(&lifted, below, spots);
     }
 
     fn anchor(&self, flow: EdgeId, shape: ShapeId) -> Option<Anchor> {
@@ -140,7 +140,7 @@ impl Canvas {
     }
 }
 
-impl Site<'_> {
+impl SpotFinder<'_> {
     /// Spots for a node that takes the place of a line from `anchor` to its successor.
     fn splice(&self, anchor: Anchor, line: &[Point], (successor, to): (ShapeId, Rect)) -> Spots {
         let from = anchor.bounds;
@@ -150,14 +150,14 @@ impl Site<'_> {
             _ => Vec::new(),
         };
         let steep = segments(line).filter(|run| !run.heading().faces_sideways());
-        let handicap = if spots.is_empty() { 0.0 } else { 320.0 };
+        let penalty = if spots.is_empty() { 0.0 } else { 320.0 };
         spots.extend(
-            lowest_by(steep, |run| -run.length()).and_then(|run| self.on_steep_run(run)).map(|it| (handicap, it)),
+            lowest_by(steep, |run| -run.length()).and_then(|run| self.on_steep_run(run)).map(|it| (penalty, it)),
         );
         let others = self.follow(anchor).into_iter();
         let is_loop = to.centre().x < from.centre().x;
         let others = others.filter(|(_, spot)| !is_loop || (spot.rect.centre().y - to.centre().y).abs() > 5.0);
-        spots.extend(others.map(|(handicap, spot)| (handicap + 300.0, spot)));
+        spots.extend(others.map(|(penalty, spot)| (penalty + 300.0, spot)));
         spots
     }
 
@@ -184,12 +184,12 @@ impl Site<'_> {
                 continue;
             }
             let behind = Axis::X.widened(from, 0.0, (start + TIGHT_GAP - self.gap() - from.right()).max(0.0));
-            let (handicap, spot) = (spots.len() as f64 * 150.0, self.in_row(behind, anchor.lead, row));
+            let (penalty, spot) = (spots.len() as f64 * 150.0, self.in_row(behind, anchor.lead, row));
             let passes = !ends.iter().any(is_row_of) && !self.is_free(spot.rect.x, row);
-            spots.push((handicap + if passes { 200.0 } else { 0.0 }, spot));
+            spots.push((penalty + if passes { 200.0 } else { 0.0 }, spot));
             if passes {
                 let row = self.free_row(spot.rect.x, 0.0, row, row > from.centre().y);
-                spots.push((handicap, self.spot(self.rect(spot.rect.x, row), spot.region)));
+                spots.push((penalty, self.spot(self.rect(spot.rect.x, row), spot.region)));
             }
         }
         if spots.is_empty() {
@@ -198,7 +198,7 @@ impl Site<'_> {
         spots
     }
 
-    /// On the stretch of a loop that runs back, and so off the row that it returns to.
+    /// Spots on the stretch of a loop that runs back, which keeps the node off the row that the loop returns to.
     fn on_backward_line(&self, from: Rect, line: &[Point], to: Rect) -> Spots {
         let runs = segments(line).filter(|run| run.heading() == Side::Left);
         let Some(run) = lowest_by(runs, |run| -run.length()) else { return Vec::new() };
@@ -224,7 +224,7 @@ impl Site<'_> {
         spots
     }
 
-    /// In the middle of an upright stretch, which is lengthened if it is too short.
+    /// The spot in the middle of a vertical segment, which is lengthened if it is too short.
     fn on_steep_run(&self, run: Segment) -> Option<Spot> {
         let (bounds, middle) = (run.bounds(), run.middle());
         let region = self.region(middle.y);
@@ -241,7 +241,7 @@ impl Site<'_> {
         let rows = rows.map(|bounds| bounds.centre().y).filter(|&row| self.is_at_home(row)).take(3).enumerate();
         let mut spots: Spots =
             rows.map(|(rank, row)| (rank as f64 * 250.0, self.in_row(last.bounds, 0.0, row))).collect();
-        spots.extend(self.follow(last).into_iter().map(|(handicap, spot)| (handicap + 400.0, spot)));
+        spots.extend(self.follow(last).into_iter().map(|(penalty, spot)| (penalty + 400.0, spot)));
         spots
     }
 
@@ -269,12 +269,12 @@ impl Site<'_> {
         } else if siblings.is_empty() && !canvas.taken_sides(anchor.shape).contains(&Side::Left) {
             spots.push((0.0, self.before(from, row)));
         }
-        let handicap = if spots.is_empty() { 0.0 } else { 280.0 };
+        let penalty = if spots.is_empty() { 0.0 } else { 280.0 };
         let band = self.band(row);
         let rows = siblings.iter().filter(|it| it.x > from.x).map(|it| it.centre().y);
         let lowest = greatest(rows.filter(|&y| band.is_none_or(|band| Axis::Y.spans(band, y)))).unwrap_or(row).max(row);
         let branches = self.branches(from, left, Some(lowest).filter(|&lowest| lowest > row + 5.0), true);
-        spots.extend(branches.into_iter().map(|(own, spot)| (own + handicap, spot)));
+        spots.extend(branches.into_iter().map(|(own, spot)| (own + penalty, spot)));
         spots
     }
 
@@ -282,7 +282,7 @@ impl Site<'_> {
     fn loop_back(&self, anchor: Anchor) -> Spots {
         let (from, mut spots) = (anchor.bounds, self.follow(anchor));
         if self.is_at_home(from.centre().y) {
-            spots.iter_mut().for_each(|(handicap, _)| *handicap += 200.0);
+            spots.iter_mut().for_each(|(penalty, _)| *penalty += 200.0);
             spots.extend(self.branches(from, from.x - self.gap().max(anchor.lead) - self.size.width, None, true));
         }
         spots
@@ -296,7 +296,7 @@ impl Site<'_> {
         if !self.is_at_home(host.centre().y) && !self.is_at_home(from.centre().y) {
             return self.in_own_lane(left, from.centre().y);
         }
-        // As if it were a task around the event: a large host has no row of its own to be a pitch away from.
+        // Rows are counted from a task-sized box at the event, because the middle of a large host is too far away.
         let edge = if side == Side::Top { host.y } else { host.bottom() - host.height.min(80.0) };
         let start = Rect::new(from.x, edge, from.width, host.height.min(80.0));
         let mut spots = self.branches(start, left, None, side != Side::Top);
@@ -309,9 +309,10 @@ impl Site<'_> {
         spots
     }
 
-    /// Rows away from `from`: under the `lowest` branch, the nearest free one each way, and new ones.
+    /// Spots on other rows than that of `from`: under the `lowest` branch, on the nearest free row above and below, and
+    /// on new rows.
     pub(super) fn branches(&self, from: Rect, left: f64, lowest: Option<f64>, prefers_down: bool) -> Spots {
-        let (row, pitch) = (from.centre().y, self.canvas.habits().pitch);
+        let (row, pitch) = (from.centre().y, self.canvas.conventions().pitch);
         let region = self.region(row);
         let goes_on = self.canvas[self.shape].kind != ShapeKind::EndEvent && self.successor.is_none();
         let chain = if goes_on { self.gap() + 50.0 } else { 0.0 };
@@ -322,13 +323,13 @@ impl Site<'_> {
             let (usual, nearest) = (row + sign * pitch.max(reach + 10.0), row + sign * reach.max(70.0));
             let mut starts = vec![(usual, chain, 20.0), (usual, 0.0, 120.0)];
             starts.extend(lowest.filter(|_| down).map(|lowest| (lowest + pitch, chain, -0.3 * (lowest - row))));
-            for (start, chain, handicap) in starts {
+            for (start, chain, penalty) in starts {
                 let found = self.row_in(region, left, chain, [start, nearest]);
-                let handicap = handicap + aside + 0.3 * ((found - row).abs() - pitch).max(0.0);
-                spots.push((handicap, self.spot(self.rect(left, found), region)));
+                let penalty = penalty + aside + 0.3 * ((found - row).abs() - pitch).max(0.0);
+                spots.push((penalty, self.spot(self.rect(left, found), region)));
                 let clear = self.past_lines(left, found);
                 if clear > left && clear <= left + 300.0 && self.is_free(clear, found) {
-                    spots.push((handicap + 10.0, self.spot(self.rect(clear, found), region)));
+                    spots.push((penalty + 10.0, self.spot(self.rect(clear, found), region)));
                 }
             }
             spots.push((aside + 130.0, self.new_row(from, left, chain, down)));
@@ -339,7 +340,8 @@ impl Site<'_> {
         spots
     }
 
-    /// The free row from the `usual` one on, or one as near as `nearest` if only then the frame need not grow.
+    /// The first free row from `usual` on. If the frame would have to grow for that, a row as close as `nearest` is
+    /// taken where it fits.
     fn row_in(&self, region: super::region::Region, left: f64, chain: f64, [usual, nearest]: [f64; 2]) -> f64 {
         let down = usual >= nearest;
         let (first, last) = self.row_limits(region);
@@ -365,7 +367,7 @@ impl Site<'_> {
         }
         let mut spots = self.branches(to, left, None, true);
         if !self.canvas.taken_sides(successor).contains(&Side::Left) {
-            spots.iter_mut().for_each(|(handicap, _)| *handicap += 500.0);
+            spots.iter_mut().for_each(|(penalty, _)| *penalty += 500.0);
             spots.push((0.0, self.before(to, row)));
         }
         spots

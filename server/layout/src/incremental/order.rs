@@ -1,4 +1,4 @@
-//! The order in which shapes are placed: each after what it hangs on, and the normal flow first.
+//! The order in which shapes are placed: each after its host, frame and predecessors, and the normal flow first.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,7 +24,7 @@ pub(super) fn of_placing(drawing: &Drawing, links: &Links, shapes: &BTreeSet<Sha
     let mut ready: BTreeSet<_> = waiting.iter().filter(|(_, count)| **count == 0).map(|(&id, _)| rank(id)).collect();
     let mut order = Vec::with_capacity(shapes.len());
     while !waiting.is_empty() {
-        // In a loop all wait for each other, and the node where it is entered goes first.
+        // The nodes of a loop all wait for each other, so the one at which the loop is entered goes first.
         let is_placed = |id: ShapeId| !waiting.contains_key(&id);
         let mut held = waiting.keys().copied().filter(|&id| holders(id).all(is_placed));
         let entry = || held.clone().find(|&id| sources(id).any(is_placed)).or_else(|| held.next());

@@ -17,7 +17,8 @@ fn prune(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     }
 }
 
-/// The diagram of a process becomes that of the collaboration that forms around it, and back.
+/// Keeps each diagram on the right element. When a process gets its first pool, its diagram shows the new
+/// collaboration, and when the collaboration goes, the process again.
 pub(super) fn adopt(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     prune(drawing, comparison);
     release_called(drawing, comparison);
@@ -28,8 +29,8 @@ pub(super) fn adopt(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     };
     let (pools, tops): (Vec<_>, _) = (drawing.shape_ids().filter(is_new_pool).collect(), tops(drawing));
     let shows_own = |plane: &&PlaneId| pools.iter().any(|&pool| drawing[pool].process == drawing[**plane].element);
-    if let Some((&pool, &heir)) = pools.first().zip(tops.iter().find(shows_own).or(tops.first())) {
-        hand_over(drawing, pool, heir);
+    if let Some((&pool, &successor)) = pools.first().zip(tops.iter().find(shows_own).or(tops.first())) {
+        hand_over(drawing, pool, successor);
     }
     // The collaboration is gone, and its process is still drawn.
     for plane in tops.into_iter().filter(|&plane| drawing[plane].element.is_none()).collect::<Vec<_>>() {
@@ -39,8 +40,8 @@ pub(super) fn adopt(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     }
 }
 
-/// Decides for each sub-process that gets a child whether it is expanded, since its DI may be silent or wrong on that.
-/// One that was not is so only if its old content is drawn inside it.
+/// Decides whether each sub-process that gets a child is expanded, since its DI may not say or may be wrong. One that
+/// was collapsed counts as expanded only if its old content is drawn inside it.
 pub(super) fn settle_expansion(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     let (mut growing, mut showing) = (BTreeSet::new(), BTreeSet::new());
     for (id, parent) in drawing.shape_ids().filter_map(|id| Some((id, drawing[id].parent?))) {
@@ -64,8 +65,8 @@ pub(super) fn settle_expansion(drawing: &mut Drawing, comparison: &Comparison<'_
 pub(super) fn adopt_pool(drawing: &mut Drawing, pool: ShapeId) {
     let shows_own =
         |&plane: &PlaneId| drawing[plane].element.is_some() && drawing[plane].element == drawing[pool].process;
-    if let Some(heir) = tops(drawing).into_iter().find(shows_own) {
-        hand_over(drawing, pool, heir);
+    if let Some(successor) = tops(drawing).into_iter().find(shows_own) {
+        hand_over(drawing, pool, successor);
     }
 }
 
@@ -75,12 +76,12 @@ fn tops(drawing: &Drawing) -> Vec<PlaneId> {
     drawing.plane_ids().filter(|&id| is_top(&drawing[id])).collect()
 }
 
-/// Makes `heir` the diagram of a pool's collaboration, unless that has one.
-fn hand_over(drawing: &mut Drawing, pool: ShapeId, heir: PlaneId) {
-    let unborn = drawing[pool].plane;
-    if drawing[unborn].di.is_none() {
-        (drawing[heir].element, drawing[heir].keep) = (drawing[unborn].element, true);
-        rehome(drawing, unborn, heir);
+/// Makes `successor` the diagram of a pool's collaboration, unless that has one.
+fn hand_over(drawing: &mut Drawing, pool: ShapeId, successor: PlaneId) {
+    let unwritten = drawing[pool].plane;
+    if drawing[unwritten].di.is_none() {
+        (drawing[successor].element, drawing[successor].keep) = (drawing[unwritten].element, true);
+        rehome(drawing, unwritten, successor);
     }
 }
 
@@ -95,7 +96,7 @@ fn release_called(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     };
     let released: BTreeSet<_> = before.shapes.iter().filter(was_called).filter_map(if_released).collect();
     for (process, from, to) in released {
-        // If it has such a diagram already, that one is all that it keeps.
+        // If the process has a diagram of its own already, the shapes from inside the call activity are dropped.
         let is_spare = drawing.shapes.iter().any(|shape| shape.plane == to && shape.bounds.is_some());
         for shape in drawing.shapes.iter_mut().filter(|shape| (shape.container, shape.plane) == (process, from)) {
             (shape.plane, shape.bounds) = (to, shape.bounds.filter(|_| !is_spare));
@@ -144,8 +145,8 @@ pub(super) fn undrawn(
     due.flat_map(holders).filter(|&id| drawing[id].bounds.is_none() && !drawing[id].copy && is_showable(id)).collect()
 }
 
-/// The plane that a shape belongs on: that of the frame around it, or of the peers that are not `homeless` too.
-pub(super) fn home(drawing: &Drawing, id: ShapeId, homeless: &BTreeSet<ShapeId>) -> PlaneId {
+/// The plane that a shape belongs on: that of the frame around it, or of the peers that are not `unplaced` too.
+pub(super) fn home(drawing: &Drawing, id: ShapeId, unplaced: &BTreeSet<ShapeId>) -> PlaneId {
     let shape = &drawing[id];
     if let Some(parent) = shape.parent {
         let own = drawing.own_plane(drawing[parent].element).unwrap_or(shape.plane);
@@ -154,7 +155,7 @@ pub(super) fn home(drawing: &Drawing, id: ShapeId, homeless: &BTreeSet<ShapeId>)
     let is_peer = |other: &&Shape| {
         other.container == shape.container && other.parent.is_none() && other.bounds.is_some() && !other.copy
     };
-    let settled = drawing.shape_ids().filter(|other| !homeless.contains(other)).map(|other| &drawing[other]);
+    let settled = drawing.shape_ids().filter(|other| !unplaced.contains(other)).map(|other| &drawing[other]);
     let mut peers = settled.filter(is_peer).map(|other| other.plane);
     let pool = shape.pool.filter(|&pool| drawing[pool].bounds.is_some()).map(|pool| drawing[pool].plane);
     match pool {

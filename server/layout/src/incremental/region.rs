@@ -39,7 +39,7 @@ impl Obstacle {
         if let Owner::Shape(id) = self.owner { Some(id) } else { None }
     }
 
-    /// Whether it is a shape, or a line that stands across `axis`. Moving along a line never leaves it.
+    /// Whether it blocks a move along `axis`. A shape always does, and a line only if it lies across that axis.
     pub(crate) fn bars(&self, axis: Axis) -> bool {
         self.shape().is_some() || axis.length(self.rect) <= 1.0
     }

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::axis::{Axis, greatest, least};
-use super::canvas::{Canvas, Easel, Known};
-use super::change::Traces;
-use super::parcel::Parcel;
+use super::canvas::{Canvas, CanvasOptions, OldProblems};
+use super::change::OldLines;
+use super::lifted::Lifted;
 use super::planes;
 use super::trial::HARD_DEFECT;
 use crate::metrics::{self, Problem, ProblemKind};
-use crate::{Drawing, End, Item, PlaneId, Point, Rect, Scene, Segment, ShapeId, ShapeKind, Side, Wish};
+use crate::{Drawing, End, Item, PlaneId, Point, Rect, RouteOptions, Scene, Segment, ShapeId, ShapeKind, Side};
 
 /// Mends a problem that was measured on this drawing, and tells whether that was possible.
 pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
     let (key, before) = (problem.key(), metrics::measure(drawing));
-    let known = Known::among(before.problems.iter().filter(|other| other.key() != key));
+    let known = OldProblems::among(before.problems.iter().filter(|other| other.key() != key));
     let Some(&item) = problem.items.first() else { return false };
     let mut changed = drawing.clone();
     let (plane, focus) = match item {
@@ -28,16 +28,16 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
         Item::Edge(id) if drawing[id].waypoints.is_empty() => (drawing.common_plane(id), drawing[id].source.shape()),
         Item::Edge(id) => (drawing[id].plane, drawing[id].source.shape()),
     };
-    let easel = Easel { plane, focus, known: known.clone(), keep_sizes: false };
+    let options = CanvasOptions { plane, focus, known: known.clone(), keep_sizes: false };
     let may_move_shapes = problem.kind.is_mended_by_moving_shapes() || problem.kind == ProblemKind::Missing;
     match problem.kind {
-        ProblemKind::Missing => easel.paint(&mut changed, |canvas| canvas.restore(item)),
+        ProblemKind::Missing => options.on_canvas(&mut changed, |canvas| canvas.restore(item)),
         ProblemKind::LabelClash
         | ProblemKind::LabelOnLine
         | ProblemKind::LabelOnTitle
         | ProblemKind::LabelOutsideFrame
         | ProblemKind::MessageLabelFar => Scene::new(drawing, plane).place_label(&mut changed, item, None),
-        _ => easel.paint(&mut changed, |canvas| _ = canvas.mend(problem, HARD_DEFECT, may_move_shapes)),
+        _ => options.on_canvas(&mut changed, |canvas| _ = canvas.mend(problem, HARD_DEFECT, may_move_shapes)),
     }
     if !may_move_shapes {
         undo_shift(&mut changed, drawing, plane);
@@ -45,7 +45,7 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
     let after = metrics::measure(&changed);
     let count = |all: &metrics::Metrics| all.problems.iter().filter(|other| other.kind == problem.kind).count();
     let is_gone = after.problems.iter().all(|other| other.key() != key) && count(&after) < count(&before);
-    // An untidy spot is not worth a drawing that is worse as a whole.
+    // A soft problem is not worth a repair that makes the drawing worse as a whole.
     let is_better =
         after.hard().all(|other| known.has(other)) && (problem.kind.is_hard() || after.score() < before.score());
     if is_gone && is_better {
@@ -81,7 +81,7 @@ impl Canvas {
         let needed = super::order::of_placing(self, &setting.links, &needed);
         edges.extend(needed.iter().flat_map(|&id| setting.links.edges(id)).filter(|&edge| self[edge].required));
         for edge in edges.into_iter().filter(|&edge| setting.start[edge].waypoints.is_empty()) {
-            self.pending.insert(edge, Wish::default());
+            self.pending.insert(edge, RouteOptions::default());
         }
         needed.into_iter().for_each(|shape| self.restore_shape(shape));
         self.tidy_up();
@@ -101,20 +101,20 @@ impl Canvas {
         if self[shape].kind.is_sub_process() {
             self[shape].expanded = !inner.is_empty();
         }
-        let parcel = self.new_parcel(shape);
+        let lifted = self.new_shape(shape);
         let content = self.clone().lift_exactly(plane, &inner);
         let least = self.frame_around(shape, &content);
-        let places = self.places_between_lines(shape, parcel.lead(), least);
+        let places = self.places_between_lines(shape, lifted.lead(), least);
         let options = places.into_iter().map(Some).chain(least.is_none().then_some(None)).enumerate();
         self.choose(options.map(|(rank, it)| (rank as f64 * 100.0, it)).collect(), |canvas, place| {
             match place {
-                Some(bounds) => canvas.put(&Parcel::of_new(shape, bounds), Point::default()),
+                Some(bounds) => canvas.put(&Lifted::of_new(shape, bounds), Point::default()),
                 None => {
-                    canvas.setting.clone().links.edges(shape).for_each(|edge| canvas.pend_if_drawn(edge));
-                    canvas.place(shape, &parcel, &Traces::default(), None);
+                    canvas.setting.clone().links.edges(shape).for_each(|edge| canvas.queue_route_if_drawn(edge));
+                    canvas.place(shape, &lifted, &OldLines::default(), None);
                 }
             }
-            canvas.reseat_loose_events(shape);
+            canvas.reattach_loose_events(shape);
             canvas.clashes(shape).count() as f64 * HARD_DEFECT / 2.0 + if place.is_some() { 0.0 } else { 1000.0 }
         });
     }
@@ -169,7 +169,7 @@ impl Canvas {
         }
     }
 
-    fn reseat_loose_events(&mut self, host: ShapeId) {
+    fn reattach_loose_events(&mut self, host: ShapeId) {
         let Some(bounds) = self.at(host) else { return };
         let events = self.drawn_of(self.links().boundary_events(host));
         let loose: Vec<_> = events.filter(|&(_, event)| !event.overlaps(bounds) || bounds.encloses(event)).collect();

@@ -58,7 +58,8 @@ impl Canvas {
         self.drawn_of(self.links().holders.iter().copied()).filter(|&(id, _)| self[id].kind == ShapeKind::Pool)
     }
 
-    /// Makes a region hold `rect` with `margin` to spare. If the content has to shift for that, so does the result.
+    /// Grows a region until it holds `rect` with `margin` to spare. Growing at the left or top shifts the content, so
+    /// the result is `rect` shifted alike.
     pub(crate) fn admit(&mut self, region: Region, mut rect: Rect, margin: f64) -> Rect {
         for axis in Axis::BOTH {
             let Some((frame, body)) = region.frame(axis).zip(self.body(region)) else { break };
@@ -84,7 +85,7 @@ impl Canvas {
         let border =
             if is_lane { self.at(frame).map(Rect::bottom) } else { greatest(lanes.iter().map(|it| it.1.bottom())) };
         if let Some(holder) = holder {
-            self.push_border(holder, axis, by, self.habits().gap);
+            self.push_border(holder, axis, by, self.conventions().gap);
         }
         match (axis, border) {
             (Axis::Y, Some(border)) => self.part_lanes(holder, border, by),
@@ -92,8 +93,8 @@ impl Canvas {
         }
     }
 
-    /// Gives a shape these larger bounds, or bounds of their size near them, and pushes neighbours
-    /// that would come nearer than `gap`. The result is what it got.
+    /// Grows a shape to the size of `wanted`, as near to that place as it can, and pushes neighbours that would come
+    /// nearer than `gap`. The result is the bounds that the shape got.
     pub(crate) fn grow_to(&mut self, shape: ShapeId, mut wanted: Rect, gap: f64) -> Rect {
         for axis in Axis::BOTH {
             let Some(bounds) = self.at(shape) else { break };

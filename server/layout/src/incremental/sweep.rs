@@ -13,7 +13,7 @@ pub(crate) struct Sweep {
     pub(crate) by: f64,
     /// Bends outside this stay.
     pub(crate) area: Option<Rect>,
-    /// The place that the room is for, where no note may stay behind.
+    /// The place that the room is made for. No data or annotation may stay behind in it.
     pub(crate) spot: Option<Rect>,
     /// A shape that stays although it is beyond the cut.
     pub(crate) spared: Option<ShapeId>,
@@ -24,7 +24,7 @@ impl Sweep {
         Self { axis, cut, by, area: None, spot: None, spared: None }
     }
 
-    /// A sweep that takes no bend along but those that an end pulls.
+    /// A sweep without a cut. Only the bends that are in line with a moved end go along.
     pub(crate) fn pull(axis: Axis, by: f64) -> Self {
         Self::new(axis, f64::INFINITY, by)
     }
@@ -71,7 +71,7 @@ impl Canvas {
 
     /// Lets an edge follow those of its `ends` that have moved. One that would lose its form is routed anew.
     pub(crate) fn stretch(&mut self, edge: EdgeId, ends: [bool; 2], sweep: Sweep) {
-        let Some(moves) = self.moving_points(edge, ends, sweep) else { return self.pend(edge) };
+        let Some(moves) = self.moving_points(edge, ends, sweep) else { return self.queue_route(edge) };
         if !moves.contains(&true) {
             return;
         }
@@ -81,7 +81,7 @@ impl Canvas {
         let reach = |[from, to]: &[Point; 2]| sweep.axis.of(*to - *from);
         let is_crushed = |(old, new): (f64, f64)| old != new && (old * new <= 0.0 || new.abs() < old.abs().min(12.0));
         if old.array_windows().map(reach).zip(new.array_windows().map(reach)).any(is_crushed) {
-            return self.pend(edge);
+            return self.queue_route(edge);
         }
         if let Some(label) = self[edge].label.filter(|label| label_moves(old, &moves, label.centre())) {
             self[edge].label = Some(label.moved(sweep.step()));
@@ -114,7 +114,8 @@ impl Canvas {
         Some(moves)
     }
 
-    /// Whether a straight line between a moved and an unmoved end goes along (true) or stays, by sliding on a box.
+    /// A straight line between a moved and an unmoved shape can stay straight by sliding along the side of one. This
+    /// tells whether the line then moves (true) or stays (false), and is none if neither side is long enough.
     fn slides(&self, edge: EdgeId, source_moved: bool, sweep: Sweep) -> Option<bool> {
         let record = &self[edge];
         let (moved, still) = if source_moved { (record.source, record.target) } else { (record.target, record.source) };
@@ -130,7 +131,8 @@ impl Canvas {
         (holds(still, at + sweep.by).then_some(true)).or_else(|| holds(moved, at).then_some(false))
     }
 
-    /// Data and annotations do as the elements that they are tied to, where there is room for that.
+    /// Lets data and annotations move or stay with the elements that they are associated with, where there is room for
+    /// that.
     fn keep_notes_with_partners(&self, moving: &mut [bool], holders: &[Option<ShapeId>], sweep: Sweep) {
         let is_note = |id: ShapeId| self[id].kind.is_data() || self[id].kind == ShapeKind::Annotation;
         for (note, bounds) in self.drawn().filter(|&(id, _)| is_note(id)) {

@@ -12,7 +12,7 @@ const LEAST_COST: f64 = 60.0;
 pub(crate) const HARD_DEFECT: f64 = 10_000.0;
 pub(crate) const CROSSING: f64 = 600.0;
 const BEND: f64 = 60.0;
-/// For moving any node, and for moving all of them.
+/// The cost of moving any node at all, and the further cost of moving all of them.
 const DISTURBANCE: (f64, f64) = (80.0, 400.0);
 
 /// A change that was made on a copy.
@@ -24,20 +24,20 @@ pub(crate) struct Trial {
 }
 
 impl Canvas {
-    /// Applies the cheapest of `options`. Each comes with a handicap, and `apply` may name a further cost.
+    /// Applies the cheapest of `options`. Each comes with a penalty, and `apply` may name a further cost.
     pub(crate) fn choose<T>(&mut self, mut options: Vec<(f64, T)>, apply: impl Fn(&mut Self, T) -> f64) {
         options.sort_by(|a, b| a.0.total_cmp(&b.0));
         options.truncate(TRIALS.min(self.trials_left));
         let mut options = options.into_iter();
         let mut best: Option<(f64, Self)> = None;
-        for (handicap, option) in options.by_ref() {
-            if best.as_ref().is_some_and(|best| best.0 <= handicap + LEAST_COST) {
+        for (penalty, option) in options.by_ref() {
+            if best.as_ref().is_some_and(|best| best.0 <= penalty + LEAST_COST) {
                 break;
             }
             let mut extra = 0.0;
             let trial = self.attempt(|canvas| extra = apply(canvas, option));
-            let cost =
-                handicap + extra + trial.defects + trial.canvas.ink() - self.ink() + self.upheaval(&trial.canvas);
+            let cost = penalty + extra + trial.defects + trial.canvas.line_cost() - self.line_cost()
+                + self.disturbance(&trial.canvas);
             if best.as_ref().is_none_or(|best| cost < best.0) {
                 best = Some((cost, trial.canvas));
             }
@@ -67,7 +67,7 @@ impl Canvas {
         };
         for problem in problems.iter().filter(is_broken) {
             if let Some(&Item::Edge(edge)) = problem.items.first() {
-                self.pend(edge);
+                self.queue_route(edge);
             }
         }
         if !problems.iter().any(|problem| is_broken(&problem)) {
@@ -77,7 +77,8 @@ impl Canvas {
         self.new_problems()
     }
 
-    /// Labels are left out: they find their places last.
+    /// The problems that the drawing did not have before the edit. Those of labels are left out, because labels are
+    /// placed last.
     pub(crate) fn new_problems(&self) -> Vec<Problem> {
         let mut problems = metrics::measure_shapes_and_lines(self, self.plane, &self.content()).problems;
         problems.retain(|problem| !self.setting.known.has(problem));
@@ -97,14 +98,14 @@ impl Canvas {
         self.lines().map(|edge| self[edge].waypoints.len().saturating_sub(2)).sum()
     }
 
-    /// How hard the lines are to follow.
-    fn ink(&self) -> f64 {
+    /// The cost of the bends and the length of all lines.
+    fn line_cost(&self) -> f64 {
         let length: f64 = self.lines().flat_map(|edge| self[edge].segments()).map(Segment::length).sum();
         BEND * self.bends() as f64 + length / 10.0
     }
 
-    /// How much of the author's drawing `other` has moved.
-    pub(crate) fn upheaval(&self, other: &Self) -> f64 {
+    /// The cost of the nodes that `other` has moved and the edges that it has rerouted.
+    pub(crate) fn disturbance(&self, other: &Self) -> f64 {
         let nodes = self.drawn().filter(|&(id, _)| self[id].kind.is_flow_node());
         let moved = nodes.clone().filter(|&(id, old)| other.at(id).is_some_and(|new| new.origin() != old.origin()));
         let is_rerouted = |edge: crate::EdgeId| other[edge].waypoints.len() != self[edge].waypoints.len();

@@ -2,14 +2,14 @@
 //! left, so each of its nodes goes left of its sources and right of the node that the loop returns to.
 
 use super::axis::{Axis, lowest_by};
-use super::site::{Site, Spot, Spots, TIGHT_GAP};
+use super::spots::{Spot, SpotFinder, Spots, TIGHT_GAP};
 use super::sweep::Sweep;
 use crate::{Rect, ShapeId, ShapeKind};
 
 /// The usual spots remain as a last resort, at this penalty.
 const USUAL_SPOT: f64 = 1500.0;
 
-impl Site<'_> {
+impl SpotFinder<'_> {
     /// Turns the `usual` spots into those of a block, if the shape is part of one that leads back to `target`.
     pub(super) fn on_way_back(&self, sources: &[(ShapeId, Rect)], target: Rect, usual: Spots) -> Spots {
         let Some(&(source, from)) = lowest_by(sources, |(_, bounds)| bounds.x) else { return usual };

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::Scene;
-use super::hazards::{BEND, CLEARANCE, Hazard, Traveller, Zone, beside};
+use super::hazards::{BEND, CLEARANCE, Hazard, RoutedEdge, Zone, beside};
 use super::ports::Port;
 use super::router::Route;
 use crate::geometry::simplify;
@@ -56,13 +56,13 @@ struct Visit {
 impl Grid {
     pub(super) fn new(
         scene: &Scene,
-        traveller: &Traveller<'_>,
+        routed: &RoutedEdge<'_>,
         area: Rect,
         exits: &[Port],
         entries: &[Port],
     ) -> Option<Self> {
         let mut hazards = Vec::new();
-        traveller.hazards(scene, area.grown(2.0 * CLEARANCE), |hazard| hazards.push(hazard));
+        routed.hazards(scene, area.grown(2.0 * CLEARANCE), |hazard| hazards.push(hazard));
         let ports = exits.iter().chain(entries).filter(|port| area.contains(port.stub()));
         let mut lines = lines(area, &hazards, ports.clone());
         if lines[0].len().saturating_mul(lines[1].len()) > DETAIL_LIMIT {
@@ -72,9 +72,9 @@ impl Grid {
         let nodes = lines[0].len().checked_mul(lines[1].len()).filter(|&nodes| nodes <= NODE_LIMIT)?;
         let mut grid = Self { lines, links: vec![Default::default(); nodes] };
         for hazard in hazards {
-            grid.price(hazard, traveller);
+            grid.price(hazard, routed);
         }
-        for &(zone, inner) in traveller.confines.iter().flatten() {
+        for &(zone, inner) in routed.confines.iter().flatten() {
             let outer = area.union(inner).grown(1.0);
             let (left, top) = (Rect { width: inner.x - outer.x, ..outer }, Rect { height: inner.y - outer.y, ..outer });
             let right = Rect { x: inner.right(), width: outer.right() - inner.right(), ..outer };
@@ -84,10 +84,10 @@ impl Grid {
         Some(grid)
     }
 
-    fn price(&mut self, hazard: Hazard, traveller: &Traveller<'_>) {
+    fn price(&mut self, hazard: Hazard, routed: &RoutedEdge<'_>) {
         match hazard {
             Hazard::Solid(bounds) => {
-                self.mark_area(Zone::Shape, if traveller.ends.contains(&bounds) { bounds } else { bounds.grown(3.0) });
+                self.mark_area(Zone::Shape, if routed.ends.contains(&bounds) { bounds } else { bounds.grown(3.0) });
                 self.mark_area(Zone::Near, bounds.grown(CLEARANCE - 1.0));
                 self.mark_area(Zone::Close, bounds.grown(2.0 * CLEARANCE - 1.0));
             }

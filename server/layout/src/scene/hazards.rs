@@ -1,4 +1,4 @@
-//! What the things on a plane mean to one edge, and what it costs to meet them.
+//! What an edge has to avoid on a plane, and what it costs to meet each such thing.
 
 use super::{Scene, Thing};
 use crate::geometry::segments;
@@ -17,7 +17,7 @@ pub(crate) const BEND: f64 = 150.0;
 pub(crate) const BLOCKED: f64 = 6000.0;
 /// What the way around a shape is guessed to cost.
 const DETOUR: f64 = 500.0;
-/// Dearer than the two bends of a detour.
+/// The price of crossing a line. It is more than the two bends of a detour.
 pub(super) const CROSSING: f64 = 450.0;
 
 /// A kind of area that a route would rather not be in.
@@ -81,7 +81,7 @@ pub(super) enum Hazard {
 }
 
 /// An edge that is being routed.
-pub(super) struct Traveller<'a> {
+pub(super) struct RoutedEdge<'a> {
     pub(super) drawing: &'a Drawing,
     pub(super) id: EdgeId,
     pub(super) kind: EdgeKind,
@@ -90,11 +90,11 @@ pub(super) struct Traveller<'a> {
     pub(super) ends: [Rect; 2],
     /// Whether flow runs downwards here.
     pub(super) vertical: bool,
-    /// The boxes to stay in, and what it is to leave them.
+    /// The frame and the lane that the edge should stay in, each with the zone that it enters by leaving.
     pub(super) confines: [Option<(Zone, Rect)>; 2],
 }
 
-impl<'a> Traveller<'a> {
+impl<'a> RoutedEdge<'a> {
     pub(super) fn new(scene: &Scene, drawing: &'a Drawing, id: EdgeId) -> Option<Self> {
         let (edge, plane) = (&drawing[id], scene.plane);
         let ends = [drawing.end_bounds(edge.source, plane)?, drawing.end_bounds(edge.target, plane)?];
@@ -160,7 +160,8 @@ impl<'a> Traveller<'a> {
         }
     }
 
-    /// The line without the corner at which it turns off a trunk that this edge may share, and so may pass.
+    /// Branches share a trunk at their gateway, and each turns off it at a corner. This shortens the line at that
+    /// corner, so that passing it on the trunk does not count as a crossing.
     fn off_the_trunk(&self, other: EdgeId, mut line: Segment) -> Segment {
         const CORNER: f64 = 2.0;
         let mut lines = self.drawing[other].segments();
@@ -193,7 +194,8 @@ impl<'a> Traveller<'a> {
         splits || joins
     }
 
-    /// The line, less the end at which this edge may join it to enter a shape that has few ports.
+    /// Gateways and events have few ports, so two flows may enter one on a short common stretch. This takes that
+    /// stretch off the other flow's line.
     fn without_hook(&self, other: EdgeId, line: Segment) -> Segment {
         let (ours, theirs) = (&self.drawing[self.id], &self.drawing[other]);
         let merges =

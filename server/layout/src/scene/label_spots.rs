@@ -138,7 +138,8 @@ fn around_shape(drawing: &Drawing, id: ShapeId, size: Size, wanted: Option<Side>
 fn along_edge(edge: &Edge, size: Size, wanted: Option<Side>) -> Vec<Rect> {
     let mut lines: Vec<Segment> = edge.segments().collect();
     let is_message = edge.kind == EdgeKind::Message;
-    // Branches share the trunk that leaves a gateway, so a name on it would be anyone's.
+    // Horizontal segments come first. Branches share the vertical one that leaves a gateway, so a label there could
+    // belong to any of them.
     let rank = |line: &Segment| {
         (
             line.heading().faces_sideways() != is_message && line.length() >= 30.0,

@@ -1,11 +1,11 @@
 //! Where an edge may dock at each of its ends, and how much each place is disliked.
 
-use super::hazards::{CLEARANCE, Traveller};
+use super::hazards::{CLEARANCE, RoutedEdge};
 use super::{Scene, Thing};
 use crate::{EdgeKind, Point, Rect, ShapeKind, Side};
 
 const OCCUPIED_SIDE: f64 = 100.0;
-/// For a point where a flow already runs the other way.
+/// The penalty for a point where another flow already runs the other way.
 const OPPOSED: f64 = 900.0;
 const OFF_CENTRE: f64 = 70.0;
 
@@ -23,7 +23,7 @@ impl Port {
     }
 }
 
-impl Traveller<'_> {
+impl RoutedEdge<'_> {
     /// The ports at the source (`end` 0) or the target (1), on the `wanted` side only if one is given.
     pub(super) fn ports(&self, scene: &Scene, end: usize, wanted: Option<Side>) -> Vec<Port> {
         let bounds = self.ends[end];

@@ -2,7 +2,7 @@
 
 use super::Scene;
 use super::grid::Grid;
-use super::hazards::{BEND, Traveller, Zone};
+use super::hazards::{BEND, RoutedEdge, Zone};
 use super::ports::Port;
 use crate::geometry::{segments, simplify};
 use crate::{Drawing, EdgeId, Point, Rect, Segment, Side};
@@ -12,7 +12,7 @@ const REACHES: [f64; 2] = [130.0, 600.0];
 
 /// What the caller asks of a route.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Wish {
+pub struct RouteOptions {
     /// The side of the source to leave by.
     pub exit: Option<Side>,
     /// The side of the target to enter by.
@@ -35,22 +35,22 @@ impl Scene {
     /// The best route for an edge, whatever waypoints it has now; none if an end is not drawn on
     /// this plane. It runs through a shape only where there is no way around. An association is one
     /// straight line where that is clear.
-    pub(crate) fn route(&self, drawing: &Drawing, edge: EdgeId, wish: Wish) -> Option<Route> {
-        let traveller = Traveller::new(self, drawing, edge)?;
-        let direct = direct_line(&traveller, wish);
-        let direct_cost = |line: Segment| line.length() + slant(line) + traveller.penalty(self, &[line.from, line.to]);
+    pub(crate) fn route(&self, drawing: &Drawing, edge: EdgeId, wish: RouteOptions) -> Option<Route> {
+        let routed = RoutedEdge::new(self, drawing, edge)?;
+        let direct = direct_line(&routed, wish);
+        let direct_cost = |line: Segment| line.length() + slant(line) + routed.penalty(self, &[line.from, line.to]);
         if let Some(line) =
-            direct.filter(|&line| slant(line) == 0.0 && traveller.penalty(self, &[line.from, line.to]) == 0.0)
+            direct.filter(|&line| slant(line) == 0.0 && routed.penalty(self, &[line.from, line.to]) == 0.0)
         {
             return Some(Route { points: vec![line.from, line.to], cost: line.length(), steps: 1 });
         }
-        let (exits, entries) = (traveller.ports(self, 0, wish.exit), traveller.ports(self, 1, wish.entry));
+        let (exits, entries) = (routed.ports(self, 0, wish.exit), routed.ports(self, 1, wish.entry));
         let mut best: Option<Route> = None;
         let mut steps = 0;
         for reach in REACHES {
-            let area = Rect::around(surroundings(&traveller).into_iter().chain(wish.area))?.grown(reach);
+            let area = Rect::around(surroundings(&routed).into_iter().chain(wish.area))?.grown(reach);
             let Some(route) =
-                Grid::new(self, &traveller, area, &exits, &entries).and_then(|grid| grid.search(&exits, &entries))
+                Grid::new(self, &routed, area, &exits, &entries).and_then(|grid| grid.search(&exits, &entries))
             else {
                 break;
             };
@@ -62,9 +62,9 @@ impl Scene {
                 break;
             }
         }
-        let mut route = best.filter(|route| route.points.len() >= 2).or_else(|| blind_route(&exits, &entries))?;
+        let mut route = best.filter(|route| route.points.len() >= 2).or_else(|| unchecked_route(&exits, &entries))?;
         // A slanted association that crosses no more than a winding one is easier to follow.
-        if let Some(line) = direct.filter(|_| !traveller.kind.is_flow()) {
+        if let Some(line) = direct.filter(|_| !routed.kind.is_flow()) {
             let cost = direct_cost(line);
             if cost <= route.cost {
                 route = Route { points: vec![line.from, line.to], cost, steps };
@@ -76,20 +76,20 @@ impl Scene {
     /// What these points would cost an edge beyond their length and bends: 0 if they keep clear of
     /// shapes, labels and other lines, and stay in the edge's frame.
     pub(crate) fn penalty(&self, drawing: &Drawing, edge: EdgeId, points: &[Point]) -> f64 {
-        Traveller::new(self, drawing, edge).map_or(0.0, |traveller| traveller.penalty(self, points))
+        RoutedEdge::new(self, drawing, edge).map_or(0.0, |routed| routed.penalty(self, points))
     }
 
     /// The penalty that these points are likely to have once they are led around shapes; if that
     /// is above `limit`, perhaps only a part of it.
     pub(crate) fn forecast(&self, drawing: &Drawing, edge: EdgeId, points: &[Point], limit: f64) -> f64 {
-        Traveller::new(self, drawing, edge).map_or(0.0, |traveller| traveller.forecast(self, points, limit))
+        RoutedEdge::new(self, drawing, edge).map_or(0.0, |routed| routed.forecast(self, points, limit))
     }
 
     /// An association as one straight line, and its forecast.
     pub(crate) fn straight(&self, drawing: &Drawing, edge: EdgeId) -> Option<(Segment, f64)> {
-        let traveller = Traveller::new(self, drawing, edge)?;
-        let line = direct_line(&traveller, Wish::default())?;
-        Some((line, slant(line) + traveller.forecast(self, &[line.from, line.to], f64::MAX)))
+        let routed = RoutedEdge::new(self, drawing, edge)?;
+        let line = direct_line(&routed, RouteOptions::default())?;
+        Some((line, slant(line) + routed.forecast(self, &[line.from, line.to], f64::MAX)))
     }
 
     /// The cost of these points, to compare them with other points for the same edge.
@@ -105,43 +105,42 @@ fn slant(line: Segment) -> f64 {
     if line.is_horizontal() || line.is_vertical() { 0.0 } else { 2.0 * (line.length() - SHORT).max(0.0) }
 }
 
-/// The ends; of a pool, which is long, only the part that faces the other end.
-fn surroundings(traveller: &Traveller<'_>) -> [Rect; 2] {
+/// The areas around the two ends that a search has to cover. Of a pool, which is long, it is only the point that faces
+/// the other end.
+fn surroundings(routed: &RoutedEdge<'_>) -> [Rect; 2] {
     [0, 1].map(|end| {
-        let (own, other) = (traveller.ends[end], traveller.ends[1 - end]);
-        let is_pool =
-            traveller.shapes[end].is_some_and(|shape| traveller.drawing[shape].kind == crate::ShapeKind::Pool);
+        let (own, other) = (routed.ends[end], routed.ends[1 - end]);
+        let is_pool = routed.shapes[end].is_some_and(|shape| routed.drawing[shape].kind == crate::ShapeKind::Pool);
         if is_pool { Rect::at(own.clamp(other.centre())) } else { own }
     })
 }
 
 /// The single segment that would be best if nothing were in its way.
-fn direct_line(traveller: &Traveller<'_>, wish: Wish) -> Option<Segment> {
-    let [from, to] = traveller.ends;
+fn direct_line(routed: &RoutedEdge<'_>, wish: RouteOptions) -> Option<Segment> {
+    let [from, to] = routed.ends;
     if from.intersection(to).is_some() {
         return None;
     }
-    let on_host = traveller.shapes.iter().flatten().any(|&shape| traveller.drawing[shape].host.is_some());
-    let line = if traveller.kind.is_flow() {
-        let side = traveller.upright(Side::Right);
+    let on_host = routed.shapes.iter().flatten().any(|&shape| routed.drawing[shape].host.is_some());
+    let line = if routed.kind.is_flow() {
+        let side = routed.upright(Side::Right);
         let line = Segment::new(from.port(side), to.port(side.opposite()));
         let straight = (line.is_horizontal() || line.is_vertical()) && line.heading() == side;
-        Some(line).filter(|_| straight && traveller.kind == crate::EdgeKind::Sequence)?
+        Some(line).filter(|_| straight && routed.kind == crate::EdgeKind::Sequence)?
     } else {
-        slanted_line(traveller)
+        slanted_line(routed)
     };
     let granted = wish.exit.is_none_or(|side| side == line.heading())
         && wish.entry.is_none_or(|side| side.opposite() == line.heading());
-    let handler =
-        on_host && traveller.shapes.iter().flatten().all(|&shape| traveller.drawing[shape].kind.is_flow_node());
+    let handler = on_host && routed.shapes.iter().flatten().all(|&shape| routed.drawing[shape].kind.is_flow_node());
     (granted && !handler && line.from != line.to).then_some(line)
 }
 
 /// A line between the borders that is level or upright where the boxes face each other.
-fn slanted_line(traveller: &Traveller<'_>) -> Segment {
+fn slanted_line(routed: &RoutedEdge<'_>) -> Segment {
     let dock = |end: usize, towards: Point| {
-        let bounds = traveller.ends[end];
-        let kind = traveller.shapes[end].map(|shape| traveller.drawing[shape].kind);
+        let bounds = routed.ends[end];
+        let kind = routed.shapes[end].map(|shape| routed.drawing[shape].kind);
         let offset = towards - bounds.centre();
         let (x, y) = (offset.x.abs() / (bounds.width / 2.0), offset.y.abs() / (bounds.height / 2.0));
         let reach = match kind {
@@ -160,19 +159,18 @@ fn slanted_line(traveller: &Traveller<'_>) -> Segment {
             bounds.centre()
         }
     };
-    let small = usize::from(traveller.ends[1].width < traveller.ends[0].width);
-    let is_note = |end: usize| {
-        traveller.shapes[end].is_some_and(|shape| traveller.drawing[shape].kind == crate::ShapeKind::Annotation)
-    };
+    let small = usize::from(routed.ends[1].width < routed.ends[0].width);
+    let is_note =
+        |end: usize| routed.shapes[end].is_some_and(|shape| routed.drawing[shape].kind == crate::ShapeKind::Annotation);
     let first = (0..2).find(|&end| is_note(end)).unwrap_or(small);
-    let aim = dock(first, traveller.ends[1 - first].grown(-10.0).clamp(traveller.ends[first].centre()));
-    let far = dock(1 - first, if is_note(first) { aim } else { traveller.ends[first].centre() });
+    let aim = dock(first, routed.ends[1 - first].grown(-10.0).clamp(routed.ends[first].centre()));
+    let far = dock(1 - first, if is_note(first) { aim } else { routed.ends[first].centre() });
     let near = if is_note(first) { aim } else { dock(first, far) };
     if first == 0 { Segment::new(near, far) } else { Segment::new(far, near) }
 }
 
 /// A plain route between the best ports, for an area too crowded to search.
-fn blind_route(exits: &[Port], entries: &[Port]) -> Option<Route> {
+fn unchecked_route(exits: &[Port], entries: &[Port]) -> Option<Route> {
     let pairs = exits.iter().flat_map(|exit| entries.iter().map(move |entry| (exit, entry)));
     let priced = pairs.filter(|(exit, entry)| exit.point != entry.point);
     let priced =

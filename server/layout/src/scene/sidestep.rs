@@ -2,7 +2,7 @@
 //! through a shape moves sideways into the nearest free strip. Other lines are ignored.
 
 use super::Scene;
-use super::hazards::{CLEARANCE, HOOK, Hazard, Traveller};
+use super::hazards::{CLEARANCE, HOOK, Hazard, RoutedEdge};
 use crate::geometry::{segments, simplify};
 use crate::{Drawing, EdgeId, Point, Rect, Segment, Side};
 
@@ -15,26 +15,26 @@ const TRACK_SPACING: f64 = 10.0;
 impl Scene {
     /// The edge's waypoints, moved clear of all shapes; none if moving single segments is not enough.
     pub(crate) fn sidestep(&self, drawing: &Drawing, edge: EdgeId) -> Option<Vec<Point>> {
-        let (traveller, mut points) = (Traveller::new(self, drawing, edge)?, drawing[edge].waypoints.clone());
+        let (routed, mut points) = (RoutedEdge::new(self, drawing, edge)?, drawing[edge].waypoints.clone());
         let distance = CLEARANCE + TRACK_SPACING * (edge.index() % TRACKS) as f64;
         // From the end, so that the points which a move inserts leave the earlier indices as they are.
         for index in (0..points.len().checked_sub(1)?).rev() {
             let line = Segment::new(points[index], *points.get(index + 1)?);
-            if traveller.is_clear_of_shapes(self, line) {
+            if routed.is_clear_of_shapes(self, line) {
                 continue;
             }
             // An end stays where it docks, and turns a short way out.
             let from = if index == 0 { line.from.towards(line.heading(), HOOK) } else { line.from };
             let to = if index + 2 == points.len() { line.to.towards(line.heading(), -HOOK) } else { line.to };
             let sides = [line.heading().transposed(), line.heading().transposed().opposite()];
-            let moved = sides.into_iter().filter_map(|side| traveller.free_strip(self, from, to, side, distance));
+            let moved = sides.into_iter().filter_map(|side| routed.free_strip(self, from, to, side, distance));
             let before = points.get(index.saturating_sub(1)).copied()?;
             let after = points.get(index + 2).copied().unwrap_or(line.to);
             let options = moved.map(|moved| [before, from, moved.from, moved.to, to, after]).filter(|option| {
                 let mut stretch = option.to_vec();
                 simplify(&mut stretch);
                 // The segment before this one has its own turn next.
-                segments(&stretch).skip(usize::from(index > 0)).all(|line| traveller.is_clear_of_shapes(self, line))
+                segments(&stretch).skip(usize::from(index > 0)).all(|line| routed.is_clear_of_shapes(self, line))
             });
             let best = options.min_by_key(|option| option[2].manhattan(from) as u64)?;
             let (first, last) = (index + usize::from(index == 0), index + 1 + usize::from(index + 2 < points.len()));
@@ -42,12 +42,12 @@ impl Scene {
             points.splice(first..last, inner.iter().copied());
         }
         simplify(&mut points);
-        let is_clear = points.len() >= 2 && segments(&points).all(|line| traveller.is_clear_of_shapes(self, line));
+        let is_clear = points.len() >= 2 && segments(&points).all(|line| routed.is_clear_of_shapes(self, line));
         is_clear.then_some(points)
     }
 }
 
-impl Traveller<'_> {
+impl RoutedEdge<'_> {
     /// The stretch from `from` to `to`, moved towards `side` until it keeps `distance` from the shapes behind it.
     fn free_strip(&self, scene: &Scene, from: Point, to: Point, side: Side, distance: f64) -> Option<Segment> {
         let mut line = Segment::new(from, to);

@@ -2,10 +2,10 @@ use expect_test::{Expect, expect};
 use itertools::Itertools;
 
 use crate::testing::{drawn, edge, flow, problems, shape};
-use crate::{PlaneId, Scene, Side, Wish};
+use crate::{PlaneId, RouteOptions, Scene, Side};
 
 /// Routes the flow `t1-t2`, which must leave the drawing without problems.
-fn check(chains: &str, geometry: &str, wish: Wish, expected: Expect) {
+fn check(chains: &str, geometry: &str, wish: RouteOptions, expected: Expect) {
     let mut drawing = drawn(&flow(chains), geometry);
     let id = edge(&drawing, "t1-t2");
     assert!(Scene::new(&drawing, PlaneId::new(0)).connect(&mut drawing, id, wish));
@@ -15,7 +15,7 @@ fn check(chains: &str, geometry: &str, wish: Wish, expected: Expect) {
 
 #[test]
 fn neighbours_are_joined_straight() {
-    check("t1>t2", "t1 0,0 100,80; t2 160,0 100,80", Wish::default(), expect!["100,40 160,40"]);
+    check("t1>t2", "t1 0,0 100,80; t2 160,0 100,80", RouteOptions::default(), expect!["100,40 160,40"]);
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn a_route_goes_around_a_shape() {
     check(
         "t1>t2 t3",
         "t1 0,0 100,80; t3 160,0 100,80; t2 320,0 100,80",
-        Wish::default(),
+        RouteOptions::default(),
         expect!["50,80 50,110 370,110 370,80"],
     );
 }
@@ -31,12 +31,12 @@ fn a_route_goes_around_a_shape() {
 #[test]
 fn a_route_takes_the_side_without_a_crossing() {
     let geometry = "t1 0,0 100,80; t3 160,0 100,80; t2 320,0 100,80; t4 160,300 100,80; t3-t4 210,80 210,300";
-    check("t1>t2 t3>t4", geometry, Wish::default(), expect!["50,0 50,-30 370,-30 370,0"]);
+    check("t1>t2 t3>t4", geometry, RouteOptions::default(), expect!["50,0 50,-30 370,-30 370,0"]);
 }
 
 #[test]
 fn wished_sides_are_used() {
-    let wish = Wish { exit: Some(Side::Right), entry: Some(Side::Left), ..Wish::default() };
+    let wish = RouteOptions { exit: Some(Side::Right), entry: Some(Side::Left), ..RouteOptions::default() };
     check("t1>t2", "t1 0,0 100,80; t2 160,140 100,80", wish, expect!["100,40 130,40 130,180 160,180"]);
 }
 

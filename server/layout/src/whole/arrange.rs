@@ -1,24 +1,25 @@
-//! Places the shapes of a sheet by a plan: sub-processes from the inside out, and then the pools.
+//! Places the shapes of a graph as a plan says: first the sub-processes from the inside out, and then the pools.
 
 use rustc_hash::FxHashMap;
 
 use super::chains::Chain;
+use super::graph::Graph;
 use super::plan::Plan;
 use super::rows::MARGIN;
-use super::sheet::Sheet;
 use crate::{Drawing, Point, Rect, ShapeId, Size, labels, sizes, text};
 
 const LEAST_POOL_WIDTH: f64 = 400.0;
 
-/// The lists are by node, link or scope. Coordinates are those of the scope that a thing is in.
+/// The places that one plan gives. Each list is indexed by node, link or scope, and its coordinates are relative to the
+/// scope around that item.
 pub(super) struct Arrangement<'a> {
-    pub(super) sheet: &'a Sheet,
+    pub(super) graph: &'a Graph,
     pub(super) plan: &'a Plan,
     /// The place of each band from the top.
     pub(super) places: Vec<usize>,
     pub(super) sizes: Vec<Size>,
     pub(super) centres: Vec<Point>,
-    /// Whether a node is in line with a message partner.
+    /// Whether a node was moved into line with the other end of its message flow, and so must keep its x.
     pub(super) tied: Vec<bool>,
     /// Whether a node stands on the way back of a loop.
     pub(super) returning: Vec<bool>,
@@ -26,7 +27,7 @@ pub(super) struct Arrangement<'a> {
     pub(super) events: FxHashMap<ShapeId, Point>,
     pub(super) chains: Vec<Chain>,
     pub(super) chain_of: Vec<Option<usize>>,
-    /// The chain that each link is the head of.
+    /// For each link, the chain that it leads into, if it starts one.
     pub(super) headed: Vec<Option<usize>>,
     pub(super) frames: Vec<Frame>,
     names: FxHashMap<ShapeId, f64>,
@@ -38,40 +39,40 @@ pub(super) struct Frame {
     pub(super) span: Option<(f64, f64)>,
     /// The height of each strip.
     pub(super) heights: Vec<f64>,
-    /// Where the scope's coordinates start: from its frame's corner while it is arranged, and then on the plane.
+    /// The origin of the scope's coordinates. It is relative to the frame's corner until `commit` makes it absolute.
     pub(super) origin: Point,
     pub(super) bounds: Rect,
 }
 
 impl<'a> Arrangement<'a> {
-    /// Arranges the sheet, and gives its shapes, but for groups, their bounds in the drawing.
-    pub(super) fn new(drawing: &mut Drawing, sheet: &'a Sheet, plan: &'a Plan) -> Self {
-        let count = sheet.nodes.len();
-        let headed = sheet.scopes.iter().flat_map(|scope| scope.lanes.iter().map(|lane| lane.shape).chain(scope.frame));
+    /// Arranges the graph, and gives its shapes, but for groups, their bounds in the drawing.
+    pub(super) fn new(drawing: &mut Drawing, graph: &'a Graph, plan: &'a Plan) -> Self {
+        let count = graph.nodes.len();
+        let headed = graph.scopes.iter().flat_map(|scope| scope.lanes.iter().map(|lane| lane.shape).chain(scope.frame));
         let mut this = Self {
-            sheet,
+            graph,
             plan,
             places: plan.places(),
-            sizes: sheet.nodes.iter().map(|node| node.size).collect(),
+            sizes: graph.nodes.iter().map(|node| node.size).collect(),
             centres: vec![Point::default(); count],
             tied: vec![false; count],
             returning: vec![false; count],
             events: FxHashMap::default(),
             chains: Vec::new(),
             chain_of: vec![None; count],
-            headed: vec![None; sheet.links.len()],
-            frames: vec![Frame::default(); sheet.scopes.len()],
+            headed: vec![None; graph.links.len()],
+            frames: vec![Frame::default(); graph.scopes.len()],
             names: headed.map(|id| (id, text::width(&drawing[id].name, labels::INSIDE_FONT_SIZE))).collect(),
         };
-        for scope in (sheet.bands..sheet.scopes.len()).rev() {
+        for scope in (graph.bands..graph.scopes.len()).rev() {
             this.place_columns(scope);
             this.tighten(scope);
             this.place_rows(scope);
             this.size_sub_process(drawing, scope);
         }
-        (0..sheet.bands).for_each(|scope| this.place_columns(scope));
+        (0..graph.bands).for_each(|scope| this.place_columns(scope));
         this.align_messages();
-        for scope in 0..sheet.bands {
+        for scope in 0..graph.bands {
             this.tighten(scope);
             this.place_rows(scope);
         }
@@ -80,10 +81,10 @@ impl<'a> Arrangement<'a> {
         this
     }
 
-    /// The y of the rail that a link runs along, on the plane.
-    pub(super) fn rail(&self, link: usize) -> Option<f64> {
+    /// The y of the track that a link runs along, on the plane.
+    pub(super) fn track(&self, link: usize) -> Option<f64> {
         let chain = Some(&self.chains[self.headed[link]?]).filter(|chain| chain.nodes.is_empty())?;
-        Some(chain.y + self.frames[self.sheet.nodes[self.sheet.links[link].from].scope].origin.y)
+        Some(chain.y + self.frames[self.graph.nodes[self.graph.links[link].from].scope].origin.y)
     }
 
     /// How long the header of a pool or lane must be to hold its name on two lines.
@@ -93,12 +94,12 @@ impl<'a> Arrangement<'a> {
 
     /// The width that the headers of a scope's lanes take.
     fn lane_headers(&self, scope: usize) -> f64 {
-        self.sheet.scopes[scope].lanes.iter().map(|lane| (lane.depth + 1) as f64 * sizes::HEADER).fold(0.0, f64::max)
+        self.graph.scopes[scope].lanes.iter().map(|lane| (lane.depth + 1) as f64 * sizes::HEADER).fold(0.0, f64::max)
     }
 
     fn size_sub_process(&mut self, drawing: &Drawing, scope: usize) {
-        let Some(index) = self.sheet.scopes[scope].node else { return };
-        let (node, headers) = (&self.sheet.nodes[index], self.lane_headers(scope));
+        let Some(index) = self.graph.scopes[scope].node else { return };
+        let (node, headers) = (&self.graph.nodes[index], self.lane_headers(scope));
         let frame = &mut self.frames[scope];
         let (left, right) = frame.span.unwrap_or_default();
         let even = |length: f64| (length / 2.0).ceil() * 2.0;
@@ -113,18 +114,18 @@ impl<'a> Arrangement<'a> {
 
     /// Gives all pools one width, so that nodes in line stay in line.
     fn stack_bands(&mut self) {
-        let bands = 0..self.sheet.bands;
+        let bands = 0..self.graph.bands;
         let spans = || self.frames[bands.clone()].iter().filter_map(|frame| frame.span);
         let left = spans().map(|span| span.0).reduce(f64::min).unwrap_or_default();
         let right = spans().map(|span| span.1).reduce(f64::max).unwrap_or_default();
-        let has_pools = self.sheet.scopes[bands.clone()].iter().any(|scope| scope.frame.is_some());
+        let has_pools = self.graph.scopes[bands.clone()].iter().any(|scope| scope.frame.is_some());
         let headers = bands.clone().map(|band| self.lane_headers(band)).fold(0.0, f64::max)
             + if has_pools { sizes::HEADER } else { 0.0 };
         let padding = if headers > 0.0 { sizes::PADDING - MARGIN } else { -MARGIN };
         let width = (headers + right - left + 2.0 * padding).max(LEAST_POOL_WIDTH);
         let mut y = sizes::MARGIN;
         for &band in &self.plan.order {
-            let scope = &self.sheet.scopes[band];
+            let scope = &self.graph.scopes[band];
             let least = scope.frame.map_or(0.0, |pool| self.header_length(pool));
             let frame = &mut self.frames[band];
             let filled: f64 = frame.heights.iter().sum();
@@ -140,8 +141,8 @@ impl<'a> Arrangement<'a> {
     }
 
     fn commit(&mut self, drawing: &mut Drawing) {
-        let sheet = self.sheet;
-        for (index, scope) in sheet.scopes.iter().enumerate() {
+        let graph = self.graph;
+        for (index, scope) in graph.scopes.iter().enumerate() {
             if let Some(node) = scope.node {
                 let bounds = self.bounds(node);
                 let frame = &mut self.frames[index];
@@ -158,7 +159,7 @@ impl<'a> Arrangement<'a> {
                     Some(Rect::new(frame.bounds.x + inset, top, frame.bounds.width - inset, height));
             }
         }
-        for (index, node) in sheet.nodes.iter().enumerate() {
+        for (index, node) in graph.nodes.iter().enumerate() {
             let bounds = self.bounds(index);
             drawing[node.shape].bounds = Some(bounds);
             for (event, _) in &node.events {
@@ -169,6 +170,6 @@ impl<'a> Arrangement<'a> {
     }
 
     fn bounds(&self, node: usize) -> Rect {
-        Rect::centred(self.centres[node] + self.frames[self.sheet.nodes[node].scope].origin, self.sizes[node])
+        Rect::centred(self.centres[node] + self.frames[self.graph.nodes[node].scope].origin, self.sizes[node])
     }
 }

@@ -1,16 +1,16 @@
 //! Cuts a scope into chains, each on a row of its own, and orders them from top to bottom.
 //!
-//! A chain hangs on the one that it branches from. Of two on the same side, the one that leaves
-//! later lies nearer, so that blocks nest and nothing crosses where the process is well structured.
+//! Of two chains on the same side of their parent, the one that branches off later lies nearer to it. So gateway blocks
+//! nest, and no flows cross in a well-structured process.
 
 use std::ops::Range;
 
 use super::arrange::Arrangement;
+use super::graph::Node;
 use super::plan::{ChainKey, Choice};
-use super::sheet::Node;
 use crate::Point;
 
-/// Nodes in a row; or none, for the rail that a loop or a bypass runs along.
+/// Nodes in a row. A chain without nodes is the track that a loop or a bypass runs along.
 pub(super) struct Chain {
     pub(super) key: ChainKey,
     pub(super) nodes: Vec<usize>,
@@ -29,10 +29,10 @@ pub(super) struct Chain {
 impl Arrangement<'_> {
     /// Makes the chains of a scope, and returns those of each part in their order from the top.
     pub(super) fn order_chains(&mut self, scope: usize) -> Vec<Vec<usize>> {
-        let sheet = self.sheet;
+        let graph = self.graph;
         let first = self.chains.len();
         let mut parts = Vec::new();
-        for roots in sheet.scopes[scope].roots.chunk_by(|&a, &b| sheet.nodes[a].part == sheet.nodes[b].part) {
+        for roots in graph.scopes[scope].roots.chunk_by(|&a, &b| graph.nodes[a].part == graph.nodes[b].part) {
             let main = self.chains.len();
             for &root in roots {
                 if self.chain_of[root].is_none() {
@@ -42,19 +42,19 @@ impl Arrangement<'_> {
             parts.push(vec![main]);
         }
         parts
-            .push(sheet.scopes[scope].loose.iter().map(|&node| self.add_chain(vec![node], None, None, node)).collect());
-        for &node in &sheet.scopes[scope].satellites {
+            .push(graph.scopes[scope].loose.iter().map(|&node| self.add_chain(vec![node], None, None, node)).collect());
+        for &node in &graph.scopes[scope].artifacts {
             self.add_chain(
                 vec![node],
                 None,
-                sheet.nodes[node].owners.first().and_then(|&owner| self.chain_of[owner]),
+                graph.nodes[node].owners.first().and_then(|&owner| self.chain_of[owner]),
                 node,
             );
         }
         let all = first..self.chains.len();
         all.clone().for_each(|chain| self.choose_side(chain, scope));
-        sheet.scopes[scope].linked.iter().chain(&sheet.scopes[scope].loose).for_each(|&node| self.place_events(node));
-        self.place_satellites(scope, all.clone());
+        graph.scopes[scope].linked.iter().chain(&graph.scopes[scope].loose).for_each(|&node| self.place_events(node));
+        self.reserve_room_for_artifacts(scope, all.clone());
         let children = self.children(all.clone());
         parts.into_iter().map(|roots| self.in_order(&roots, &children, first)).collect()
     }
@@ -64,22 +64,22 @@ impl Arrangement<'_> {
         nodes.iter().for_each(|&node| self.chain_of[node] = Some(index));
         head.into_iter().for_each(|link| self.headed[link] = Some(index));
         let key = head.map_or(ChainKey::Node(start), ChainKey::Link);
-        let strip = self.sheet.nodes[start].strip;
+        let strip = self.graph.nodes[start].strip;
         self.chains.push(Chain { key, nodes, head, tail: None, parent, strip, above: false, upper: false, y: 0.0 });
         index
     }
 
     /// Makes the chain that starts at `root`, and all that branch from it, the latest branches first.
     fn grow_tree(&mut self, root: usize, main: usize) {
-        let sheet = self.sheet;
+        let graph = self.graph;
         let mut branches = Vec::new();
         let chain = self.grow(root, None, &mut branches);
         if chain != main {
-            let joined = self.chains[chain].tail.and_then(|link| self.chain_of[sheet.links[link].to]);
+            let joined = self.chains[chain].tail.and_then(|link| self.chain_of[graph.links[link].to]);
             self.chains[chain].parent = Some(joined.filter(|&joined| joined < chain).unwrap_or(main));
         }
         while let Some(index) = branches.pop() {
-            let link = &sheet.links[index];
+            let link = &graph.links[index];
             let parent = self.chain_of[link.from];
             if !link.back && self.chain_of[link.to].is_none() {
                 self.grow(link.to, Some(index), &mut branches);
@@ -90,46 +90,46 @@ impl Arrangement<'_> {
         }
     }
 
-    /// For a link that leads from a branch back to before the start of that branch, the outermost such branch.
-    /// Its rail goes around all that lies between, so it hangs on the chain that it returns to.
+    /// If a link leads from a branch back to a node before the start of that branch, this is the outermost such branch.
+    /// The link's track has to pass the whole branch, so it takes the branch's parent as its own.
     fn branch_within_loop(&self, link: usize) -> Option<usize> {
-        let link = Some(&self.sheet.links[link]).filter(|link| link.back)?;
-        let (target, strip) = (self.chain_of[link.to], self.sheet.nodes[link.to].strip);
+        let link = Some(&self.graph.links[link]).filter(|link| link.back)?;
+        let (target, strip) = (self.chain_of[link.to], self.graph.nodes[link.to].strip);
         let outwards = std::iter::successors(self.chain_of[link.from], |&chain| self.chains[chain].parent);
         let branch = outwards
             .take_while(|&chain| self.chains[chain].strip == strip)
             .find(|&chain| self.chains[chain].parent == target)?;
-        let start = self.sheet.links[self.chains[branch].head?].from;
+        let start = self.graph.links[self.chains[branch].head?].from;
         (self.centres[link.to].x < self.centres[start].x).then_some(branch)
     }
 
     fn grow(&mut self, start: usize, head: Option<usize>, branches: &mut Vec<usize>) -> usize {
-        let sheet = self.sheet;
+        let graph = self.graph;
         let chain =
-            self.add_chain(Vec::new(), head, head.and_then(|link| self.chain_of[sheet.links[link].from]), start);
+            self.add_chain(Vec::new(), head, head.and_then(|link| self.chain_of[graph.links[link].from]), start);
         let mut node = start;
         loop {
             self.chain_of[node] = Some(chain);
             self.chains[chain].nodes.push(node);
-            let outs = &sheet.nodes[node].outs;
+            let outs = &graph.nodes[node].outs;
             let ways = || {
                 outs.iter().copied().filter(|&link| {
-                    sheet.links[link].event.is_none() && (!sheet.links[link].back || self.returning[node])
+                    graph.links[link].event.is_none() && (!graph.links[link].back || self.returning[node])
                 })
             };
             let continues = |&link: &usize| {
-                let to = sheet.links[link].to;
-                self.chain_of[to].is_none() && sheet.nodes[to].strip == sheet.nodes[node].strip && !self.returning[to]
+                let to = graph.links[link].to;
+                self.chain_of[to].is_none() && graph.nodes[to].strip == graph.nodes[node].strip && !self.returning[to]
             };
             let promoted = ways().find(|&link| outs.len() > 1 && self.plan.has(Choice::Promote(link)));
             let next = promoted.map_or_else(|| ways().find(continues), |link| Some(link).filter(continues));
             branches.extend(outs.iter().rev().filter(|&&link| Some(link) != next));
             let Some(next) = next else {
                 self.chains[chain].tail =
-                    promoted.or_else(|| ways().find(|&link| sheet.nodes[sheet.links[link].to].ins.len() > 1));
+                    promoted.or_else(|| ways().find(|&link| graph.nodes[graph.links[link].to].ins.len() > 1));
                 return chain;
             };
-            node = sheet.links[next].to;
+            node = graph.links[next].to;
         }
     }
 
@@ -157,9 +157,10 @@ impl Arrangement<'_> {
         (self.chains[index].above, self.chains[index].upper) = (above, upper);
     }
 
-    /// Whether a chain in its parent's strip goes above it, where branches go the `outward` way.
+    /// Whether a chain in its parent's strip usually lies above the parent. `outward` is the answer for an ordinary
+    /// branch.
     fn usual_side(&self, chain: &Chain, parent: &Chain, outward: bool) -> bool {
-        let (nodes, links) = (&self.sheet.nodes, &self.sheet.links);
+        let (nodes, links) = (&self.graph.nodes, &self.graph.links);
         let last = chain.nodes.last().map(|&node| &nodes[node]);
         if let Some(branch) = chain.head.filter(|_| last.is_none()).and_then(|link| self.branch_within_loop(link)) {
             return self.chains[branch].above;
@@ -173,7 +174,7 @@ impl Arrangement<'_> {
         if nodes[onward.to].strip != chain.strip {
             return nodes[onward.to].strip < chain.strip;
         }
-        // A rail to another row runs between the two, unless it passes the start of its own row.
+        // A track to another row runs between the two, unless it passes the start of its own row.
         let Some(target) = self.chain_of[onward.to].filter(|&target| last.is_none() && Some(target) != chain.parent)
         else {
             return outward;
@@ -186,11 +187,12 @@ impl Arrangement<'_> {
         }
     }
 
-    /// Gives the first place from the right to the event whose path comes back soonest.
+    /// Places the boundary events of a node from the right. The event whose path rejoins soonest comes first, so that
+    /// the paths do not cross.
     fn place_events(&mut self, index: usize) {
-        let (node, size) = (&self.sheet.nodes[index], self.sizes[index]);
+        let (node, size) = (&self.graph.nodes[index], self.sizes[index]);
         let path = |event| {
-            let link = node.outs.iter().find(|&&link| self.sheet.links[link].event == Some(event))?;
+            let link = node.outs.iter().find(|&&link| self.graph.links[link].event == Some(event))?;
             Some(&self.chains[self.headed[*link]?])
         };
         let turn = |chain: &Chain| {
@@ -213,7 +215,7 @@ impl Arrangement<'_> {
 
     /// The x at which a link leaves its source.
     pub(super) fn departure(&self, link: usize) -> f64 {
-        let link = &self.sheet.links[link];
+        let link = &self.graph.links[link];
         self.centres[link.from].x + link.event.and_then(|event| self.events.get(&event)).map_or(0.0, |offset| offset.x)
     }
 
@@ -221,10 +223,10 @@ impl Arrangement<'_> {
         chain.head.map_or(f64::MIN, |link| self.departure(link))
     }
 
-    /// The x at which a chain joins another; a dead end never does.
+    /// The x at which a chain joins another. For a dead end it is the greatest number.
     fn right(&self, chain: &Chain) -> f64 {
         let last = if chain.nodes.is_empty() { chain.head } else { chain.tail };
-        last.map_or(f64::MAX, |link| self.centres[self.sheet.links[link].to].x)
+        last.map_or(f64::MAX, |link| self.centres[self.graph.links[link].to].x)
     }
 
     /// The children of each chain, the nearest first.
@@ -236,7 +238,7 @@ impl Arrangement<'_> {
         let nearness = |&index: &usize| {
             let chain = &self.chains[index];
             let class = match chain.nodes.first() {
-                Some(&node) if !self.sheet.nodes[node].owners.is_empty() => 0,
+                Some(&node) if !self.graph.nodes[node].owners.is_empty() => 0,
                 _ if self.plan.has(Choice::Innermost(chain.key)) => 1,
                 _ if self.plan.has(Choice::Outermost(chain.key)) => 3,
                 _ => 2,

@@ -1,4 +1,5 @@
-//! The x of every node: as far left as its predecessors allow, in columns, and under its message partner.
+//! Sets the x of every node: as far left as its predecessors allow, in a column with others of its rank, and in line
+//! with the other end of its message flow.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,8 +7,8 @@ use std::collections::BinaryHeap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arrange::Arrangement;
+use super::graph::{Link, Node};
 use super::plan::Choice;
-use super::sheet::{Link, Node};
 use crate::{ShapeKind, sizes};
 
 /// Nodes of one rank move this far to share a column.
@@ -17,12 +18,12 @@ const ALIGNMENT_STEPS: usize = 40;
 
 impl Arrangement<'_> {
     pub(super) fn place_columns(&mut self, scope: usize) {
-        let sheet = self.sheet;
+        let graph = self.graph;
         let same_column = |a: &usize, b: &usize| {
-            (sheet.nodes[*a].part, sheet.nodes[*a].rank) == (sheet.nodes[*b].part, sheet.nodes[*b].rank)
+            (graph.nodes[*a].part, graph.nodes[*a].rank) == (graph.nodes[*b].part, graph.nodes[*b].rank)
         };
         let mut column = Vec::new();
-        for nodes in sheet.scopes[scope].linked.chunk_by(same_column) {
+        for nodes in graph.scopes[scope].linked.chunk_by(same_column) {
             column.clear();
             column.extend(nodes.iter().map(|&node| (self.leftmost(node), node)));
             column.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -31,18 +32,18 @@ impl Arrangement<'_> {
                 if shared - x > COLUMN_PULL {
                     shared = x;
                 }
-                let is_handler = sheet.nodes[node].ins.iter().any(|&link| sheet.links[link].compensates);
+                let is_handler = graph.nodes[node].ins.iter().any(|&link| graph.links[link].compensates);
                 self.centres[node].x = if is_handler { x } else { shared };
             }
         }
-        self.shelve(scope);
+        self.line_up_loose_nodes(scope);
     }
 
     fn leftmost(&self, node: usize) -> f64 {
-        let links = self.sheet.nodes[node]
+        let links = self.graph.nodes[node]
             .ins
             .iter()
-            .map(|&link| (link, &self.sheet.links[link]))
+            .map(|&link| (link, &self.graph.links[link]))
             .filter(|(_, link)| !link.back);
         links
             .map(|(index, link)| self.centres[link.from].x + self.distance(index))
@@ -51,7 +52,7 @@ impl Arrangement<'_> {
 
     /// The least distance between the centres of a link's ends.
     fn distance(&self, index: usize) -> f64 {
-        let link = &self.sheet.links[index];
+        let link = &self.graph.links[index];
         // Compensation handlers stay close, so that those of neighbours share a row.
         let gap = if link.compensates { 6.0 } else { sizes::GAP.max((link.label.width / 2.0).ceil() * 2.0 + 20.0) };
         let extra = if self.plan.has(Choice::Postpone(index)) { sizes::TASK.width + sizes::GAP } else { 0.0 };
@@ -59,16 +60,16 @@ impl Arrangement<'_> {
     }
 
     /// Lines up the nodes without links, in rows as wide as the rest of the scope.
-    fn shelve(&mut self, scope: usize) {
-        let scope = &self.sheet.scopes[scope];
-        let room = |node: usize| self.sizes[node].width.max((self.sheet.nodes[node].label.width / 2.0).ceil() * 2.0);
+    fn line_up_loose_nodes(&mut self, scope: usize) {
+        let scope = &self.graph.scopes[scope];
+        let room = |node: usize| self.sizes[node].width.max((self.graph.nodes[node].label.width / 2.0).ceil() * 2.0);
         let area: f64 =
             scope.loose.iter().map(|&node| (room(node) + sizes::GAP) * (self.sizes[node].height + sizes::GAP)).sum();
         let rights = scope.linked.iter().map(|&node| self.centres[node].x + self.sizes[node].width / 2.0);
         let limit = rights.fold((3.0 * area).sqrt(), f64::max) + sizes::GAP;
         let mut cursors = vec![0.0; scope.strips];
         for &node in &scope.loose {
-            let cursor = &mut cursors[self.sheet.nodes[node].strip];
+            let cursor = &mut cursors[self.graph.nodes[node].strip];
             if *cursor + room(node) > limit {
                 *cursor = 0.0;
             }
@@ -77,11 +78,12 @@ impl Arrangement<'_> {
         }
     }
 
-    /// Moves nodes right until each message flow can run straight, from left to right and as far as they agree.
+    /// Moves nodes right so that message flows can run straight. It takes the flows from left to right, and skips one
+    /// that would pull an earlier one out of line.
     pub(super) fn align_messages(&mut self) {
-        let sheet = self.sheet;
+        let graph = self.graph;
         let wanted =
-            sheet.messages.iter().enumerate().filter(|(index, message)| {
+            graph.messages.iter().enumerate().filter(|(index, message)| {
                 message.bands[0] != message.bands[1] && !self.plan.has(Choice::Unalign(*index))
             });
         let mut pairs: Vec<_> = wanted
@@ -94,7 +96,7 @@ impl Arrangement<'_> {
         });
         let mut ties = FxHashMap::<usize, Vec<(usize, f64)>>::default();
         let mut taken = FxHashSet::default();
-        let mut steps = ALIGNMENT_STEPS * sheet.nodes.len();
+        let mut steps = ALIGNMENT_STEPS * graph.nodes.len();
         for (message, [(a, a_offset), (b, b_offset)]) in pairs {
             let downwards = self.places[message.bands[0]] < self.places[message.bands[1]];
             let ports = [(message.shapes[0], downwards), (message.shapes[1], !downwards)];
@@ -114,19 +116,20 @@ impl Arrangement<'_> {
 
     /// The node in a band that holds a shape, and how far right of its centre the shape is.
     fn anchor(&self, shape: crate::ShapeId) -> Option<(usize, f64)> {
-        let sheet = self.sheet;
-        let mut node = *sheet.node_of.get(&shape)?;
+        let graph = self.graph;
+        let mut node = *graph.node_of.get(&shape)?;
         let mut offset =
-            if sheet.nodes[node].shape == shape { 0.0 } else { self.sizes[node].width / 2.0 - Node::EVENT_INSET };
-        while let Some(outer) = sheet.scopes[sheet.nodes[node].scope].node {
+            if graph.nodes[node].shape == shape { 0.0 } else { self.sizes[node].width / 2.0 - Node::EVENT_INSET };
+        while let Some(outer) = graph.scopes[graph.nodes[node].scope].node {
             offset +=
-                self.centres[node].x + self.frames[sheet.nodes[node].scope].origin.x - self.sizes[outer].width / 2.0;
+                self.centres[node].x + self.frames[graph.nodes[node].scope].origin.x - self.sizes[outer].width / 2.0;
             node = outer;
         }
         Some((node, offset))
     }
 
-    /// Moves a node right with all that must follow, unless `fixed` would have to.
+    /// Moves a node right, with its successors and the nodes that are in line with it. If `fixed` would have to move
+    /// too, nothing moves and the result is false.
     fn push(
         &mut self,
         node: usize,
@@ -136,7 +139,8 @@ impl Arrangement<'_> {
         steps: &mut usize,
     ) -> bool {
         let mut moved = Vec::new();
-        // Each link has slack, so the largest move that is due for a node comes first.
+        // A move shrinks as it passes along links with room to spare. Taking the largest first moves most nodes only
+        // once.
         let mut due = BinaryHeap::from([(by as i64, Reverse(node), (self.centres[node].x + by) as i64)]);
         while let Some((_, Reverse(node), x)) = due.pop() {
             let x = x as f64;
@@ -149,8 +153,8 @@ impl Arrangement<'_> {
             }
             *steps -= 1;
             moved.push((node, std::mem::replace(&mut self.centres[node].x, x)));
-            let outs = self.sheet.nodes[node].outs.iter().filter(|&&link| !self.sheet.links[link].back);
-            let followers = outs.map(|&link| (self.sheet.links[link].to, self.distance(link)));
+            let outs = self.graph.nodes[node].outs.iter().filter(|&&link| !self.graph.links[link].back);
+            let followers = outs.map(|&link| (self.graph.links[link].to, self.distance(link)));
             for (next, distance) in followers.chain(ties.get(&node).into_iter().flatten().copied()) {
                 due.push(((x + distance - self.centres[next].x) as i64, Reverse(next), (x + distance) as i64));
             }
@@ -158,32 +162,33 @@ impl Arrangement<'_> {
         true
     }
 
-    /// Draws lead-ins up to what they lead to, and turns the short ways back of loops around.
+    /// Moves each unbranched run from a start right, up to the node that it leads to. Then it puts single rework steps
+    /// on the way back of their loops.
     pub(super) fn tighten(&mut self, scope: usize) {
-        let sheet = self.sheet;
-        let linked = &sheet.scopes[scope].linked;
+        let graph = self.graph;
+        let linked = &graph.scopes[scope].linked;
         let mut lead_ins = FxHashSet::default();
-        for &node in linked.iter().filter(|&&node| !self.tied[node] && sheet.nodes[node].outs.len() == 1) {
-            if sheet.nodes[node].ins.iter().all(|&link| lead_ins.contains(&sheet.links[link].from)) {
+        for &node in linked.iter().filter(|&&node| !self.tied[node] && graph.nodes[node].outs.len() == 1) {
+            if graph.nodes[node].ins.iter().all(|&link| lead_ins.contains(&graph.links[link].from)) {
                 lead_ins.insert(node);
             }
         }
         for &node in linked.iter().rev().filter(|node| lead_ins.contains(node)) {
-            let link = sheet.nodes[node].outs[0];
-            if !sheet.links[link].back {
-                self.centres[node].x = self.centres[sheet.links[link].to].x - self.distance(link);
+            let link = graph.nodes[node].outs[0];
+            if !graph.links[link].back {
+                self.centres[node].x = self.centres[graph.links[link].to].x - self.distance(link);
             }
         }
         linked.iter().for_each(|&node| self.turn_around(node));
     }
 
-    /// A single step that leads from a split back into a loop stands on the way back: between
-    /// the two, or right under the split.
+    /// If a node is the only step between a split and the earlier node that it loops back to, this moves it between the
+    /// two, or right under the split.
     fn turn_around(&mut self, index: usize) {
-        let (node, links) = (&self.sheet.nodes[index], &self.sheet.links);
+        let (node, links) = (&self.graph.nodes[index], &self.graph.links);
         let (&[into], &[out]) = (&node.ins[..], &node.outs[..]) else { return };
         let (into, out): (&Link, &Link) = (&links[into], &links[out]);
-        let source = &self.sheet.nodes[into.from];
+        let source = &self.graph.nodes[into.from];
         let is_branch = into.event.is_some()
             || source.outs.iter().filter(|&&link| !links[link].back && links[link].event.is_none()).count() > 1;
         if !out.back || out.event.is_some() || !is_branch || self.tied[index] || node.kind == ShapeKind::Gateway {

@@ -1,34 +1,34 @@
-//! Draws the chosen plan in full: routes what the sketch left in trouble, and adds labels, data,
-//! annotations and groups.
+//! Draws the chosen plan in full. It searches better routes for the flows whose rough route meets something, and adds
+//! labels, data, annotations and groups.
 
 use super::arrange::Arrangement;
+use super::artifacts;
+use super::graph::Graph;
 use super::groups::{self, Members};
 use super::plan::Plan;
-use super::satellites;
-use super::sheet::Sheet;
-use super::sketch::sketch;
-use crate::{Drawing, EdgeId, EdgeKind, Item, Scene, ShapeKind, Wish, labels};
+use super::rough_routes::route_roughly;
+use crate::{Drawing, EdgeId, EdgeKind, Item, RouteOptions, Scene, ShapeKind, labels};
 
 /// The steps that route searches may take on one plane. Past them, only flows through shapes are mended, and plainly.
 const ROUTING_STEPS: usize = 1_000_000;
 
-pub(super) fn draw(drawing: &mut Drawing, sheet: &Sheet, plan: &Plan, members: &Members) {
-    let arrangement = Arrangement::new(drawing, sheet, plan);
-    let Some(sketch) = sketch(drawing, &arrangement, f64::MAX) else { return };
-    let mut finisher = Finisher { scene: sketch.scene, drawing, steps: 0, step_limit: sheet.step_limit() };
-    let is_flow = |edge: &EdgeId| finisher.drawing[*edge].kind.is_flow() || sheet.link_of.contains_key(edge);
-    let (flows, associations): (Vec<_>, Vec<_>) = sheet.content.edges.iter().copied().partition(is_flow);
-    finisher.mend(&flows, sketch.is_clean);
+pub(super) fn draw(drawing: &mut Drawing, graph: &Graph, plan: &Plan, members: &Members) {
+    let arrangement = Arrangement::new(drawing, graph, plan);
+    let Some(routes) = route_roughly(drawing, &arrangement, f64::MAX) else { return };
+    let mut finisher = Finisher { scene: routes.scene, drawing, steps: 0, step_limit: graph.step_limit() };
+    let is_flow = |edge: &EdgeId| finisher.drawing[*edge].kind.is_flow() || graph.link_of.contains_key(edge);
+    let (flows, associations): (Vec<_>, Vec<_>) = graph.content.edges.iter().copied().partition(is_flow);
+    finisher.mend(&flows, routes.is_clean);
 
-    let satellites: Vec<_> =
-        sheet.scopes.iter().flat_map(|scope| &scope.satellites).map(|&node| sheet.nodes[node].shape).collect();
-    satellites.iter().for_each(|&shape| finisher.scene.update(finisher.drawing, shape.into()));
-    let labelled = label_order(finisher.drawing, sheet);
+    let artifacts: Vec<_> =
+        graph.scopes.iter().flat_map(|scope| &scope.artifacts).map(|&node| graph.nodes[node].shape).collect();
+    artifacts.iter().for_each(|&shape| finisher.scene.update(finisher.drawing, shape.into()));
+    let labelled = label_order(finisher.drawing, graph);
     finisher.place_labels(&labelled);
-    for blocked in satellites::settle(finisher.drawing, &mut finisher.scene, &satellites, &associations) {
+    for blocked in artifacts::settle(finisher.drawing, &mut finisher.scene, &artifacts, &associations) {
         finisher.reroute(blocked);
     }
-    groups::draw(finisher.drawing, &mut finisher.scene, &sheet.content, members);
+    groups::draw(finisher.drawing, &mut finisher.scene, &graph.content, members);
     for &edge in &associations {
         finisher.reroute(edge);
     }
@@ -44,12 +44,13 @@ struct Finisher<'a> {
 }
 
 impl Finisher<'_> {
-    /// Routes the flows that have no waypoints or are in trouble; a second time if that moved any.
+    /// Routes the flows that have no waypoints or meet something. If any route changes, a second pass lets the others
+    /// use the room that it left.
     fn mend(&mut self, flows: &[EdgeId], is_clean: bool) {
         let mut pending: Vec<_> =
             flows.iter().copied().filter(|&edge| !is_clean || self.drawing[edge].waypoints.is_empty()).collect();
         for _ in 0..2 {
-            // Of two that cross, the one with more bends is the one to give way.
+            // Where two flows cross, the one with more bends is rerouted first, so that the straighter one stays.
             pending.sort_by_key(|&edge| std::cmp::Reverse(self.drawing[edge].waypoints.len().wrapping_sub(1)));
             if pending.iter().filter(|&&edge| self.reroute(edge)).count() == 0 {
                 break;
@@ -57,7 +58,7 @@ impl Finisher<'_> {
         }
     }
 
-    /// Tells whether it found a better route.
+    /// Gives an edge a better route, and tells whether there was one.
     fn reroute(&mut self, edge: EdgeId) -> bool {
         self.scene.limit_steps(if self.steps > ROUTING_STEPS { 0 } else { self.step_limit });
         let (drawing, points) = (&*self.drawing, &self.drawing[edge].waypoints);
@@ -76,9 +77,11 @@ impl Finisher<'_> {
                 return is_moved;
             }
         }
-        let Some(route) =
-            self.scene.route(drawing, edge, Wish { area: drawing.extent(edge.into()), ..Wish::default() })
-        else {
+        let Some(route) = self.scene.route(
+            drawing,
+            edge,
+            RouteOptions { area: drawing.extent(edge.into()), ..RouteOptions::default() },
+        ) else {
             return false;
         };
         self.steps += route.steps;
@@ -101,9 +104,9 @@ impl Finisher<'_> {
     }
 }
 
-/// Those with the fewest good places choose first.
-fn label_order(drawing: &Drawing, sheet: &Sheet) -> Vec<Item> {
-    let mut items: Vec<_> = sheet.content.items().filter(|&item| labels::has_outside(drawing, item)).collect();
+/// The order in which labels are placed. The kinds of label with the fewest good places come first.
+fn label_order(drawing: &Drawing, graph: &Graph) -> Vec<Item> {
+    let mut items: Vec<_> = graph.content.items().filter(|&item| labels::has_outside(drawing, item)).collect();
     items.sort_by_key(|&item| match item {
         Item::Shape(id) if drawing[id].kind == ShapeKind::BoundaryEvent => 0,
         Item::Edge(id) if drawing[id].kind == EdgeKind::Sequence => 1,

@@ -1,100 +1,378 @@
-//! Breaks the loops of each scope, ranks its nodes, and orders each node's ways on.
+//! What is to be drawn on one plane, as nodes and links in scopes. It is the same for every plan.
 
-use std::cmp::Reverse;
+use bpmn_model::ElementId;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use petgraph::unionfind::UnionFind;
+use super::ranks;
+use crate::{Content, Drawing, EdgeId, EdgeKind, End, PlaneId, ShapeId, ShapeKind, Size, labels, sizes};
 
-use super::sheet::Sheet;
-use crate::{Drawing, ShapeKind};
-
-/// How far a node leads: whether to an end rather than only into a loop, and over how many links.
-type Reach = (bool, usize);
-
-pub(super) fn analyse(sheet: &mut Sheet, drawing: &Drawing) {
-    for node in &mut sheet.nodes {
-        node.outs.sort_by_key(|&link| sheet.links[link].event.is_some());
-    }
-    let (roots, finished) = break_loops(sheet);
-    let mut reach = vec![(true, 0); sheet.nodes.len()];
-    for &node in &finished {
-        reach[node] = order_ways(sheet, drawing, node, &reach);
-    }
-    let mut parts = UnionFind::new(sheet.nodes.len());
-    for link in &sheet.links {
-        parts.union(link.from, link.to);
-    }
-    let mut first_roots = vec![usize::MAX; sheet.nodes.len()];
-    for (index, &root) in roots.iter().enumerate().rev() {
-        first_roots[parts.find_mut(root)] = index;
-    }
-    for &index in finished.iter().rev() {
-        let before = sheet.nodes[index].ins.iter().map(|&link| &sheet.links[link]).filter(|link| !link.back);
-        let rank = before.map(|link| sheet.nodes[link.from].rank + 1).max().unwrap_or(0);
-        let node = &mut sheet.nodes[index];
-        (node.rank, node.part) = (rank, first_roots[parts.find_mut(index)]);
-        sheet.scopes[node.scope].linked.push(index);
-    }
-    roots.into_iter().for_each(|root| sheet.scopes[sheet.nodes[root].scope].roots.push(root));
-    let nodes = &sheet.nodes;
-    for scope in &mut sheet.scopes {
-        scope.linked.sort_by_key(|&node| (nodes[node].part, nodes[node].rank));
-        scope
-            .roots
-            .sort_by_key(|&node| (nodes[node].part, nodes[node].kind != ShapeKind::StartEvent, Reverse(reach[node])));
-    }
+pub(super) struct Graph {
+    pub(super) plane: PlaneId,
+    pub(super) content: Content,
+    pub(super) nodes: Vec<Node>,
+    pub(super) links: Vec<Link>,
+    /// First the scope of each band, and then each sub-process after the scope that holds it.
+    pub(super) scopes: Vec<Scope>,
+    /// How many scopes are bands: the pools, the processes without one, and a last for what lies in neither.
+    pub(super) bands: usize,
+    pub(super) messages: Vec<Message>,
+    /// The node of each shape; for a boundary event, that of its host.
+    pub(super) node_of: FxHashMap<ShapeId, usize>,
+    pub(super) link_of: FxHashMap<EdgeId, usize>,
 }
 
-/// Marks the links that lead back to where a depth-first walk came from. Returns the nodes that
-/// the walks began at, and all linked nodes, each after those that it leads to.
-fn break_loops(sheet: &mut Sheet) -> (Vec<usize>, Vec<usize>) {
-    #[derive(Clone, Copy, PartialEq)]
-    enum State {
-        New,
-        Open,
-        Done,
+/// A pool, an expanded sub-process or the bare plane.
+#[derive(Default)]
+pub(super) struct Scope {
+    pub(super) frame: Option<ShapeId>,
+    pub(super) band: usize,
+    /// The node that an expanded sub-process is in the scope around it.
+    pub(super) node: Option<usize>,
+    pub(super) lanes: Vec<Lane>,
+    /// How many strips the lanes divide it into; at least one.
+    pub(super) strips: usize,
+    /// The nodes that have links, by part and then rank.
+    pub(super) linked: Vec<usize>,
+    /// Where chains begin: the main start of each part, and then its others.
+    pub(super) roots: Vec<usize>,
+    /// Nodes without links or an owner, such as event sub-processes.
+    pub(super) loose: Vec<usize>,
+    pub(super) artifacts: Vec<usize>,
+}
+
+pub(super) struct Lane {
+    pub(super) shape: ShapeId,
+    pub(super) depth: usize,
+    pub(super) strips: std::ops::Range<usize>,
+}
+
+pub(super) struct Node {
+    pub(super) shape: ShapeId,
+    pub(super) kind: ShapeKind,
+    pub(super) scope: usize,
+    pub(super) strip: usize,
+    /// For an expanded sub-process, only the least size.
+    pub(super) size: Size,
+    /// The room for its outside label.
+    pub(super) label: Size,
+    /// Its boundary events, with the room for their labels.
+    pub(super) events: Vec<(ShapeId, Size)>,
+    /// The outgoing links. The one that should continue the row comes first.
+    pub(super) outs: Vec<usize>,
+    pub(super) ins: Vec<usize>,
+    /// The length of the longest path to it.
+    pub(super) rank: usize,
+    /// Which connected part of its scope it is in.
+    pub(super) part: usize,
+    /// For data and annotations, the nodes that they are associated with. The artifact stands by the first.
+    pub(super) owners: Vec<usize>,
+    pub(super) has_messages: bool,
+}
+
+/// A sequence flow, or the association to a compensation handler.
+pub(super) struct Link {
+    pub(super) edge: EdgeId,
+    pub(super) from: usize,
+    pub(super) to: usize,
+    /// The boundary event on `from` that it leaves.
+    pub(super) event: Option<ShapeId>,
+    /// Whether it closes a loop.
+    pub(super) back: bool,
+    pub(super) compensates: bool,
+    pub(super) label: Size,
+}
+
+pub(super) struct Message {
+    pub(super) edge: EdgeId,
+    pub(super) shapes: [ShapeId; 2],
+    pub(super) bands: [usize; 2],
+}
+
+impl Graph {
+    pub(super) fn new(drawing: &Drawing, plane: PlaneId, content: &Content) -> Self {
+        let mut graph = Self {
+            plane,
+            content: content.clone(),
+            nodes: Vec::with_capacity(content.shapes.len()),
+            links: Vec::with_capacity(content.edges.len()),
+            scopes: Vec::new(),
+            bands: 0,
+            messages: Vec::new(),
+            node_of: FxHashMap::default(),
+            link_of: FxHashMap::default(),
+        };
+        let scope_of = graph.add_scopes(drawing);
+        graph.add_nodes(drawing, &scope_of);
+        graph.add_links(drawing);
+        graph.add_messages(drawing, &scope_of);
+        ranks::analyse(&mut graph, drawing);
+        graph.find_owners(drawing);
+        graph.assign_strips(drawing, &scope_of);
+        graph
     }
-    let Sheet { nodes, links, .. } = sheet;
-    let mut starts: Vec<_> = (0..nodes.len()).filter(|&node| !nodes[node].outs.is_empty()).collect();
-    starts.sort_by_key(|&node| (!nodes[node].ins.is_empty(), nodes[node].kind != ShapeKind::StartEvent));
-    let mut states = vec![State::New; nodes.len()];
-    let (mut roots, mut finished, mut path) = (Vec::new(), Vec::new(), Vec::new());
-    for start in starts {
-        if states[start] != State::New {
-            continue;
-        }
-        roots.push(start);
-        states[start] = State::Open;
-        path.push((start, nodes[start].outs.iter()));
-        while let Some((node, ways)) = path.last_mut() {
-            let Some(link) = ways.next().map(|&link| &mut links[link]) else {
-                states[*node] = State::Done;
-                finished.push(*node);
-                path.pop();
+
+    /// The steps after which one drawing of the plane avoids only shapes. See [`crate::Scene::limit_steps`].
+    pub(super) fn step_limit(&self) -> usize {
+        2_000_000 + 100 * (self.content.shapes.len() + self.content.edges.len())
+    }
+
+    /// The node and the sub-processes around it, from the inside out.
+    pub(super) fn holders(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(node), |&node| self.scopes[self.nodes[node].scope].node)
+    }
+
+    /// The node that shows a shape, or the collapsed sub-process that hides it.
+    pub(super) fn visible_node(&self, drawing: &Drawing, shape: ShapeId) -> Option<usize> {
+        std::iter::once(shape).chain(drawing.ancestors(shape)).find_map(|shape| self.node_of.get(&shape).copied())
+    }
+
+    fn add_scopes(&mut self, drawing: &Drawing) -> ScopeOf {
+        let shapes = || self.content.shapes.iter().copied();
+        let pools = shapes().filter(|&id| drawing[id].kind == ShapeKind::Pool).map(Some).collect_vec();
+        let unpooled =
+            shapes().map(|id| &drawing[id]).filter(|shape| shape.kind != ShapeKind::Pool && shape.pool.is_none());
+        let processes: FxHashMap<_, _> =
+            unpooled.filter_map(|shape| shape.process).unique().zip(pools.len()..).collect();
+        let frames = pools.into_iter().chain(std::iter::repeat_n(None, processes.len() + 1));
+        self.scopes = frames.enumerate().map(|(band, frame)| Scope { frame, band, ..Scope::default() }).collect();
+        self.bands = self.scopes.len();
+        let opened = shapes().filter(|&id| drawing[id].is_open());
+        self.scopes.extend(opened.map(|id| Scope { frame: Some(id), ..Scope::default() }));
+        let framed = self.scopes.iter().enumerate().filter_map(|(index, scope)| Some((scope.frame?, index)));
+        ScopeOf { frames: framed.collect(), processes, bare: self.bands - 1 }
+    }
+
+    fn add_nodes(&mut self, drawing: &Drawing, scope_of: &ScopeOf) {
+        let is_attached = |id: ShapeId| {
+            drawing[id].host.is_some_and(|host| {
+                (drawing[host].parent, drawing[host].process) == (drawing[id].parent, drawing[id].process)
+            })
+        };
+        for &id in &self.content.shapes {
+            let shape = &drawing[id];
+            if matches!(shape.kind, ShapeKind::Pool | ShapeKind::Lane | ShapeKind::Group) || is_attached(id) {
                 continue;
-            };
-            link.back = states[link.to] == State::Open;
-            if states[link.to] == State::New {
-                states[link.to] = State::Open;
-                path.push((link.to, nodes[link.to].outs.iter()));
+            }
+            let scope = scope_of.shape(drawing, id);
+            if let Some(&inner) = scope_of.frames.get(&id) {
+                (self.scopes[inner].node, self.scopes[inner].band) = (Some(self.nodes.len()), self.scopes[scope].band);
+            }
+            self.node_of.insert(id, self.nodes.len());
+            self.nodes.push(Node {
+                shape: id,
+                kind: shape.kind,
+                scope,
+                strip: 0,
+                size: if shape.is_open() {
+                    sizes::SMALLEST_SUB_PROCESS
+                } else {
+                    sizes::standard(shape.kind, &shape.name)
+                },
+                label: label_room(drawing, id.into()),
+                events: Vec::new(),
+                outs: Vec::new(),
+                ins: Vec::new(),
+                rank: 0,
+                part: 0,
+                owners: Vec::new(),
+                has_messages: false,
+            });
+        }
+        for &id in self.content.shapes.iter().filter(|&&id| is_attached(id)) {
+            let Some(&host) = drawing[id].host.and_then(|host| self.node_of.get(&host)) else { continue };
+            self.nodes[host].events.push((id, label_room(drawing, id.into())));
+            self.node_of.insert(id, host);
+        }
+        for node in self.nodes.iter_mut().filter(|node| node.kind.is_activity()) {
+            node.size.width = node.size.width.max(node.width_for_events());
+            let shape = &drawing[node.shape];
+            if !shape.is_open() {
+                // A fourth line would run into a task's icon, as it would into a marker.
+                node.size = sizes::fitting(&shape.name, sizes::for_whole_words(&shape.name, node.size), true);
             }
         }
     }
-    (roots, finished)
+
+    fn add_links(&mut self, drawing: &Drawing) {
+        for &id in &self.content.edges {
+            let Some((source, target)) = drawing[id].shapes() else { continue };
+            let (Some(&from), Some(&to)) = (self.node_of.get(&source), self.node_of.get(&target)) else { continue };
+            let event = Some(source).filter(|&source| self.nodes[from].shape != source);
+            let compensates =
+                drawing[id].kind == EdgeKind::Association && event.is_some() && drawing[target].kind.is_activity();
+            let in_scope = self.nodes[from].scope == self.nodes[to].scope;
+            if !in_scope || !(drawing[id].kind == EdgeKind::Sequence || compensates) {
+                continue;
+            }
+            self.nodes[from].outs.push(self.links.len());
+            self.nodes[to].ins.push(self.links.len());
+            self.link_of.insert(id, self.links.len());
+            self.links.push(Link {
+                edge: id,
+                from,
+                to,
+                event,
+                back: false,
+                compensates,
+                label: label_room(drawing, id.into()),
+            });
+        }
+    }
+
+    fn add_messages(&mut self, drawing: &Drawing, scope_of: &ScopeOf) {
+        for &edge in self.content.edges.iter().filter(|&&edge| drawing[edge].kind == EdgeKind::Message) {
+            let end = |shape: ShapeId| match self.visible_node(drawing, shape) {
+                Some(node) => {
+                    let shape = if self.node_of.contains_key(&shape) { shape } else { self.nodes[node].shape };
+                    Some((shape, self.scopes[self.nodes[node].scope].band))
+                }
+                None => scope_of.frames.get(&shape).map(|&band| (shape, band)),
+            };
+            let Some((source, target)) =
+                drawing[edge].shapes().and_then(|(source, target)| end(source).zip(end(target)))
+            else {
+                continue;
+            };
+            self.messages.push(Message { edge, shapes: [source.0, target.0], bands: [source.1, target.1] });
+        }
+        for node in self.messages.iter().flat_map(|message| message.shapes).filter_map(|shape| self.node_of.get(&shape))
+        {
+            self.nodes[*node].has_messages = true;
+        }
+    }
+
+    /// Finds the owners of each data element and annotation. One without an owner is placed like a node without links.
+    fn find_owners(&mut self, drawing: &Drawing) {
+        let is_artifact = |node: &Node| {
+            (node.kind.is_data() || node.kind == ShapeKind::Annotation) && node.ins.is_empty() && node.outs.is_empty()
+        };
+        for &id in &self.content.edges {
+            let edge = &drawing[id];
+            let node = |end: End| match end {
+                End::Edge(flow) => self.visible_node(
+                    drawing,
+                    drawing[flow]
+                        .source
+                        .shape()
+                        .filter(|&end| drawing[end].kind != ShapeKind::Pool)
+                        .or(drawing[flow].target.shape())?,
+                ),
+                end => self.visible_node(drawing, end.shape()?),
+            };
+            let Some((a, b)) = node(edge.source).zip(node(edge.target)) else { continue };
+            for (artifact, user) in [(a, b), (b, a)] {
+                let is_noted_data =
+                    self.nodes[artifact].kind == ShapeKind::Annotation && self.nodes[user].kind.is_data();
+                if !is_artifact(&self.nodes[artifact]) || (is_artifact(&self.nodes[user]) && !is_noted_data) {
+                    continue;
+                }
+                // A collaboration's annotation may stand in any pool or sub-process.
+                if drawing[self.nodes[artifact].shape].process.is_none() && self.nodes[artifact].owners.is_empty() {
+                    self.nodes[artifact].scope = self.nodes[user].scope;
+                }
+                let owner = self.holders(user).find(|&holder| self.nodes[holder].scope == self.nodes[artifact].scope);
+                self.nodes[artifact].owners.extend(owner);
+            }
+        }
+        for index in 0..self.nodes.len() {
+            let owners = self.nodes[index]
+                .owners
+                .iter()
+                .map(|&owner| self.nodes[owner].owners.first().copied().unwrap_or(owner));
+            let mut owners: Vec<_> = owners.collect();
+            owners.sort_by_key(|&owner| (self.nodes[owner].part, self.nodes[owner].rank));
+            owners.dedup();
+            let before_median = owners.len().saturating_sub(1) / 2;
+            owners.rotate_left(before_median);
+            let node = &mut self.nodes[index];
+            node.owners = owners;
+            match (node.owners.is_empty(), node.ins.is_empty() && node.outs.is_empty()) {
+                (false, _) => self.scopes[node.scope].artifacts.push(index),
+                (true, true) => self.scopes[node.scope].loose.push(index),
+                (true, false) => {}
+            }
+        }
+    }
+
+    fn assign_strips(&mut self, drawing: &Drawing, scope_of: &ScopeOf) {
+        // A lane is listed before its child lanes, so each new strip also extends the lanes around it.
+        let mut places = FxHashMap::<ShapeId, (usize, usize)>::default();
+        for &id in self.content.shapes.iter().filter(|&&id| drawing[id].kind == ShapeKind::Lane) {
+            let index = scope_of.shape(drawing, id);
+            let scope = &mut self.scopes[index];
+            let is_first_child =
+                drawing[id].lane.is_some() && scope.lanes.last().map(|lane| lane.shape) == drawing[id].lane;
+            scope.strips += usize::from(!is_first_child);
+            let outer = std::iter::successors(drawing[id].lane, |&lane| drawing[lane].lane)
+                .filter_map(|lane| places.get(&lane));
+            let depth = outer.map(|&(_, lane)| scope.lanes[lane].strips.end = scope.strips).count();
+            places.insert(id, (index, scope.lanes.len()));
+            scope.lanes.push(Lane { shape: id, depth, strips: scope.strips - 1..scope.strips });
+        }
+        for (index, scope) in self.scopes.iter_mut().enumerate() {
+            scope.strips = scope.strips.max(1);
+            let listed = |node: &Node| {
+                places
+                    .get(&drawing[node.shape].lane?)
+                    .filter(|place| place.0 == index)
+                    .map(|place| scope.lanes[place.1].strips.start)
+            };
+            for &id in scope.linked.iter().chain(&scope.loose).chain(&scope.artifacts) {
+                let node = &self.nodes[id];
+                let before = || {
+                    node.owners.first().copied().or_else(|| {
+                        node.ins.iter().map(|&link| &self.links[link]).find(|link| !link.back).map(|link| link.from)
+                    })
+                };
+                let after = || node.outs.iter().find_map(|&link| listed(&self.nodes[self.links[link].to]));
+                let fallback = if node.outs.is_empty() { scope.strips - 1 } else { 0 };
+                self.nodes[id].strip = listed(node)
+                    .or_else(|| before().map(|before| self.nodes[before].strip))
+                    .or_else(after)
+                    .unwrap_or(fallback);
+            }
+        }
+    }
 }
 
-/// Puts the main way first: the default flow unless it soon ends, else the one that reaches farthest.
-fn order_ways(sheet: &mut Sheet, drawing: &Drawing, node: usize, reach: &[Reach]) -> Reach {
-    let (outs, links) = (&mut sheet.nodes[node].outs, &sheet.links);
-    let ways = || outs.iter().map(|&link| &links[link]).enumerate().filter(|(_, link)| link.event.is_none());
-    let forward = || ways().filter(|(_, link)| !link.back);
-    let Some((farthest, best)) =
-        forward().map(|(index, link)| (index, reach[link.to])).min_by_key(|way| Reverse(way.1))
-    else {
-        return (ways().next().is_none(), 0);
-    };
-    let is_near_best = |(ends, length): Reach| ends == best.0 && 3 * length >= 2 * best.1;
-    let default = forward().find(|(_, link)| drawing[link.edge].is_default && is_near_best(reach[link.to]));
-    let main = default.map_or(farthest, |(index, _)| index);
-    outs[..=main].rotate_right(1);
-    (best.0, best.1 + 1)
+struct ScopeOf {
+    frames: FxHashMap<ShapeId, usize>,
+    processes: FxHashMap<ElementId, usize>,
+    bare: usize,
+}
+
+impl ScopeOf {
+    fn shape(&self, drawing: &Drawing, id: ShapeId) -> usize {
+        let framed = drawing[id].parent.or(drawing[id].pool).and_then(|frame| self.frames.get(&frame));
+        framed.or_else(|| self.processes.get(&drawing[id].process?)).copied().unwrap_or(self.bare)
+    }
+}
+
+impl Node {
+    /// From the right corner of a host to the centre of its first boundary event.
+    pub(super) const EVENT_INSET: f64 = 20.0;
+    const LEAST_EVENT_PITCH: f64 = 60.0;
+
+    /// The distance between boundary events on a host of this width: enough for a label, if there is room.
+    pub(super) fn event_pitch(&self, width: f64) -> f64 {
+        let gaps = self.events.len().saturating_sub(1).max(1) as f64;
+        self.labelled_event_pitch().min((width - 2.0 * Self::EVENT_INSET) / gaps).floor()
+    }
+
+    fn labelled_event_pitch(&self) -> f64 {
+        self.events.iter().map(|event| event.1.width + 16.0).fold(Self::LEAST_EVENT_PITCH, f64::max)
+    }
+
+    /// The width that the boundary events need. Two can have their labels on their outer sides, but more need room for
+    /// labels between them.
+    fn width_for_events(&self) -> f64 {
+        let between =
+            if self.events.len() > 2 { (self.events.len() - 1) as f64 * self.labelled_event_pitch() } else { 0.0 };
+        ((between + 2.0 * Self::EVENT_INSET) / 20.0).ceil() * 20.0
+    }
+}
+
+fn label_room(drawing: &Drawing, item: crate::Item) -> Size {
+    if labels::has_outside(drawing, item) { labels::room(drawing.name(item)).1.size() } else { Size::default() }
 }

@@ -16,7 +16,7 @@ pub(super) fn members(drawing: &Drawing) -> Members {
     }) {
         drawing[id].group.into_iter().for_each(|group| members.entry(group).or_default().push(id));
     }
-    // A box around named members may take in others by chance, so it speaks only where no name does.
+    // A group's box may cover other shapes by chance, so it decides only for a group whose category no element names.
     let named: rustc_hash::FxHashSet<_> = members.keys().copied().collect();
     for id in drawing.shape_ids().filter(|&id| !drawing[id].copy && (drawing[id].is_leaf() || drawing[id].is_open())) {
         let Some(bounds) = drawing[id].bounds else { continue };
@@ -31,7 +31,7 @@ pub(super) fn members(drawing: &Drawing) -> Members {
 
 /// Draws each group around its members. One that has none goes under everything else.
 pub(super) fn draw(drawing: &mut Drawing, scene: &mut Scene, content: &Content, members: &Members) {
-    let mut shelf = None;
+    let mut next_empty = None;
     for &id in &content.shapes {
         if drawing[id].kind != ShapeKind::Group {
             continue;
@@ -45,7 +45,7 @@ pub(super) fn draw(drawing: &mut Drawing, scene: &mut Scene, content: &Content, 
             }
             None if drawing[id].di.is_none() && drawing[id].name.is_empty() => continue,
             None => {
-                let next = shelf.get_or_insert_with(|| {
+                let next = next_empty.get_or_insert_with(|| {
                     let bottom = content
                         .shapes
                         .iter()

@@ -52,8 +52,9 @@ impl Plan {
         }
     }
 
-    /// What its departures from the usual must gain to be worth a reader's surprise. A crossing costs 450.
-    pub(super) fn oddness(&self) -> f64 {
+    /// The price of the plan's unusual choices, which better routes have to make up for. For comparison, a crossing
+    /// costs 450.
+    pub(super) fn penalty(&self) -> f64 {
         let price = |choice: &Choice| match choice {
             Choice::Promote(_) => 400.0,
             Choice::Mirror(_) => 200.0,

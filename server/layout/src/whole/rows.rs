@@ -1,4 +1,5 @@
-//! The y of every chain: each is dropped against those before it, so rows are shared where there is room.
+//! Sets the y of every chain. Each lies as close to the earlier ones as its outline allows, so chains share a row where
+//! there is room.
 
 use super::arrange::Arrangement;
 use super::chains::Chain;
@@ -14,9 +15,9 @@ const SKYLINE_STEP: f64 = 10.0;
 type Footprint = Vec<Rect>;
 
 impl Arrangement<'_> {
-    /// Sets the y of a scope's nodes and rails, its strips' heights and its extent in x.
+    /// Sets the y of a scope's nodes and tracks, its strips' heights and its extent in x.
     pub(super) fn place_rows(&mut self, index: usize) {
-        let scope = &self.sheet.scopes[index];
+        let scope = &self.graph.scopes[index];
         let first = self.chains.len();
         let mut heights = vec![0.0; scope.strips];
         let mut extent: Option<Rect> = None;
@@ -76,19 +77,19 @@ impl Arrangement<'_> {
     }
 
     fn footprint(&self, chain: &Chain) -> Footprint {
-        let links = &self.sheet.links;
+        let links = &self.graph.links;
         let mut print = Vec::with_capacity(2 * chain.nodes.len() + 2);
         let line = |from: f64, to: f64, label: f64| {
             let above = MARGIN.max(label + 6.0);
             Rect::new(from.min(to) - MARGIN, -above, (from - to).abs() + 2.0 * MARGIN, above + MARGIN)
         };
         let along = |link: usize| line(self.departure(link), self.centres[links[link].to].x, links[link].label.height);
-        // A head that is its parent's tail runs along the parent's row.
+        // A link that leaves the last node of the parent runs along the parent's row, and needs no room in this one.
         let head = chain.head.filter(|&link| chain.parent.is_none_or(|parent| self.chains[parent].tail != Some(link)));
         print.extend(head.into_iter().chain(chain.tail).map(along));
         for pair in chain.nodes.windows(2) {
             print.extend(
-                self.sheet.nodes[pair[1]].ins.iter().copied().find(|&link| links[link].from == pair[0]).map(along),
+                self.graph.nodes[pair[1]].ins.iter().copied().find(|&link| links[link].from == pair[0]).map(along),
             );
         }
         chain.nodes.iter().for_each(|&node| self.add_node_room(node, &mut print));
@@ -96,7 +97,7 @@ impl Arrangement<'_> {
     }
 
     fn add_node_room(&self, index: usize, print: &mut Footprint) {
-        let (node, size, x) = (&self.sheet.nodes[index], self.sizes[index], self.centres[index].x);
+        let (node, size, x) = (&self.graph.nodes[index], self.sizes[index], self.centres[index].x);
         let is_step = node.kind.is_flow_node();
         let half = if is_step {
             size.height.max(sizes::TASK.height) / 2.0 + ROW_MARGIN

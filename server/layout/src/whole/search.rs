@@ -1,23 +1,23 @@
-//! Looks for the plan whose sketch costs least, by changing one choice at a time around the flows
-//! that are in trouble. The work is bounded by a count, so the result never depends on the machine.
+//! Looks for the plan whose rough routes cost least. It changes one choice at a time, and only choices that concern a
+//! flow which meets something. The work is bounded by a count, so the result never depends on the machine.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::PoolOrder;
 use super::arrange::Arrangement;
+use super::graph::Graph;
 use super::plan::{ChainKey, Choice, Plan, swaps};
-use super::sheet::Sheet;
-use super::sketch::{Sketch, sketch};
+use super::rough_routes::{RoughRoutes, route_roughly};
 use crate::{Drawing, EdgeId, Rect};
 
-/// How many nodes and flows may be placed over all trials, and the most trials.
+/// How many nodes and flows may be placed over all trials, so that a large model gets fewer trials.
 const WORK: usize = 60_000;
 const TRIALS: usize = 300;
 /// How many steps the scenes of all trials may take. Only a tangle of lines gets there.
 const SCENE_STEPS: usize = 4_000_000;
 /// The cost of each pixel of the drawing's width and height.
-const BULK: f64 = 0.5;
+const SIZE_COST: f64 = 0.5;
 /// More pools than this stay in their order.
 const MOST_POOLS_TO_REORDER: usize = 6;
 
@@ -31,24 +31,25 @@ enum Move {
 struct Trial {
     plan: Plan,
     cost: f64,
-    /// The changes that might mend it.
+    /// The changes to the plan that might lower the cost.
     moves: Vec<Move>,
 }
 
-pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet, order: PoolOrder) -> Plan {
-    let mut usual = Plan::usual(sheet.bands);
+pub(super) fn best_plan(drawing: &mut Drawing, graph: &Graph, order: PoolOrder) -> Plan {
+    let mut usual = Plan::usual(graph.bands);
     if order == PoolOrder::Free {
-        shorten_messages(sheet, &mut usual.order);
+        shorten_messages(graph, &mut usual.order);
     }
     let mut steps = 0;
-    let Some(mut best) = attempt(drawing, sheet, usual.clone(), f64::MAX, &mut steps) else { return usual };
+    let Some(mut best) = attempt(drawing, graph, usual.clone(), f64::MAX, &mut steps) else { return usual };
     let mut tried = FxHashSet::default();
     let mut improved = false;
-    for _ in 0..TRIALS.min(WORK / (sheet.nodes.len() + sheet.content.edges.len() + 1)) {
+    for _ in 0..TRIALS.min(WORK / (graph.nodes.len() + graph.content.edges.len() + 1)) {
         if steps > SCENE_STEPS {
             break;
         }
-        // Moves that failed get another chance once all others had theirs, if anything changed since.
+        // A move that failed may succeed on a changed plan, so all moves are tried again after a round that improved
+        // it.
         if best.moves.iter().all(|step| tried.contains(step)) && std::mem::take(&mut improved) {
             tried.clear();
         }
@@ -62,7 +63,7 @@ pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet, order: PoolOrder) 
                 plan.order.insert(to, band);
             }
         }
-        if let Some(better) = attempt(drawing, sheet, plan, best.cost - 1.0, &mut steps) {
+        if let Some(better) = attempt(drawing, graph, plan, best.cost - 1.0, &mut steps) {
             (best, improved) = (better, true);
         }
     }
@@ -70,12 +71,12 @@ pub(super) fn best_plan(drawing: &mut Drawing, sheet: &Sheet, order: PoolOrder) 
 }
 
 /// Orders the pools so that the fewest message flows have to pass one, where that is worth the swaps.
-fn shorten_messages(sheet: &Sheet, order: &mut [usize]) {
-    let pools = sheet.bands - 1;
+fn shorten_messages(graph: &Graph, order: &mut [usize]) {
+    let pools = graph.bands - 1;
     if !(3..=MOST_POOLS_TO_REORDER).contains(&pools) {
         return;
     }
-    let traffic = sheet
+    let traffic = graph
         .messages
         .iter()
         .map(|message| message.bands)
@@ -91,48 +92,48 @@ fn shorten_messages(sheet: &Sheet, order: &mut [usize]) {
 }
 
 /// Judges a plan, and adds the work to `steps`. None if it costs more than `limit`, or is too tangled to judge.
-fn attempt(drawing: &mut Drawing, sheet: &Sheet, plan: Plan, limit: f64, steps: &mut usize) -> Option<Trial> {
-    let arrangement = Arrangement::new(drawing, sheet, &plan);
-    let bulk = Rect::around(arrangement.frames[..sheet.bands].iter().map(|frame| frame.bounds))?;
-    let fixed = BULK * (bulk.width + bulk.height) + plan.oddness();
-    let sketch = sketch(drawing, &arrangement, limit - fixed)?;
-    *steps += sketch.scene.steps();
-    let cost = Some(fixed + sketch.cost).filter(|&cost| cost <= limit && !sketch.scene.sees_only_shapes())?;
-    let moves = moves(drawing, &arrangement, &sketch);
+fn attempt(drawing: &mut Drawing, graph: &Graph, plan: Plan, limit: f64, steps: &mut usize) -> Option<Trial> {
+    let arrangement = Arrangement::new(drawing, graph, &plan);
+    let size = Rect::around(arrangement.frames[..graph.bands].iter().map(|frame| frame.bounds))?;
+    let fixed = SIZE_COST * (size.width + size.height) + plan.penalty();
+    let routes = route_roughly(drawing, &arrangement, limit - fixed)?;
+    *steps += routes.scene.steps();
+    let cost = Some(fixed + routes.cost).filter(|&cost| cost <= limit && !routes.scene.sees_only_shapes())?;
+    let moves = moves(drawing, &arrangement, &routes);
     Some(Trial { plan, cost, moves })
 }
 
-fn moves(drawing: &Drawing, arrangement: &Arrangement<'_>, sketch: &Sketch) -> Vec<Move> {
-    let sheet = arrangement.sheet;
+fn moves(drawing: &Drawing, arrangement: &Arrangement<'_>, routes: &RoughRoutes) -> Vec<Move> {
+    let graph = arrangement.graph;
     let mut moves = Vec::new();
-    if sketch.is_clean {
+    if routes.is_clean {
         return moves;
     }
     let in_trouble = |edge: EdgeId| {
         let points = &drawing[edge].waypoints;
-        points.is_empty() || sketch.scene.forecast(drawing, edge, points, 0.0) > 0.0
+        points.is_empty() || routes.scene.forecast(drawing, edge, points, 0.0) > 0.0
     };
-    for (index, link) in sheet.links.iter().enumerate().filter(|(_, link)| in_trouble(link.edge)) {
+    for (index, link) in graph.links.iter().enumerate().filter(|(_, link)| in_trouble(link.edge)) {
         let chain = arrangement.headed[index].or(arrangement.chain_of[link.from]);
         moves.extend(chain_choices(arrangement, chain).map(Move::Toggle));
-        moves.push(Move::Toggle(Choice::Mirror(sheet.nodes[link.from].scope)));
+        moves.push(Move::Toggle(Choice::Mirror(graph.nodes[link.from].scope)));
         let is_in_row =
             arrangement.headed[index].is_none() && arrangement.chain_of[link.from] == arrangement.chain_of[link.to];
         if !link.back && !is_in_row {
             moves.push(Move::Toggle(Choice::Postpone(index)));
         }
     }
-    let pools = sheet.bands - 1;
-    for (index, message) in sheet.messages.iter().enumerate().filter(|(_, message)| in_trouble(message.edge)) {
+    let pools = graph.bands - 1;
+    for (index, message) in graph.messages.iter().enumerate().filter(|(_, message)| in_trouble(message.edge)) {
         for node in
-            message.shapes.iter().filter_map(|shape| sheet.node_of.get(shape)).flat_map(|&node| sheet.holders(node))
+            message.shapes.iter().filter_map(|shape| graph.node_of.get(shape)).flat_map(|&node| graph.holders(node))
         {
             moves.extend(chain_choices(arrangement, arrangement.chain_of[node]).map(Move::Toggle));
-            moves.push(Move::Toggle(Choice::Mirror(sheet.nodes[node].scope)));
-            let postponed = sheet.nodes[node].ins.iter().filter(|&&link| !sheet.links[link].back).take(1);
+            moves.push(Move::Toggle(Choice::Mirror(graph.nodes[node].scope)));
+            let postponed = graph.nodes[node].ins.iter().filter(|&&link| !graph.links[link].back).take(1);
             moves.extend(postponed.map(|&link| Move::Toggle(Choice::Postpone(link))));
         }
-        if message.shapes.iter().all(|shape| sheet.node_of.contains_key(shape)) {
+        if message.shapes.iter().all(|shape| graph.node_of.contains_key(shape)) {
             moves.push(Move::Toggle(Choice::Unalign(index)));
         }
         for from in message
@@ -154,7 +155,7 @@ fn moves(drawing: &Drawing, arrangement: &Arrangement<'_>, sketch: &Sketch) -> V
 
 /// The choices about a chain, and the side of its parent.
 fn chain_choices(arrangement: &Arrangement<'_>, chain: Option<usize>) -> impl Iterator<Item = Choice> + use<> {
-    let sheet = arrangement.sheet;
+    let graph = arrangement.graph;
     let branch =
         |chain: Option<usize>| chain.map(|chain| &arrangement.chains[chain]).filter(|chain| chain.parent.is_some());
     let mut choices = Vec::new();
@@ -162,8 +163,8 @@ fn chain_choices(arrangement: &Arrangement<'_>, chain: Option<usize>) -> impl It
         choices.extend([Choice::Flip(chain.key), Choice::Innermost(chain.key), Choice::Outermost(chain.key)]);
         choices.extend(branch(chain.parent).map(|parent| Choice::Flip(parent.key)));
         if let ChainKey::Link(index) = chain.key {
-            let link = &sheet.links[index];
-            let is_rival = !link.back && link.event.is_none() && sheet.nodes[link.from].outs.len() > 1;
+            let link = &graph.links[index];
+            let is_rival = !link.back && link.event.is_none() && graph.nodes[link.from].outs.len() > 1;
             choices.extend(is_rival.then_some(Choice::Promote(index)));
         }
     }

@@ -8,7 +8,7 @@ use bpmn_model::Kind;
 use itertools::Itertools;
 
 use super::{Align, Painter, dashes, glyphs};
-use crate::stage::{ENVELOPE, Message};
+use crate::display_list::{ENVELOPE, Message};
 use crate::svg::{At, Tag};
 
 const WIDTH: f64 = 1.5;

@@ -6,7 +6,7 @@ use bpmn_model::{Element, FlowNode, Kind};
 
 use super::glyphs::{self, Glyph};
 use super::{Align, Painter, dashes};
-use crate::stage::{header, is_black_box};
+use crate::display_list::{header, is_black_box};
 use crate::svg::{At, Number, Svg, Tag};
 
 const CORNER: f64 = 10.0;

@@ -108,7 +108,30 @@ fn a_gateway_block_in_a_loop_reads_from_right_to_left() {
         "{{'op':'add','kind':'task','id':'N','flow':'G_A'}},
          {{'op':'split','after':'N','kind':'parallelGateway','id':'Split','joinId':'Join','branches':{branches}}}"
     );
-    check(LOOP, &ops, expect![[]]);
+    check(
+        LOOP,
+        &ops,
+        expect![[r#"
+        B 673,200
+        G 808,200
+        N 696,305
+        Split 559,305
+        Y 422,305
+        X 422,410
+        Join 285,305
+        E 913,200
+        A > B : 280,200 623,200
+        B > G : 723,200 783,200
+        G > E : 833,200 895,200
+        G > N : 808,225 808,305 746,305
+        N > Split : 646,305 584,305
+        Split > X : 559,330 559,410 472,410
+        Split > Y : 534,305 472,305
+        Join > A : 260,305 230,305 230,240
+        Y > Join : 372,305 310,305
+        X > Join : 372,410 285,410 285,330
+    "#]],
+    );
 }
 
 #[test]

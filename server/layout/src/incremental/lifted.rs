@@ -6,13 +6,13 @@ use super::canvas::Canvas;
 use crate::{EdgeId, End, Item, PlaneId, Point, Rect, ShapeId, ShapeKind};
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Parcel {
-    /// The shape that leads it comes first.
+pub(crate) struct Lifted {
+    /// Each shape with its bounds and label. The first is the one that the others move with.
     shapes: Vec<(ShapeId, Rect, Option<Rect>)>,
     edges: Vec<(EdgeId, Vec<Point>, Option<Rect>)>,
 }
 
-impl Parcel {
+impl Lifted {
     /// A shape that was not drawn before.
     pub(crate) fn of_new(shape: ShapeId, bounds: Rect) -> Self {
         Self { shapes: vec![(shape, bounds, None)], edges: Vec::new() }
@@ -53,8 +53,8 @@ impl Parcel {
 }
 
 impl Canvas {
-    /// Lifts shapes with their content and boundary events. The edges that tie them to the rest are pended.
-    pub(crate) fn lift(&mut self, roots: &[ShapeId]) -> Parcel {
+    /// Lifts shapes with their content and boundary events. The edges between them and other shapes become pending.
+    pub(crate) fn lift(&mut self, roots: &[ShapeId]) -> Lifted {
         let wanted: FxHashSet<_> = roots.iter().copied().collect();
         let travels = |id: ShapeId| {
             let mut holders = std::iter::successors(self.holder(id), |&holder| self.holder(holder));
@@ -66,36 +66,36 @@ impl Canvas {
     }
 
     /// Lifts these shapes, and the edges between them, off any plane.
-    pub(crate) fn lift_exactly(&mut self, plane: PlaneId, shapes: &[ShapeId]) -> Parcel {
-        let lifted: FxHashSet<_> = shapes.iter().copied().filter(|&id| self.bounds_on(id, plane).is_some()).collect();
+    pub(crate) fn lift_exactly(&mut self, plane: PlaneId, shapes: &[ShapeId]) -> Lifted {
+        let wanted: FxHashSet<_> = shapes.iter().copied().filter(|&id| self.bounds_on(id, plane).is_some()).collect();
         let holds_shape =
-            |end: End| end.shape().and_then(|it| self.visible(it, plane)).is_some_and(|it| lifted.contains(&it));
+            |end: End| end.shape().and_then(|it| self.visible(it, plane)).is_some_and(|it| wanted.contains(&it));
         let holds = |end: End| match end {
             End::Edge(flow) => holds_shape(self[flow].source) && holds_shape(self[flow].target),
             _ => holds_shape(end),
         };
         let drawn = self.edge_ids().filter(|&id| self[id].plane == plane && !self[id].waypoints.is_empty());
         let held: Vec<_> = drawn.map(|id| (id, holds(self[id].source), holds(self[id].target))).collect();
-        let mut parcel = Parcel::default();
+        let mut lifted = Lifted::default();
         for (id, source, target) in held {
             if source && target {
-                parcel.edges.push((id, std::mem::take(&mut self[id].waypoints), self[id].label.take()));
+                lifted.edges.push((id, std::mem::take(&mut self[id].waypoints), self[id].label.take()));
             } else if source || target {
-                self.pend(id);
+                self.queue_route(id);
             }
         }
-        for &id in shapes.iter().filter(|id| lifted.contains(id)) {
+        for &id in shapes.iter().filter(|id| wanted.contains(id)) {
             let (bounds, label) = (self[id].bounds.take(), self[id].label.take());
-            parcel.shapes.extend(bounds.map(|bounds| (id, bounds, label)));
+            lifted.shapes.extend(bounds.map(|bounds| (id, bounds, label)));
         }
-        parcel
+        lifted
     }
 
-    /// Puts a parcel down, moved by `by`, and pends the lines that it now blocks.
-    pub(crate) fn put(&mut self, parcel: &Parcel, by: Point) {
-        self.put_on(self.plane, parcel, by);
-        let inner: FxHashSet<_> = parcel.shapes().map(|(id, _)| id).collect();
-        for (id, _) in parcel.shapes() {
+    /// Puts lifted shapes down, moved by `by`, and queues the edges that they now block for new routes.
+    pub(crate) fn put(&mut self, lifted: &Lifted, by: Point) {
+        self.put_on(self.plane, lifted, by);
+        let inner: FxHashSet<_> = lifted.shapes().map(|(id, _)| id).collect();
+        for (id, _) in lifted.shapes() {
             let is_solid = !matches!(self[id].kind, ShapeKind::Pool | ShapeKind::Lane | ShapeKind::Group);
             if is_solid && self.holder(id).is_none_or(|holder| !inner.contains(&holder)) {
                 self.unblock(id);
@@ -103,27 +103,28 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn put_on(&mut self, plane: PlaneId, parcel: &Parcel, by: Point) {
-        for &(id, bounds, label) in &parcel.shapes {
+    pub(crate) fn put_on(&mut self, plane: PlaneId, lifted: &Lifted, by: Point) {
+        for &(id, bounds, label) in &lifted.shapes {
             let shape = &mut self[id];
             (shape.plane, shape.bounds, shape.label, shape.broken) = (plane, Some(bounds), label, false);
             self.translate(Item::Shape(id), by);
         }
-        for (id, points, label) in &parcel.edges {
+        for (id, points, label) in &lifted.edges {
             let edge = &mut self[*id];
             (edge.plane, edge.waypoints, edge.label) = (plane, points.clone(), *label);
             self.translate(Item::Edge(*id), by);
         }
     }
 
-    /// Moves a parcel's first shape to `spot`, growing the region for it. The result is the price of what it covers.
-    pub(crate) fn land(&mut self, parcel: &Parcel, region: super::region::Region, spot: Rect, below: f64) -> f64 {
-        let by = spot.origin() - parcel.lead().origin();
-        let outline = parcel.outline().unwrap_or_default().moved(by);
+    /// Puts lifted shapes down with the first at `spot`, and grows the region around them. The result is the price of
+    /// the shapes that they overlap.
+    pub(crate) fn land(&mut self, lifted: &Lifted, region: super::region::Region, spot: Rect, below: f64) -> f64 {
+        let by = spot.origin() - lifted.lead().origin();
+        let outline = lifted.outline().unwrap_or_default().moved(by);
         let wanted = outline.union(Rect { height: spot.height + below, ..spot });
         let admitted = self.admit(region, wanted, super::room::LEAST_MARGIN);
-        self.put(parcel, by + (admitted.origin() - wanted.origin()));
-        let outer = parcel.shapes().filter(|&(id, _)| self.holder(id) == region.holder);
+        self.put(lifted, by + (admitted.origin() - wanted.origin()));
+        let outer = lifted.shapes().filter(|&(id, _)| self.holder(id) == region.holder);
         outer.map(|(id, _)| self.clashes(id).count()).sum::<usize>() as f64 * super::trial::HARD_DEFECT
     }
 }

@@ -2,41 +2,41 @@
 //! enough to judge a plan by, and most flows need nothing better.
 
 use super::arrange::Arrangement;
-use super::sheet::Message;
+use super::graph::Message;
 use crate::geometry::{segments, simplify};
 use crate::scene::{BEND, HOOK};
 use crate::{Content, Drawing, EdgeId, Point, Rect, Scene, Segment, ShapeId, ShapeKind, Side, sizes};
 
 /// What a flow is guessed to cost if no plain form fits it.
-const UNSKETCHED: f64 = 700.0;
-/// For docking a task at its top or bottom, and for docking off the middle.
+const NO_PLAIN_FORM: f64 = 700.0;
+/// The penalties for meeting a task at its top or bottom, and off the middle of a side.
 const UNUSUAL_SIDE: f64 = 60.0;
 const OFF_CENTRE: f64 = 40.0;
 /// Length counts for little beside bends and crossings.
 const LENGTH: f64 = 0.15;
 
-pub(super) struct Sketch {
+pub(super) struct RoughRoutes {
     pub(super) scene: Scene,
     pub(super) cost: f64,
     /// Whether every flow is clear.
     pub(super) is_clean: bool,
 }
 
-/// A way to draw a flow, and how much it is disliked.
+/// A penalty, and the waypoints of one way to draw a flow.
 type Form = (f64, Vec<Point>);
 
 /// Sets the waypoints of the links and message flows. It stops early once the cost passes `limit`.
-pub(super) fn sketch(drawing: &mut Drawing, arrangement: &Arrangement<'_>, limit: f64) -> Option<Sketch> {
-    let sheet = arrangement.sheet;
-    let is_satellite = |id: &ShapeId| sheet.node_of.get(id).is_some_and(|&node| !sheet.nodes[node].owners.is_empty());
+pub(super) fn route_roughly(drawing: &mut Drawing, arrangement: &Arrangement<'_>, limit: f64) -> Option<RoughRoutes> {
+    let graph = arrangement.graph;
+    let is_artifact = |id: &ShapeId| graph.node_of.get(id).is_some_and(|&node| !graph.nodes[node].owners.is_empty());
     let mut content = Content {
-        shapes: sheet.content.shapes.iter().copied().filter(|id| !is_satellite(id)).collect(),
+        shapes: graph.content.shapes.iter().copied().filter(|id| !is_artifact(id)).collect(),
         edges: Vec::new(),
     };
     let mut cost = 0.0;
     let mut pending = Vec::new();
-    for (index, link) in sheet.links.iter().enumerate() {
-        let (from, to) = (drawing[sheet.nodes[link.from].shape].bounds?, drawing[sheet.nodes[link.to].shape].bounds?);
+    for (index, link) in graph.links.iter().enumerate() {
+        let (from, to) = (drawing[graph.nodes[link.from].shape].bounds?, drawing[graph.nodes[link.to].shape].bounds?);
         let in_row =
             arrangement.headed[index].is_none() && arrangement.chain_of[link.from] == arrangement.chain_of[link.to];
         let waypoints = &mut drawing[link.edge].waypoints;
@@ -46,11 +46,11 @@ pub(super) fn sketch(drawing: &mut Drawing, arrangement: &Arrangement<'_>, limit
             content.edges.push(link.edge);
             cost += LENGTH * (to.x - from.right());
         } else {
-            let class = if link.event.is_some() { 0 } else { 2 + usize::from(arrangement.rail(index).is_some()) };
+            let class = if link.event.is_some() { 0 } else { 2 + usize::from(arrangement.track(index).is_some()) };
             pending.push((class, from.centre().manhattan(to.centre()) as i64, link.edge, Ok(index)));
         }
     }
-    for message in &sheet.messages {
+    for message in &graph.messages {
         let [from, to] = message.shapes.map(|shape| drawing[shape].bounds.unwrap_or_default());
         let is_free = message.shapes.iter().any(|&shape| drawing[shape].kind == ShapeKind::Pool);
         drawing[message.edge].waypoints.clear();
@@ -62,22 +62,22 @@ pub(super) fn sketch(drawing: &mut Drawing, arrangement: &Arrangement<'_>, limit
         ));
     }
     pending.sort_unstable_by_key(|&(class, length, edge, _)| (class, length, edge));
-    let mut sketch = Sketch { scene: Scene::of(drawing, sheet.plane, &content), cost, is_clean: true };
+    let mut routes = RoughRoutes { scene: Scene::of(drawing, graph.plane, &content), cost, is_clean: true };
     for (_, _, edge, flow) in pending {
         let forms = match flow {
             Ok(link) => link_forms(drawing, arrangement, link),
             Err(message) => message_forms(drawing, arrangement, message),
         };
-        sketch.scene.limit_steps(sheet.step_limit());
-        sketch.draw(drawing, edge, forms.unwrap_or_default());
-        if sketch.cost > limit {
+        routes.scene.limit_steps(graph.step_limit());
+        routes.draw(drawing, edge, forms.unwrap_or_default());
+        if routes.cost > limit {
             break;
         }
     }
-    Some(sketch)
+    Some(routes)
 }
 
-impl Sketch {
+impl RoughRoutes {
     fn draw(&mut self, drawing: &mut Drawing, edge: EdgeId, mut forms: Vec<Form>) {
         for (cost, points) in &mut forms {
             simplify(points);
@@ -96,25 +96,25 @@ impl Sketch {
                 best = Some((plain + penalty, penalty, points));
             }
         }
-        let (cost, penalty, points) = best.unwrap_or((UNSKETCHED, UNSKETCHED, Vec::new()));
+        let (cost, penalty, points) = best.unwrap_or((NO_PLAIN_FORM, NO_PLAIN_FORM, Vec::new()));
         self.cost += cost;
         self.is_clean &= penalty == 0.0;
         self.scene.set_waypoints(drawing, edge, points);
     }
 }
 
-/// One end of a flow.
+/// The shape at one end of a flow, and the points where the flow may meet it.
 #[derive(Clone, Copy)]
-struct Dock {
+struct FlowEnd {
     bounds: Rect,
     kind: ShapeKind,
     /// The only side that a boundary event may be left by.
     side: Option<Side>,
-    /// How much its top and bottom are disliked.
+    /// The penalty for meeting the shape at its top or bottom.
     unusual: f64,
 }
 
-impl Dock {
+impl FlowEnd {
     fn of(drawing: &Drawing, shape: ShapeId) -> Option<Self> {
         let bounds = drawing[shape].bounds?;
         let host = drawing[shape].host.and_then(|host| drawing[host].bounds);
@@ -126,7 +126,8 @@ impl Dock {
         self.kind.is_activity() || self.kind == ShapeKind::Pool
     }
 
-    /// The points on the top or bottom from which a line can reach `y`; those towards `x` are liked better.
+    /// The points on the top or bottom from which a line can reach `y`, each with its penalty. Those nearer `x` cost
+    /// less.
     fn towards(self, x: f64, y: f64) -> impl Iterator<Item = (f64, Point)> + Clone {
         let side = if y < self.bounds.centre().y { Side::Top } else { Side::Bottom };
         let middle = self.bounds.port(side);
@@ -161,10 +162,11 @@ impl Dock {
 }
 
 fn link_forms(drawing: &Drawing, arrangement: &Arrangement<'_>, index: usize) -> Option<Vec<Form>> {
-    let (nodes, link) = (&arrangement.sheet.nodes, &arrangement.sheet.links[index]);
+    let (nodes, link) = (&arrangement.graph.nodes, &arrangement.graph.links[index]);
     let (source, target) = drawing[link.edge].shapes()?;
-    let (mut from, mut to) = (Dock::of(drawing, source)?, Dock::of(drawing, target)?);
-    // The top and bottom of a split are for its branches, and those of a join for what it joins.
+    let (mut from, mut to) = (FlowEnd::of(drawing, source)?, FlowEnd::of(drawing, target)?);
+    // The top and bottom of a gateway are kept for the branches that it splits or joins. Its single flow on the other
+    // side pays for using them.
     let at_gateway = |own: usize, others: usize| if own > 1 || others <= 1 { 0.0 } else { BEND + UNUSUAL_SIDE };
     if from.kind == ShapeKind::Gateway {
         from.unusual = at_gateway(nodes[link.from].outs.len(), nodes[link.from].ins.len());
@@ -200,7 +202,7 @@ fn link_forms(drawing: &Drawing, arrangement: &Arrangement<'_>, index: usize) ->
         let turns = [entry.x - 30.0, exit.x + 30.0, entry.x - HOOK];
         forms.extend(turns.map(|x| (0.0, vec![exit, Point::new(x, exit.y), Point::new(x, entry.y), entry])));
     }
-    let Some(y) = arrangement.rail(index) else { return Some(forms) };
+    let Some(y) = arrangement.track(index) else { return Some(forms) };
     for (exit_cost, exit) in from.towards(end.x, y) {
         let entry = to.bounds.port(Side::Left);
         let hook = entry.x - HOOK;
@@ -216,7 +218,7 @@ fn link_forms(drawing: &Drawing, arrangement: &Arrangement<'_>, index: usize) ->
 }
 
 fn message_forms(drawing: &Drawing, arrangement: &Arrangement<'_>, message: &Message) -> Option<Vec<Form>> {
-    let (from, to) = (Dock::of(drawing, message.shapes[0])?, Dock::of(drawing, message.shapes[1])?);
+    let (from, to) = (FlowEnd::of(drawing, message.shapes[0])?, FlowEnd::of(drawing, message.shapes[1])?);
     let [own, other] =
         Some(message.bands).filter(|bands| bands[0] != bands[1])?.map(|band| arrangement.frames[band].bounds);
     let side = if own.y < other.y { Side::Bottom } else { Side::Top };

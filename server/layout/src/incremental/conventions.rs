@@ -6,7 +6,7 @@ use super::axis::Axis;
 use crate::{Drawing, EdgeKind, End, PlaneId, Point, Rect, Shape, ShapeKind, Size, sizes};
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Habits {
+pub(crate) struct Conventions {
     /// Between two nodes in a row.
     pub(crate) gap: f64,
     /// From the middle of one row to that of the next.
@@ -16,7 +16,7 @@ pub(crate) struct Habits {
     gateway: Option<Size>,
 }
 
-impl Habits {
+impl Conventions {
     /// Learns from a plane whose flow runs to the right.
     pub(crate) fn of(drawing: &Drawing, plane: PlaneId) -> Self {
         let (mut gaps, mut pitches) = (Vec::new(), Vec::new());
@@ -60,10 +60,11 @@ pub(crate) fn runs_down(drawing: &Drawing, plane: PlaneId, focus: Option<&Shape>
     if let Some(band) = own.chain(&drawing.shapes).find(is_band) {
         // Some exporters omit the flag, or leave it false on pools that lie on their side all the same.
         return lanes_stand(drawing, band).unwrap_or_else(|| {
-            !band.horizontal && (lean(drawing, plane) >= 0 || band.bounds.is_some_and(|it| it.height > it.width))
+            !band.horizontal
+                && (direction_vote(drawing, plane) >= 0 || band.bounds.is_some_and(|it| it.height > it.width))
         });
     }
-    lean(drawing, plane) >= 2
+    direction_vote(drawing, plane) >= 2
 }
 
 /// Whether the lanes of a band's process are side by side rather than stacked, if two of them tell.
@@ -78,8 +79,8 @@ fn lanes_stand(drawing: &Drawing, band: &Shape) -> Option<bool> {
     })
 }
 
-/// How many more flows run straight down than twice those that run to the right.
-fn lean(drawing: &Drawing, plane: PlaneId) -> isize {
+/// A vote on the direction of a plane: +1 for each flow that runs down, and -2 for each that runs to the right.
+fn direction_vote(drawing: &Drawing, plane: PlaneId) -> isize {
     let vote = |(from, to): (Rect, Rect)| match (to.x >= from.right(), to.y >= from.bottom()) {
         (false, true) if to.right() > from.x => 1,
         (true, false) => -2,
@@ -108,8 +109,8 @@ fn usual_size<'a>(shapes: impl Iterator<Item = &'a Shape>) -> Option<Size> {
     let all: Vec<_> = all.sorted_unstable().collect();
     let middle @ (width, height) = *all.get(all.len() / 2)?;
     let count = all.iter().filter(|&&size| size == middle).count();
-    let is_habit = count >= 2 && 2 * count > all.len() && width.min(height) >= 24 && width.max(height) <= 160;
-    is_habit.then(|| Size::new(width.into(), height.into()))
+    let is_usual = count >= 2 && 2 * count > all.len() && width.min(height) >= 24 && width.max(height) <= 160;
+    is_usual.then(|| Size::new(width.into(), height.into()))
 }
 
 fn median(mut numbers: Vec<f64>) -> Option<f64> {

@@ -1,4 +1,4 @@
-//! What a picture shows: the shapes and edges of one plane, each with its part in the picture, and the view on them.
+//! What a picture shows: the shapes and edges of one plane in the order of painting, and the area in view.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ const BLANK: Rect = Rect::new(0.0, 0.0, 200.0, 100.0);
 pub(crate) const ENVELOPE: Size = Size::new(21.0, 14.0);
 const MESSAGE_NAME_WIDTH: f64 = 150.0;
 
-pub(crate) struct Stage<'a> {
+pub(crate) struct DisplayList<'a> {
     pub(crate) model: &'a Model,
     pub(crate) drawing: &'a Drawing,
     /// None if the file has nothing that could be drawn.
@@ -58,7 +58,7 @@ pub(crate) enum Role {
     Faded,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> DisplayList<'a> {
     pub(crate) fn new(model: &'a Model, drawing: &'a Drawing, plane: Option<PlaneId>) -> Self {
         let items = drawn_items(drawing).filter(|&item| Some(drawing.plane(item)) == plane);
         let mut parts: Vec<_> = items.filter_map(|item| Part::new(model, drawing, item)).collect();

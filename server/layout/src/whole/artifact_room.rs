@@ -1,5 +1,5 @@
-//! Keeps room for data and annotations beside the row of their owner, between the lines that
-//! leave that row.
+//! Reserves room for each data element and annotation above or below the row of its owner, between the lines that leave
+//! that row. `artifacts` may move it once the real routes are known.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -12,22 +12,22 @@ const OFFSETS: [f64; 17] = [
     0.0, 20.0, -20.0, 45.0, -45.0, 70.0, -70.0, 100.0, -100.0, 130.0, -130.0, 160.0, -160.0, 200.0, -200.0, 250.0,
     -250.0,
 ];
-/// How much further a satellite goes to stay on its usual side: above for annotations, below for data.
-const SIDE_LOYALTY: f64 = 75.0;
+/// The penalty, as a distance, for the unusual side. Annotations usually stand above their owner, and data below.
+const UNUSUAL_SIDE: f64 = 75.0;
 const CLEARANCE: f64 = 15.0;
 
-/// What is taken beside the rows: a chain, whether above it, and an x.
+/// The occupied places beside the rows. Each is the chain of the row, whether the place is above it, and an x.
 type Taken = BTreeSet<(Option<usize>, bool, i64)>;
 
 impl Arrangement<'_> {
-    pub(super) fn place_satellites(&mut self, scope: usize, chains: Range<usize>) {
-        let sheet = self.sheet;
-        if sheet.scopes[scope].satellites.is_empty() {
+    pub(super) fn reserve_room_for_artifacts(&mut self, scope: usize, chains: Range<usize>) {
+        let graph = self.graph;
+        if graph.scopes[scope].artifacts.is_empty() {
             return;
         }
         let mut taken = self.upright_lines(scope, chains);
-        for &index in &sheet.scopes[scope].satellites {
-            let (node, Some(chain)) = (&sheet.nodes[index], self.chain_of[index]) else { continue };
+        for &index in &graph.scopes[scope].artifacts {
+            let (node, Some(chain)) = (&graph.nodes[index], self.chain_of[index]) else { continue };
             let row = self.chains[chain].parent;
             let half = (node.size.width.max(node.label.width) / 2.0).ceil();
             let (wanted, usual) = (self.wanted_x(index), node.kind == ShapeKind::Annotation);
@@ -35,9 +35,9 @@ impl Arrangement<'_> {
                 let span =
                     |x: f64| (row, above, (x - half - CLEARANCE) as i64)..=(row, above, (x + half + CLEARANCE) as i64);
                 let offset = OFFSETS.into_iter().find(|offset| taken.range(span(wanted + offset)).next().is_none())?;
-                Some((offset.abs() + if above == usual { 0.0 } else { SIDE_LOYALTY }, wanted + offset, above))
+                Some((offset.abs() + if above == usual { 0.0 } else { UNUSUAL_SIDE }, wanted + offset, above))
             };
-            // Where all is taken it starts a second row.
+            // If both sides are full, the artifact starts a second row.
             let (_, x, above) = [usual, !usual]
                 .into_iter()
                 .filter_map(nearest)
@@ -50,9 +50,10 @@ impl Arrangement<'_> {
         }
     }
 
-    /// Data stands under its owner, or between it and the next; an annotation starts over its owner.
+    /// The x that an artifact should have. Data is centred under its owner, or between two owners that are near each
+    /// other. An annotation has its left edge over the middle of its owner.
     fn wanted_x(&self, index: usize) -> f64 {
-        let node = &self.sheet.nodes[index];
+        let node = &self.graph.nodes[index];
         let mut owners = node.owners.iter().map(|&owner| self.centres[owner].x);
         let first = owners.next().unwrap_or_default();
         match owners.next() {
@@ -64,24 +65,24 @@ impl Arrangement<'_> {
 
     /// Where branches, loops and message flows are likely to leave or meet each row.
     fn upright_lines(&self, scope: usize, chains: Range<usize>) -> Taken {
-        let sheet = self.sheet;
+        let graph = self.graph;
         let mut taken = Taken::new();
         for index in chains {
             let chain = &self.chains[index];
-            let ends = chain.head.map(|link| (sheet.links[link].from, self.departure(link)));
+            let ends = chain.head.map(|link| (graph.links[link].from, self.departure(link)));
             let last = if chain.nodes.is_empty() { chain.head } else { chain.tail };
             for (node, x) in
-                ends.into_iter().chain(last.map(|link| sheet.links[link].to).map(|to| (to, self.centres[to].x)))
+                ends.into_iter().chain(last.map(|link| graph.links[link].to).map(|to| (to, self.centres[to].x)))
             {
-                let strip = sheet.nodes[node].strip;
+                let strip = graph.nodes[node].strip;
                 let above = if strip == chain.strip { chain.above } else { chain.strip < strip };
                 taken.extend([(self.chain_of[node], above, x as i64), (Some(index), !above, x as i64)]);
             }
         }
-        for message in &sheet.messages {
+        for message in &graph.messages {
             for end in 0..2 {
                 let Some(&node) =
-                    sheet.node_of.get(&message.shapes[end]).filter(|&&node| sheet.nodes[node].scope == scope)
+                    graph.node_of.get(&message.shapes[end]).filter(|&&node| graph.nodes[node].scope == scope)
                 else {
                     continue;
                 };

@@ -1,10 +1,10 @@
-//! The surroundings in which a place for one shape is sought, and the spots that they offer.
+//! Finds spots for one shape among the shapes and lines of its holder.
 
 use itertools::Itertools;
 
 use super::axis::{Axis, greatest, least, lowest_by};
 use super::canvas::Canvas;
-use super::parcel::Parcel;
+use super::lifted::Lifted;
 use super::region::{Obstacle, Region};
 use super::room::{LEAST_GAP, LEAST_MARGIN};
 use super::sweep::Sweep;
@@ -26,33 +26,33 @@ pub(crate) struct Spot {
     pub(crate) everywhere: bool,
 }
 
-/// Spots, each with its handicap.
+/// Spots, each with its penalty.
 pub(crate) type Spots = Vec<(f64, Spot)>;
 
-pub(crate) struct Site<'c> {
+pub(crate) struct SpotFinder<'c> {
     pub(super) canvas: &'c Canvas,
     pub(super) shape: ShapeId,
     pub(super) size: Size,
-    /// What its label or boundary events take up under it.
+    /// The height that the shape's label or boundary events take up under it.
     pub(super) below: f64,
     pub(super) holder: Option<ShapeId>,
     pub(super) obstacles: Vec<Obstacle>,
-    /// The x that the shape's successor must be beyond, and the bounds of that successor.
+    /// The x at which the flow enters the shape's successor, and the bounds of that successor.
     pub(super) successor: Option<(f64, Rect)>,
 }
 
-impl<'c> Site<'c> {
-    pub(crate) fn new(canvas: &'c Canvas, shape: ShapeId, parcel: &Parcel) -> Self {
-        let (lead, holder) = (parcel.lead(), canvas.holder_in_model(shape));
+impl<'c> SpotFinder<'c> {
+    pub(crate) fn new(canvas: &'c Canvas, shape: ShapeId, lifted: &Lifted) -> Self {
+        let (lead, holder) = (lifted.lead(), canvas.holder_in_model(shape));
         let hangs_label = canvas[shape].kind != ShapeKind::Gateway && !canvas.setting.turned;
         let has_label = hangs_label && labels::has_outside(canvas, shape.into());
         let label = if has_label { labels::outside_size(&canvas[shape].name).height } else { 0.0 };
-        let below = label.max(parcel.outline().map_or(0.0, |outline| outline.bottom() - lead.bottom()));
+        let below = label.max(lifted.outline().map_or(0.0, |outline| outline.bottom() - lead.bottom()));
         Self { canvas, shape, size: lead.size(), below, holder, obstacles: canvas.obstacles(holder), successor: None }
     }
 
     pub(super) fn gap(&self) -> f64 {
-        self.canvas.habits().gap
+        self.canvas.conventions().gap
     }
 
     /// The region for the shape, if it is to be at a height.
@@ -74,7 +74,7 @@ impl<'c> Site<'c> {
         Rect::new(left.round(), row - self.size.height / 2.0, self.size.width, self.size.height)
     }
 
-    /// A spot for which nothing has to move, but for a successor that would be behind it.
+    /// A spot at `rect`. It opens a column only if the successor would otherwise not be right of the shape.
     pub(crate) fn spot(&self, rect: Rect, region: Region) -> Spot {
         let column = self.successor.filter(|&(at, _)| at < rect.right() + TIGHT_GAP - 5.0).map(|(at, bounds)| Sweep {
             spot: Some(rect),
@@ -83,7 +83,8 @@ impl<'c> Site<'c> {
         Spot { rect, region, row: None, column, everywhere: false }
     }
 
-    /// A spot in a row, `lead` after `behind`. It squeezes into a gap that will do, else pushes what is in its way.
+    /// A spot in a row, at least `lead` right of `behind`. It uses the gap there if that is wide enough, and otherwise
+    /// pushes on what is in its way.
     pub(super) fn in_row(&self, behind: Rect, lead: f64, row: f64) -> Spot {
         let mut rect = self.rect(behind.right() + lead.max(self.gap()), row);
         let region = self.region(row);
@@ -245,8 +246,8 @@ impl<'c> Site<'c> {
         for (row, down) in [(first, true), (last, false)] {
             let row = self.free_row(left, 0.0, row.clamp(body.y, body.bottom().max(body.y)), down);
             let is_far_side = (towards < body.y) != down;
-            let handicap = if self.fits(region, row) { 120.0 } else { 200.0 } + 20.0 * f64::from(is_far_side);
-            spots.push((handicap, spot(row)));
+            let penalty = if self.fits(region, row) { 120.0 } else { 200.0 } + 20.0 * f64::from(is_far_side);
+            spots.push((penalty, spot(row)));
         }
         let behind = Rect::new(left - self.gap(), 0.0, 0.0, 0.0);
         spots.extend(rows.first().map(|&row| (260.0, self.in_row(behind, 0.0, row))));
@@ -263,8 +264,8 @@ impl<'c> Site<'c> {
 }
 
 impl Canvas {
-    /// Puts a parcel on the best of some spots.
-    pub(crate) fn settle_on(&mut self, parcel: &Parcel, below: f64, mut spots: Spots) {
+    /// Puts lifted shapes on the best of some spots.
+    pub(crate) fn put_on_best_spot(&mut self, lifted: &Lifted, below: f64, mut spots: Spots) {
         spots.sort_by(|a, b| a.0.total_cmp(&b.0));
         let key = |rect: Rect| [rect.x, rect.y].map(|at| (at / 4.0).round() as i64);
         let distinct = spots.into_iter().unique_by(|(_, it)| (key(it.rect), it.row.is_some(), it.column.is_some()));
@@ -273,11 +274,11 @@ impl Canvas {
             let ends = self[edge].shapes().filter(|_| self[edge].kind == crate::EdgeKind::Message);
             ends.is_some_and(|(from, to)| self[from].kind.is_flow_node() && self[to].kind.is_flow_node())
         };
-        if let Some(&(handicap, spot)) = spots.first().filter(|_| self.lines().any(ties_pools))
+        if let Some(&(penalty, spot)) = spots.first().filter(|_| self.lines().any(ties_pools))
             && spot.column.is_some()
             && spot.region.holder.is_some_and(|holder| self[holder].kind == ShapeKind::Pool)
         {
-            spots.push((handicap + 1.0, Spot { everywhere: true, ..spot }));
+            spots.push((penalty + 1.0, Spot { everywhere: true, ..spot }));
         }
         self.choose(spots, |canvas, spot| {
             spot.row.into_iter().for_each(|row| canvas.open(spot.region, row));
@@ -286,7 +287,7 @@ impl Canvas {
                 Some(column) => canvas.open(spot.region, column),
                 None => {}
             }
-            canvas.land(parcel, spot.region, spot.rect, below)
+            canvas.land(lifted, spot.region, spot.rect, below)
         });
     }
 }

@@ -1,29 +1,29 @@
-//! Moves data and annotations from the room that was kept for them to a better spot, if the flows
-//! turned out to run through that room or between it and their owners.
+//! Moves data and annotations from their reserved room to a better spot, if a flow turned out to run through that room
+//! or between it and their owners.
 
 use itertools::Itertools;
 
 use crate::{Drawing, EdgeId, End, Item, Point, Rect, Scene, ShapeId, ShapeKind, labels, sizes};
 
-/// For a spot that a line runs through.
+/// The penalty for a spot that a line runs through.
 const ON_A_LINE: f64 = 2500.0;
 const CLEARANCE: f64 = 12.0;
-/// Spots are sought around this many of a satellite's partners, and judged by this many of its associations.
+/// Spots are sought around this many of an artifact's partners, and judged by this many of its associations.
 const MOST_PARTNERS: usize = 3;
 const MOST_ASSOCIATIONS: usize = 8;
 
-/// Returns the flows that still run through a satellite.
+/// Gives each artifact its final place, and returns the flows that still run through one.
 pub(super) fn settle(
     drawing: &mut Drawing,
     scene: &mut Scene,
-    satellites: &[ShapeId],
+    artifacts: &[ShapeId],
     associations: &[EdgeId],
 ) -> Vec<EdgeId> {
     let ends =
         associations.iter().flat_map(|&edge| [drawing[edge].source, drawing[edge].target].map(|end| (end, edge)));
     let by_end = ends.into_group_map();
     let mut blocked = Vec::new();
-    for &id in satellites {
+    for &id in artifacts {
         let edges = by_end.get(&End::Shape(id)).map_or(&[][..], |edges| &edges[..edges.len().min(MOST_ASSOCIATIONS)]);
         let Some(kept) = drawing[id].bounds.take() else { continue };
         drawing[id].label = None;
@@ -32,7 +32,7 @@ pub(super) fn settle(
         drawing[id].bounds = Some(spot);
         blocked.extend(scene.edges_in(spot.grown(4.0)));
         scene.update(drawing, id.into());
-        // Associations that are clear are drawn now, so that the next satellite keeps off them.
+        // Associations that are clear are drawn now, so that the next artifact keeps off them.
         for &edge in edges {
             if let Some((line, 0.0)) = scene.straight(drawing, edge) {
                 scene.set_waypoints(drawing, edge, vec![line.from, line.to]);
@@ -59,7 +59,7 @@ fn best_spot(drawing: &mut Drawing, scene: &Scene, id: ShapeId, kept: Rect, edge
         partners.filter_map(|end| drawing.end_bounds(end, drawing[id].plane)).take(MOST_PARTNERS).collect();
 
     let on_lines = if scene.edges_in(room(kept).grown(4.0)).is_empty() { 0.0 } else { ON_A_LINE };
-    let (length, trouble) = tie_cost(drawing, scene, id, kept, edges);
+    let (length, trouble) = association_cost(drawing, scene, id, kept, edges);
     let mut best = (on_lines + trouble + length, kept);
     if on_lines + trouble == 0.0 && length < 110.0 * edges.len() as f64 {
         return kept;
@@ -70,7 +70,7 @@ fn best_spot(drawing: &mut Drawing, scene: &Scene, id: ShapeId, kept: Rect, edge
         if !is_free(drawing, scene, id, &frames, room(spot).grown(CLEARANCE)) {
             continue;
         }
-        let (length, trouble) = tie_cost(drawing, scene, id, spot, edges);
+        let (length, trouble) = association_cost(drawing, scene, id, spot, edges);
         if length + trouble + 30.0 < best.0 {
             best = (length + trouble + 30.0, spot);
         }
@@ -78,8 +78,8 @@ fn best_spot(drawing: &mut Drawing, scene: &Scene, id: ShapeId, kept: Rect, edge
     best.1
 }
 
-/// The length of the satellite's associations if they were straight, and the price of what they would meet.
-fn tie_cost(drawing: &mut Drawing, scene: &Scene, id: ShapeId, spot: Rect, edges: &[EdgeId]) -> (f64, f64) {
+/// The length of the artifact's associations if they were straight, and the price of what they would meet.
+fn association_cost(drawing: &mut Drawing, scene: &Scene, id: ShapeId, spot: Rect, edges: &[EdgeId]) -> (f64, f64) {
     drawing[id].bounds = Some(spot);
     let lines = edges.iter().filter_map(|&edge| scene.straight(drawing, edge));
     lines.fold((0.0, 0.0), |sum, (line, penalty)| (sum.0 + line.length(), sum.1 + penalty))

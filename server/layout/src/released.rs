@@ -1,0 +1,4 @@
+//! Names that earlier releases exported.
+
+#[deprecated(note = "renamed to `RouteOptions`")]
+pub type Wish = crate::RouteOptions;
