@@ -23,7 +23,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use report::{Format, print_error, printable};
+use report::{Format, print_error, printable, printable_lines};
 
 /// Checks, edits and draws BPMN 2.0 files, in an editor or on the command line.
 #[derive(Parser)]
@@ -43,6 +43,9 @@ struct Arguments {
     /// Editors pass this. It changes nothing.
     #[arg(long, global = true, hide = true)]
     stdio: bool,
+    /// Editors pass this. The server ends when that process does.
+    #[arg(long = "clientProcessId", global = true, hide = true, value_name = "PID")]
+    client_process_id: Option<u32>,
 }
 
 #[derive(Subcommand)]
@@ -124,7 +127,9 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         None => return Ok(Arguments::command().print_help().map(|()| Outcome::Failed)?),
     };
     match command {
-        Command::Serve { allow_validators } => match crate::lsp::serve(allow_validators)? {},
+        Command::Serve { allow_validators } => {
+            match crate::lsp::serve(allow_validators, arguments.client_process_id)? {}
+        }
         Command::Completions { shell } => print_completions(shell),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rule(arguments) => rule::run(&arguments),

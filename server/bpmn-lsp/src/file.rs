@@ -35,14 +35,19 @@ impl SourceFile {
     /// Reads a file, or stdin. Bytes that do not decode become a finding of [`Self::analyse`].
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let bytes = read_bytes(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self::of_bytes(path, bytes))
+    }
+
+    /// A file that is not on disk, such as one from git's history.
+    pub(crate) fn of_bytes(path: &Path, bytes: Vec<u8>) -> Self {
         let decoded = decode(&bytes);
-        Ok(Self {
+        Self {
             path: path.to_owned(),
             text: decoded.text.into(),
             charset: decoded.charset,
             decode_error: decoded.error,
             bytes,
-        })
+        }
     }
 
     /// Reads a file for a command that has no findings to report bad bytes in.
@@ -57,7 +62,11 @@ impl SourceFile {
 
     /// Stands for a file that does not exist.
     pub(crate) fn empty(path: &Path) -> Self {
-        Self { path: path.to_owned(), text: "".into(), bytes: Vec::new(), charset: Charset::UTF_8, decode_error: None }
+        Self::of_bytes(path, Vec::new())
+    }
+
+    pub(crate) fn named(self, path: &Path) -> Self {
+        Self { path: path.to_owned(), ..self }
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -66,6 +75,11 @@ impl SourceFile {
 
     pub(crate) fn decode_error(&self) -> Option<&DecodeError> {
         self.decode_error.as_ref()
+    }
+
+    /// Only its beginning was read then, and its text is empty.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.decode_error == Some(DecodeError::TooLarge)
     }
 
     /// `text` in the file's encoding.
@@ -81,7 +95,9 @@ impl SourceFile {
     /// from stdin. In place it is refused if the file has changed since it was read, and an unchanged text is not
     /// written. Tells whether anything was written.
     pub(crate) fn save(&self, text: &str, output: Option<&Path>) -> Result<bool> {
-        if let Some(error) = self.decode_error.as_ref().filter(|_| text != &*self.text) {
+        if let Some(error) =
+            self.decode_error.as_ref().filter(|_| text != &*self.text || (self.is_too_large() && is_stdio(&self.path)))
+        {
             bail!("cannot change {}: {error}", self.path.display());
         }
         self.save_bytes(&self.encoded(text), output)

@@ -2,6 +2,7 @@
 
 mod background;
 mod capabilities;
+mod client_process;
 mod code_actions;
 mod commands;
 mod diagnostics;
@@ -10,6 +11,7 @@ mod features;
 mod frames;
 mod panic_guard;
 mod peer;
+mod project_file;
 mod refusal;
 mod rule_pages;
 mod saving;
@@ -28,9 +30,10 @@ use tower_lsp::LspService;
 const GRACE: Duration = Duration::from_secs(2);
 
 /// Serves on stdin and stdout, and ends the process: with 0 after `shutdown`, else with 1.
-pub(crate) fn serve(allows_validators: bool) -> Result<std::convert::Infallible> {
+pub(crate) fn serve(allows_validators: bool, client_process: Option<u32>) -> Result<std::convert::Infallible> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let was_shut_down = runtime.block_on(async {
+        client_process.into_iter().for_each(client_process::exit_with);
         let (service, socket) = LspService::new(|client| server::Server::new(client, allows_validators));
         let (checked_frames, input) = tokio::io::duplex(1 << 20);
         let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket);

@@ -1,7 +1,9 @@
 //! The `bpmn-lsp` binary: the command line, the language server, and all I/O.
 
+mod baseline;
 mod cli;
 mod file;
+mod git;
 mod lsp;
 mod paths;
 mod preview;

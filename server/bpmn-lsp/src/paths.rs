@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
+
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
@@ -16,6 +18,14 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+/// The way from a folder to `path`, with forward slashes and, where needed, `..`.
+pub(crate) fn relative(folder: &Path, path: &Path) -> String {
+    let (folder, path) = (absolute(folder), absolute(path));
+    let shared = folder.iter().zip(&path).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    up.chain(path.iter().skip(shared).map(|part| part.to_string_lossy())).join("/")
 }
 
 /// The path from the working directory, if it lies below that.

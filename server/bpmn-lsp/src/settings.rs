@@ -9,6 +9,7 @@ use bpmn_lint::{Bpmnlintrc, ProjectSettings, Settings, SettingsProblem};
 use bpmn_syntax::{ColumnUnit, LineIndex, TextRange, span};
 use dashmap::DashMap;
 
+use crate::baseline::Baselines;
 use crate::file::SourceFile;
 use crate::paths::{absolute, folder_of, from_here};
 use crate::validators;
@@ -18,6 +19,7 @@ use crate::validators;
 pub(crate) struct Loader {
     projects: Parsed<ProjectSettings>,
     bpmnlintrcs: Parsed<Bpmnlintrc>,
+    baselines: Baselines,
 }
 
 /// Which settings files count.
@@ -81,6 +83,17 @@ impl Loader {
             problems.extend(source.note(source.value.note(settings)));
         }
         problems
+    }
+
+    /// Adds what the baseline that `settings` name accepts of `file`.
+    pub(crate) fn load_baseline(&self, file: &Path, settings: &mut Settings) -> Result<(), Problem> {
+        let Some(path) = &settings.baseline else { return Ok(()) };
+        settings.accepted = self.baselines.accepted(path, file).map_err(|error| {
+            let message =
+                format!("cannot be read as a baseline: {}; `check --write-baseline` writes one", error.root_cause());
+            Problem { path: absolute(path), text: "".into(), range: TextRange::default(), message, is_error: true }
+        })?;
+        Ok(())
     }
 
     /// A test for whether the nearest settings ignore a file. It looks for them only once a folder.

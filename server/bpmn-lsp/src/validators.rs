@@ -28,9 +28,10 @@ pub(crate) fn run(settings: &Settings, path: &Path, text: &str) -> Vec<Remark> {
 /// The validator that runs those rules of the `.bpmnlintrc` at `path` that do not run natively.
 pub(crate) fn bpmnlint(path: &Path, config: &Bpmnlintrc) -> Validator {
     let (script, native) = (include_str!("validators/bpmnlint.cjs"), config.native_rules().join(","));
+    let [config, here] = [path.to_owned(), absolute(".".as_ref())].map(|path| path.to_string_lossy().into_owned());
     Validator {
         name: Validator::BPMNLINT.to_owned(),
-        command: ["node", "--eval", script, "--", &path.to_string_lossy(), &native].map(str::to_owned).into(),
+        command: ["node", "--eval", script, "--", &config, &native, &here].map(str::to_owned).into(),
         folder: folder_of(path).to_owned(),
         timeout: Validator::USUAL_TIMEOUT * 3,
     }

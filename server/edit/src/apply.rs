@@ -135,6 +135,7 @@ fn run_on_drawing(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Op) -> Result
 
 /// Nothing is guessed about text that is not well-formed.
 fn refuse_unreadable(model: &Model) -> Result {
+    EditError::unless_within_limits(model)?;
     if let Some(error) = model.document().errors().first() {
         let at = LineIndex::new(model.text()).position(error.range.start(), ColumnUnit::Utf16);
         let message = format!("Line {}, column {}: {}", at.line + 1, at.character + 1, error.fault);

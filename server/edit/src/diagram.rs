@@ -45,6 +45,7 @@ pub(crate) fn write_with(draft: &mut Draft, drawing: &Drawing, orphans: Orphans)
 
 /// Draws the whole file anew. Refuses text that is not well-formed BPMN.
 pub fn redraw(draft: &mut Draft) -> Result<(), EditError> {
+    EditError::unless_within_limits(draft.model())?;
     if !draft.model().document().errors().is_empty() || draft.model().definitions().is_none() {
         let error = EditError::new(ErrorCode::Syntax, "The file is not well-formed BPMN, so it cannot be drawn");
         return Err(error.with_hint("`bpmn-lsp check` shows where it is broken"));

@@ -85,6 +85,8 @@ pub fn diff(old: &Model, new: &Model) -> Diff {
 
 /// Refuses a version that is neither empty nor well-formed BPMN, since what was read of it is a guess.
 pub fn ensure_comparable(name: &str, model: &Model) -> Result<(), EditError> {
+    EditError::unless_within_limits(model)
+        .map_err(|error| EditError::new(error.code, format!("{name} cannot be read. {error}")))?;
     let problem = match model.document().errors() {
         _ if model.text().trim().is_empty() => return Ok(()),
         [_, ..] => "is not well-formed XML",

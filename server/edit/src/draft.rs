@@ -6,8 +6,8 @@ use bpmn_model::Model;
 use bpmn_semantics::Engine;
 use bpmn_syntax::{EditLog, TextEdit};
 
-use crate::EditError;
 use crate::xml::Writer;
+use crate::{Cancellation, EditError};
 
 #[derive(Clone)]
 pub struct Draft {
@@ -46,6 +46,7 @@ impl Draft {
 
     /// Makes one round of changes to [`Writer::model`]. If `change` fails, none of them is made.
     pub fn write<T>(&mut self, change: impl FnOnce(&mut Writer<'_>) -> Result<T, EditError>) -> Result<T, EditError> {
+        Cancellation::check()?;
         let mut writer = Writer::new(&self.current);
         let result = change(&mut writer)?;
         let edits = writer.finish()?;

@@ -109,6 +109,11 @@ codes!(WarningCode {
 });
 
 impl EditError {
+    /// Refuses a model of which only a part was read, and names the limit that it is past.
+    pub fn unless_within_limits(model: &bpmn_model::Model) -> Result<(), Self> {
+        model.document().exceeded_limit().map_or(Ok(()), |limit| Err(Self::new(ErrorCode::Syntax, limit.to_string())))
+    }
+
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), hint: None, element: None, op: None }
     }

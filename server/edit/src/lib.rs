@@ -4,6 +4,7 @@
 //! and the draft applies them and reads the text again. This crate knows no rules and no settings.
 
 mod apply;
+mod cancellation;
 pub mod diagram;
 pub mod diff;
 mod draft;
@@ -19,6 +20,7 @@ mod released;
 pub mod xml;
 
 pub use apply::{Change, Changes, Options, Outcome, apply, link_between};
+pub use cancellation::Cancellation;
 pub use draft::Draft;
 pub use error::{EditError, ErrorCode, Warning, WarningCode};
 pub use fix::{FixOp, apply_fix, apply_fix_with, text_edits};

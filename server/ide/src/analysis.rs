@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bpmn_edit::{Draft, EditError, apply_fix_with};
+use bpmn_edit::{Cancellation, Draft, EditError, apply_fix_with};
 use bpmn_lint::{Finding, Fix, Remark, Settings, Source, Surroundings};
 use bpmn_model::Model;
 use bpmn_semantics::Semantics;
@@ -127,7 +127,8 @@ impl Analysis {
             let mut source = Source::from(&**self.model());
             source.decode_error = self.decode_error.as_ref();
             source.surroundings = self.surroundings();
-            let mut findings = bpmn_lint::check(source, &self.settings);
+            // They are kept for later requests, so they are finished even if this one is cancelled.
+            let mut findings = Cancellation::default().run(|| bpmn_lint::check(source, &self.settings));
             findings.extend(Remark::findings(&self.remarks, self.model(), &self.settings));
             findings.sort_by_key(|finding| finding.range.start());
             findings

@@ -122,7 +122,9 @@ impl View {
     }
 
     fn note_faults(&mut self, model: &Model) {
-        if !model.document().errors().is_empty() {
+        if let Some(limit) = model.document().exceeded_limit() {
+            self.one("incomplete", limit.to_string());
+        } else if !model.document().errors().is_empty() {
             self.one("incomplete", "the XML is not well-formed; `check` tells where");
         }
     }
@@ -208,7 +210,10 @@ fn conventions(view: &mut View, analysis: &Analysis) {
 fn readable(model: &Model) -> Result<&Model, EditError> {
     let hint = "Its root must be a `definitions` element in the BPMN 2.0 namespace";
     let refusal = || EditError::new(ErrorCode::Syntax, "This is not a BPMN 2.0 file").with_hint(hint);
-    model.definitions().map(|_| model).ok_or_else(refusal)
+    model
+        .definitions()
+        .map(|_| model)
+        .ok_or_else(|| EditError::unless_within_limits(model).err().unwrap_or_else(refusal))
 }
 
 /// Each line of `item` on a new line, one level in.

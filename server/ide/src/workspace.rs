@@ -10,12 +10,15 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_lint::Catalog;
 use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange, TextSize};
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
 
 use crate::cursor::Cursor;
 pub use code::CodeQuery;
@@ -91,27 +94,29 @@ impl Index {
 
     /// The best `limit` symbols whose name or id has the letters of `query` in order.
     pub fn symbols(&self, query: &str, limit: usize) -> Vec<(&Arc<Path>, &Symbol)> {
-        let query: String = query.split_whitespace().collect::<String>().to_lowercase();
-        let mut buffer = String::new();
-        let mut rank = |text: &str| {
-            buffer.clear();
-            buffer.extend(text.chars().filter(|character| *character != ' ').flat_map(char::to_lowercase));
-            let mut letters = buffer.chars();
-            let is_scattered = query.chars().all(|wanted| letters.any(|letter| letter == wanted));
-            [buffer == query, buffer.starts_with(&query), buffer.contains(&query), is_scattered]
-                .iter()
-                .position(|&is| is)
+        let query = query.split_whitespace().collect::<String>().to_lowercase();
+        let matcher = SkimMatcherV2::default().respect_case();
+        // Of two that match as well, the shorter is nearer to what was typed.
+        let rank = |text: &str| {
+            let score = matcher.fuzzy_match(&text.to_lowercase(), &query)?;
+            Some((Reverse(score), if query.is_empty() { 0 } else { text.len() }))
         };
         let all =
             self.files.iter().flat_map(|(path, summary)| summary.symbols.iter().map(move |symbol| (path, symbol)));
         let mut ranked: Vec<_> = all
             .filter_map(|(path, symbol)| {
                 let best = rank(&symbol.name).into_iter().chain(rank(&symbol.id)).min()?;
-                Some(((best, symbol.container.is_some()), (path, symbol)))
+                Some(((best.0, symbol.container.is_some(), best.1), (path, symbol)))
             })
             .collect();
         ranked.sort_by_key(|&(rank, _)| rank);
         ranked.into_iter().take(limit).map(|(_, found)| found).collect()
+    }
+
+    /// The files that have a node, pool or process with this id.
+    pub fn files_with(&self, id: &str) -> impl Iterator<Item = &Path> {
+        let has_it = move |summary: &Summary| summary.symbols.iter().any(|symbol| *symbol.id == *id);
+        self.files.iter().filter(move |(_, summary)| has_it(summary)).map(|(path, _)| &**path)
     }
 
     fn named(&self, subject: Subject, name: &str) -> Vec<Found<'_>> {

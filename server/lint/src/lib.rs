@@ -28,6 +28,7 @@ pub use finding::{Finding, Fix, Related, Run, Severity};
 pub use released::{Profile, ProfileChoice};
 pub use rule::{Example, Level, Rule};
 pub use settings::{
-    Amendment, Bpmnlintrc, DiagnosticsTime, EditorSettings, ProjectSettings, Settings, SettingsProblem, fault_of_code,
+    AcceptedFindings, Amendment, Bpmnlintrc, DiagnosticsTime, EditorSettings, ProjectSettings, Settings,
+    SettingsProblem, fault_of_code,
 };
 pub use validator::{Remark, Validator};

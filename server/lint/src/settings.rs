@@ -14,6 +14,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use bpmn_model::{Model, Version};
 use bpmn_semantics::{Choice, Profile};
@@ -51,10 +52,17 @@ pub struct Settings {
     pub allows_validators: bool,
     /// Whether the plugins that `.bpmnlintrc` names are a validator.
     pub bpmnlint_plugins: bool,
+    /// The file that lists the findings which the project has accepted.
+    pub baseline: Option<PathBuf>,
+    /// What that file has of this one. Rules do not ask: it is for those who show their findings.
+    pub accepted: AcceptedFindings,
     pub(crate) suppressions: Vec<IdSuppression>,
     /// The options of `lint/standard-size`, by bpmnlint's name for a kind.
     pub(crate) standard_sizes: BTreeMap<String, StandardSize>,
 }
+
+/// How many findings there are, by code and by the id of their element, which is empty if they have none.
+pub type AcceptedFindings = BTreeMap<String, BTreeMap<String, usize>>;
 
 /// When an editor's diagnostics are brought up to date.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -107,6 +115,8 @@ impl Default for Settings {
             validators: Vec::new(),
             allows_validators: false,
             bpmnlint_plugins: true,
+            baseline: None,
+            accepted: AcceptedFindings::new(),
             suppressions: Vec::new(),
             standard_sizes: BTreeMap::new(),
         }

@@ -41,6 +41,22 @@ pub fn one_line(text: &str, longest: usize) -> String {
     line
 }
 
+/// Whether a character could steer a terminal, begin a line, or turn the text around it. A tab cannot.
+pub fn is_unprintable(character: char) -> bool {
+    let is_bidi =
+        matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    (character.is_control() && character != '\t') || is_bidi || matches!(character, '\u{2028}' | '\u{2029}')
+}
+
+/// `text` on one line, with escapes such as `\n` and `\u{1b}` for what [`is_unprintable`].
+pub fn printable(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unprintable(character) { line.extend(character.escape_default()) } else { line.push(character) }
+    }
+    line
+}
+
 pub fn capitalised(mut text: String) -> String {
     text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     text

@@ -14,6 +14,10 @@ const MOST_IDS: usize = 5;
 
 /// Text that is being typed is drawn as far as it can be read, so that a preview does not flicker.
 pub(crate) fn about_text(model: &Model) -> Result<Option<String>, RenderError> {
+    if let Some(limit) = model.document().exceeded_limit() {
+        model.definitions().ok_or_else(|| ErrorCode::Syntax.because(limit.to_string()))?;
+        return Ok(Some(format!("{limit}, so the picture may be incomplete.")));
+    }
     if model.definitions().is_none() {
         let hint = "Its root must be a `definitions` element in the BPMN 2.0 namespace.";
         return Err(ErrorCode::Syntax.because("This is not a BPMN 2.0 file").with_hint(hint));

@@ -101,6 +101,11 @@ impl Document {
         &self.errors
     }
 
+    /// The limit at which reading stopped, if it did.
+    pub fn exceeded_limit(&self) -> Option<&crate::Fault> {
+        self.errors.iter().map(|error| &error.fault).find(|fault| fault.is_limit())
+    }
+
     /// Builds the lossless tree, which has every byte as a token. It costs several times as much as parsing.
     pub fn tree(&self) -> SyntaxNode {
         tree::build(self)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bpmn_edit::redraw::Mode;
-use bpmn_edit::{EditError, Op, op};
+use bpmn_edit::{EditError, ErrorCode, Op, op};
 use bpmn_ide::batch::{self, Applied, BatchOptions};
 use clap::ValueEnum;
 use serde_json::json;
@@ -79,6 +79,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         Err(error) => return reporter.refuse(&error),
     };
     let file = SourceFile::read(&arguments.file)?;
+    if let Some(limit) = file.decode_error().filter(|_| file.is_too_large()) {
+        return reporter.refuse(&EditError::new(ErrorCode::Syntax, limit.to_string()));
+    }
     let settings = arguments.settings.settings_for(&arguments.file)?;
     let validate = |text: &str| validators::run(&settings, &arguments.file, text);
     let mut applied = match batch::run(&file.analyse(settings.clone()), &ops, arguments.options(), &validate) {

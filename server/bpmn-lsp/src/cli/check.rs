@@ -1,5 +1,6 @@
 //! `check`: diagnostics for files and folders.
 
+mod baseline;
 mod fix;
 mod github;
 mod inputs;
@@ -36,6 +37,7 @@ Examples:
   bpmn-lsp check                          # every BPMN file below this folder
   bpmn-lsp check order.bpmn --profile c7  # as Camunda 7 would see it
   bpmn-lsp check --fix                    # apply the safe fixes
+  bpmn-lsp check --write-baseline bpmn-baseline.json
   bpmn-lsp check --format short --min-severity warning
   bpmn-lsp check processes --format json --max-warnings 0")]
 pub(super) struct Arguments {
@@ -52,6 +54,8 @@ pub(super) struct Arguments {
     max_warnings: Option<usize>,
     #[command(flatten)]
     fixing: fix::FixOptions,
+    #[command(flatten)]
+    baseline: baseline::BaselineOptions,
     #[command(flatten)]
     settings: SettingsOptions,
 }
@@ -95,6 +99,10 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     if arguments.fixing.diff {
         return fix::print_diffs(arguments);
+    }
+    if let Some(path) = &arguments.baseline.write_baseline {
+        let totals = check_all(arguments, baseline::Recorder { path, files: Vec::new() })?;
+        return Ok(if totals.has_failures() { Outcome::Failed } else { Outcome::Fine });
     }
     let totals = match arguments.format {
         Format::Text => check_all(arguments, text::Text::with_snippets())?,
@@ -151,7 +159,7 @@ fn in_parallel<T: Send>(files: Vec<Input>, work: impl Fn(Input) -> T + Send + Sy
 }
 
 fn check_file<P: Printer>(arguments: &Arguments, printer: &P, input: Input) -> Turn<P::Prepared> {
-    let (file, mut analysis) = match input.open() {
+    let (file, mut analysis) = match input.accepting(&arguments.baseline).open() {
         Ok(Some(opened)) => opened,
         other => {
             let totals = Totals { unchecked: other.is_err().into(), ..Totals::default() };
@@ -170,8 +178,10 @@ fn check_file<P: Printer>(arguments: &Arguments, printer: &P, input: Input) -> T
     if !remarks.is_empty() {
         analysis = analysis.with_remarks(remarks.into());
     }
-    let checked = Checked { path: &file.path, analysis: &analysis, fixes, min_severity: arguments.min_severity() };
-    let totals = Totals { unwritten: failure.is_some().into(), ..Totals::of(&analysis) };
+    let findings = crate::baseline::new_findings(analysis.findings(), &analysis.settings().accepted);
+    let checked =
+        Checked { path: &file.path, analysis: &analysis, findings, fixes, min_severity: arguments.min_severity() };
+    let totals = Totals { unwritten: failure.is_some().into(), ..Totals::of(&checked) };
     Turn { prepared: Some(printer.prepare(checked)), totals, failure }
 }
 

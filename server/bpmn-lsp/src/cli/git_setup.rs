@@ -2,13 +2,12 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
 use super::{Outcome, printable};
-use crate::file;
 use crate::project::BPMN_SUFFIXES;
+use crate::{file, git};
 
 const PROGRAM: &str = env!("CARGO_BIN_NAME");
 
@@ -27,8 +26,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { folder, private }: &Arguments) -> Result<Outcome> {
     let attributes = match private {
-        true => folder.join(git(folder, &["rev-parse", "--git-path", "info/attributes"])?),
-        false => Path::new(&git(folder, &["rev-parse", "--show-toplevel"])?).join(".gitattributes"),
+        true => folder.join(git::text(folder, ["rev-parse", "--git-path", "info/attributes"])?),
+        false => Path::new(&git::text(folder, ["rev-parse", "--show-toplevel"])?).join(".gitattributes"),
     };
     let program = program()?;
     let settings = [
@@ -38,7 +37,7 @@ pub(super) fn run(Arguments { folder, private }: &Arguments) -> Result<Outcome> 
     ];
     let is_new = add_attributes(&attributes).with_context(|| format!("cannot change {}", attributes.display()))?;
     for (key, value) in settings {
-        git(folder, &["config", "--local", key, &value])?;
+        git::text(folder, ["config", "--local", key, &value])?;
     }
     anstream::println!("Git now diffs and merges this repository's BPMN files with {}.", printable(&program));
     if is_new && !private {
@@ -51,19 +50,10 @@ pub(super) fn run(Arguments { folder, private }: &Arguments) -> Result<Outcome> 
 /// where the program is missing, as it may be for a graphical client, git merges the lines.
 fn merge_driver(program: &str) -> String {
     let program = program.replace('%', "%%");
-    let fallback = "exec git merge-file -L ours -L base -L theirs %A %O %B";
-    format!("command -v {program} >/dev/null || {fallback}; {program} merge --name=%P %O %A %B")
-}
-
-fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let result = Command::new("git").arg("-C").arg(folder).args(arguments).output().context("cannot run git")?;
-    if !result.status.success() {
-        bail!("git says: {}", String::from_utf8_lossy(&result.stderr).trim());
-    }
-    Ok(String::from_utf8(result.stdout)
-        .context("the repository's path is not UTF-8")?
-        .trim_end_matches(['\r', '\n'])
-        .to_owned())
+    let fallback = "exec git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B";
+    format!(
+        "command -v {program} >/dev/null || {fallback}; {program} merge --name=%P --marker-size=%L --label=%X --label=%S --label=%Y %O %A %B"
+    )
 }
 
 /// This program for git's shell: by its name if `PATH` leads to it, since that survives an upgrade, else by its path.

@@ -8,6 +8,7 @@ use bpmn_ide::reports;
 use bpmn_layout::metrics::Metrics;
 use bpmn_model::Model;
 
+use super::report::say;
 use super::{Format, Outcome, printable};
 use crate::file::SourceFile;
 
@@ -25,6 +26,9 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = Model::parse(SourceFile::read_strictly(&arguments.file)?.text);
+    if let Some(limit) = model.document().exceeded_limit() {
+        say("note", &format!("{limit}, so the rest is not measured"));
+    }
     let Some(metrics) = reports::measure(&model) else {
         bail!("cannot measure {}: it is not a BPMN file", arguments.file.display());
     };

@@ -12,6 +12,8 @@ use dashmap::DashSet;
 use super::report::say;
 use crate::settings::{Loader, Search};
 
+pub(super) static LOADER: LazyLock<Loader> = LazyLock::new(Loader::default);
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub(super) struct SettingsOptions {
@@ -40,7 +42,6 @@ fn profile_names() -> impl TypedValueParser<Value = Choice> {
 impl SettingsOptions {
     /// The settings for the file at `path`. What they cannot honour is said on stderr, once.
     pub(super) fn settings_for(&self, path: &Path) -> Result<Arc<Settings>> {
-        static LOADER: LazyLock<Loader> = LazyLock::new(Loader::default);
         static SAID: LazyLock<DashSet<String>> = LazyLock::new(DashSet::new);
         let unnamed = if self.no_config { Search::Nothing } else { Search::Nearest };
         let mut settings = Settings::default();

@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::report::{Refusal, report_stream, say};
-use super::{Outcome, printable};
+use super::{Outcome, printable_lines};
 use crate::file::{self, SourceFile};
 use crate::project::is_bpmn;
 
@@ -132,8 +132,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         let file = |tile: Option<usize>| tile.map_or_else(|| output.clone(), |number| numbered(&output, number));
         writeln!(out, "{:#}", drawn.to_json("file", |_, tile| json!(file(tile).display().to_string())))?;
     } else {
-        write!(out, "{}", printable(&text_report(picture, &output)))?;
-        drawn.story.iter().try_for_each(|story| write!(out, "{}", printable(&told(story))))?;
+        write!(out, "{}", printable_lines(&text_report(picture, &output)))?;
+        drawn.story.iter().try_for_each(|story| write!(out, "{}", printable_lines(&told(story))))?;
         picture.notes.iter().for_each(|note| say("note", note));
     }
     Ok(Outcome::Fine)

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use bpmn_edit::EditError;
+use bpmn_model::wording;
 use bpmn_render::RenderError;
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Outcome;
@@ -26,7 +28,7 @@ pub(super) struct Reporter {
 
 impl Reporter {
     pub(super) fn print(self, json: &Value, text: &str) -> Result<()> {
-        let report = if self.format == Format::Json { format!("{json}\n") } else { printable(text) };
+        let report = if self.format == Format::Json { format!("{json}\n") } else { printable_lines(text) };
         Ok(report_stream(self.is_stdout_taken).write_all(report.as_bytes())?)
     }
 
@@ -86,7 +88,18 @@ pub(super) fn say(kind: &str, message: &str) {
     anstream::eprintln!("{kind}: {}", printable(message));
 }
 
-/// `text` without the control characters by which a file could steer the terminal. Line breaks stay.
+/// `text` as one line that neither a terminal nor a CI service obeys.
 pub(super) fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+    without_ci_commands(&wording::printable(text))
+}
+
+/// [`printable`] for each line.
+pub(super) fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).join("\n")
+}
+
+/// GitHub Actions obeys a line of a log that begins with `::` or has `##[`, and Azure Pipelines one with `##vso[`.
+pub(super) fn without_ci_commands(line: &str) -> String {
+    let line = line.replace("##[", "##\\u{5b}").replace("##vso[", "##vso\\u{5b}");
+    if line.trim_start().starts_with("::") { line.replacen(':', "\\u{3a}", 1) } else { line }
 }

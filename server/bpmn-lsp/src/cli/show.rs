@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::options::SettingsOptions;
 use super::report::Refusal;
-use super::{Format, Outcome, printable};
+use super::{Format, Outcome, printable_lines};
 use crate::file::SourceFile;
 
 #[derive(clap::Args)]
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
 pub(super) fn print(view: Result<View, EditError>, format: Format) -> Result<Outcome> {
     let mut stdout = io::stdout().lock();
     match (&view, format) {
-        (Ok(view), Format::Text) => write!(stdout, "{}", printable(&view.to_string()))?,
+        (Ok(view), Format::Text) => write!(stdout, "{}", printable_lines(&view.to_string()))?,
         (Ok(view), Format::Json) => writeln!(stdout, "{}", json!(view))?,
         (Err(error), Format::Text) => error.print(),
         (Err(error), Format::Json) => writeln!(stdout, "{}", json!({ "error": error }))?,

@@ -1,7 +1,8 @@
-//! Work off the server's thread. It is skipped if its request is cancelled first, and a panic is an error reply.
+//! Work off the server's thread. It stops if its request is cancelled, and a panic is an error reply.
 
 use std::sync::LazyLock;
 
+use bpmn_edit::Cancellation;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tower_lsp::jsonrpc::{Error, Result};
 
@@ -31,12 +32,44 @@ pub(super) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + 
     run(work, |job| drop(tokio::task::spawn_blocking(job))).await
 }
 
+/// tower-lsp cancels a request by dropping its handler.
+struct CancelOnDrop(Cancellation);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 async fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static, spawn: impl FnOnce(Job)) -> Result<T> {
     let (sender, receiver) = tokio::sync::oneshot::channel();
+    let guard = CancelOnDrop(Cancellation::default());
+    let cancellation = guard.0.clone();
     spawn(Box::new(move || {
-        if !sender.is_closed() {
-            drop(sender.send(work()));
+        if !cancellation.is_cancelled() {
+            drop(sender.send(cancellation.run(work)));
         }
     }));
     receiver.await.map_err(|_| Error::internal_error())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn work_hears_that_its_handler_is_gone() {
+        let ((started, has_started), (ended, has_ended)) =
+            (tokio::sync::oneshot::channel(), tokio::sync::oneshot::channel());
+        let handler = tokio::spawn(analysing(move || {
+            started.send(()).unwrap();
+            while !Cancellation::current().is_cancelled() {
+                std::thread::yield_now();
+            }
+            ended.send("stopped").unwrap();
+        }));
+        has_started.await.unwrap();
+        handler.abort();
+        assert_eq!(has_ended.await, Ok("stopped"));
+    }
 }

@@ -28,7 +28,7 @@ pub(super) fn offer(peer: &Peer) -> ServerCapabilities {
         }),
         text_document_sync: Some(TextDocumentSyncCapability::Options(sync)),
         diagnostic_provider: peer.pulls_diagnostics().then_some(DiagnosticServerCapabilities::Options(diagnostics)),
-        code_action_provider: Some(CodeActionProviderCapability::Options(code_actions)),
+        code_action_provider: Some(if peer.takes_action_literals() { code_actions.into() } else { true.into() }),
         execute_command_provider: Some(ExecuteCommandOptions { commands: commands::names(), ..Default::default() }),
         ..super::features::offer()
     }

@@ -4,7 +4,7 @@ mod silence;
 
 use std::sync::Arc;
 
-use bpmn_edit::{EditError, FixOp};
+use bpmn_edit::{Cancellation, EditError, FixOp};
 use bpmn_ide::preview::Field;
 use bpmn_ide::{Action, Safety, automatic_fix, findings_at, fix_all, refactorings};
 use bpmn_syntax::TextRange;
@@ -15,7 +15,6 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
 use super::commands::{self, RUN_ACTION, SELECT_LABEL};
-use super::diagnostics::to_diagnostic;
 use super::refusal::refusal;
 use super::snapshot::Snapshot;
 use super::state::State;
@@ -89,13 +88,30 @@ pub(super) fn list(
     actions
 }
 
+/// An action in a form that the client takes, if there is one.
+pub(super) fn for_client(snapshot: &Snapshot, mut action: CodeAction) -> Option<CodeActionOrCommand> {
+    if snapshot.peer.takes_action_literals() {
+        action.is_preferred = action.is_preferred.filter(|_| !snapshot.peer.declines_preferred_actions());
+        return Some(action.into());
+    }
+    match action {
+        CodeAction { title, edit: None, command: Some(command), .. } => Some(Command { title, ..command }.into()),
+        _ if snapshot.peer.applies_edits() => {
+            let argument = json!({ "uri": snapshot.uri, "action": CodeAction { diagnostics: None, ..action.clone() } });
+            Some(Command::new(action.title, RUN_ACTION.to_owned(), Some(vec![argument])).into())
+        }
+        _ => None,
+    }
+}
+
 fn covers(asked: &str, kind: &str) -> bool {
     asked.is_empty() || kind.strip_prefix(asked).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
     let mut actions = Vec::new();
-    for (rank, finding) in findings_at(&snapshot.analysis, selection).into_iter().take(MOST_FINDINGS).enumerate() {
+    let findings = findings_at(&snapshot.analysis, selection).into_iter().take(MOST_FINDINGS);
+    for (rank, finding) in findings.take_while(|_| !Cancellation::current().is_cancelled()).enumerate() {
         for (fix_index, fix) in finding.fixes.iter().enumerate() {
             let may_fail = fix.ops.iter().any(|op| matches!(op, FixOp::Repair(_) | FixOp::Op(_)));
             let is_tried = may_fail && snapshot.analysis.text().len() <= LARGEST_TRIED;
@@ -105,7 +121,7 @@ fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
             let (range, message) = (snapshot.range(finding.range), finding.message.clone());
             let choice = Choice::Fix { range, message, title: fix.title.clone() };
             actions.extend(offer(snapshot, fix.title.clone(), "quickfix", choice).map(|action| CodeAction {
-                diagnostics: Some(vec![to_diagnostic(snapshot, finding)]),
+                diagnostics: Some(vec![snapshot.diagnostic(finding)]),
                 is_preferred: Some(fix_index == 0),
                 ..action
             }));
@@ -114,13 +130,14 @@ fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
     actions
 }
 
-/// A client that cannot resolve gets a fix with its edit, and a refactoring, of which there are many, as a command.
+/// A client that cannot resolve gets a fix with its edit, and a refactoring, of which there are many, as a command
+/// if it lets the server apply edits.
 fn offer(snapshot: &Snapshot, title: String, kind: &'static str, choice: Choice) -> Option<CodeAction> {
     let ticket = Ticket { uri: snapshot.uri.clone(), version: snapshot.version, choice };
     let action = CodeAction { title, kind: Some(CodeActionKind::new(kind)), ..Default::default() };
     match ticket.choice {
         _ if snapshot.peer.resolves_edits_lazily() => Some(CodeAction { data: Some(json!(ticket)), ..action }),
-        Choice::Refactoring { .. } => {
+        Choice::Refactoring { .. } if snapshot.peer.applies_edits() => {
             let command = Command::new(
                 action.title.clone(),
                 RUN_ACTION.to_owned(),
@@ -178,7 +195,7 @@ pub(super) fn carry_out(state: Arc<State>, action: CodeAction) -> BoxFuture<'sta
         let CodeAction { edit, command, .. } = resolve(&state, action).await?;
         Arc::clone(&state).tell(|client| async move {
             if let Some(edit) = edit
-                && !client.apply_edit(edit).await?.applied
+                && !(state.peer().applies_edits() && client.apply_edit(edit).await?.applied)
             {
                 return Ok(());
             }

@@ -7,6 +7,7 @@ mod layout;
 mod preview;
 mod render;
 mod show;
+mod silence;
 mod status;
 
 use std::sync::Arc;
@@ -52,10 +53,12 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("bpmn.previewCursor", Handler::Steer(|state, uri, argument| Box::pin(preview::move_cursor(state, uri, argument)))),
     ("bpmn.previewRequest", Handler::Steer(|state, uri, argument| Box::pin(preview::request(state, uri, argument)))),
     (RUN_ACTION, Handler::Steer(|state, _, argument| Box::pin(actions::run(state, argument)))),
+    (SILENCE, Handler::Steer(|state, uri, argument| Box::pin(silence::run(state, uri, argument)))),
     (SELECT_LABEL, Handler::Steer(|state, uri, argument| Box::pin(actions::select_label(state, uri, argument)))),
 ];
 
 pub(super) const RUN_ACTION: &str = "bpmn.runAction";
+pub(super) const SILENCE: &str = "bpmn.silence";
 pub(super) const SELECT_LABEL: &str = "bpmn.selectLabel";
 
 pub(super) fn names() -> Vec<String> {
@@ -79,7 +82,7 @@ pub(super) async fn execute(state: &Arc<State>, params: ExecuteCommandParams) ->
             let Edited { edit, report, is_wanted } =
                 state.read(&uri, move |snapshot| run(&shared, snapshot, argument)).await??;
             let result = json!({ "edit": edit, "report": report });
-            if is_wanted {
+            if is_wanted && state.peer().applies_edits() {
                 state.tell(|client| async move { client.apply_edit(edit).await });
             }
             Ok(result)

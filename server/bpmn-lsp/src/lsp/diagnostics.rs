@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
-use bpmn_lint::{Finding, Severity};
-use serde_json::json;
 use tokio::sync::watch;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 use super::background::analysing;
 use super::refusal::not_open;
-use super::saving::due;
 use super::snapshot::Snapshot;
 use super::state::State;
-use super::{rule_pages, settings, workspace};
+use super::{settings, workspace};
 
 pub(super) async fn pull(
     state: &Arc<State>,
@@ -21,7 +18,7 @@ pub(super) async fn pull(
 ) -> Result<DocumentDiagnosticReportResult> {
     let uri = params.text_document.uri;
     settings::reload(state, &uri);
-    let (snapshot, result_id) = due(state, &uri).ok_or_else(|| not_open(&uri))?;
+    let (snapshot, result_id) = state.due(&uri).ok_or_else(|| not_open(&uri))?;
     // The client then keeps its own diagnostics, which it has moved along with the text.
     if let Some(result_id) = params.previous_result_id.filter(|previous| Some(previous) == result_id.as_ref()) {
         let unchanged_document_diagnostic_report = UnchangedDocumentDiagnosticReport { result_id };
@@ -36,36 +33,19 @@ pub(super) async fn pull(
     Ok(DocumentDiagnosticReport::Full(report).into())
 }
 
-/// Has every open document's diagnostics shown anew, after something other than its text has changed.
-pub(super) fn refresh(state: &Arc<State>) {
-    state.documents.iter().for_each(|document| document.publisher.wake());
-    if state.peer().pulls_diagnostics() && state.peer().refreshes_diagnostics() {
-        state.tell(|client| async move { client.workspace_diagnostic_refresh().await });
+/// Pushes one document's diagnostics after each signal. A burst of changes is checked once, at its newest version.
+pub(super) fn start_publisher(state: &Arc<State>, uri: Url) -> watch::Sender<()> {
+    let (sender, changes) = watch::channel(());
+    if !state.peer().pulls_diagnostics() {
+        tokio::spawn(publish(Arc::clone(state), uri, changes));
     }
-}
-
-/// Pushes one document's diagnostics until it is dropped. A burst of changes is checked once, at its newest version.
-pub(super) struct Publisher(watch::Sender<()>);
-
-impl Publisher {
-    pub(super) fn start(state: &Arc<State>, uri: Url) -> Self {
-        let (sender, changes) = watch::channel(());
-        if !state.peer().pulls_diagnostics() {
-            tokio::spawn(publish(Arc::clone(state), uri, changes));
-        }
-        let publisher = Self(sender);
-        publisher.wake();
-        publisher
-    }
-
-    pub(super) fn wake(&self) {
-        self.0.send_replace(());
-    }
+    sender.send_replace(());
+    sender
 }
 
 async fn publish(state: Arc<State>, uri: Url, mut changes: watch::Receiver<()>) {
     while changes.changed().await.is_ok() {
-        let Some((snapshot, _)) = due(&state, &uri) else { break };
+        let Some((snapshot, _)) = state.due(&uri) else { break };
         let (version, shared) = (snapshot.version, Arc::clone(&state));
         // Other buffers' changes can wait for the indexer, but a clash with a file that is gone must not flash up.
         let check = move || {
@@ -82,29 +62,5 @@ async fn publish(state: Arc<State>, uri: Url, mut changes: watch::Receiver<()>) 
 }
 
 fn all(snapshot: &Snapshot) -> Vec<Diagnostic> {
-    snapshot.analysis.findings().iter().map(|finding| to_diagnostic(snapshot, finding)).collect()
-}
-
-pub(super) fn to_diagnostic(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {
-    let severity = match finding.severity {
-        Severity::Error => DiagnosticSeverity::ERROR,
-        Severity::Warning => DiagnosticSeverity::WARNING,
-        Severity::Info => DiagnosticSeverity::INFORMATION,
-        Severity::Hint => DiagnosticSeverity::HINT,
-    };
-    let related = finding.related.iter().map(|related| DiagnosticRelatedInformation {
-        location: snapshot.location(related.range),
-        message: related.message.clone(),
-    });
-    Diagnostic {
-        range: snapshot.range(finding.range),
-        severity: Some(severity),
-        code: Some(NumberOrString::String(finding.code.to_string())),
-        code_description: rule_pages::link(&finding.code),
-        source: Some("bpmn".to_owned()),
-        message: finding.message.clone(),
-        related_information: (!finding.related.is_empty()).then(|| related.collect()),
-        data: Some(json!({ "element": finding.element, "blocksDeploy": finding.blocks_deploy })),
-        ..Default::default()
-    }
+    snapshot.new_findings().into_iter().map(|finding| snapshot.diagnostic(finding)).collect()
 }

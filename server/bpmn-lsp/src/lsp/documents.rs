@@ -10,28 +10,18 @@ use tower_lsp::lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, TextDocumentContentChangeEvent,
 };
 
-use super::saving::{self, Saved};
 use super::snapshot::from_range;
-use super::state::State;
+use super::state::{OpenDocument, Saved, State};
 use super::workspace::unopened;
-use super::{diagnostics, settings};
-use crate::preview::Preview;
-
-pub(super) struct OpenDocument {
-    pub(super) version: i32,
-    pub(super) analysis: Arc<Analysis>,
-    pub(super) saved: Saved,
-    pub(super) publisher: diagnostics::Publisher,
-    pub(super) preview: Option<Preview>,
-}
+use super::{diagnostics, saving};
 
 pub(super) fn open(state: &Arc<State>, params: DidOpenTextDocumentParams) {
     let item = params.text_document;
     let analysis = Arc::new(
-        Analysis::new(item.text, settings::for_document(state, &item.uri))
+        Analysis::new(item.text, Arc::new(state.settings_for(&item.uri).0))
             .among(state.workspace.surroundings(&item.uri)),
     );
-    let publisher = diagnostics::Publisher::start(state, item.uri.clone());
+    let publisher = diagnostics::start_publisher(state, item.uri.clone());
     let saved = Saved::new(item.version, &analysis);
     state
         .documents
@@ -49,7 +39,7 @@ pub(super) fn change(state: &Arc<State>, params: DidChangeTextDocumentParams) {
     }
     document.version = params.text_document.version;
     if document.analysis.settings().diagnostics == DiagnosticsTime::OnType {
-        document.publisher.wake();
+        document.publish_anew();
     }
     state.workspace.buffer_changed();
 }

@@ -6,11 +6,15 @@ use std::io;
 use bpmn_syntax::MAX_FILE_SIZE;
 use serde::Deserialize;
 use serde_json::Value;
+use serde_path_to_error::Segment;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tower_lsp::jsonrpc::{Request, Response};
+use tower_lsp::lsp_types::ClientCapabilities;
 
 /// Enough for the largest file with every character escaped.
 const LARGEST_FRAME: u64 = 6 * MAX_FILE_SIZE as u64;
+
+const MOST_UNKNOWN_VALUES: usize = 200;
 
 /// Runs until `exit` or the end of the input, and tells whether `shutdown` came first.
 pub(super) async fn forward(input: impl AsyncRead + Unpin, mut output: impl AsyncWrite + Unpin) -> bool {
@@ -78,7 +82,29 @@ fn parse(body: &[u8]) -> serde_json::Result<Value> {
     {
         workspace.insert("diagnostic".to_owned(), diagnostics);
     }
+    if let Some(capabilities) = message.pointer_mut("/params/capabilities") {
+        drop_unknown_values(capabilities);
+    }
     Ok(message)
+}
+
+/// lsp-types refuses all capabilities for one value that it does not know, such as a newer kind of fold.
+fn drop_unknown_values(capabilities: &mut Value) -> Option<()> {
+    for _ in 0..MOST_UNKNOWN_VALUES {
+        let error = serde_path_to_error::deserialize::<_, ClientCapabilities>(&*capabilities).err()?;
+        let steps = error.path().iter().map(|step| match step {
+            Segment::Seq { index } => Some(index.to_string()),
+            Segment::Map { key } => Some(key.clone()),
+            _ => None,
+        });
+        let mut steps: Vec<_> = steps.map_while(|step| step).collect();
+        let last = steps.pop()?;
+        match capabilities.pointer_mut(&steps.iter().flat_map(|step| ["/", step]).collect::<String>())? {
+            Value::Array(list) => drop(list.remove(last.parse().ok()?)),
+            other => drop(other.as_object_mut()?.remove(&last)?),
+        }
+    }
+    None
 }
 
 /// An editor's buffer can hold half a surrogate pair. U+FFFD in its place is as long, so positions stay true.

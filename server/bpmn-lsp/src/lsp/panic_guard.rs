@@ -1,4 +1,5 @@
 //! Turns a panic in a handler into an error reply. Without it, tower-lsp hangs and then dies.
+//! It also answers the unknown `$/` requests on which tower-lsp keeps silent.
 
 use std::panic::AssertUnwindSafe;
 use std::task::{Context, Poll};
@@ -24,8 +25,13 @@ where
 
     fn call(&mut self, request: Request) -> Self::Future {
         let id = request.id().cloned();
-        let failure = move |_| Ok(id.map(|id| Response::from_error(id, Error::internal_error())));
-        AssertUnwindSafe(self.0.call(request)).catch_unwind().map(|answer| answer.unwrap_or_else(failure)).boxed()
+        let refusal = move |error| id.map(|id| Response::from_error(id, error));
+        let reply = move |answer| match answer {
+            Ok(Ok(None)) => Ok(refusal(Error::method_not_found())),
+            Ok(answer) => answer,
+            Err(_) => Ok(refusal(Error::internal_error())),
+        };
+        AssertUnwindSafe(self.0.call(request)).catch_unwind().map(reply).boxed()
     }
 }
 

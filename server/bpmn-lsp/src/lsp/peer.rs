@@ -32,21 +32,32 @@ impl Peer {
         })
     }
 
-    pub(super) fn takes_versioned_edits(&self) -> bool {
-        self.workspace_can(|workspace| workspace.workspace_edit.as_ref()?.document_changes)
+    /// Other clients know a code action only as a command.
+    pub(super) fn takes_action_literals(&self) -> bool {
+        self.resolves_edits_lazily()
+            || self.can(|document| Some(document.code_action.as_ref()?.code_action_literal_support.is_some()))
     }
 
-    pub(super) fn creates_files(&self) -> bool {
-        self.workspace_can(|workspace| {
-            Some(
-                workspace
-                    .workspace_edit
-                    .as_ref()?
-                    .resource_operations
-                    .as_ref()?
-                    .contains(&ResourceOperationKind::Create),
-            )
-        })
+    pub(super) fn declines_preferred_actions(&self) -> bool {
+        self.can(|document| Some(!document.code_action.as_ref()?.is_preferred_support?))
+    }
+
+    /// Whether the server may ask it to apply an edit.
+    pub(super) fn applies_edits(&self) -> bool {
+        self.workspace_can(|workspace| workspace.apply_edit)
+    }
+
+    /// The kinds of symbols in a document's outline that it names, if it names any.
+    pub(super) fn document_symbol_kinds(&self) -> Option<&[SymbolKind]> {
+        self.capabilities.text_document.as_ref()?.document_symbol.as_ref()?.symbol_kind.as_ref()?.value_set.as_deref()
+    }
+
+    pub(super) fn workspace_symbol_kinds(&self) -> Option<&[SymbolKind]> {
+        self.capabilities.workspace.as_ref()?.symbol.as_ref()?.symbol_kind.as_ref()?.value_set.as_deref()
+    }
+
+    pub(super) fn takes_versioned_edits(&self) -> bool {
+        self.workspace_can(|workspace| workspace.workspace_edit.as_ref()?.document_changes)
     }
 
     pub(super) fn answers_configuration(&self) -> bool {

@@ -15,7 +15,9 @@ use super::features::{at, hierarchy, navigation, reading, rename, structure, wri
 use super::peer::Peer;
 use super::snapshot::Snapshot;
 use super::state::State;
-use super::{capabilities, code_actions, commands, diagnostics, documents, saving, settings, workspace};
+use super::{
+    capabilities, client_process, code_actions, commands, diagnostics, documents, saving, settings, workspace,
+};
 
 pub(super) struct Server(Arc<State>);
 
@@ -28,6 +30,7 @@ impl Server {
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        params.process_id.into_iter().for_each(client_process::exit_with);
         self.0.workspace.set_folders(&params);
         let peer = Peer::new(params.capabilities);
         let capabilities = capabilities::offer(&peer);
@@ -83,9 +86,11 @@ impl LanguageServer for Server {
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let state = Arc::clone(&self.0);
         let list = move |snapshot: &Snapshot| {
-            code_actions::list(&state, snapshot, snapshot.text_range(params.range), params.context.only.as_deref())
+            let actions =
+                code_actions::list(&state, snapshot, snapshot.text_range(params.range), params.context.only.as_deref());
+            actions.into_iter().filter_map(|action| code_actions::for_client(snapshot, action)).collect()
         };
-        Ok(Some(self.0.read(&params.text_document.uri, list).await?.into_iter().map(Into::into).collect()))
+        self.0.read(&params.text_document.uri, list).await.map(Some)
     }
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {

@@ -2,42 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use bpmn_lint::{EditorSettings, Settings};
+use bpmn_lint::EditorSettings;
 use bpmn_syntax::LineIndex;
-use parking_lot::Mutex;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
 use super::background::in_background;
+use super::saving;
 use super::snapshot::to_range;
 use super::state::State;
-use super::{diagnostics, saving};
-use crate::settings::{Loader, Problem, Search};
+use crate::settings::Problem;
 
 const SECTION: &str = "bpmn";
+const UNOPENED: &str = "checkUnopenedFiles";
 
 /// Many clients watch no files, and none watches above its workspace. Looking costs a few `stat` calls a document.
 const POLL: Duration = Duration::from_millis(700);
-
-#[derive(Default)]
-pub(super) struct Sources {
-    pub(super) loader: Loader,
-    editor: Mutex<EditorSettings>,
-    /// The editor's colour theme, for the picture in a hover.
-    pub(super) theme: Mutex<bpmn_render::Theme>,
-    allows_validators: AtomicBool,
-    /// What is shown on settings files.
-    problems: Mutex<Vec<Problem>>,
-}
-
-impl Sources {
-    pub(super) fn new(allows_validators: bool) -> Self {
-        Self { allows_validators: allows_validators.into(), ..Self::default() }
-    }
-}
 
 pub(super) fn initialize(state: &Arc<State>, options: &Value) {
     // Only here does it count: an editor's later settings may come from a file in the repository.
@@ -67,7 +50,11 @@ pub(super) fn editor_changed(state: &Arc<State>, params: &DidChangeConfiguration
     match params.settings.get(SECTION) {
         Some(section) => adopt(state, section),
         None if state.peer().answers_configuration() => ask_editor(state),
-        None => adopt(state, &params.settings),
+        // A client may send every server the settings of any.
+        None if EditorSettings::has_keys(&params.settings) || params.settings.get(UNOPENED).is_some() => {
+            adopt(state, &params.settings)
+        }
+        None => {}
     }
 }
 
@@ -94,38 +81,26 @@ fn adopt(state: &Arc<State>, section: &Value) {
         Err(message) => return complain(state, format!("Bad setting {message}")),
     }
     *state.settings.theme.lock() = serde_json::from_value(section["theme"].clone()).unwrap_or_default();
-    state.workspace.unopened.turn(section["checkUnopenedFiles"] == true);
+    state.workspace.unopened.turn(section[UNOPENED] == true);
     reload_all(state);
-}
-
-pub(super) fn for_document(state: &State, uri: &Url) -> Arc<Settings> {
-    Arc::new(load(state, uri).0)
-}
-
-fn load(state: &State, uri: &Url) -> (Settings, Vec<Problem>) {
-    let (sources, mut settings) = (&state.settings, Settings::default());
-    sources.editor.lock().apply(&mut settings);
-    settings.allows_validators = sources.allows_validators.load(Ordering::SeqCst);
-    let problems = state.workspace.path_of(uri).map(|path| sources.loader.load(&path, Search::Nearest, &mut settings));
-    (settings, problems.unwrap_or_default())
 }
 
 /// Brings one document's settings up to date, and returns what is wrong with their files.
 pub(super) fn reload(state: &Arc<State>, uri: &Url) -> Vec<Problem> {
     let Some(mut document) = state.documents.get_mut(uri) else { return Vec::new() };
-    let (settings, problems) = load(state, uri);
+    let (settings, problems) = state.settings_for(uri);
     if **document.analysis.settings() != settings {
         document.analysis = Arc::new(document.analysis.with_settings(Arc::new(settings)));
         drop(document);
         saving::mark_saved(state, uri);
-        diagnostics::refresh(state);
+        state.refresh_diagnostics();
         // They may ignore other files now.
         state.workspace.files_changed();
     }
     problems
 }
 
-fn reload_all(state: &Arc<State>) {
+pub(super) fn reload_all(state: &Arc<State>) {
     let uris: BTreeSet<_> = state.documents.iter().map(|document| document.key().clone()).collect();
     let mut problems = Vec::new();
     for problem in uris.iter().flat_map(|uri| reload(state, uri)) {

@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use bpmn_ide::Analysis;
+use bpmn_lint::{Finding, Severity};
 use bpmn_syntax::{ColumnUnit, LineIndex, TextRange};
+use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::peer::Peer;
+use super::rule_pages;
+use crate::baseline;
 
 #[derive(Clone)]
 pub(super) struct Snapshot {
@@ -31,6 +35,35 @@ impl Snapshot {
 
     pub(super) fn location(&self, range: TextRange) -> Location {
         Location::new(self.uri.clone(), self.range(range))
+    }
+
+    /// The findings that no baseline accepts.
+    pub(super) fn new_findings(&self) -> Vec<&Finding> {
+        baseline::new_findings(self.analysis.findings(), &self.analysis.settings().accepted)
+    }
+
+    pub(super) fn diagnostic(&self, finding: &Finding) -> Diagnostic {
+        let severity = match finding.severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Info => DiagnosticSeverity::INFORMATION,
+            Severity::Hint => DiagnosticSeverity::HINT,
+        };
+        let related = finding.related.iter().map(|related| DiagnosticRelatedInformation {
+            location: self.location(related.range),
+            message: related.message.clone(),
+        });
+        Diagnostic {
+            range: self.range(finding.range),
+            severity: Some(severity),
+            code: Some(NumberOrString::String(finding.code.to_string())),
+            code_description: rule_pages::link(&finding.code),
+            source: Some("bpmn".to_owned()),
+            message: finding.message.clone(),
+            related_information: (!finding.related.is_empty()).then(|| related.collect()),
+            data: Some(json!({ "element": finding.element, "blocksDeploy": finding.blocks_deploy })),
+            ..Default::default()
+        }
     }
 
     pub(super) fn text_edits(&self, edits: Vec<bpmn_syntax::TextEdit>) -> Vec<TextEdit> {

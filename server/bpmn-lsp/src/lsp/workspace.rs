@@ -3,54 +3,24 @@
 //! A keystroke only wakes the indexer. An open document carries the catalog that it was last given, so its
 //! diagnostics never wait for the disk; when the catalog changes, it gets the new one and is shown anew.
 
-mod disk;
 mod indexer;
 pub(super) mod unopened;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use bpmn_ide::Analysis;
-use bpmn_ide::workspace::{FileKind, Index, Summary};
-use bpmn_lint::{Catalog, Surroundings};
-use parking_lot::Mutex;
-use tokio::sync::Notify;
-use tower_lsp::lsp_types::{InitializeParams, Url, WorkspaceFoldersChangeEvent};
+use bpmn_ide::workspace::{FileKind, Index};
+use bpmn_lint::Catalog;
+use tower_lsp::lsp_types::Url;
 
-use super::diagnostics;
-use super::saving::due;
 use super::snapshot::Snapshot;
 use super::state::State;
+pub(super) use super::state::key;
 use crate::project::kind_of;
-use disk::Disk;
 pub(super) use indexer::start;
-
-#[derive(Default)]
-pub(super) struct Workspace {
-    folders: Mutex<Vec<Arc<Path>>>,
-    /// Held for the whole of a scan.
-    disk: Mutex<Disk>,
-    /// What the last scan found.
-    saved: Mutex<Option<Arc<Index>>>,
-    layers: Mutex<Layers>,
-    /// None until the first scan has ended. Never held for long, as the server's own thread reads it.
-    catalog: Mutex<Option<Arc<Catalog>>>,
-    /// Whether the client has hinted at a change on disk since the last scan began.
-    is_stale: AtomicBool,
-    /// Whether a document has been closed since the buffers were last laid over the saved files.
-    has_lost_buffer: AtomicBool,
-    changes: Notify,
-    pub(super) unopened: unopened::Unopened,
-}
-
-#[derive(Default)]
-struct Layers {
-    buffers: BTreeMap<Arc<Path>, Arc<Summary>>,
-    /// None after the saved files have changed.
-    merged: Option<Arc<Index>>,
-}
 
 /// How long a request may wait for the disk.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,69 +31,6 @@ pub(super) enum Freshness {
     Recent,
     /// For a scan of its own: edits to other files must fit them.
     Exact,
-}
-
-impl Workspace {
-    #[allow(deprecated)]
-    pub(super) fn set_folders(&self, params: &InitializeParams) {
-        let folders: Vec<_> = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).collect();
-        let uris = if folders.is_empty() { params.root_uri.iter().collect() } else { folders };
-        *self.folders.lock() = uris.into_iter().filter_map(file_path).collect();
-    }
-
-    pub(super) fn change_folders(&self, event: &WorkspaceFoldersChangeEvent) {
-        let mut folders = self.folders.lock();
-        folders.retain(|folder| !event.removed.iter().any(|gone| file_path(&gone.uri).as_ref() == Some(folder)));
-        folders.extend(event.added.iter().filter_map(|folder| file_path(&folder.uri)));
-        self.files_changed();
-    }
-
-    pub(super) fn folders(&self) -> Vec<Arc<Path>> {
-        self.folders.lock().clone()
-    }
-
-    /// Where a document's settings are looked for. One without a path counts as lying in the first folder.
-    pub(super) fn path_of(&self, uri: &Url) -> Option<PathBuf> {
-        file_path(uri)
-            .map(|path| path.to_path_buf())
-            .or_else(|| Some(self.folders.lock().first()?.join("untitled.bpmn")))
-    }
-
-    /// An editor closes a file that it has renamed or deleted. It must not clash with its successor until the next scan.
-    pub(super) fn closed(&self, uri: &Url) {
-        if let Some(path) = file_path(uri).filter(|path| !path.exists())
-            && let Some(saved) = &mut *self.saved.lock()
-        {
-            Arc::make_mut(saved).files.remove(&path);
-        }
-        self.has_lost_buffer.store(true, Ordering::SeqCst);
-        self.files_changed();
-    }
-
-    pub(super) fn has_lost_buffer(&self) -> bool {
-        self.has_lost_buffer.load(Ordering::SeqCst)
-    }
-
-    pub(super) fn buffer_changed(&self) {
-        self.changes.notify_one();
-    }
-
-    pub(super) fn files_changed(&self) {
-        self.is_stale.store(true, Ordering::SeqCst);
-        self.changes.notify_one();
-    }
-
-    pub(super) fn surroundings(&self, uri: &Url) -> Option<Surroundings> {
-        let path = self.member(uri)?;
-        Some(Surroundings { catalog: self.catalog.lock().clone()?, path })
-    }
-
-    /// The path of a document that is part of the workspace. Others, such as the old side of a diff, would be taken
-    /// for a second definition of all that they hold. Without folders, the open files are the workspace.
-    fn member(&self, uri: &Url) -> Option<Arc<Path>> {
-        let (path, folders) = (file_path(uri)?, self.folders.lock());
-        (folders.is_empty() || folders.iter().any(|folder| path.starts_with(folder))).then_some(path)
-    }
 }
 
 /// The index, with every change to a buffer in it. This may block, so it is not for the server's own thread.
@@ -148,16 +55,7 @@ pub(super) fn settled(state: &Arc<State>, snapshot: Snapshot) -> Snapshot {
     if state.documents.len() > 1 || state.workspace.has_lost_buffer() {
         merge(state, Some(&snapshot.uri));
     }
-    due(state, &snapshot.uri).map(|(now, _)| now).filter(|now| now.version == snapshot.version).unwrap_or(snapshot)
-}
-
-/// What a document goes by in the index.
-pub(super) fn key(uri: &Url) -> Arc<Path> {
-    file_path(uri).unwrap_or_else(|| Path::new(uri.as_str()).into())
-}
-
-fn file_path(uri: &Url) -> Option<Arc<Path>> {
-    (uri.scheme() == "file").then(|| uri.to_file_path().ok().map(Arc::from)).flatten()
+    state.due(&snapshot.uri).map(|(now, _)| now).filter(|now| now.version == snapshot.version).unwrap_or(snapshot)
 }
 
 fn scan(state: &State, freshness: Freshness, progress: impl FnMut(usize, usize)) {
@@ -234,7 +132,7 @@ fn hand_out(state: &Arc<State>, catalog: Catalog) -> bool {
         }
     }
     if has_news {
-        diagnostics::refresh(state);
+        state.refresh_diagnostics();
     }
     is_new
 }

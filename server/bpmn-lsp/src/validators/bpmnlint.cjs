@@ -1,12 +1,14 @@
 // A validator that runs the rules of a .bpmnlintrc with the project's own bpmnlint and plugins.
-// Its arguments are the file's path and the names of the rules that run natively, joined by commas.
+// Its arguments are the file's path, the names of the rules that run natively, joined by commas, and the user's
+// working folder.
 const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
+const { join } = require('node:path');
 const { pathToFileURL } = require('node:url');
 
 const SEVERITIES = { warn: 'warning', warning: 'warning', info: 'info' };
 
-async function main(configPath, nativeRules) {
+async function main(configPath, nativeRules, workingFolder) {
   // Stdout is for findings, whatever a plugin logs.
   console.log = console.info = console.error;
   const fromProject = createRequire(configPath);
@@ -22,18 +24,27 @@ async function main(configPath, nativeRules) {
   const configured = Object.entries(await linter.resolveConfiguredRules(config));
   const rules = Object.fromEntries(configured.filter(([name]) => !native.includes(name) && !isCamundas(name)));
 
-  const reports = await linter.lint(await readModel(fromProject, config), { rules });
+  const reports = await linter.lint(await readModel(fromProject, workingFolder, config), { rules });
   const findings = Object.entries(reports).flatMap(([code, list]) =>
     list.map(({ id, message, category }) => ({ code, element: id, message, severity: SEVERITIES[category] })),
   );
   process.stdout.write(JSON.stringify(findings));
 }
 
-async function readModel(fromProject, config) {
+async function readModel(fromProject, workingFolder, config) {
   const reader = createRequire(fromProject.resolve('bpmnlint')).resolve('bpmn-moddle');
   const exported = await import(pathToFileURL(reader));
   const BpmnModdle = exported.BpmnModdle ?? exported.default.BpmnModdle ?? exported.default;
-  const extensions = Object.entries(config.moddleExtensions ?? {}).map(([key, name]) => [key, fromProject(name)]);
+  // bpmnlint looks from the working folder. An editor's may be anywhere, so the file's own folder comes next.
+  const load = (name) => {
+    try {
+      return createRequire(join(workingFolder, 'index.js'))(name);
+    } catch (error) {
+      if (error.code !== 'MODULE_NOT_FOUND') throw error;
+      return fromProject(name);
+    }
+  };
+  const extensions = Object.entries(config.moddleExtensions ?? {}).map(([key, name]) => [key, load(name)]);
   return (await new BpmnModdle(Object.fromEntries(extensions)).fromXML(readFileSync(0, 'utf8'))).rootElement;
 }
 

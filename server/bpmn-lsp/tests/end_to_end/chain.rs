@@ -21,9 +21,9 @@ fn edited(text: &str, edits: &Value) -> String {
 }
 
 fn editor() -> Editor {
-    Editor::start(
-        json!({"capabilities": {"general": {"positionEncodings": ["utf-8"]}, "textDocument": {"diagnostic": {}}}}),
-    )
+    let mut capabilities = Editor::usual_capabilities();
+    capabilities["general"] = json!({"positionEncodings": ["utf-8"]});
+    Editor::start(json!({"capabilities": capabilities}))
 }
 
 #[test]

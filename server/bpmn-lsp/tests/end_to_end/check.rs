@@ -132,3 +132,78 @@ fn a_file_cannot_steer_the_terminal() {
 fn shell_completions_know_its_flags() {
     assert!(Project::new().run("completions fish").stdout.contains("-l max-warnings"));
 }
+
+#[test]
+fn a_flood_is_cut_short_and_its_setting_is_named() {
+    let tasks: String = (0..150).map(|number| format!(r#"<task id="T{number}"/>"#)).collect();
+    let project = Project::new().with("a.bpmn", bpmn_model::sample(&tasks));
+    let project = project.with("bpmn-lsp.toml", "[rules]\nlint = \"off\"\n\"lint/label-required\" = \"warning\"");
+    let text = project.run("check").stdout;
+    assert_eq!(text.matches("warning[").count(), 100);
+    expect_test::expect![[r#"
+
+        a.bpmn: 51 more findings not shown; --format short lists all.
+
+        Checked 1 file: no errors, 151 warnings.
+        --fix has a safe fix for 1 finding.
+        lint/label-required has 150 of these 151 findings. To turn it off, put `"lint/label-required" = "off"` under `[rules]` in bpmn-lsp.toml; --write-baseline accepts only today's.
+    "#]].assert_eq(&text[text.find("\na.bpmn: ").unwrap()..]);
+    assert_eq!(project.run("check --format short").stdout.matches("warning[lint/").count(), 150);
+}
+
+#[test]
+fn a_files_text_steers_no_terminal_and_no_ci_service() {
+    let text = bpmn_model::sample(
+        "<task id=\"T\" name=\"a\u{202e}b\u{200f}\u{9b}##[error]\"><documentation>x\n::error::y\nz</documentation></task>
+        <sequenceFlow id=\"F\" sourceRef=\"T\" targetRef=\"x&#10;::error::y\"/>",
+    );
+    let project = Project::new().with("a.bpmn", &text).with("b.bpmn", text.replace("\nz", "\nw"));
+    let project = project.with("c.bpmn", text.replace("\nz", "\n\x1b[2J").replace("</process>", ""));
+    let calls = ["check", "check --format short", "check --diff --unsafe-fixes", "diff a.bpmn b.bpmn", "show a.bpmn"];
+    for call in calls.into_iter().chain(["show a.bpmn T", "find . error", "metrics a.bpmn", "render a.bpmn -o a.svg"]) {
+        let run = project.run(call);
+        for line in run.stdout.split('\n').chain(run.stderr.split('\n')) {
+            let is_command = line.trim_start().starts_with("::") || line.contains("##[");
+            assert!(!is_command && !line.contains(bpmn_model::wording::is_unprintable), "{call}: {line:?}");
+        }
+    }
+}
+
+#[test]
+fn sarif_has_what_github_asks_for() {
+    let project = Project::new().with("a.bpmn", unimplemented_order());
+    let log = |project: &Project| {
+        serde_json::from_str::<Value>(&project.run("check --format sarif").stdout).unwrap()["runs"][0].take()
+    };
+    let (before, after) = (log(&project), log(&project.with("a.bpmn", unimplemented_order().replace('\n', "\n\n"))));
+    assert!(before["tool"]["driver"]["rules"][0]["fullDescription"]["text"].is_string());
+    assert!(before["results"][0]["partialFingerprints"]["primaryLocationLineHash"].is_string());
+    assert_eq!(before["results"][0]["partialFingerprints"], after["results"][0]["partialFingerprints"]);
+}
+
+#[test]
+fn every_command_names_the_limit_that_a_file_is_past() {
+    let deep = bpmn_model::sample(&("<subProcess>".repeat(300) + &"</subProcess>".repeat(300)));
+    let project = Project::new()
+        .with("deep", deep)
+        .with("large", "")
+        .with("fine", fixture("order-c7.bpmn"))
+        .with("other", unimplemented_order());
+    std::fs::File::create(project.path("large")).unwrap().set_len(bpmn_syntax::MAX_FILE_SIZE as u64 + 1).unwrap();
+    let calls = [
+        "check F",
+        "apply F --ops []",
+        "layout F",
+        "metrics F",
+        "render F -o a.svg",
+        "show F",
+        "find F x",
+        "diff fine F",
+    ];
+    for (file, limit) in [("deep", "limit of 256 levels"), ("large", "limit of 64 MB")] {
+        for call in calls.into_iter().chain(["merge fine other F -o merged", "diff --git -- a fine 0 0 F 0 0"]) {
+            let run = project.run(&call.replace('F', file));
+            assert!((run.stdout + &run.stderr).contains(limit), "{call} of {file}: {}", run.stderr);
+        }
+    }
+}

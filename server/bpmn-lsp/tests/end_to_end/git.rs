@@ -79,6 +79,49 @@ fn git_stops_at_a_real_conflict() {
 }
 
 #[test]
+fn the_driver_honours_gits_settings_for_conflicts() {
+    let project = repository().with(".git/info/attributes", "*.bpmn conflict-marker-size=9");
+    git(&project, "config merge.conflictStyle diff3");
+    let [ours, theirs] = [r#"processType="Public""#, r#"processType="Private""#].map(with_process);
+    let (_, _, text) = merged_in(&project, &ours, &theirs);
+    assert!(text.contains("\n<<<<<<<<< ") && text.contains("\n||||||||| "), "{text}");
+    git(&project, "merge --abort");
+    assert!(git(&project, "-c bpmn.prefer=theirs merge other -m merge").0);
+    assert_eq!(project.read(FILE), theirs);
+}
+
+#[test]
+fn difftool_and_the_colour_setting_get_past_the_driver() {
+    let project = repository().with(FILE, with_process(r#"isClosed="true""#));
+    assert_eq!(git(&project, "difftool --no-prompt --extcmd=echo").1.matches(FILE).count(), 2);
+    let is_coloured = |choice: &str| git(&project, &format!("-c color.diff={choice} diff")).1.contains('\x1b');
+    assert_eq!(["always", "never"].map(is_coloured), [std::env::var_os("NO_COLOR").is_none(), false]);
+}
+
+#[test]
+fn diff_takes_revisions() {
+    let project = repository().with("sub/a.bpmn", base());
+    commit(&project, &base());
+    let project = project.with("sub/a.bpmn", with_process(r#"isClosed="true""#));
+    let change = "~ Process \"Order\" (Process_Order)\n    isClosed: (none) → \"true\"\n1 changed\n";
+    assert_eq!(project.run("diff HEAD sub/a.bpmn").stdout, change);
+    assert_eq!(project.run("diff HEAD:sub/a.bpmn sub/a.bpmn").stdout, change);
+    commit(&project, &base());
+    for call in ["diff HEAD~", "diff HEAD~ HEAD sub", "diff HEAD~..HEAD", "diff HEAD~...HEAD -- sub"] {
+        assert_eq!(project.run(call).stdout, format!("diff --bpmn a/sub/a.bpmn b/sub/a.bpmn\n{change}"), "{call}");
+    }
+    let report: Value = serde_json::from_str(&project.run("diff HEAD~2 --format json").stdout).unwrap();
+    assert_eq!(
+        (&report["files"][0]["file"], &report["files"][0]["changes"][0]["change"]),
+        (&json!("sub/a.bpmn"), &json!("added"))
+    );
+    assert_eq!(
+        ["diff HEAD", "diff HEAD none.bpmn", "diff nowhere sub/a.bpmn"].map(|call| project.run(call).code),
+        [0, 2, 2]
+    );
+}
+
+#[test]
 fn without_the_program_git_merges_lines_and_loses_no_side() {
     let project = repository();
     std::fs::write(project.path(".git/config"), project.read(".git/config").replace("bpmn-lsp", "not-installed"))

@@ -26,8 +26,12 @@ fn project() -> Project {
     let project = ["order.bpmn", "old.bpmn", "base.bpmn", "processes/order.bpmn"]
         .iter()
         .fold(project, |project, name| project.with(name, &order));
-    assert!(shell(&project, "git init --quiet").status().unwrap().success());
-    project
+    let commit =
+        "git add . && git -c user.name=Test -c user.email=test@example.com -c commit.gpgSign=false commit -qm step";
+    let history =
+        format!("git init -qb main && {commit} && git checkout -qb work && cp new.bpmn processes/order.bpmn && {commit}");
+    assert!(shell(&project, &history).status().unwrap().success());
+    project.with("order.bpmn", order.replace("Pack goods", "Pack all"))
 }
 
 fn shell(project: &Project, script: &str) -> Command {
@@ -38,6 +42,7 @@ fn shell(project: &Project, script: &str) -> Command {
         .current_dir(project.path(""))
         .env("PATH", path)
         .env_remove("GIT_DIR")
+        .env_remove("GIT_INDEX_FILE")
         .stdin(Stdio::null());
     command
 }

@@ -144,3 +144,43 @@ fn exit_ends_the_server_and_tells_whether_shutdown_came_first() {
     editor.request("shutdown", Value::Null);
     assert_eq!([editor.exit(), Editor::pulling().exit()], [0, 1]);
 }
+
+#[test]
+fn unknown_capabilities_and_dollar_requests_do_no_harm() {
+    let mut capabilities = Editor::usual_capabilities();
+    capabilities["textDocument"]["foldingRange"] = json!({"foldingRangeKind": {"valueSet": ["comment", "code"]}});
+    capabilities["textDocument"]["hover"] = json!({"contentFormat": ["html", "markdown"], "dynamicRegistration": 1});
+    let mut editor = Editor::start(json!({"capabilities": capabilities}));
+    assert!(editor.capabilities["diagnosticProvider"].is_object());
+    assert_eq!(editor.call("$/unknown", json!({}))["error"]["code"], -32601);
+}
+
+#[test]
+fn a_client_of_the_first_protocol_gets_commands_and_old_kinds_of_symbol() {
+    let mut editor = Editor::start(json!({"capabilities": {"workspace": {"applyEdit": true}}}));
+    editor.open(URI, &mistyped());
+    let pushed = editor.until_pushed(URI, "schema/", true);
+    let found = pushed["diagnostics"].as_array().unwrap().iter().find(|it| it["severity"] == 1).unwrap();
+    let params = json!({"textDocument": {"uri": URI}, "range": found["range"], "context": {"diagnostics": []}});
+    let command = editor.request("textDocument/codeAction", params)[0].take();
+    assert_eq!(command["title"], "Change to `Pay`");
+    editor.request("workspace/executeCommand", command);
+    assert_eq!(editor.received("workspace/applyEdit")["edit"]["changes"][URI][0]["newText"], "Pay");
+
+    editor.open("untitled:b", &sample(r#"<startEvent id="S"/><exclusiveGateway id="G"/><subProcess id="U"/>"#));
+    let symbols = editor.request("textDocument/documentSymbol", json!({"textDocument": {"uri": "untitled:b"}}));
+    assert_eq!(
+        symbols.as_array().unwrap().iter().map(|it| it["kind"].as_u64().unwrap()).collect::<Vec<_>>(),
+        [5, 7, 17, 4]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_server_ends_with_its_client() {
+    let mut client = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let editor = Editor::start(json!({"processId": client.id(), "capabilities": {}}));
+    client.wait().unwrap();
+    assert_eq!(editor.until_it_ends(), 1);
+    assert_eq!(crate::support::Project::new().run("--stdio --clientProcessId=1").stderr, "");
+}

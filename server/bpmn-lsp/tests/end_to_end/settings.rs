@@ -109,28 +109,72 @@ fn an_editor_can_hold_diagnostics_back_until_a_save() {
 }
 
 #[test]
-fn a_finding_can_be_ignored_or_its_rule_disabled() {
+fn a_finding_is_ignored_or_its_rule_disabled_at_once_and_any_number_of_times() {
     let project = Project::new().with(".git", "");
     let document = project.uri("models/a.bpmn");
-    let workspace = json!({"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]}});
-    let mut editor =
-        Editor::start(json!({"capabilities": {"workspace": workspace, "textDocument": {"diagnostic": {}}}}));
-    editor.open(&document, &nameless());
+    let mut editor = Editor::pulling();
+    editor.open(&document, &sample(r#"<task id="Pay"/><task id="Ship"/>"#));
     let range = editor.diagnostics(&document, LABEL)[0]["range"].clone();
-    let mut edit_of = |title: &str| {
-        let params = json!({"textDocument": {"uri": document}, "range": range, "context": {"diagnostics": []}});
-        let actions = editor.request("textDocument/codeAction", params);
-        actions.as_array().unwrap().iter().find(|action| action["title"] == title).unwrap()["edit"].clone()
-    };
-    let comment = edit_of("Ignore lint/label-required here");
-    assert_eq!(comment["documentChanges"][0]["edits"][0]["newText"], "<!-- bpmn-lsp-ignore lint/label-required -->\n");
-    let creation = edit_of("Disable lint/label-required in this project");
-    assert_eq!(creation["documentChanges"][0]["uri"], project.uri("bpmn-lsp.toml"));
-    assert_eq!(creation["documentChanges"][1]["edits"][0]["newText"], "[rules]\n\"lint/label-required\" = \"off\"\n");
+    let params = json!({"textDocument": {"uri": document}, "range": range, "context": {"diagnostics": []}});
+    let actions = editor.request("textDocument/codeAction", params);
+    let action = |title: &str| actions.as_array().unwrap().iter().find(|action| action["title"] == title).unwrap();
+    let comment = &action("Ignore lint/label-required here")["edit"];
+    assert_eq!(comment["changes"][&document][0]["newText"], "<!-- bpmn-lsp-ignore lint/label-required -->\n");
 
-    let project = project.with("bpmn-lsp.toml", "# Ours\nprofile = \"none\"\n");
-    let entry =
-        &edit_of("Ignore lint/label-required for Pay in bpmn-lsp.toml")["changes"][project.uri("bpmn-lsp.toml")][0];
-    assert_eq!(entry["range"]["start"], json!({"line": 2, "character": 0}));
-    assert!(entry["newText"].as_str().unwrap().contains(r#"paths = ["/models/a.bpmn"]"#));
+    let (ignore, disable) =
+        ("Ignore lint/label-required for Pay in bpmn-lsp.toml", "Disable lint/label-required in this project");
+    for (title, left) in [(ignore, 1), (ignore, 1), (disable, 0), (disable, 0)] {
+        editor.request("workspace/executeCommand", action(title)["command"].clone());
+        assert_eq!(editor.diagnostics(&document, LABEL).len(), left);
+    }
+    expect_test::expect![[r#"
+        [[suppressions]]
+        paths = ["/models/a.bpmn"]
+        elements = ["Pay"]
+        rules = ["lint/label-required"]
+
+        [rules]
+        "lint/label-required" = "off"
+    "#]]
+    .assert_eq(&project.read("bpmn-lsp.toml"));
+}
+
+#[test]
+fn another_servers_settings_leave_ours_alone() {
+    let options = json!({"rules": {"lint": "off"}});
+    let mut editor =
+        Editor::start(json!({"capabilities": Editor::usual_capabilities(), "initializationOptions": options}));
+    editor.open("untitled:a", &nameless());
+    editor.notify("workspace/didChangeConfiguration", json!({"settings": {"python": {"venv": "env"}}}));
+    assert_eq!(editor.diagnostics("untitled:a", LABEL).len(), 0);
+    editor.notify("workspace/didChangeConfiguration", json!({"settings": {"rules": {}}}));
+    assert_eq!(editor.diagnostics("untitled:a", LABEL).len(), 1);
+}
+
+#[test]
+fn a_bpmnlintrc_may_have_null_for_its_rules() {
+    let project = Project::new().with(".bpmnlintrc", r#"{"extends": "bpmnlint:recommended", "rules": null}"#);
+    assert_eq!(project.with("a.bpmn", nameless()).run("check --format json").found(LABEL), ["a.bpmn error"]);
+}
+
+#[test]
+fn a_baseline_leaves_only_new_findings_also_in_the_editor() {
+    let old = sample(r#"<task id="Pay"/><sequenceFlow id="F" sourceRef="Pay" targetRef="Gone"/>"#);
+    let project = Project::new().with("models/a.bpmn", &old).with("models/b.bpmn", &old);
+    assert_eq!(["check", "check --baseline ci/known.json"].map(|call| project.run(call).code), [1, 2]);
+    let project = project.with("ci/known.json", "");
+    assert_eq!(project.run("check --write-baseline ci/known.json").code, 0);
+    assert_eq!(project.run("check --write-baseline ci/known.json models/a.bpmn").code, 0);
+    assert_eq!(project.run("check --write-baseline models/a.bpmn").code, 2);
+
+    let new = old.replace("<task ", "\n\n<task id=\"Ship\"/><task ").replace("Gone", "Lost");
+    let project = project.with("models/a.bpmn", &new);
+    let run = project.run("check --baseline ci/known.json --format json");
+    assert_eq!((run.code, run.found(LABEL), run.found("schema/").len()), (0, vec!["models/a.bpmn info".to_owned()], 0));
+    let project = project.with("bpmn-lsp.toml", "baseline = \"ci/known.json\"");
+    assert_eq!(["check", "check --no-baseline"].map(|call| project.run(call).code), [0, 1]);
+
+    let (mut editor, document) = (Editor::pulling(), project.uri("models/a.bpmn"));
+    editor.open(&document, &new);
+    assert_eq!([LABEL, "schema/"].map(|code| editor.diagnostics(&document, code).len()), [1, 0]);
 }

@@ -57,3 +57,21 @@ fn the_editor_gets_the_same_view() {
     assert_eq!(reply["result"]["text"], project().run("show long.bpmn --around Event_Signed").stdout);
     assert_eq!(reply["result"]["nodes"][2]["id"], "Activity_OrderSite");
 }
+
+#[test]
+fn find_searches_a_folder() {
+    let order = crate::support::fixture("order-c7.bpmn");
+    let project = Project::new()
+        .with("b/order.bpmn", &order)
+        .with("a.bpmn", order.replace("warehouse", "store"))
+        .with("c.bpmn", "<a/>");
+    let run = project.run("find . warehouse");
+    expect_test::expect![[r#"
+        b/order.bpmn:
+          userTask Activity_PackGoods "Pack goods" in=Process_Order key=camunda:candidateGroups value=warehouse
+        warning: c.bpmn: This is not a BPMN 2.0 file
+    "#]]
+    .assert_eq(&(run.stdout.replace('\\', "/") + &run.stderr));
+    assert_eq!(project.run("find . --kind userTask --format json").events()[0]["files"][0]["file"], "a.bpmn");
+    assert_eq!(["find b nothing", "find . --kind nonsense"].map(|call| project.run(call).code), [1, 2]);
+}

@@ -146,3 +146,38 @@ fn unsafe_fixes_know_the_other_files() {
     project.run("check --fix --unsafe-fixes");
     assert!(project.read("order.bpmn").contains(r#"decisionRef="rating""#));
 }
+
+#[test]
+fn a_rename_reaches_the_settings_and_names_the_callers_that_it_leaves() {
+    let settings = "[[suppressions]]\nelements = ['shipping', 'C']\nrules = ['lint']\n";
+    let project = project().with("copy/ship.bpmn", sample(SHIP)).with("bpmn-lsp.toml", settings);
+    let (order, ship, toml) =
+        (project.uri("order.bpmn"), project.uri("flows/ship ü.bpmn"), project.uri("bpmn-lsp.toml"));
+    let mut editor = indexed(&project, json!({}));
+    let mut renamed = |uri: &str, text: &str, before| {
+        editor.open(uri, text);
+        editor.request("textDocument/rename", after(uri, text, before))["changes"][&toml][0]["newText"].take()
+    };
+    assert_eq!(renamed(&order, &sample(ORDER), "callActivity id=\""), r#"elements = ['shipping', "New"]"#);
+    assert_eq!(renamed(&ship, &sample(SHIP), "process id=\""), r#"elements = ['shipping', "New", 'C']"#);
+    assert_eq!(
+        editor.received("window/showMessage")["message"],
+        "Another file also defines `shipping`, so these callers were left as they are: order.bpmn"
+    );
+}
+
+#[test]
+fn a_job_type_leads_to_a_constant_only_in_its_own_project() {
+    let text = sample(r#"<serviceTask id="S" camunda:type="external" camunda:topic="pay"/>"#);
+    let project =
+        Project::new().with("shop/pom.xml", "").with("game/package.json", "{}").with("game/a.js", "const PAY = 'pay'");
+    let document = project.uri("shop/order.bpmn");
+    // The oldest clients name their folder only so.
+    let mut editor = Editor::start(json!({"rootPath": project.path(""), "capabilities": {}}));
+    editor.open(&document, &text);
+    let mut target =
+        || editor.request("textDocument/definition", after(&document, &text, "topic=\"p"))[0]["uri"].clone();
+    assert_eq!(target(), Value::Null);
+    let project = project.with("shop/src/Jobs.java", "static final String PAY = \"pay\";");
+    assert_eq!(target(), project.uri("shop/src/Jobs.java"));
+}

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bpmn_model::Element;
+use bpmn_model::wording::printable;
 use itertools::Itertools;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::{ChangeTag, group_diff_ops};
@@ -99,12 +100,6 @@ fn write_lines(f: &mut fmt::Formatter<'_>, old: &str, new: &str) -> fmt::Result 
         }
     }
     Ok(())
-}
-
-/// A file's text must not steer the terminal.
-fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect()
 }
 
 impl ChangeKind {

@@ -49,6 +49,11 @@ impl CodeQuery {
         found.into_iter().map(|(rank, range)| (rank, Span::new(range, &lines))).collect()
     }
 
+    /// Whether a place of this rank has only an equal string, which means nothing outside the model's own project.
+    pub fn is_guess(&self, rank: u8) -> bool {
+        rank > 0 && !matches!(self.subject, Subject::File | Subject::Class | Subject::Bean)
+    }
+
     fn class(&self, text: &str) -> Option<TextRange> {
         let (package, classes) = self.name.rsplit_once('.').unwrap_or(("", &self.name));
         let mut declarations = classes.split('$').map(|class| class_declaration(text, class));
@@ -68,12 +73,15 @@ impl CodeQuery {
 
     /// A worker names its job type, or is an annotated method of that name. Failing that, the name may be a constant.
     fn job(&self, text: &str) -> Vec<(u8, TextRange)> {
-        let rank = |range| u8::from(!has_sign(declaration_before(text, range), WORKER_SIGNS));
+        let ranked = |range| match has_sign(declaration_before(text, range), WORKER_SIGNS) {
+            true => Some((0, range)),
+            false => defines_constant(line_before(text, range)).then_some((1, range)),
+        };
         let methods = functions(text, &self.name).filter(|&range| {
             let before = declaration_before(text, range);
             has_sign(before, &["@jobworker"]) && !has_sign(before, &["type=", "type ="])
         });
-        literals(text, &self.name).map(|range| (rank(range), range)).chain(methods.map(|range| (0, range))).collect()
+        literals(text, &self.name).filter_map(ranked).chain(methods.map(|range| (0, range))).collect()
     }
 }
 
@@ -121,6 +129,18 @@ fn declaration_before(text: &str, range: TextRange) -> &str {
     let before = shortly_before(text, range);
     let ends = [";", "}\n", "}\r\n", "\n\n", "\n\r\n"].iter().filter_map(|end| before.rfind(end));
     &before[ends.max().unwrap_or(0)..]
+}
+
+/// Whether the line up to a string's opening quote makes that a constant, or a member of an enum.
+fn defines_constant(line: &str) -> bool {
+    let before = line.trim_end_matches(['"', '\'', '`']).trim_end();
+    let Some(declaration) = before.strip_suffix(['=', ':', '(']).filter(|rest| !rest.ends_with(['=', '!'])) else {
+        return false;
+    };
+    let mut words = declaration.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let is_capitals = |word: &str| word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    words.clone().next_back().is_some_and(is_capitals)
+        || (before.ends_with('=') && words.any(|word| ["const", "final", "val", "readonly", "static"].contains(&word)))
 }
 
 fn has_sign(text: &str, signs: &[&str]) -> bool {

@@ -98,7 +98,7 @@ fn a_bean_is_found_by_annotation_method_or_class() {
 }
 
 #[test]
-fn a_job_type_is_found_at_its_worker_else_at_any_literal() {
+fn a_job_type_is_found_at_its_worker_else_at_a_constant() {
     assert_eq!(code(Subject::Job, "pay", "log(\"pay\");\n@JobWorker(type = \"pay\")\nvoid run() {}"), [1]);
     assert_eq!(
         code(Subject::Job, "pay", "@JobWorker\nvoid pay() {}\n@JobWorker(type = \"b\")\nvoid pay(int a) {}"),
@@ -106,4 +106,5 @@ fn a_job_type_is_found_at_its_worker_else_at_any_literal() {
     );
     assert_eq!(code(Subject::Job, "pay", "client.createWorker({\n  taskType: 'pay',\n})"), [1]);
     assert_eq!(code(Subject::Job, "pay", "# 'pay'\nPAY = 'pay'"), [1]);
+    assert_eq!(code(Subject::Job, "pay", "log(\"pay\");\nif (STEP == \"pay\") {}\nconst step = \"pay\";"), [2]);
 }

@@ -1,6 +1,6 @@
 //! Changes to `bpmn-lsp.toml` that keep its comments and order.
 
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Amendment<'a> {
@@ -44,7 +44,16 @@ fn disable(document: &mut DocumentMut, code: &str) -> Option<()> {
 }
 
 fn suppress(document: &mut DocumentMut, entries: [(&str, Array); 3]) -> Option<()> {
+    let is_there = |table: &dyn TableLike| {
+        let has = |key: &str, wanted: &Value| {
+            let list = table.get(key).and_then(Item::as_array);
+            list.is_some_and(|list| list.iter().any(|entry| entry.as_str() == wanted.as_str()))
+        };
+        entries.iter().all(|(key, list)| list.iter().all(|wanted| has(key, wanted)))
+    };
     match document.entry("suppressions").or_insert_with(toml_edit::array) {
+        Item::ArrayOfTables(tables) if tables.iter().any(|table| is_there(table)) => {}
+        Item::Value(Value::Array(list)) if list.iter().filter_map(Value::as_inline_table).any(|it| is_there(it)) => {}
         Item::ArrayOfTables(tables) => tables.push(Table::from_iter(entries.map(|(key, list)| (key, value(list))))),
         Item::Value(Value::Array(list)) => list.push(InlineTable::from_iter(entries)),
         _ => return None,

@@ -79,13 +79,14 @@ impl Bpmnlintrc {
         config.turn_on(|_| Some(SeverityChoice::Off));
         let parents = match root.get("extends") {
             Some(Value::Array(parents)) => parents.iter().collect(),
-            parent => Vec::from_iter(parent),
+            parent => Vec::from_iter(parent.filter(|parent| !parent.is_null())),
         };
         for parent in parents {
             let name = parent.as_str().ok_or_else(|| fault("extends", format!("`{parent}` is not a name")))?;
             config.extend(name, place_of(text, name)).map_err(|message| fault(name, message))?;
         }
-        let rules = root.get("rules").map(|rules| rules.as_object().ok_or("`rules` is not an object")).transpose();
+        let rules = root.get("rules").filter(|rules| !rules.is_null());
+        let rules = rules.map(|rules| rules.as_object().ok_or("`rules` is not an object")).transpose();
         for (name, value) in rules.map_err(|message| fault("rules", message.to_owned()))?.into_iter().flatten() {
             config.set_rule(name, value, place_of(text, name)).map_err(|message| fault(name, message))?;
         }

@@ -26,6 +26,12 @@ impl EditorSettings {
         }))
     }
 
+    /// Whether an object has any key that [`Self::parse`] reads. One that has none may be meant for another server.
+    pub fn has_keys(section: &Value) -> bool {
+        let keys = ["profile", "engineVersion", "engine-version", "enforceTtl", "enforce-ttl", "diagnostics"];
+        keys.iter().chain(&["keepFlowIds", "keep-flow-ids", "rules"]).any(|key| section.get(key).is_some())
+    }
+
     pub fn apply(&self, settings: &mut Settings) {
         self.0.apply(settings);
     }

@@ -1,6 +1,7 @@
 //! `bpmn-lsp.toml`. The comments on the fields are the descriptions in the published schema.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
@@ -37,6 +38,8 @@ pub struct ProjectSettings {
     /// Files and folders that are not checked, as patterns like those of .gitignore.
     #[schemars(with = "Vec<String>")]
     ignore: Patterns,
+    /// The file that `check --write-baseline` wrote, from this folder. Only findings that it lacks are reported.
+    baseline: Option<String>,
     /// Severities by code, such as "lint/label-required", or by family, such as "layout".
     #[schemars(with = "BTreeMap<String, SeverityChoice>")]
     rules: Rules,
@@ -78,7 +81,8 @@ struct Suppression {
     #[schemars(with = "Option<Vec<String>>")]
     paths: Option<Patterns>,
     /// The ids of the elements.
-    elements: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    elements: Vec<Spanned<String>>,
     /// The codes or families to silence.
     #[schemars(with = "Vec<String>")]
     rules: Vec<Spanned<String>>,
@@ -127,13 +131,14 @@ impl ProjectSettings {
             Layer { profile, engine_version, enforce_ttl, diagnostics, keep_flow_ids, rules: plain(&entry.rules) }
                 .apply(settings);
         }
+        settings.baseline = self.baseline.as_ref().map(|path| folder.join(path));
         settings.is_ignored = self.ignore.matches(path);
         settings.bpmnlint_plugins = self.bpmnlint_plugins.unwrap_or(true);
         let covers = |paths: &Option<Patterns>| paths.as_ref().is_none_or(|paths| paths.matches(path));
         for entry in self.suppressions.iter().filter(|entry| covers(&entry.paths)) {
             let names_file = entry.paths.as_ref().is_some_and(|paths| paths.is_only(path));
             settings.suppressions.extend(itertools::iproduct!(&entry.elements, &entry.rules).map(|(element, code)| {
-                IdSuppression { element: element.clone(), code: code.get_ref().clone(), names_file }
+                IdSuppression { element: element.get_ref().clone(), code: code.get_ref().clone(), names_file }
             }));
         }
         settings.validators.extend(self.validators.iter().filter(|entry| covers(&entry.paths)).map(|entry| {
@@ -145,6 +150,26 @@ impl ProjectSettings {
                     .map_or(Validator::USUAL_TIMEOUT, |seconds| Duration::from_secs_f64(*seconds.get_ref())),
             }
         }));
+    }
+
+    /// The changes to this file's text that let suppressions follow an element of the file at `path` to a new id. An
+    /// entry keeps the old id too if it is also for one of `namesakes`, the other files that have it.
+    pub fn follow_rename(
+        &self,
+        path: &Path,
+        [old, new]: [&str; 2],
+        namesakes: &[&Path],
+    ) -> Vec<(Range<usize>, String)> {
+        let covers = |entry: &Suppression, path: &Path| entry.paths.as_ref().is_none_or(|paths| paths.matches(path));
+        let change = |entry: &Suppression| {
+            let place = entry.elements.iter().find(|element| element.get_ref() == old)?.span();
+            let new = toml::Value::from(new);
+            Some(match namesakes.iter().any(|other| covers(entry, other)) {
+                true => (place.end..place.end, format!(", {new}")),
+                false => (place, new.to_string()),
+            })
+        };
+        self.suppressions.iter().filter(|entry| covers(entry, path)).filter_map(change).collect()
     }
 
     /// Says that the validators do not run, if there are any.
@@ -184,8 +209,16 @@ impl ProjectSettings {
 
 /// The parser's own words, except for the two slips of which they say nothing useful.
 fn explained(text: &str, error: &toml::de::Error) -> SettingsProblem {
-    const PLAIN_KEYS: [&str; 7] =
-        ["profile", "engine-version", "enforce-ttl", "diagnostics", "keep-flow-ids", "bpmnlint-plugins", "ignore"];
+    const PLAIN_KEYS: [&str; 8] = [
+        "profile",
+        "engine-version",
+        "enforce-ttl",
+        "diagnostics",
+        "keep-flow-ids",
+        "bpmnlint-plugins",
+        "ignore",
+        "baseline",
+    ];
     let range = error.span().unwrap_or_default();
     let line = text.get(..range.start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
     let key = line.split('=').next().unwrap_or_default().trim();

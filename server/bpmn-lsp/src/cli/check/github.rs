@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use bpmn_lint::{Finding, Severity};
+use bpmn_model::wording::printable;
 
 use super::printer::{Checked, Printer};
-use crate::cli::printable;
 use crate::paths::{absolute, from_here};
 
 pub(super) struct Annotations;

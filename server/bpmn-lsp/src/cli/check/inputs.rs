@@ -11,6 +11,7 @@ use bpmn_lint::{Catalog, Definition, Settings, Surroundings};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::baseline::BaselineOptions;
 use crate::cli::options::SettingsOptions;
 use crate::file::{SourceFile, is_stdio};
 use crate::project::{self, is_bpmn, kind_of};
@@ -67,6 +68,10 @@ impl Inputs {
 impl Input {
     fn new(path: PathBuf, options: &SettingsOptions) -> Self {
         Self { settings: options.settings_for(&path), path, kept: None, key: None, catalog: None }
+    }
+
+    pub(super) fn accepting(self, baseline: &BaselineOptions) -> Self {
+        Self { settings: self.settings.and_then(|settings| baseline.apply(&self.path, settings)), ..self }
     }
 
     /// None for a file that settings ignore.

@@ -28,6 +28,8 @@ pub(super) trait Printer: Sync {
 pub(super) struct Checked<'a> {
     pub(super) path: &'a Path,
     pub(super) analysis: &'a Analysis,
+    /// Those of its findings that no baseline accepts.
+    pub(super) findings: Vec<&'a Finding>,
     /// What `--fix` did to it.
     pub(super) fixes: Vec<AppliedFix>,
     /// Without one, a hint is shown only where settings ask for it.
@@ -37,7 +39,7 @@ pub(super) struct Checked<'a> {
 impl Checked<'_> {
     /// The findings to print.
     pub(super) fn shown(&self) -> impl Iterator<Item = &Finding> {
-        self.analysis.findings().iter().filter(|finding| match self.min_severity {
+        self.findings.iter().copied().filter(|finding| match self.min_severity {
             Some(least) => finding.severity <= least,
             None => finding.severity < Severity::Hint || self.analysis.settings().severity_of(&finding.code).is_some(),
         })
@@ -62,8 +64,8 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    pub(super) fn of(analysis: &Analysis) -> Self {
-        let count = |severity| analysis.findings().iter().filter(|finding| finding.severity == severity).count();
+    pub(super) fn of(file: &Checked<'_>) -> Self {
+        let count = |severity| file.findings.iter().filter(|finding| finding.severity == severity).count();
         Self { files: 1, errors: count(Severity::Error), warnings: count(Severity::Warning), ..Self::default() }
     }
 

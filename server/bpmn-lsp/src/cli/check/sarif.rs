@@ -1,10 +1,11 @@
 //! `check --format sarif`: one SARIF 2.1.0 log, for code scanning services.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 use std::path::Path;
 
 use bpmn_lint::{Finding, Rule, Severity};
+use bpmn_model::wording::{one_line, printable};
 use bpmn_syntax::TextRange;
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
@@ -16,6 +17,9 @@ use crate::paths::from_here;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
+/// GitHub takes descriptions of up to 1,024 characters, and escapes add some.
+const LONGEST_DESCRIPTION: usize = 950;
+
 #[derive(Default)]
 pub(super) struct Log {
     results: Vec<Value>,
@@ -26,7 +30,16 @@ impl Printer for Log {
 
     fn prepare(&self, file: Checked<'_>) -> Vec<Value> {
         let uri = uri_of(file.path);
-        file.shown().map(|finding| result(&uri, &file, finding)).collect()
+        let mut seen = HashMap::new();
+        let numbered = |finding: &Finding| {
+            let identity = format!("{}:{}", finding.code, finding.element.as_deref().unwrap_or_default());
+            let number = seen.entry(identity.clone()).and_modify(|number| *number += 1).or_insert(1);
+            // GitHub reads only this key, and adds the file itself. A line's hash would change as lines move.
+            let mut result = result(&uri, &file, finding);
+            result["partialFingerprints"] = json!({ "primaryLocationLineHash": format!("{identity}:{number}") });
+            result
+        };
+        file.shown().map(numbered).collect()
     }
 
     fn write(&mut self, _: &mut dyn Write, results: Vec<Value>) -> io::Result<()> {
@@ -70,7 +83,7 @@ fn result(uri: &str, file: &Checked<'_>, finding: &Finding) -> Value {
     );
     json!({
         "ruleId": finding.code,
-        "level": level(Some(finding.severity)),
+        "level": level(finding.severity),
         "message": message(&finding.message),
         "locations": [location],
         "relatedLocations": related.collect::<Value>(),
@@ -80,24 +93,31 @@ fn result(uri: &str, file: &Checked<'_>, finding: &Finding) -> Value {
 
 /// In SARIF's plain text, brackets make a link and braces a placeholder.
 fn message(text: &str) -> Value {
-    json!({ "text": text.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}") })
+    json!({ "text": printable(text).replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}") })
 }
 
 fn descriptor(code: &str) -> Value {
-    let Some(rule) = Rule::by_code(code) else { return json!({ "id": code }) };
+    let Some(rule) = Rule::by_code(code) else {
+        let about = message(&format!("A finding of the validator `{}`.", code.split('/').next().unwrap_or(code)));
+        return json!({ "id": code, "shortDescription": about, "fullDescription": about, "help": about });
+    };
+    let explanation = message(&one_line(rule.explanation, LONGEST_DESCRIPTION));
+    // GitHub knows no level `none`.
+    let usual =
+        rule.level.severity().map_or(json!({ "enabled": false }), |severity| json!({ "level": level(severity) }));
     json!({
         "id": code,
         "shortDescription": message(&rule.summary()),
-        "help": { "text": message(&rule.summary())["text"], "markdown": rule.page(1) },
-        "defaultConfiguration": { "level": level(rule.level.severity()) },
+        "fullDescription": explanation,
+        "help": { "text": explanation["text"], "markdown": rule.page(1) },
+        "defaultConfiguration": usual,
     })
 }
 
-fn level(severity: Option<Severity>) -> &'static str {
+fn level(severity: Severity) -> &'static str {
     match severity {
-        Some(Severity::Error) => "error",
-        Some(Severity::Warning) => "warning",
-        Some(Severity::Info | Severity::Hint) => "note",
-        None => "none",
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info | Severity::Hint => "note",
     }
 }

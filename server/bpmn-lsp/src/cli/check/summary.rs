@@ -1,13 +1,18 @@
 //! The last words of `check` for people: what it found, what that means for deployment, and what fixes would do.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 
 use bpmn_ide::{Safety, automatic_fix};
-use bpmn_lint::Severity;
+use bpmn_lint::{Finding, Severity};
 use itertools::Itertools;
 
 use super::printer::{Checked, Totals};
+use crate::baseline;
+use crate::cli::printable;
+
+/// A rule floods a run if it has this many findings, and half of all that are as grave.
+const FLOOD: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Summary {
@@ -19,20 +24,39 @@ pub(super) struct Summary {
     /// How many findings `--fix` would take on, and how many more with `--unsafe-fixes`.
     safely_fixable: usize,
     unsafely_fixable: usize,
+    /// How many errors and warnings the baseline accepts, and how many of its findings are gone.
+    accepted: usize,
+    mended: usize,
+    /// How many of the findings that are shown have each code: among errors and warnings, and among the rest.
+    by_code: [BTreeMap<String, usize>; 2],
+    /// The codes for which an engine refuses a file. Turning them off would only put off the news.
+    blockers: BTreeSet<String>,
 }
 
 impl Summary {
     pub(super) fn of(file: &Checked<'_>) -> Self {
-        let (analysis, findings) = (file.analysis, file.analysis.findings());
+        let (analysis, findings) = (file.analysis, &file.findings);
+        let is_grave = |finding: &&Finding| finding.severity <= Severity::Warning;
+        let codes = |grave| file.shown().filter(|it| is_grave(it) == grave).counts_by(|it| &*it.code);
         let fixes = findings.iter().filter_map(|finding| automatic_fix(analysis, finding, Safety::UnsafeToo));
         let engine = analysis.semantics().profile().engine;
         Self {
             infos: findings.iter().filter(|finding| finding.severity == Severity::Info).count(),
             engines: engine.map(|engine| engine.title).into_iter().collect(),
-            refused: findings.iter().any(|finding| finding.blocks_deploy).into(),
+            refused: analysis.findings().iter().any(|finding| finding.blocks_deploy).into(),
             fixed: file.fixes.len(),
             safely_fixable: fixes.clone().filter(|fix| fix.is_safe).count(),
             unsafely_fixable: fixes.filter(|fix| !fix.is_safe).count(),
+            accepted: analysis.findings().iter().filter(is_grave).count()
+                - findings.iter().copied().filter(is_grave).count(),
+            mended: baseline::mended(analysis.findings(), &analysis.settings().accepted),
+            by_code: [true, false]
+                .map(|grave| codes(grave).into_iter().map(|(code, count)| (code.to_owned(), count)).collect()),
+            blockers: findings
+                .iter()
+                .filter(|finding| finding.blocks_deploy)
+                .map(|finding| finding.code.to_string())
+                .collect(),
         }
     }
 
@@ -44,6 +68,7 @@ impl Summary {
         let is_deployable = self.refused == 0 && !self.engines.is_empty();
         let sentences = [
             Some(format!("Checked {}: {found}.", count(totals.files, "file"))),
+            (self.accepted > 0).then(|| format!("The baseline accepts {} more.", self.accepted)),
             (self.fixed > 0).then(|| format!("Applied {}.", count(self.fixed, "fix"))),
             of_files(self.refused, "would not deploy"),
             is_deployable.then(|| format!("No finding blocks deployment to {}.", self.engines.iter().join(" or "))),
@@ -51,7 +76,34 @@ impl Summary {
             of_files(totals.unwritten, "could not be written"),
         ];
         let first_line = sentences.into_iter().flatten().join(" ");
-        [first_line].into_iter().chain(self.advice()).map(|line| line + "\n").collect()
+        let mended = (self.mended > 0).then(|| {
+            format!("The baseline has {} too many; --write-baseline renews it.", count(self.mended, "finding"))
+        });
+        [first_line]
+            .into_iter()
+            .chain(self.advice())
+            .chain(self.flood())
+            .chain(mended)
+            .map(|line| line + "\n")
+            .collect()
+    }
+
+    /// The setting that ends the findings of a rule which drowns the others.
+    fn flood(&self) -> Option<String> {
+        let (code, most, all) = self.by_code.iter().find_map(|counts| {
+            let ((code, &most), all) = (counts.iter().max_by_key(|&(_, count)| count)?, counts.values().sum::<usize>());
+            (most >= FLOOD && most * 2 >= all).then_some((code, most, all))
+        })?;
+        let remedy = match &**code {
+            "c7/ttl-missing" => {
+                "If your engine does not ask for it, put `enforce-ttl = false` at the top of bpmn-lsp.toml".to_owned()
+            }
+            _ if self.blockers.contains(code) || code.starts_with("xml/") => return None,
+            _ => format!("To turn it off, put `\"{code}\" = \"off\"` under `[rules]` in bpmn-lsp.toml"),
+        };
+        Some(printable(&format!(
+            "{code} has {most} of these {all} findings. {remedy}; --write-baseline accepts only today's."
+        )))
     }
 
     fn advice(&self) -> Option<String> {
@@ -75,10 +127,16 @@ impl AddAssign for Summary {
         self.fixed += other.fixed;
         self.safely_fixable += other.safely_fixable;
         self.unsafely_fixable += other.unsafely_fixable;
+        self.accepted += other.accepted;
+        self.mended += other.mended;
+        for (own, other) in self.by_code.iter_mut().zip(other.by_code) {
+            other.into_iter().for_each(|(code, count)| *own.entry(code).or_default() += count);
+        }
+        self.blockers.extend(other.blockers);
     }
 }
 
-fn count(number: usize, noun: &str) -> String {
+pub(super) fn count(number: usize, noun: &str) -> String {
     let ending = if noun.ends_with('x') { "es" } else { "s" };
     match number {
         0 => format!("no {noun}{ending}"),

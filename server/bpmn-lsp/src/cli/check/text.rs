@@ -7,11 +7,17 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use bpmn_ide::{Analysis, AppliedFix};
 use bpmn_lint::{Finding, Severity};
+use bpmn_model::wording::is_unprintable;
 use bpmn_syntax::{ColumnUnit, TextRange};
+use itertools::Itertools;
 
 use super::printer::{Checked, Printer, Totals};
-use super::summary::Summary;
+use super::summary::{Summary, count};
 use crate::cli::printable;
+use crate::cli::report::without_ci_commands;
+
+/// Nobody reads more findings of one file than this, and each snippet takes time to lay out.
+const MOST_IN_A_FILE: usize = 100;
 
 /// More places than this make a finding harder to read, not easier.
 const RELATED_SHOWN: usize = 6;
@@ -41,11 +47,17 @@ impl Printer for Text {
         let path = printable(&file.path.display().to_string());
         let renderer = |finding: &Finding| self.snippets.as_ref().filter(|_| finding.severity <= Severity::Warning);
         let mut text: String = file.fixes.iter().map(|fix| fix_line(&path, fix)).collect();
-        text.extend(file.shown().filter(|it| renderer(it).is_none()).map(|it| finding_line(&path, &file, it)));
+        let most = if self.snippets.is_some() { MOST_IN_A_FILE } else { usize::MAX };
+        let gravest = file.shown().enumerate().sorted_by_key(|(_, finding)| finding.severity).take(most);
+        let shown = gravest.sorted_by_key(|&(index, _)| index).map(|(_, finding)| finding).collect_vec();
+        text.extend(shown.iter().filter(|it| renderer(it).is_none()).map(|it| finding_line(&path, &file, it)));
         if self.snippets.is_some() && !text.is_empty() {
             text.push('\n');
         }
-        text.extend(file.shown().filter_map(|it| Some(snippet(renderer(it)?, &path, file.analysis, it))));
+        text.extend(shown.iter().filter_map(|it| Some(snippet(renderer(it)?, &path, file.analysis, it))));
+        if let rest @ 1.. = file.shown().count() - shown.len() {
+            text += &format!("{path}: {} not shown; --format short lists all.\n\n", count(rest, "more finding"));
+        }
         (text, Summary::of(&file))
     }
 
@@ -76,13 +88,13 @@ fn finding_line(path: &str, file: &Checked<'_>, finding: &Finding) -> String {
 }
 
 fn as_line(text: &str) -> String {
-    printable(&text.replace('\n', " ")) + "\n"
+    printable(text) + "\n"
 }
 
 fn snippet(renderer: &Renderer, path: &str, analysis: &Analysis, finding: &Finding) -> String {
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let (line, span) = line_of(path, analysis, finding.range);
-    let title = level.primary_title(printable(&finding.message)).id(&*finding.code);
+    let title = level.primary_title(printable(&finding.message)).id(printable(&finding.code));
     let related = finding.related.iter().take(RELATED_SHOWN).map(|related| {
         let (line, span) = line_of(path, analysis, related.range);
         line.annotation(AnnotationKind::Context.span(span).label(printable(&related.message)))
@@ -91,7 +103,7 @@ fn snippet(renderer: &Renderer, path: &str, analysis: &Analysis, finding: &Findi
         Level::HELP.with_name(if fix.is_safe { "fix" } else { "unsafe fix" }).message(printable(&fix.title))
     });
     let group = title.element(line.annotation(AnnotationKind::Primary.span(span))).elements(related).elements(fix);
-    renderer.render(&[group]) + "\n\n"
+    renderer.render(&[group]).lines().map(without_ci_commands).join("\n") + "\n\n"
 }
 
 /// The line on which `range` starts, and the part of it that `range` covers.
@@ -106,7 +118,12 @@ fn line_of<'a>(
     let from = line.floor_char_boundary(column.saturating_sub(LONGEST_LINE));
     let shown = &line[from..line.floor_char_boundary(column + LONGEST_LINE)];
     let span = column - from..(column - from + usize::from(range.len())).min(shown.len());
-    // The renderer defuses only ASCII's control characters. The stand-in is as long as the others, so spans stay true.
-    let shown = shown.replace(|character: char| character.is_control() && !character.is_ascii(), "¤");
+    // The renderer defuses only ASCII's control characters. Each stand-in is as long as its character, so spans stay true.
+    let stand_in = |character: char| match character.len_utf8() {
+        2 if is_unprintable(character) => '¤',
+        3 if is_unprintable(character) => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    let shown: String = shown.chars().map(stand_in).collect();
     (Snippet::source(shown).path(path).line_start(position.line as usize + 1), span)
 }

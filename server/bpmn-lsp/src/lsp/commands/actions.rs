@@ -8,7 +8,7 @@ use serde_json::Value;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{CodeAction, Url};
 
-use super::parse;
+use super::{parse, take};
 use crate::lsp::code_actions::carry_out;
 use crate::lsp::state::State;
 
@@ -16,9 +16,10 @@ use crate::lsp::state::State;
 const ATTEMPTS: usize = 200;
 const PAUSE: Duration = Duration::from_millis(25);
 
-/// `bpmn.runAction`: applies a refactoring in a client that cannot resolve one.
-pub(super) async fn run(state: Arc<State>, argument: Value) -> Result<Value> {
-    carry_out(state, CodeAction { data: argument.get("ticket").cloned(), ..Default::default() }).await?;
+/// `bpmn.runAction`: carries out an action for a client that cannot resolve one, or knows only commands.
+pub(super) async fn run(state: Arc<State>, mut argument: Value) -> Result<Value> {
+    let by_ticket = CodeAction { data: take(&mut argument, "ticket")?, ..Default::default() };
+    carry_out(state, take(&mut argument, "action")?.unwrap_or(by_ticket)).await?;
     Ok(Value::Null)
 }
 

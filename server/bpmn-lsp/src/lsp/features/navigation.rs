@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use bpmn_edit::Cancellation;
 use bpmn_ide::navigation::{self, Target};
 use bpmn_ide::workspace::{CodeQuery, SharedName, closeness, shared_name, shared_names_of_node};
 use bpmn_model::{Role, Subject, TextRange};
@@ -13,7 +14,7 @@ use tower_lsp::lsp_types::*;
 use super::Place;
 use super::places::Places;
 use crate::lsp::workspace::{Freshness, index_around, key};
-use crate::project::files_below;
+use crate::project::{are_in_one_project, files_below};
 
 /// A larger source file is generated, and holds nobody's worker.
 const LARGEST_SOURCE: u64 = 1 << 20;
@@ -99,20 +100,25 @@ fn behind(place: &Place<'_>, name: &SharedName) -> Vec<Location> {
     })
 }
 
-/// Source files are not indexed: they are many, and wanted seldom. The nearest place comes first.
+/// Source files are not indexed: they are many, and wanted seldom. Those of the model's own project win
+/// over others that are as good, and the nearest place comes first.
 fn in_code(place: &Place<'_>, query: &CodeQuery) -> Vec<Location> {
     let (folders, own_path) = (place.state.workspace.folders(), key(&place.snapshot.uri));
     let entries = folders.iter().flat_map(|folder| files_below(folder)).filter(|entry| query.wants(entry.path()));
     let is_small = |entry: &ignore::DirEntry| entry.metadata().is_ok_and(|metadata| metadata.len() <= LARGEST_SOURCE);
     let paths: Vec<PathBuf> = entries.filter(is_small).map(|entry| entry.into_path()).unique().collect();
+    let cancellation = Cancellation::current();
     let search = |path: &Path| {
         std::fs::read(path).map(|bytes| query.search(&bpmn_syntax::decode(&bytes).text)).unwrap_or_default()
     };
     let found: Vec<_> = paths
         .par_iter()
+        .filter(|_| !cancellation.is_cancelled())
         .flat_map_iter(|path| search(path).into_iter().map(move |(rank, span)| (rank, path, span)))
         .collect();
-    let mut best = found.into_iter().min_set_by_key(|&(rank, ..)| rank);
+    let placed = found.into_iter().map(|(rank, path, span)| ((rank, !are_in_one_project(&own_path, path)), path, span));
+    let plausible = placed.filter(|&((rank, is_elsewhere), ..)| !(is_elsewhere && query.is_guess(rank)));
+    let mut best = plausible.min_set_by_key(|&(rank, ..)| rank);
     best.sort_by_key(|&(_, path, _)| (Reverse(closeness(path, &own_path)), path));
     let places = Places::new(place.state);
     best.into_iter().filter_map(|(_, path, span)| places.location(path, span)).collect()

@@ -1,20 +1,27 @@
 //! Renames an id. That of a process changes in its callers too, and can be renamed from any of them.
+//! Suppressions in `bpmn-lsp.toml` follow.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_ide::navigation::{self, RenameError};
-use bpmn_ide::workspace::{SharedName, shared_name};
+use bpmn_ide::workspace::{Found, SharedName, shared_name};
+use bpmn_lint::ProjectSettings;
 use bpmn_model::{Subject, TextSize};
+use bpmn_syntax::{LineIndex, apply_edits, span};
+use itertools::Itertools;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
 use super::Place;
 use super::places::Places;
 use crate::file::SourceFile;
+use crate::lsp::project_file::ProjectFile;
 use crate::lsp::refusal::failure;
-use crate::lsp::snapshot::{Snapshot, workspace_edit};
-use crate::lsp::workspace::{Freshness, index_around, key};
+use crate::lsp::snapshot::{Snapshot, to_range, workspace_edit};
+use crate::lsp::workspace::{Freshness, index, index_around, key};
+use crate::paths::folder_of;
 
 pub(in crate::lsp) fn prepare(place: &Place<'_>) -> Option<PrepareRenameResponse> {
     let own = navigation::renamable(place.snapshot.analysis.model(), place.offset);
@@ -25,7 +32,7 @@ pub(in crate::lsp) fn prepare(place: &Place<'_>) -> Option<PrepareRenameResponse
 pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<WorkspaceEdit>> {
     let Some(process) = process_at(place) else {
         let edits = navigation::rename(place.snapshot.analysis.model(), place.offset, new_id).map_err(failure)?;
-        return Ok(Some(place.snapshot.workspace_edit(edits)));
+        return Ok(Some(with_settings(place, place.snapshot, edits, Vec::new())));
     };
     let (index, path) = index_around(place.state, place.snapshot, Freshness::Exact);
     let places = Places::new(place.state);
@@ -52,16 +59,64 @@ pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<W
         let by = format!("a process in {}", viewpoint.show(other.path));
         return Err(failure(RenameError::Taken { id: new_id.to_owned(), by }));
     }
-    let mut changes = BTreeMap::from([(home.uri.clone(), home.text_edits(own_edits))]);
-    for Location { uri, range } in places.all(viewpoint.sure_callers(&process.name)) {
-        changes.entry(uri).or_default().push(TextEdit::new(range, new_id.to_owned()));
+    let callers = viewpoint.sure_callers(&process.name);
+    let is_left = |call: &Found<'_>| *call.path != home_path && !callers.iter().any(|sure| sure.path == call.path);
+    let left = viewpoint.users(Subject::Process, &process.name).into_iter().filter(is_left);
+    let left = left.map(|call| viewpoint.show(call.path)).unique().join(", ");
+    if !left.is_empty() && new_id != process.name {
+        let message =
+            format!("Another file also defines `{}`, so these callers were left as they are: {left}", process.name);
+        place.state.tell(|client| async move { client.show_message(MessageType::WARNING, message).await });
     }
+    let calls =
+        places.all(callers).into_iter().map(|Location { uri, range }| (uri, TextEdit::new(range, new_id.to_owned())));
+    Ok(Some(with_settings(place, &home, own_edits, calls.collect())))
+}
+
+/// The edits of `home`, which has the id, of the other files, and of the settings.
+fn with_settings(
+    place: &Place<'_>,
+    home: &Snapshot,
+    edits: Vec<bpmn_syntax::TextEdit>,
+    others: Vec<(Url, TextEdit)>,
+) -> WorkspaceEdit {
+    let mut changes = BTreeMap::from_iter(suppression_edits(place, home, &edits));
+    changes.insert(home.uri.clone(), home.text_edits(edits));
+    others.into_iter().for_each(|(uri, edit)| changes.entry(uri).or_default().push(edit));
     let version = |uri: &Url| match *uri == place.snapshot.uri {
         true => Some(place.snapshot.version),
         false => place.state.snapshot(uri).map(|open| open.version),
     };
-    let documents = changes.into_iter().map(|(uri, edits)| (uri.clone(), version(&uri), edits));
-    Ok(Some(workspace_edit(&place.snapshot.peer, documents)))
+    workspace_edit(&place.snapshot.peer, changes.into_iter().map(|(uri, edits)| (uri.clone(), version(&uri), edits)))
+}
+
+/// Each replaces a whole line. The editor may hold an earlier rename of that line unsaved, and columns would miss then.
+fn suppression_edits(
+    place: &Place<'_>,
+    home: &Snapshot,
+    edits: &[bpmn_syntax::TextEdit],
+) -> Option<(Url, Vec<TextEdit>)> {
+    let project = ProjectFile::of(place.state, &home.uri)?;
+    let (text, document) = (project.read().ok()??.text, Path::new(project.document.as_ref()?));
+    let settings = ProjectSettings::parse(&text).ok()?;
+    let (before, after) = (home.analysis.model(), home.analysis.model().edited(edits));
+    let ids = before.elements().zip(after.elements()).filter_map(|(old, new)| Some([old.id()?, new.id()?]));
+    let mut changes = Vec::new();
+    for ids @ [old, _] in ids.filter(|[old, new]| old != new && text.contains(old)) {
+        let index = index(place.state, Freshness::Recent);
+        let files = index.files_with(old).filter_map(|path| path.strip_prefix(folder_of(&project.path)).ok());
+        changes.extend(settings.follow_rename(document, ids, &files.filter(|&path| path != document).collect_vec()));
+    }
+    let lines = LineIndex::new(&text);
+    let changes =
+        changes.into_iter().map(|(range, new)| bpmn_syntax::TextEdit::replace(span(range.start, range.end), new));
+    let new = apply_edits(&text, &changes.sorted_by_key(|edit| edit.range.start()).collect_vec());
+    let changed = (0..).zip(text.lines().zip(new.lines())).filter(|(_, (old, new))| old != new);
+    let edit = |(number, (_, new)): (u32, (&str, &str))| {
+        Some(TextEdit::new(to_range(&lines, lines.line(number)?, home.peer.unit), new.to_owned()))
+    };
+    Some((Url::from_file_path(&project.path).ok()?, changed.filter_map(edit).collect_vec()))
+        .filter(|(_, edits)| !edits.is_empty())
 }
 
 fn process_at(place: &Place<'_>) -> Option<SharedName> {

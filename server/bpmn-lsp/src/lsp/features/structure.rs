@@ -33,7 +33,8 @@ pub(in crate::lsp) fn workspace_symbols(state: &Arc<State>, query: &str) -> Opti
         } else {
             format!("{} ({})", symbol.name, symbol.id)
         };
-        Some(information(name, symbol.kind, places.location(path, symbol.span)?, symbol.container.as_deref()))
+        let kind = symbol_kind(symbol.kind, state.peer().workspace_symbol_kinds());
+        Some(information(name, kind, places.location(path, symbol.span)?, symbol.container.as_deref()))
     });
     Some(symbols.collect())
 }
@@ -72,7 +73,7 @@ fn nested(snapshot: &Snapshot, entries: Vec<OutlineEntry>) -> Vec<DocumentSymbol
     let symbol = |entry: OutlineEntry| DocumentSymbol {
         name: entry.name,
         detail: Some(entry.detail),
-        kind: symbol_kind(entry.kind),
+        kind: symbol_kind(entry.kind, snapshot.peer.document_symbol_kinds()),
         tags: None,
         deprecated: None,
         range: snapshot.range(entry.target.range),
@@ -89,18 +90,20 @@ fn flatten(
     symbols: &mut Vec<SymbolInformation>,
 ) {
     for entry in entries {
-        symbols.push(information(entry.name.clone(), entry.kind, snapshot.location(entry.target.range), container));
+        let kind = symbol_kind(entry.kind, snapshot.peer.document_symbol_kinds());
+        symbols.push(information(entry.name.clone(), kind, snapshot.location(entry.target.range), container));
         flatten(snapshot, &entry.children, Some(&entry.name), symbols);
     }
 }
 
 #[allow(deprecated)]
-fn information(name: String, kind: Kind, location: Location, container: Option<&str>) -> SymbolInformation {
-    let (kind, container_name) = (symbol_kind(kind), container.map(str::to_owned));
+fn information(name: String, kind: SymbolKind, location: Location, container: Option<&str>) -> SymbolInformation {
+    let container_name = container.map(str::to_owned);
     SymbolInformation { name, kind, tags: None, deprecated: None, location, container_name }
 }
 
-fn symbol_kind(kind: Kind) -> SymbolKind {
+/// `known` are the kinds that the client names. One that names none has only those of LSP's first version.
+fn symbol_kind(kind: Kind, known: Option<&[SymbolKind]>) -> SymbolKind {
     const KINDS: [(Kind, SymbolKind); 10] = [
         (Kind::Participant, SymbolKind::MODULE),
         (Kind::Process, SymbolKind::CLASS),
@@ -113,5 +116,12 @@ fn symbol_kind(kind: Kind) -> SymbolKind {
         (Kind::RootElement, SymbolKind::CONSTANT),
         (Kind::TextAnnotation, SymbolKind::STRING),
     ];
-    KINDS.iter().find(|&&(base, _)| kind.is(base)).map_or(SymbolKind::OBJECT, |&(_, symbol)| symbol)
+    match KINDS.iter().find(|&&(base, _)| kind.is(base)).map_or(SymbolKind::OBJECT, |&(_, symbol)| symbol) {
+        best if known.is_some_and(|known| known.contains(&best)) => best,
+        SymbolKind::STRUCT => SymbolKind::PACKAGE,
+        SymbolKind::OPERATOR => SymbolKind::BOOLEAN,
+        SymbolKind::EVENT => SymbolKind::PROPERTY,
+        SymbolKind::OBJECT => SymbolKind::FIELD,
+        old => old,
+    }
 }

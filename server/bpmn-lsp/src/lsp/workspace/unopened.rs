@@ -1,55 +1,23 @@
 //! The problems of files that are not open, for users who ask for them. They are pushed, also to a client that pulls:
 //! it pulls only for open documents. Validators never run for them.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use bpmn_ide::workspace::Summary;
-use bpmn_lint::{Catalog, Settings, Severity, Surroundings};
-use parking_lot::Mutex;
-use tokio::sync::Notify;
+use bpmn_lint::{Catalog, Severity, Surroundings};
 use tower_lsp::lsp_types::{Diagnostic, Url};
 
 use super::key;
 use crate::file::SourceFile;
 use crate::lsp::background::in_background;
-use crate::lsp::diagnostics::to_diagnostic;
-use crate::lsp::settings;
-use crate::lsp::state::State;
+use crate::lsp::state::{Checked, State};
 use crate::project::is_bpmn;
 
 /// Nothing tells of a changed settings file, so all files are looked at again after this long.
 const REST: Duration = Duration::from_secs(30);
-
-#[derive(Default)]
-pub(in crate::lsp) struct Unopened {
-    is_on: AtomicBool,
-    checked: Mutex<BTreeMap<Arc<Path>, Checked>>,
-    changes: Notify,
-}
-
-/// What a file's findings were made from.
-struct Checked {
-    summary: Arc<Summary>,
-    settings: Arc<Settings>,
-    /// None if the other files had no bearing on it.
-    catalog: Option<Arc<Catalog>>,
-    is_shown: bool,
-}
-
-impl Unopened {
-    pub(in crate::lsp) fn turn(&self, is_on: bool) {
-        self.is_on.store(is_on, Ordering::SeqCst);
-        self.wake();
-    }
-
-    pub(super) fn wake(&self) {
-        self.changes.notify_one();
-    }
-}
 
 /// Leaves a document to its own diagnostics. In a client that pulls, those would stand beside the pushed ones.
 pub(in crate::lsp) fn opened(state: &State, uri: &Url) {
@@ -88,7 +56,7 @@ pub(super) async fn run(state: Arc<State>) {
 /// None if the file is open, or nothing that matters has changed since it was checked.
 fn check(state: &State, path: Arc<Path>, summary: Arc<Summary>) -> Option<(Checked, Vec<Diagnostic>)> {
     let uri = Url::from_file_path(&path).ok().filter(|_| !is_open(state, &path))?;
-    let settings = settings::for_document(state, &uri);
+    let settings = Arc::new(state.settings_for(&uri).0);
     let surroundings = Surroundings { catalog: state.workspace.catalog.lock().clone()?, path: Arc::clone(&path) };
     let catalog = summary.has_loose_ends(&surroundings).then(|| Arc::clone(&surroundings.catalog));
     let is_current = |old: &Checked| {
@@ -101,8 +69,8 @@ fn check(state: &State, path: Arc<Path>, summary: Arc<Summary>) -> Option<(Check
     let analysis = Arc::new(SourceFile::read(&path).ok()?.analyse(Arc::clone(&settings)).among(Some(surroundings)));
     let snapshot = state.snapshot_of(uri, analysis);
     // A hint is a mark in the text, which nobody sees in a closed file.
-    let findings = snapshot.analysis.findings().iter().filter(|finding| finding.severity != Severity::Hint);
-    let found: Vec<_> = findings.map(|finding| to_diagnostic(&snapshot, finding)).collect();
+    let findings = snapshot.new_findings().into_iter().filter(|finding| finding.severity != Severity::Hint);
+    let found: Vec<_> = findings.map(|finding| snapshot.diagnostic(finding)).collect();
     Some((Checked { summary, settings, catalog, is_shown: !found.is_empty() }, found))
 }
 

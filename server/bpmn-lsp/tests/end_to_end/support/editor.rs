@@ -24,7 +24,12 @@ pub(crate) struct Editor {
 impl Editor {
     /// A client that pulls diagnostics and takes edits at once.
     pub(crate) fn pulling() -> Self {
-        Self::start(json!({"capabilities": {"textDocument": {"diagnostic": {}}}}))
+        Self::start(json!({"capabilities": Self::usual_capabilities()}))
+    }
+
+    pub(crate) fn usual_capabilities() -> Value {
+        let actions = json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}});
+        json!({"workspace": {"applyEdit": true}, "textDocument": {"diagnostic": {}, "codeAction": actions}})
     }
 
     pub(crate) fn start(initialize_params: Value) -> Self {
@@ -146,6 +151,14 @@ impl Editor {
     pub(crate) fn exit(mut self) -> i32 {
         self.notify("exit", Value::Null);
         let _stdin = self.child.stdin.take();
+        self.child.wait().unwrap().code().unwrap()
+    }
+
+    /// Waits with stdin open until the server ends by itself, and returns the exit code.
+    #[cfg(unix)]
+    pub(crate) fn until_it_ends(mut self) -> i32 {
+        while self.messages.recv_timeout(PATIENCE).is_ok() {}
+        assert_eq!(self.messages.try_recv(), Err(std::sync::mpsc::TryRecvError::Disconnected));
         self.child.wait().unwrap().code().unwrap()
     }
 

@@ -21,24 +21,29 @@ struct Stamp {
 }
 
 #[derive(Default)]
-pub(super) struct Disk {
+pub(in crate::lsp) struct Disk {
     stamps: BTreeMap<Arc<Path>, Stamp>,
     /// The same `Arc` until something changes.
-    pub(super) index: Arc<Index>,
+    pub(in crate::lsp) index: Arc<Index>,
     ended: Option<Instant>,
     /// How long the last listing took, which is what a scan costs when nothing has changed.
-    pub(super) cost: Duration,
+    pub(in crate::lsp) cost: Duration,
 }
 
 impl Disk {
     /// Whether another scan now would take more than a tenth of the time.
-    pub(super) fn is_recent(&self) -> bool {
+    pub(in crate::lsp) fn is_recent(&self) -> bool {
         self.ended.is_some_and(|ended| ended.elapsed() < self.cost * 10)
     }
 
     /// It uses one thread, and leaves the other cores to the open file. `progress` hears how many files of how many
     /// are read.
-    pub(super) fn scan(&mut self, folders: Vec<Arc<Path>>, settings: &Loader, mut progress: impl FnMut(usize, usize)) {
+    pub(in crate::lsp) fn scan(
+        &mut self,
+        folders: Vec<Arc<Path>>,
+        settings: &Loader,
+        mut progress: impl FnMut(usize, usize),
+    ) {
         let start = Instant::now();
         let stamps = list(&folders, settings);
         self.cost = start.elapsed();
