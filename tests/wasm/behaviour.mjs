@@ -32,6 +32,16 @@ export function behaviour() {
     await bpmn.apply(text, [{ op: 'set', id: 'Stamp', values: { name: 'Seal' } }], { validators });
   });
 
+  test('an expression is evaluated with every digit, and with the clock and chance of the host', async () => {
+    const third = { value: 2 / 3, json: `0.${'6'.repeat(33)}7`, type: 'number', warnings: [] };
+    assert.deepEqual(await bpmn.evaluate('a / 3', { variables: { a: 2 } }), third);
+    const there = await bpmn.evaluate('date and time(now(), "Asia/Tokyo")', { now: new Date(0) });
+    assert.equal(there.value, '1970-01-01T09:00:00@Asia/Tokyo');
+    assert.equal((await bpmn.evaluate('uuid() = uuid()')).value, false);
+    assert.deepEqual(await bpmn.evaluate('${a}', { language: 'juel' }), { error: 'There is no variable `a`' });
+    await assert.rejects(bpmn.evaluate('1', { vars: {} }), { code: 'E_USAGE' });
+  });
+
   test("settings apply to a validator's findings", async () => {
     const { text } = await bpmn.apply(order, addTask);
     const rules = { 'house/manual': 'info' };

@@ -3,6 +3,7 @@
 mod apply;
 mod check;
 mod diff;
+mod eval;
 mod find;
 mod git_setup;
 mod guide;
@@ -64,6 +65,8 @@ enum Command {
     Show(Box<show::Arguments>),
     /// List the elements that hold a text, or are of a kind
     Find(find::Arguments),
+    /// Evaluate FEEL as Camunda 8 does, or JUEL as Camunda 7 does
+    Eval(eval::Arguments),
     /// Draw the whole diagram of a file anew
     Layout(layout::Arguments),
     /// Measure what is wrong with the diagram of a file
@@ -144,6 +147,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Preview(arguments) => preview::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Show(arguments) => show::run(&arguments),
+        Command::Eval(arguments) => eval::run(arguments),
         Command::Find(arguments) => find::run(&arguments),
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::feel::Builtin;
+use crate::feel::Function;
 use crate::scopes::Scopes;
 use crate::tree::{Call, Expr, Ident, LoopKind, NodeId};
 use crate::{Language, Name, Tree};
@@ -171,7 +171,9 @@ impl<'t> Binder<'t> {
         let name = self.tree.name(call.name);
         // Functions and variables do not hide each other: `{count: count(a), b: count(c)}` calls the built-in twice.
         let local = (self.scopes.get(name.name))
-            .filter(|(_, is_function)| call.receiver.is_none() && (*is_function || Builtin::named(name.name).is_none()))
+            .filter(|(_, is_function)| {
+                call.receiver.is_none() && (*is_function || Function::named(name.name).is_none())
+            })
             .map(|(local, _)| local.clone());
         self.names.calls.push(CallSite { name, call, local, node });
         call.arguments.iter().for_each(|argument| self.visit(argument.value));

@@ -1,16 +1,23 @@
 //! FEEL as Camunda 8 reads it. The text is what follows the leading `=`.
 
 mod builtins;
+mod evaluate;
 mod explain;
+mod functions;
 mod lexer;
+pub(crate) mod operators;
 mod parser;
 mod repair;
 mod tokens;
 
 pub use builtins::{BUILTINS, Builtin};
+pub use evaluate::Closure;
+pub use functions::Function;
 pub use repair::repair;
 
-pub(crate) use lexer::unescape;
+pub(crate) use evaluate::evaluate;
+pub use lexer::is_plain_name;
+pub(crate) use lexer::{string_literal, unescape};
 pub(crate) use tokens::tokens as tokens_of;
 
 use crate::tree::{NodeId, Nodes};

@@ -1,8 +1,12 @@
 //! JUEL as Camunda 7 reads it: literal text with `${…}` or `#{…}` parts.
 
+mod evaluate;
 mod lexer;
+mod methods;
+mod operators;
 mod parser;
 
+pub(crate) use evaluate::evaluate;
 use lexer::Lexer;
 pub(crate) use lexer::{unescape, unescape_text};
 pub(crate) use parser::parse;

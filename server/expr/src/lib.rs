@@ -1,22 +1,28 @@
 //! The small languages inside an executable BPMN file: FEEL, JUEL, ISO 8601 timers and cron.
 //!
 //! Each is read as its engine reads it, quirks included. FEEL and JUEL parse to a [`Tree`], whose [`Tree::names`] says
-//! what each name is. This crate knows no XML: text comes in decoded, and every range counts bytes of that text.
+//! what each name is, and whose [`Tree::evaluate`] gives a [`Value`]. This crate knows no XML: text comes in decoded, and every range counts bytes of that text.
 
 mod bind;
 mod chars;
 mod error;
+mod evaluation;
 pub mod feel;
+mod java;
 pub mod juel;
+mod pattern;
 mod scopes;
 pub mod timer;
 mod token;
 pub mod tree;
+pub mod value;
 
 #[cfg(test)]
 mod tests;
 
 pub use bind::{Binding, CallSite, Local, LocalKind, Names, Read};
 pub use error::Error;
+pub use evaluation::{Cause, Evaluation, Failure, Host};
 pub use token::{Name, Token, TokenKind};
 pub use tree::{Language, Tree};
+pub use value::Value;

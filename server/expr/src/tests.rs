@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use crate::timer::{self, Dialect, Form};
 use crate::{Error, Name, Token, feel, juel};
 
+mod evaluation;
 mod trees;
 
 /// One line an input, with the place of its error in `«…»`.

@@ -4,6 +4,7 @@
 //! fit together are kept in [`Expr::Broken`]. No tree is higher than a fixed limit, so a walk may recurse.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
@@ -127,6 +128,10 @@ impl Tree {
             }
             _ => None,
         }
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// The node and all below it, parents first and in the order of the text.
@@ -354,6 +359,32 @@ pub enum LoopKind {
     For,
     Some,
     Every,
+}
+
+impl Interval {
+    /// How a value inside compares with the low end, and with the high end.
+    pub fn comparisons(self) -> [Comparison; 2] {
+        let from = if self.includes_low { Comparison::GreaterOrEqual } else { Comparison::Greater };
+        [from, if self.includes_high { Comparison::LessOrEqual } else { Comparison::Less }]
+    }
+}
+
+impl Comparison {
+    /// Whether it holds where the left side stands in this order to the right.
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+        }
+    }
+
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::NotEqual)
+    }
 }
 
 impl Expr {

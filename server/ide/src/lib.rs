@@ -6,6 +6,7 @@ mod analysis;
 pub mod batch;
 pub mod completion;
 mod cursor;
+pub mod evaluation;
 mod expressions;
 mod findings_at;
 mod fix_all;

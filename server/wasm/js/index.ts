@@ -4,6 +4,7 @@ import type { Op } from './ops.js';
 import type {
   ApplyOptions,
   CreateOptions,
+  EvaluateOptions,
   FindOptions,
   FixAllOptions,
   FixOptions,
@@ -21,9 +22,11 @@ import type {
   Diff,
   DiffPicture,
   Edited,
+  Evaluated,
   Fixed,
   LaidOut,
   Metrics,
+  NotEvaluated,
   Picture,
 } from './results.js';
 import type { Found, View } from './views.js';
@@ -98,4 +101,10 @@ export function diff(before: Source, after: Source): Promise<Diff> {
 /** Both versions as one SVG, with halos on what changed. */
 export function renderDiff(before: Source, after: Source, options?: PictureOptions): Promise<DiffPicture> {
   return call('renderDiff', [before, after], options);
+}
+
+/** The value of FEEL as Camunda 8 gives it, or of JUEL as Camunda 7 does. */
+export function evaluate(expression: string, options?: EvaluateOptions): Promise<Evaluated | NotEvaluated> {
+  const seed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+  return call('evaluate', [], { ...options, expression, now: options?.now ?? new Date(), seed });
 }

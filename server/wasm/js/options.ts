@@ -110,3 +110,13 @@ export interface FindOptions {
   /** Such as `userTask`, `boundaryEvent:timer` or `gateway`. */
   kind?: string;
 }
+
+export interface EvaluateOptions {
+  /** `feel` by default. */
+  language?: 'feel' | 'unary-tests' | 'juel';
+  variables?: Record<string, unknown>;
+  /** The value that unary tests test. */
+  input?: unknown;
+  /** What `now()` gives: a `Date`, or a text with an offset or a zone. The clock by default. */
+  now?: Date | string;
+}

@@ -4,6 +4,7 @@
 
 mod editing;
 mod editor;
+mod evaluation;
 mod exports;
 mod options;
 mod reading;
@@ -43,6 +44,7 @@ fn answer(function: &str, options: &[u8], sources: &[Source]) -> (Value, Option<
 fn dispatch(function: &str, options: Options, sources: &[Source]) -> Result {
     match (function, sources) {
         ("create", []) => editing::create(options),
+        ("evaluate", []) => evaluation::evaluate(options),
         ("apply", [source]) => editing::apply(source, options),
         ("layout", [source]) => editing::layout(source),
         ("fix", [source]) => editing::fix(source, options),

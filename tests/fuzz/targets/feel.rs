@@ -1,12 +1,12 @@
-//! Any text is checked and classified as FEEL, with every range inside it.
+//! Any text is parsed and evaluated as FEEL and as unary tests.
 #![no_main]
 
-use bpmn_expr::feel;
+mod expressions;
+
+use bpmn_expr::{Language, feel};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let error = feel::check(text).err().map(|error| error.range);
-    for range in feel::tokens(text).into_iter().map(|token| token.range).chain(error) {
-        assert!(text.get(range).is_some());
-    }
+    expressions::exercise(text, Language::Feel);
+    expressions::exercise(text, Language::UnaryTests);
     feel::repair(text);
 });

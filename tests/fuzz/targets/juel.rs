@@ -1,11 +1,6 @@
-//! Any text is checked and classified as JUEL, with every range inside it.
+//! Any text is parsed and evaluated as JUEL.
 #![no_main]
 
-use bpmn_expr::juel;
+mod expressions;
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    let error = juel::check(text).err().map(|error| error.range);
-    for range in juel::tokens(text).into_iter().map(|token| token.range).chain(error) {
-        assert!(text.get(range).is_some());
-    }
-});
+libfuzzer_sys::fuzz_target!(|text: &str| expressions::exercise(text, bpmn_expr::Language::Juel));

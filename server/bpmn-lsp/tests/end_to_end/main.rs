@@ -5,6 +5,7 @@ mod budgets;
 mod chain;
 mod check;
 mod editing;
+mod eval;
 #[cfg(unix)]
 mod faults;
 mod fixes;

@@ -101,3 +101,14 @@ pub(crate) fn unescape(written: &str) -> Cow<'_, str> {
     }
     if ahead.len() == written.len() { written.into() } else { (string + ahead).into() }
 }
+
+/// A string in quotes, with escapes.
+pub(crate) fn string_literal(string: &str) -> String {
+    let escapes = [("\\", "\\\\"), ("\"", "\\\""), ("\n", "\\n"), ("\r", "\\r"), ("\t", "\\t")];
+    format!("\"{}\"", escapes.iter().fold(string.to_owned(), |text, (plain, escaped)| text.replace(plain, escaped)))
+}
+
+/// Whether a name needs no backticks.
+pub fn is_plain_name(name: &str) -> bool {
+    word_end(name, 0) == Some(name.len()) && !is_reserved(name)
+}

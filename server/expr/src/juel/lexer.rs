@@ -90,9 +90,8 @@ impl<'t> Lexer<'t> {
         }
     }
 
-    /// Passes what Java calls white space, which leaves out the spaces that do not break.
     fn past_space(&self, at: usize) -> usize {
-        run(self.text, at, |c| c.is_whitespace() && !matches!(c, '\u{85}' | '\u{a0}' | '\u{2007}' | '\u{202f}'))
+        run(self.text, at, crate::java::is_whitespace)
     }
 }
 
