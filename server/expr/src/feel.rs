@@ -13,6 +13,8 @@ mod tokens;
 pub use builtins::{BUILTINS, Builtin};
 pub use evaluate::Closure;
 pub use functions::Function;
+pub(crate) use functions::{Gives, Parameter, Shape};
+pub(crate) use parser::sign;
 pub use repair::repair;
 
 pub(crate) use evaluate::evaluate;

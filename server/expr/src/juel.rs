@@ -5,11 +5,15 @@ mod lexer;
 mod methods;
 mod operators;
 mod parser;
+mod signatures;
+mod to_feel;
 
 pub(crate) use evaluate::evaluate;
 use lexer::Lexer;
 pub(crate) use lexer::{unescape, unescape_text};
 pub(crate) use parser::parse;
+pub(crate) use signatures::methods_of;
+pub use to_feel::to_feel;
 
 use crate::{Error, Language, Name, Token, bind};
 

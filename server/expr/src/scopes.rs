@@ -28,6 +28,13 @@ impl<'t, T> Scopes<'t, T> {
         self.innermost.get(name).map(|&index| &self.bound[index].value)
     }
 
+    /// The names that nothing hides, innermost first.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'t str, &T)> + Clone {
+        let visible =
+            self.bound.iter().enumerate().filter(|(index, bound)| self.innermost.get(bound.name) == Some(index));
+        visible.rev().map(|(_, bound)| (bound.name, &bound.value))
+    }
+
     /// A mark to [`Self::leave`] at.
     pub(crate) fn enter(&self) -> usize {
         self.bound.len()

@@ -5,8 +5,11 @@ use proptest::test_runner::RngSeed;
 use crate::timer::{self, Dialect, Form};
 use crate::{Error, Name, Token, feel, juel};
 
+mod coverage;
 mod evaluation;
+mod translation;
 mod trees;
+mod typing;
 
 /// One line an input, with the place of its error in `«…»`.
 fn check(inputs: &[&str], read: impl Fn(&str) -> Result<String, Error>, expected: Expect) {
@@ -103,19 +106,31 @@ fn feel_errors_say_what_to_do() {
 
 #[test]
 fn feel_is_repaired_only_into_valid_feel() {
-    let inputs = ["${a=='x'&&!b.c}", "#{ n gt 3 }", "'say \"hi\"'", "!(a || b)", "${a.size() > 1}", "a = 1", "a == "];
+    let inputs = [
+        "${a=='x'&&!b.c}",
+        "#{ n gt 3 }",
+        "'say \"hi\"'",
+        "!(a || b)",
+        "${items[0]}",
+        "items[0] == 1",
+        "${a.send()}",
+        "a = 1",
+        "a == ",
+    ];
     check(
         &inputs,
         |text| Ok(format!("{:?}", feel::repair(text))),
         expect![[r#"
-        ${a=='x'&&!b.c}  →  Some("a=\"x\" and not(b.c)")
-        #{ n gt 3 }  →  Some("n > 3")
-        'say "hi"'  →  Some("\"say \\\"hi\\\"\"")
-        !(a || b)  →  Some("not(a or b)")
-        ${a.size() > 1}  →  None
-        a = 1  →  None
-        a ==   →  None
-    "#]],
+            ${a=='x'&&!b.c}  →  Some("a = \"x\" and not(b.c)")
+            #{ n gt 3 }  →  Some("n > 3")
+            'say "hi"'  →  Some("\"say \\\"hi\\\"\"")
+            !(a || b)  →  Some("not(a or b)")
+            ${items[0]}  →  Some("items[1]")
+            items[0] == 1  →  None
+            ${a.send()}  →  None
+            a = 1  →  None
+            a ==   →  None
+        "#]],
     );
 }
 

@@ -85,7 +85,7 @@ impl Size {
         1 + bytes / 16
     }
 
-    fn around(parts: impl Iterator<Item = Self>) -> Self {
+    pub(crate) fn around(parts: impl Iterator<Item = Self>) -> Self {
         parts.fold(Self { weight: 1, depth: 1 }, |all, part| Self {
             weight: all.weight.saturating_add(part.weight),
             depth: all.depth.max(part.depth + 1),

@@ -28,8 +28,9 @@ fn project() -> Project {
         .fold(project, |project, name| project.with(name, &order));
     let commit =
         "git add . && git -c user.name=Test -c user.email=test@example.com -c commit.gpgSign=false commit -qm step";
-    let history =
-        format!("git init -qb main && {commit} && git checkout -qb work && cp new.bpmn processes/order.bpmn && {commit}");
+    let history = format!(
+        "git init -qb main && {commit} && git checkout -qb work && cp new.bpmn processes/order.bpmn && {commit}"
+    );
     assert!(shell(&project, &history).status().unwrap().success());
     project.with("order.bpmn", order.replace("Pack goods", "Pack all"))
 }

@@ -50,7 +50,7 @@ type Outcome<T = Value> = Result<T, Fault>;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Gives {
     Only(Kind),
-    ListOf(#[expect(dead_code)] Kind),
+    ListOf(Kind),
     /// One of the two kinds of duration.
     Duration,
     /// The type of the first argument.
@@ -147,7 +147,10 @@ impl Function {
     }
 
     pub(crate) fn wrong_kind(&self, parameter: Parameter, found: Kind) -> String {
-        format!("`{}` takes {} as `{}`, not {found}", self.name, parameter.kinds, parameter.label)
+        match self.is_variadic && !parameter.kinds.is_only(Kind::List) {
+            true => format!("Each item that `{}` takes must be {}, not {found}", self.name, parameter.kinds),
+            false => format!("`{}` takes {} as `{}`, not {found}", self.name, parameter.kinds, parameter.label),
+        }
     }
 
     /// There is one argument for each parameter. Those of a variadic parameter come as one list.

@@ -12,6 +12,8 @@ mod operators;
 mod recovery;
 mod values;
 
+pub(crate) use operators::sign;
+
 use super::lexer::is_space;
 use crate::Language;
 use crate::chars::{rest, run};

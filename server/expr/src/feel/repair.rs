@@ -1,12 +1,19 @@
 //! Rewrites what people bring from JUEL and JavaScript as FEEL.
 
 use super::lexer::lex;
-use crate::{Token, TokenKind};
+use crate::tree::Expr;
+use crate::{Language, Surroundings, Token, TokenKind, Tree, juel};
 
-/// The valid FEEL that `text` was meant to be: without an enclosing `${…}`, with double quotes, and with `=`, `and`,
-/// `or` and `not(…)` for `==`, `&&`, `||` and `!`. `None` if there is nothing to change or that is not enough.
+/// The valid FEEL that `text` was meant to be. Valid JUEL in one `${…}` is translated by [`juel::to_feel`]. Any other
+/// text gets double quotes, and `=`, `and`, `or` and `not(…)` for `==`, `&&`, `||` and `!`. `None` if there is nothing
+/// to change, or that is not enough.
 pub fn repair(text: &str) -> Option<String> {
     let inner = ["${", "#{"].iter().find_map(|opener| text.trim().strip_prefix(opener)?.strip_suffix('}'));
+    let juel = inner.map(|_| Tree::parse(text.trim(), Language::Juel)).filter(|tree| tree.error().is_none());
+    if let Some(juel) = juel {
+        let is_one_part = matches!(juel[juel.root()], Expr::Group(_));
+        return juel::to_feel(juel.text(), &Surroundings::new(&|_| None)).ok().filter(|_| is_one_part);
+    }
     let source = inner.map_or(text, str::trim);
     let tokens = lex(source);
     let (mut feel, mut copied, mut negated) = (String::new(), 0, None);
@@ -27,6 +34,10 @@ pub fn repair(text: &str) -> Option<String> {
             }
             // A method of a Java object would parse, and mean nothing.
             "(" if index > 1 && tokens[index - 2].text(source) == "." => return None,
+            // Who writes another language's operators may also count from 0.
+            "[" if follows_operand && (inner.is_some() || tokens.get(index + 1)?.kind == TokenKind::Number) => {
+                return None;
+            }
             "empty" if inner.is_some() => return None,
             string if string.starts_with('\'') => feel += &double_quoted(string)?,
             other => feel += other,

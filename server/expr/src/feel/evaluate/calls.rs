@@ -11,7 +11,7 @@ use crate::evaluation::{Cause, Fault, Run};
 use crate::feel::functions::{Function, Shape};
 use crate::feel::operators;
 use crate::tree::{Call, Expr, Ident, Interval, NodeId};
-use crate::value::{Kind, Value, ValueRange};
+use crate::value::{Kind, Moment, Value, ValueRange};
 
 /// A function that FEEL defines, with what was in scope there. That leaves out the function itself, so it cannot recurse.
 #[derive(Clone, Debug)]
@@ -143,12 +143,10 @@ impl Walk<'_, '_> {
             let is_one_list = arguments.is_empty() && matches!(others[..], [Value::List(_)]);
             arguments.push(if is_one_list { others[0].clone() } else { others.into() });
         }
-        // The engine reads a literal duration of days and time with another parser, which takes small letters.
-        if let ("duration", [argument], [Value::String(text)]) = (function.name, &*call.arguments, &mut *arguments)
-            && self.tree[argument.value] == Expr::String
-            && text.contains(['t', 'T', 'd', 'D'])
+        if let ("duration", [argument]) = (function.name, &*call.arguments)
+            && let Some(duration) = self.tree.string(argument.value).and_then(|it| Moment::parse_duration_literal(&it))
         {
-            *text = text.to_ascii_uppercase().into();
+            return Ok(duration.into());
         }
         let result = function.call(self.run, &parameters, &arguments);
         self.settle(id, result)

@@ -19,6 +19,10 @@ const OPERATORS: [&[(&str, Operator)]; 3] = [
     &[("**", Operator::Power)],
 ];
 
+pub(crate) fn sign(comparison: Comparison) -> &'static str {
+    COMPARISONS.iter().find(|(_, meaning)| *meaning == comparison).map_or("", |(sign, _)| sign)
+}
+
 impl Parser<'_> {
     pub(super) fn unary_tests(&mut self, at: usize) -> Node {
         let start = self.skip(at);

@@ -52,6 +52,12 @@ impl Moment {
         }
     }
 
+    /// The engine reads the literal in `duration("pt5m")` with another parser, which takes small letters for these units.
+    pub(crate) fn parse_duration_literal(text: &str) -> Option<Self> {
+        let in_capitals = || Self::parse_duration(&text.to_ascii_uppercase());
+        Self::parse_duration(text).or_else(|| in_capitals().filter(|duration| matches!(duration, Self::DaysTime(_))))
+    }
+
     /// `P1Y2M` or `-P1DT2H3M4.5S`. Weeks, and years beside days, are no duration.
     pub(crate) fn parse_duration(text: &str) -> Option<Self> {
         let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |unsigned| (-1, unsigned));

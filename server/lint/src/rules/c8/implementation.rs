@@ -2,6 +2,7 @@
 
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
+use bpmn_expr::{Surroundings, juel};
 use bpmn_model::{Element, FlowNode, Kind};
 use bpmn_semantics::camunda8::{built_in_implementation, needs_implementation};
 
@@ -73,7 +74,8 @@ fn check_call<'m>(cx: &mut Context<'m>, call: Element<'m>) {
     }
     let report = cx.report(&CALLED_ELEMENT, call, format!("{} needs a `zeebe:calledElement`", call.title()));
     if let (Some(attribute), Some(id)) = (call.attribute("calledElement"), filled(call, "calledElement")) {
-        let computed = id.contains('{').then(|| bpmn_expr::feel::repair(id)).flatten().map(|feel| format!("={feel}"));
+        let translated = id.contains('{').then(|| juel::to_feel(id, &Surroundings::new(&|_| None)).ok());
+        let computed = translated.flatten().map(|feel| format!("={feel}"));
         let child = NewElement::new(Kind::ZeebeCalledElement).attribute("processId", computed.as_deref().unwrap_or(id));
         let ops = [unset(call, attribute), FixOp::AddExtension { host: call.key(), child }];
         report.at(attribute.range()).fix("Convert to `zeebe:calledElement`", !id.contains('{'), ops);

@@ -1,0 +1,228 @@
+//! Translates JUEL into FEEL that gives the same value.
+//!
+//! A value is proper if it is not null, and of a type that its place takes without a conversion: a number in `a * 2`,
+//! a string in `a == 'x'`, a list and an index within it in `a[i]`. For proper values the two agree, but for the rounding
+//! of doubles, which FEEL's decimals lack. Where a proper value could make them differ, there is no translation.
+//!
+//! A type that is not known can make the FEEL longer. `a.size()` is `count(a)` only if `a` is known to be no map.
+
+mod members;
+
+use crate::error::quoted;
+use crate::tree::{Comparison, Expr, NodeId, Operator};
+use crate::value::{Kind, Number};
+use crate::{Error, Language, Surroundings, Tree, Typed, feel};
+
+/// The most bytes of FEEL for one node. Some forms repeat an operand, so nesting them doubles the text.
+const LONGEST: usize = 100_000;
+
+/// The FEEL, without a leading `=`, or the part of `juel` that has no safe counterpart.
+pub fn to_feel(juel: &str, surroundings: &Surroundings<'_>) -> Result<String, Error> {
+    let tree = Tree::parse(juel, Language::Juel);
+    tree.error().cloned().map_or(Ok(()), Err)?;
+    let translator = Translator { tree: &tree, typed: tree.typed(surroundings) };
+    let translated = translator.at_least(Binds::AsIf, tree.root())?;
+    feel::check(&translated).map(|()| translated).map_err(|error| Error::new(0..juel.len(), error.message))
+}
+
+/// How tightly a piece of FEEL holds together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binds {
+    AsIf,
+    AsOr,
+    AsAnd,
+    AsComparison,
+    AsSum,
+    AsProduct,
+    AsNegation,
+    AsValue,
+}
+
+type Translated<T = (Binds, String)> = Result<T, Error>;
+
+struct Translator<'t> {
+    tree: &'t Tree,
+    typed: Typed,
+}
+
+impl Translator<'_> {
+    /// The FEEL of a node, in parentheses if it binds looser than its place needs.
+    fn at_least(&self, needed: Binds, id: NodeId) -> Translated<String> {
+        match self.node(self.tree.ungrouped(id))? {
+            (_, feel) if feel.len() > LONGEST => self.refuse(id, "is too long in FEEL"),
+            (binds, feel) if binds < needed => Ok(format!("({feel})")),
+            (_, feel) => Ok(feel),
+        }
+    }
+
+    /// The same for a node that JUEL would convert if it were not of this kind.
+    fn operand(&self, wanted: Kind, needed: Binds, id: NodeId) -> Translated<String> {
+        match self.kind(id) {
+            Some(found) if found != wanted => {
+                self.refuse(id, &format!("is {found}, which FEEL does not take for {wanted}"))
+            }
+            None if self.tree[self.tree.ungrouped(id)] == Expr::Null => {
+                self.refuse(id, &format!("is not {wanted} in FEEL"))
+            }
+            _ => self.at_least(needed, id),
+        }
+    }
+
+    fn node(&self, id: NodeId) -> Translated {
+        let joined = |operands: &[NodeId], binds, word| {
+            let operands = operands.iter().map(|&operand| self.operand(Kind::Boolean, binds, operand));
+            Ok((binds, operands.collect::<Translated<Vec<_>>>()?.join(word)))
+        };
+        match &self.tree[id] {
+            Expr::Null | Expr::Boolean(_) => Ok((Binds::AsValue, self.tree.source(id).into())),
+            Expr::Number => self.number(id),
+            Expr::String | Expr::Text => self.string(id),
+            Expr::Name(_) => self.variable(id, self.tree.source(id)),
+            Expr::Field { of, .. } | Expr::Index { of, .. } => self.member(id, *of),
+            Expr::Call(call) => self.call(id, call),
+            Expr::Template(parts) => self.template(parts),
+            Expr::Empty(operand) => self.emptiness(*operand),
+            Expr::Not(operand) => {
+                Ok((Binds::AsValue, format!("not({})", self.operand(Kind::Boolean, Binds::AsIf, *operand)?)))
+            }
+            Expr::Negate(operand) => {
+                Ok((Binds::AsNegation, format!("-{}", self.operand(Kind::Number, Binds::AsValue, *operand)?)))
+            }
+            Expr::Arithmetic { first, rest } => self.arithmetic(*first, rest),
+            Expr::Compare { left, comparison, right } => self.comparison(id, *left, *comparison, *right),
+            Expr::And(operands) => joined(operands, Binds::AsAnd, " and "),
+            Expr::Or(operands) => joined(operands, Binds::AsOr, " or "),
+            Expr::If { condition, then, otherwise } => {
+                let condition = self.operand(Kind::Boolean, Binds::AsOr, *condition)?;
+                let (then, otherwise) = (self.at_least(Binds::AsOr, *then)?, self.at_least(Binds::AsIf, *otherwise)?);
+                Ok((Binds::AsIf, format!("if {condition} then {then} else {otherwise}")))
+            }
+            _ => self.refuse(id, "has no counterpart in FEEL"),
+        }
+    }
+
+    fn number(&self, id: NodeId) -> Translated {
+        match Number::parse(self.tree.source(id)).map(|number| number.to_plain_string()) {
+            Some(plain) if !plain.contains('E') => Ok((Binds::AsValue, plain)),
+            _ => self.refuse(id, "has too many zeros to be written out"),
+        }
+    }
+
+    fn string(&self, id: NodeId) -> Translated {
+        let text = self.tree.string(id).unwrap_or_default();
+        let literal = feel::string_literal(&text);
+        match feel::unescape(&literal[1..literal.len() - 1]) == text {
+            true => Ok((Binds::AsValue, literal)),
+            false => self.refuse(id, "has a backslash that the FEEL engine would misread"),
+        }
+    }
+
+    fn template(&self, parts: &[NodeId]) -> Translated {
+        let parts = parts.iter().map(|&part| self.as_text(part));
+        Ok((Binds::AsSum, parts.collect::<Translated<Vec<_>>>()?.join(" + ")))
+    }
+
+    /// FEEL for the text that Java makes of a value.
+    fn as_text(&self, id: NodeId) -> Translated<String> {
+        match self.kind(id) {
+            _ if !self.prints_alike(id) => self.refuse(id, "would not give the same text in FEEL"),
+            Some(Kind::String) => self.at_least(Binds::AsSum, id),
+            _ => Ok(format!("string({})", self.at_least(Binds::AsIf, id)?)),
+        }
+    }
+
+    /// Java prints `6 / 2` as `3.0`, and `0.25 * 2` as `0.5` where FEEL has `0.50`. Adding whole numbers is safe.
+    fn prints_alike(&self, id: NodeId) -> bool {
+        let is_whole = |id| self.whole_number(id).is_some();
+        match &self.tree[self.tree.ungrouped(id)] {
+            Expr::Number => is_whole(id),
+            Expr::Null | Expr::Negate(_) => false,
+            Expr::If { then, otherwise, .. } => self.prints_alike(*then) && self.prints_alike(*otherwise),
+            Expr::Arithmetic { first, rest } => {
+                let is_safe =
+                    |&(operator, operand)| matches!(operator, Operator::Add | Operator::Subtract) && is_whole(operand);
+                self.prints_alike(*first) && rest.iter().all(is_safe)
+            }
+            _ => matches!(self.kind(id), None | Some(Kind::String | Kind::Number | Kind::Boolean)),
+        }
+    }
+
+    fn arithmetic(&self, first: NodeId, rest: &[(Operator, NodeId)]) -> Translated {
+        let is_sum = matches!(rest[0].0, Operator::Add | Operator::Subtract);
+        let (binds, tighter) =
+            if is_sum { (Binds::AsSum, Binds::AsProduct) } else { (Binds::AsProduct, Binds::AsNegation) };
+        let mut left = self.operand(Kind::Number, binds, first)?;
+        for &(operator, operand) in rest {
+            let right = self.operand(Kind::Number, tighter, operand)?;
+            left = match operator {
+                _ if left.len() > LONGEST => return self.refuse(operand, "is too long in FEEL"),
+                Operator::Add => format!("{left} + {right}"),
+                Operator::Subtract => format!("{left} - {right}"),
+                Operator::Multiply => format!("{left} * {right}"),
+                Operator::Divide => format!("{left} / {right}"),
+                // `modulo` takes the sign of the divisor, and Java's `%` that of the dividend.
+                _ => format!("({left} - {right} * round down({left} / {right}, 0))"),
+            };
+        }
+        Ok((binds, left))
+    }
+
+    fn comparison(&self, id: NodeId, left: NodeId, comparison: Comparison, right: NodeId) -> Translated {
+        // `approved == 'true'` holds for the string and for the boolean, and people rely on both.
+        let is_taken_as_text = |id, other| {
+            matches!(self.tree.string(other).as_deref(), Some("true" | "false"))
+                && matches!(self.kind(id), None | Some(Kind::Boolean))
+        };
+        let kind = |id, other| if is_taken_as_text(id, other) { Some(Kind::String) } else { self.kind(id) };
+        let is_ordered = |id| match self.kind(id) {
+            Some(kind) => matches!(kind, Kind::Number | Kind::String),
+            None => self.tree[self.tree.ungrouped(id)] != Expr::Null,
+        };
+        let are_alike = kind(left, right).zip(kind(right, left)).is_none_or(|(left, right)| left == right);
+        if !are_alike || !(comparison.is_equality() || (is_ordered(left) && is_ordered(right))) {
+            return self.refuse(id, "compares values that FEEL cannot compare");
+        }
+        let side = |id, other| match self.remainder(id) {
+            // Whether a remainder is zero does not depend on its sign.
+            Some((dividend, divisor)) if comparison.is_equality() && self.whole_number(other) == Some(0) => {
+                let [dividend, divisor] = [dividend, divisor].map(|it| self.operand(Kind::Number, Binds::AsIf, it));
+                Ok(format!("modulo({}, {})", dividend?, divisor?))
+            }
+            _ if is_taken_as_text(id, other) => Ok(format!("string({})", self.at_least(Binds::AsIf, id)?)),
+            _ => self.at_least(Binds::AsSum, id),
+        };
+        Ok((Binds::AsComparison, format!("{} {} {}", side(left, right)?, feel::sign(comparison), side(right, left)?)))
+    }
+
+    fn emptiness(&self, operand: NodeId) -> Translated {
+        let value = self.at_least(Binds::AsSum, operand)?;
+        Ok(match self.kind(operand) {
+            Some(Kind::String) => (Binds::AsComparison, format!("{value} in (null, \"\")")),
+            Some(Kind::List) => (Binds::AsComparison, format!("{value} in (null, [])")),
+            // A test against another type gives null, which must become false.
+            None | Some(Kind::Context) => (Binds::AsComparison, format!("({value} in (null, \"\", [], {{}})) = true")),
+            Some(_) => (Binds::AsComparison, format!("{value} = null")),
+        })
+    }
+
+    fn remainder(&self, id: NodeId) -> Option<(NodeId, NodeId)> {
+        let Expr::Arithmetic { first, rest } = &self.tree[self.tree.ungrouped(id)] else { return None };
+        if let [(Operator::Remainder, divisor)] = **rest { Some((*first, divisor)) } else { None }
+    }
+
+    fn whole_number(&self, id: NodeId) -> Option<u32> {
+        self.tree
+            .source(self.tree.ungrouped(id))
+            .parse()
+            .ok()
+            .filter(|_| self.tree[self.tree.ungrouped(id)] == Expr::Number)
+    }
+
+    fn kind(&self, id: NodeId) -> Option<Kind> {
+        self.typed.type_of(id).kind()
+    }
+
+    fn refuse<T>(&self, id: NodeId, why: &str) -> Translated<T> {
+        Err(Error::new(self.tree.range(id), format!("{} {why}", quoted(self.tree.source(id)))))
+    }
+}

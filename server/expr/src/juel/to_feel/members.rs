@@ -1,0 +1,175 @@
+//! Translates variables, fields, indices and methods.
+
+use super::{Binds, Translated, Translator};
+use crate::feel;
+use crate::tree::{Call, Comparison, Expr, NodeId};
+use crate::value::Kind;
+
+/// What Camunda 7 binds itself, and Camunda 8 does not have.
+const ENGINE_OBJECTS: [&str; 6] =
+    ["execution", "task", "externalTask", "connector", "caseExecution", "authenticatedUserId"];
+
+impl Translator<'_> {
+    pub(super) fn variable(&self, id: NodeId, name: &str) -> Translated {
+        Ok(match name {
+            // Camunda 7 counts instances from 0.
+            "loopCounter" => (Binds::AsSum, "loopCounter - 1".into()),
+            "nrOfInstances" | "nrOfActiveInstances" | "nrOfCompletedInstances" => {
+                (Binds::AsValue, name.replace("nrOf", "numberOf"))
+            }
+            _ if ENGINE_OBJECTS.contains(&name) => return self.refuse(id, "exists only in Camunda 7"),
+            _ => (Binds::AsValue, self.name(id, name)?),
+        })
+    }
+
+    /// `of.name` or `of[index]`
+    pub(super) fn member(&self, id: NodeId, of: NodeId) -> Translated {
+        let Some((_, name)) = self.tree.field(id) else {
+            let Expr::Index { index, .. } = self.tree[id] else { return self.refuse(id, "has no counterpart in FEEL") };
+            return self.element(of, index);
+        };
+        match (self.kind(of), self.tree.name(name).name) {
+            (None, "empty" | "blank" | "bytes" | "class") => self.refuse(id, "may call a getter of a Java object"),
+            (None, index) if index.parse::<i64>().is_ok() => self.refuse(id, "may be a key or an index"),
+            (_, name) => Ok((
+                Binds::AsValue,
+                format!("{}.{}", self.operand(Kind::Context, Binds::AsValue, of)?, self.name(id, name)?),
+            )),
+        }
+    }
+
+    pub(super) fn call(&self, id: NodeId, call: &Call) -> Translated {
+        let (tree, name) = (self.tree, self.tree.name(call.name).name);
+        let Some(of) = call.receiver else { return self.refuse(id, "calls a function of Camunda 7") };
+        let arguments: Vec<_> = call.arguments.iter().map(|argument| argument.value).collect();
+        let string = |id| self.operand(Kind::String, Binds::AsIf, id);
+        let any = |id| self.at_least(Binds::AsIf, id);
+        let feel = match (name, &arguments[..]) {
+            ("getVariable", &[key]) if let ("execution", Some(key)) = (tree.source(of), tree.string(key)) => {
+                return self.variable(id, &key);
+            }
+            ("get", &[key]) => return self.element(of, key),
+            ("isEmpty", []) => return self.emptiness(of),
+            ("equals", &[other]) => return self.equality(id, of, other),
+            ("toString", []) => return Ok((Binds::AsSum, self.as_text(of)?)),
+            ("concat", &[other]) => {
+                return Ok((
+                    Binds::AsSum,
+                    format!("{} + {}", self.operand(Kind::String, Binds::AsSum, of)?, self.as_text(other)?),
+                ));
+            }
+            ("equalsIgnoreCase", &[other]) => {
+                return Ok((
+                    Binds::AsComparison,
+                    format!("lower case({}) = lower case({})", string(of)?, string(other)?),
+                ));
+            }
+            ("contains", &[part]) => return self.containment(of, part),
+            ("size", []) => match self.kind(of) {
+                Some(Kind::Context) => format!("count(get entries({}))", any(of)?),
+                Some(_) => format!("count({})", self.operand(Kind::List, Binds::AsIf, of)?),
+                None => format!(
+                    "count(if {0} instance of context then get entries({0}) else {0})",
+                    self.at_least(Binds::AsSum, of)?
+                ),
+            },
+            ("containsKey", &[key]) => {
+                format!(
+                    "list contains(get entries({}).key, {})",
+                    self.operand(Kind::Context, Binds::AsIf, of)?,
+                    string(key)?
+                )
+            }
+            ("length", []) => format!("string length({})", string(of)?),
+            ("toUpperCase", []) => format!("upper case({})", string(of)?),
+            ("toLowerCase", []) => format!("lower case({})", string(of)?),
+            ("trim", []) => format!("trim({})", string(of)?),
+            ("isBlank", []) => format!("is blank({})", string(of)?),
+            ("startsWith", &[part]) => format!("starts with({}, {})", string(of)?, string(part)?),
+            ("endsWith", &[part]) => format!("ends with({}, {})", string(of)?, string(part)?),
+            ("replaceAll", &[pattern, with]) => {
+                format!("replace({}, {}, {})", string(of)?, string(pattern)?, string(with)?)
+            }
+            ("substring", &[start]) => format!("substring({}, {})", string(of)?, self.position(start)?),
+            ("substring", &[start, end]) => {
+                format!("substring({}, {}, {})", string(of)?, self.position(start)?, self.distance(start, end)?)
+            }
+            _ => return self.refuse(id, "calls Java code"),
+        };
+        Ok((Binds::AsValue, feel))
+    }
+
+    /// The item of a list or the entry of a map, whichever the types allow.
+    fn element(&self, of: NodeId, key: NodeId) -> Translated {
+        let item = || Ok(format!("{}[{}]", self.operand(Kind::List, Binds::AsValue, of)?, self.position(key)?));
+        let entry = || {
+            Ok(format!(
+                "get value({}, {})",
+                self.operand(Kind::Context, Binds::AsIf, of)?,
+                self.operand(Kind::String, Binds::AsIf, key)?
+            ))
+        };
+        match (self.kind(of), self.kind(key)) {
+            (Some(Kind::List), _) | (None, Some(Kind::Number)) => item().map(|feel| (Binds::AsValue, feel)),
+            (None, None) => {
+                let (key, entry, item) = (self.at_least(Binds::AsSum, key)?, entry()?, item()?);
+                Ok((Binds::AsIf, format!("if {key} instance of string then {entry} else {item}")))
+            }
+            _ => entry().map(|feel| (Binds::AsValue, feel)),
+        }
+    }
+
+    /// Unlike `==`, it converts nothing.
+    fn equality(&self, id: NodeId, of: NodeId, other: NodeId) -> Translated {
+        match self.kind(of).or(self.kind(other)) {
+            Some(kind @ (Kind::String | Kind::Boolean)) => {
+                let [left, right] = [of, other].map(|side| self.operand(kind, Binds::AsSum, side));
+                Ok((Binds::AsComparison, format!("{} {} {}", left?, feel::sign(Comparison::Equal), right?)))
+            }
+            _ => self.refuse(id, "may compare numbers, and Java tells 1 from 1.0"),
+        }
+    }
+
+    fn containment(&self, of: NodeId, part: NodeId) -> Translated {
+        let (whole, sought) = (self.at_least(Binds::AsSum, of)?, self.at_least(Binds::AsIf, part)?);
+        let (in_string, in_list) =
+            (format!("contains({whole}, {sought})"), format!("list contains({whole}, {sought})"));
+        match (self.kind(of), self.kind(part)) {
+            (Some(Kind::String), None | Some(Kind::String)) => Ok((Binds::AsValue, in_string)),
+            (None, None | Some(Kind::String)) => {
+                Ok((Binds::AsIf, format!("if {whole} instance of string then {in_string} else {in_list}")))
+            }
+            (None | Some(Kind::List), _) => Ok((Binds::AsValue, in_list)),
+            _ => self.refuse(of, "has no `contains` for this argument"),
+        }
+    }
+
+    /// FEEL counts from 1.
+    fn position(&self, index: NodeId) -> Translated<String> {
+        match (self.whole_number(index), &self.tree[self.tree.ungrouped(index)]) {
+            (Some(index), _) => Ok((u64::from(index) + 1).to_string()),
+            (None, Expr::Number | Expr::Negate(_)) => {
+                self.refuse(index, "would count from the end, or be cut, in FEEL")
+            }
+            (None, _) => Ok(format!("{} + 1", self.operand(Kind::Number, Binds::AsSum, index)?)),
+        }
+    }
+
+    fn distance(&self, start: NodeId, end: NodeId) -> Translated<String> {
+        let to = self.operand(Kind::Number, Binds::AsSum, end)?;
+        Ok(match (self.whole_number(start), self.whole_number(end)) {
+            (Some(0), _) => to,
+            (Some(start), Some(end)) => (i64::from(end) - i64::from(start)).to_string(),
+            _ => format!("{to} - {}", self.operand(Kind::Number, Binds::AsProduct, start)?),
+        })
+    }
+
+    /// The engine would read `if iffy then` as two `if`s.
+    fn name(&self, id: NodeId, name: &str) -> Translated<String> {
+        match feel::is_plain_name(name) && !name.starts_with("if") {
+            true => Ok(name.into()),
+            false if name.is_empty() || name.contains('`') => self.refuse(id, "has a name that FEEL cannot spell"),
+            false => Ok(format!("`{name}`")),
+        }
+    }
+}
