@@ -94,8 +94,8 @@ struct Tally<'m> {
 struct Facts<'m> {
     addresses: FxHashMap<Step<'m>, Address>,
     tallies: FxHashMap<(Address, Claim<'m>), Tally<'m>>,
-    /// The addresses that the result has.
-    in_result: FxHashSet<Address>,
+    /// The addresses that each version has.
+    present: [FxHashSet<Address>; 4],
 }
 
 impl<'m> Facts<'m> {
@@ -108,7 +108,7 @@ impl<'m> Facts<'m> {
             let is_drawing = is_diagram_part(element) && !element.is_foreign() && !element.is(Kind::DiExtension);
             let depends_on = if is_drawing { Some(address) } else { parent.and_then(|(_, depends_on)| depends_on) };
             places.push((address, depends_on));
-            self.in_result.extend((version == 3).then_some(address));
+            self.present[version].insert(address);
             if content::is_list_entry(element) && !element.is_foreign() {
                 continue;
             }
@@ -146,7 +146,7 @@ impl<'m> Facts<'m> {
 
     fn loss(
         &self,
-        (_, claim): &(Address, Claim<'m>),
+        (address, claim): &(Address, Claim<'m>),
         Tally { counts, holders, depends_on }: &Tally<'m>,
     ) -> Option<Loss> {
         let [base, ours, theirs, result] = counts.map(|count| count as isize);
@@ -155,15 +155,18 @@ impl<'m> Facts<'m> {
         let shared = if ours.signum() == theirs.signum() { ours.signum() * ours.abs().min(theirs.abs()) } else { 0 };
         let (as_one, as_two) = (base + ours + theirs - shared, base + ours + theirs);
         let version = match () {
-            _ if depends_on.is_some_and(|address| !self.in_result.contains(&address)) => return None,
+            _ if depends_on.is_some_and(|address| !self.present[3].contains(&address)) => return None,
             _ if result < as_one.min(as_two) => [2, 1, 0].into_iter().find(|&it| it == 0 || counts[it] > counts[0])?,
             _ if result > as_one.max(as_two) && (ours < 0 || theirs < 0) => 0,
             _ => return None,
         };
         let (holder, is_surplus) = (holders[version]?, result > as_one);
         let is_excused = match claim {
-            // Layout may draw a shape anew, and the other side may add to a list that one side has dropped.
+            // Layout may draw a shape anew.
             _ if is_diagram_part(holder) && (ours, theirs) == (0, 0) => true,
+            // Both sides may have drawn their first diagram, of which only one stays.
+            Claim::Attribute(("", "bpmnElement"), _) if holder.is(Kind::Plane) => !self.present[0].contains(address),
+            // The other side may add to a list that one side has dropped.
             Claim::Exists if holder.kind() == Kind::ExtensionElements => true,
             Claim::Exists => {
                 is_surplus && holder.is_foreign() && holders[3].is_some_and(|it| it.children().next().is_some())

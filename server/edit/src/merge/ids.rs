@@ -19,7 +19,17 @@ pub(super) fn align(aligned: &mut Aligned, favoured: Side) -> Result<(), EditErr
     let mut new_ids = <[NewIds; 3]>::default();
     for element in base.elements().filter(|&element| !is_diagram_part(element)) {
         let versions = [Some(element), to_ours.new_of(element), to_theirs.new_of(element)];
-        let [Some(old), our_id, their_id] = versions.map(|version| own_id(version?)) else { continue };
+        let [old, our_id, their_id] = versions.map(|version| own_id(version?));
+        let Some(old) = old else {
+            // A tool that draws a hand-written file gives an id to each flow that lacks one.
+            let theirs_if_free =
+                |id: &str| if ours.by_id(id).is_none() { id.to_owned() } else { fresh(id, [base, ours, theirs]) };
+            let given = our_id.map(str::to_owned).or(their_id.map(theirs_if_free));
+            if let Some(id) = given.filter(|_| is_unit(element) && element.id().is_none()) {
+                give(&id, versions, &mut new_ids);
+            }
+            continue;
+        };
         let our_rename = our_id.filter(|&id| id != old);
         let their_rename = their_id.filter(|&id| id != old && Some(id) != our_id);
         // The id of a flow follows its ends, and that of a part means nothing.
@@ -38,14 +48,24 @@ pub(super) fn align(aligned: &mut Aligned, favoured: Side) -> Result<(), EditErr
             _ => {}
         }
         aligned.renamed.extend((is_chosen && id != old).then_some(element.key()));
-        for (version, new_ids) in versions.into_iter().zip(&mut new_ids) {
-            let outdated = version.filter(|&version| own_id(version).is_some_and(|own| own != id));
-            new_ids.extend(outdated.map(|version| (version.key(), id.to_owned())));
-        }
+        give(id, versions.map(|version| version.filter(|&version| own_id(version).is_some())), &mut new_ids);
     }
     let additions = Additions { to_ours: &to_ours, to_theirs: &to_theirs, models: [base, ours, theirs] };
     aligned.notes.extend(additions.settle(&mut new_ids));
     aligned.drafts.iter_mut().zip(&new_ids).try_for_each(|(draft, new_ids)| rename(draft, new_ids))
+}
+
+fn give(id: &str, versions: [Option<Element<'_>>; 3], new_ids: &mut [NewIds; 3]) {
+    for (version, new_ids) in versions.into_iter().zip(new_ids) {
+        new_ids
+            .extend(version.filter(|version| version.id() != Some(id)).map(|version| (version.key(), id.to_owned())));
+    }
+}
+
+/// An id like `id` that no version has.
+fn fresh(id: &str, models: [&Model; 3]) -> String {
+    let mut candidates = (2..).map(|number| format!("{id}_{number}"));
+    candidates.find(|id| models.iter().all(|model| model.by_id(id).is_none())).unwrap_or_default()
 }
 
 struct Additions<'a, 'm> {
@@ -75,7 +95,7 @@ impl<'m> Additions<'_, 'm> {
                 (_, Some(namesake)) if place(namesake, our_ids) == their_place => continue,
                 (Some(twin), _) if theirs.by_id(twin).is_none() && given.insert(twin) => twin.to_owned(),
                 (_, Some(_)) => {
-                    let fresh = self.fresh(id);
+                    let fresh = fresh(id, self.models);
                     notes.push(format!("Both sides added something called `{id}`; theirs is now `{fresh}`"));
                     fresh
                 }
@@ -84,11 +104,6 @@ impl<'m> Additions<'_, 'm> {
             their_ids.insert(element.key(), new_id);
         }
         notes
-    }
-
-    fn fresh(&self, id: &str) -> String {
-        let mut candidates = (2..).map(|number| format!("{id}_{number}"));
-        candidates.find(|id| self.models.iter().all(|model| model.by_id(id).is_none())).unwrap_or_default()
     }
 }
 

@@ -236,3 +236,27 @@ fn options_choose_a_side_or_the_markers() {
         >>>>>>>>> theirs"#]]
     .assert_eq(&marked.lines().skip(2).take(7).join("\n"));
 }
+
+#[test]
+fn a_hand_written_file_that_a_side_draws_merges_cleanly() {
+    let flow = |source: &str, target: &str| format!("<sequenceFlow sourceRef=\"{source}\" targetRef=\"{target}\"/>");
+    let base = sample(&format!(r#"<task id="A"/><task id="B"/><task id="C"/>{}{}"#, flow("A", "B"), flow("B", "C")));
+    let drawn = |ops: Value| {
+        let mut draft = Draft::new(model(&base));
+        apply(&mut draft, &op::read_ops(&ops).unwrap(), &crate::Options::default()).unwrap();
+        draft.text().to_owned()
+    };
+    let ours = drawn(serde_json::json!([{ "op": "set", "id": "A", "values": { "name": "Ours" } }]));
+    let by_hand = base.replace("targetRef=\"C\"", "targetRef=\"C\" name=\"Theirs\"");
+    for theirs in [by_hand, drawn(serde_json::json!([{ "op": "add", "kind": "pool", "name": "Theirs" }]))] {
+        for [ours, theirs] in [[&ours, &theirs], [&theirs, &ours]] {
+            let merged = merge(&model(&base), &model(ours), &model(theirs)).unwrap();
+            assert_eq!(merged.conflicts, [""; 0]);
+            assert!(
+                ["\"Ours\"", "\"Theirs\"", "BPMNEdge"].iter().all(|part| merged.text.contains(part)),
+                "{}",
+                merged.text
+            );
+        }
+    }
+}
