@@ -11,12 +11,14 @@ import { parity } from './parity.mjs';
 import { playground } from './playground.mjs';
 import { install, needsToolchain, npm, source } from './support.mjs';
 
-test('the types of the ops are those of their schema', () => {
-  const fresh = join(scratchFolder(), 'ops.ts');
-  npm(source, 'run', 'op-types', '--', fresh);
-  const committed = readFileSync(join(source, 'js', 'ops.ts'), 'utf8');
-  assert.equal(committed, readFileSync(fresh, 'utf8'), 'run `npm run op-types --workspace server/wasm`');
-});
+for (const kind of ['op', 'result']) {
+  test(`the types of the ${kind}s are those of their schema`, () => {
+    const fresh = join(scratchFolder(), `${kind}s.ts`);
+    npm(source, 'run', `${kind}-types`, '--', fresh);
+    const committed = readFileSync(join(source, 'js', `${kind}s.ts`), 'utf8');
+    assert.equal(committed, readFileSync(fresh, 'utf8'), `run \`npm run ${kind}-types --workspace server/wasm\``);
+  });
+}
 
 test('the type of error codes has every code', () => {
   const codesIn = (path) => readFileSync(join(root, 'server', path), 'utf8').match(/(?<=["'])E_[A-Z_]+/g);

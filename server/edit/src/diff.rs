@@ -12,6 +12,7 @@ mod text;
 mod tests;
 
 use bpmn_model::{Element, Model};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{EditError, ErrorCode};
@@ -20,7 +21,7 @@ use content::is_unit;
 pub use layout::{LayoutChange, LayoutChangeKind};
 use pairing::Pairing;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Diff {
     /// What was removed, in the order of the old file; then the rest, in that of the new one.
@@ -29,7 +30,7 @@ pub struct Diff {
     pub layout: Vec<LayoutChange>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Change {
@@ -48,7 +49,7 @@ pub struct Change {
     title: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     Added,
@@ -59,7 +60,7 @@ pub enum ChangeKind {
 }
 
 /// A value on one side or both. It is empty for a part that is just there, such as a `terminateEventDefinition`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Property {
     /// Such as `name`, `conditionExpression` or `zeebe:ioMapping/input[total]/source`.

@@ -9,6 +9,7 @@ use bpmn_model::{Model, TextRange, TextSize};
 use bpmn_syntax::TextEdit;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Analysis;
@@ -30,7 +31,7 @@ pub struct Fixed {
     pub applied: Vec<AppliedFix>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct AppliedFix {
     pub code: String,

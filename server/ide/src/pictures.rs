@@ -7,6 +7,7 @@ use bpmn_lint::{Finding, Settings, Severity};
 use bpmn_model::Model;
 use bpmn_render::{Changes, ErrorCode, Image, Options, Picture, RenderError, Run, Version};
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -27,7 +28,7 @@ pub struct Drawn {
 }
 
 /// A `flow/` finding in words, to go with the picture of its run.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Story {
     pub code: String,

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use bpmn_model::Model;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::kind::ProblemKind;
@@ -26,7 +27,8 @@ pub struct Metrics {
     pub problems: Vec<Problem>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "LayoutProblem")]
 pub struct Problem {
     pub kind: ProblemKind,
     pub ids: Vec<Arc<str>>,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use bpmn_edit::FixOp;
 use bpmn_model::{Element, ElementId, TextRange};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone)]
@@ -27,7 +28,7 @@ pub struct Finding {
 }
 
 /// The gravest comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bpmn_layout::Rect;
 use bpmn_layout::metrics::Problem;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A vision model spends one token on a patch of 28 × 28 pixels.
 const PIXELS_PER_TOKEN: f64 = 784.0;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Picture {
     /// The whole picture; beside tiles, their overview.
@@ -30,7 +31,7 @@ pub struct Picture {
     pub tiles: Vec<Tile>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Image {
     /// The SVG, in UTF-8, or the PNG.
@@ -42,7 +43,7 @@ pub struct Image {
     pub tokens: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PlaneName {
     /// What the `plane` option takes.
@@ -51,7 +52,7 @@ pub struct PlaneName {
     pub name: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ListedProblem {
     /// The number on its badge, from 1.
@@ -68,7 +69,7 @@ pub struct ListedProblem {
     pub(crate) room: Rect,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Tile {
     /// Its number, from 1: left to right, band by band.

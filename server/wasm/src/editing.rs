@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::options::{Options, Project};
+use crate::results::{Applied, BpmnFile, Created, Fixed, LaidOut, NOT_IN_REPORT};
 use crate::source::Source;
 use crate::{Reply, Result};
 
@@ -47,7 +48,13 @@ pub(crate) fn create(mut options: Options) -> Result {
     };
     let model = Model::parse(new.text_for(target)?);
     let process = model.all(Kind::Process).find_map(|process| process.id());
-    Ok(Reply { result: json!({ "text": model.text(), "process": process }), bytes: Some(model.text().into()) })
+    Ok(Reply {
+        result: json!(Created {
+            file: BpmnFile { text: model.text().to_owned() },
+            process: process.unwrap_or_default()
+        }),
+        bytes: Some(model.text().into()),
+    })
 }
 
 pub(crate) fn apply(source: &Source, mut options: Options) -> Result {
@@ -63,22 +70,19 @@ pub(crate) fn apply(source: &Source, mut options: Options) -> Result {
     let applied = batch::run(&analysis, &ops, batch_options, &|text| validators.remarks(analysis.settings(), text));
     validators.ensure_all_heard()?;
     let applied = applied?;
-    let mut reply = source.edited(&applied.draft.edits());
-    reply.result["report"] = json!(applied.report);
-    // Nothing is ever written here, and a refusal is thrown.
-    reply.result["report"]
-        .as_object_mut()
-        .into_iter()
-        .for_each(|it| it.retain(|key, _| key != "ok" && key != "written"));
+    let mut reply = source.edited_as(&applied.draft.edits(), |edited| Applied { edited, report: &applied.report });
+    if let Some(report) = reply.result["report"].as_object_mut() {
+        report.retain(|key, _| !NOT_IN_REPORT.contains(&key.as_str()));
+    }
     Ok(reply)
 }
 
 pub(crate) fn layout(source: &Source) -> Result {
     let mut draft = Draft::new(source.model()?);
     diagram::redraw(&mut draft)?;
-    let mut reply = source.edited(&draft.edits());
-    reply.result["metrics"] = json!(reports::measure(draft.model()).as_ref().map(reports::metrics_json));
-    Ok(reply)
+    let metrics = reports::measure(draft.model())
+        .ok_or_else(|| EditError::new(ErrorCode::Syntax, "This is not a BPMN 2.0 file"))?;
+    Ok(source.edited_as(&draft.edits(), |edited| LaidOut { edited, metrics: (&metrics).into() }))
 }
 
 pub(crate) fn fix(source: &Source, mut options: Options) -> Result {
@@ -100,7 +104,5 @@ pub(crate) fn fix(source: &Source, mut options: Options) -> Result {
 pub(crate) fn fix_all(source: &Source, mut options: Options) -> Result {
     let safety = if options.or_default("unsafe")? { Safety::UnsafeToo } else { Safety::SafeOnly };
     let fixed = bpmn_ide::fix_all(&*source.analyse(options.into_project()?.settings)?, safety);
-    let mut reply = source.edited(&fixed.edits);
-    reply.result["fixes"] = json!(fixed.applied);
-    Ok(reply)
+    Ok(source.edited_as(&fixed.edits, |edited| Fixed { edited, fixes: &fixed.applied }))
 }

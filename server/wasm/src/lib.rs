@@ -8,6 +8,7 @@ mod evaluation;
 mod exports;
 mod options;
 mod reading;
+mod results;
 mod source;
 mod validators;
 

@@ -11,9 +11,10 @@ use bpmn_ide::views::{self, View};
 use bpmn_lint::Severity;
 use bpmn_model::Model;
 use bpmn_render::Image;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::options::{Options, Project};
+use crate::results::{self, Checked, Diff, DiffPicture};
 use crate::source::Source;
 use crate::{Reply, Result};
 
@@ -28,12 +29,12 @@ pub(crate) fn check(source: &Source, options: Options) -> Result {
     let findings = analysis.findings();
     let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
     let diagnostics: Vec<_> = findings.iter().map(|finding| Diagnostic::new(finding, analysis.lines())).collect();
-    Ok(Reply::from(json!({
-        "diagnostics": diagnostics,
-        "profile": analysis.semantics().profile().name(),
-        "errors": count(Severity::Error),
-        "warnings": count(Severity::Warning),
-        "notes": notes,
+    Ok(Reply::from(json!(Checked {
+        diagnostics,
+        profile: analysis.semantics().profile().name(),
+        errors: count(Severity::Error),
+        warnings: count(Severity::Warning),
+        notes,
     })))
 }
 
@@ -46,7 +47,7 @@ pub(crate) fn metrics(source: &Source) -> Result {
 pub(crate) fn render(source: &Source, mut options: Options) -> Result {
     let run = options.optional("run")?;
     let drawn = pictures::draw(&*source.analyse(pictures::settings_with_all_runs())?, options.rest()?, run)?;
-    Ok(drawn.to_json("svg", |image, _| svg(image)).into())
+    Ok(drawn.to_json("svg", |image, _| svg(image).into()).into())
 }
 
 pub(crate) fn show(source: &Source, mut options: Options) -> Result {
@@ -63,15 +64,14 @@ pub(crate) fn find(source: &Source, mut options: Options) -> Result {
 pub(crate) fn diff(old: &Source, new: &Source) -> Result {
     let [old, new] = comparable(old, new)?;
     let diff = bpmn_edit::diff::diff(&old, &new);
-    let mut result = json!(diff);
-    result["text"] = json!(diff.to_string());
-    Ok(result.into())
+    Ok(json!(Diff { text: diff.to_string(), diff }).into())
 }
 
 pub(crate) fn render_diff(old: &Source, new: &Source, options: Options) -> Result {
     let [old, new] = comparable(old, new)?;
     let (image, notes) = pictures::comparison(&old, &new, &bpmn_edit::diff::diff(&old, &new), &options.rest()?)?;
-    Ok(json!({ "svg": svg(&image), "width": image.width, "height": image.height, "notes": notes }).into())
+    let image = results::Image { svg: svg(&image), width: image.width, height: image.height };
+    Ok(json!(DiffPicture { image, notes }).into())
 }
 
 fn comparable(old: &Source, new: &Source) -> Result<[Arc<Model>; 2]> {
@@ -87,6 +87,6 @@ fn with_text(view: &View) -> Reply {
     result.into()
 }
 
-fn svg(image: &Image) -> Value {
-    json!(String::from_utf8_lossy(&image.bytes))
+fn svg(image: &Image) -> String {
+    String::from_utf8_lossy(&image.bytes).into_owned()
 }

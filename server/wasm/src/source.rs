@@ -10,8 +10,10 @@ use bpmn_ide::reports::Range;
 use bpmn_lint::Settings;
 use bpmn_model::Model;
 use bpmn_syntax::{Charset, DecodeError, LineIndex, MAX_FILE_SIZE, TextEdit, apply_edits, decode};
+use serde::Serialize;
 use serde_json::json;
 
+use crate::results::{self, BpmnFile, Edited};
 use crate::{Reply, Result};
 
 const BOM: &str = "\u{feff}";
@@ -90,11 +92,17 @@ impl Source {
 
     /// The reply of every function that changes a file.
     pub(crate) fn edited(&self, edits: &[TextEdit]) -> Reply {
+        self.edited_as(edits, |edited| edited)
+    }
+
+    /// [`Self::edited`], as part of a larger result.
+    pub(crate) fn edited_as<T: Serialize>(&self, edits: &[TextEdit], result: impl FnOnce(Edited) -> T) -> Reply {
         let (text, lines) = (apply_edits(&self.text, edits), LineIndex::new(&self.text));
-        let edits: Vec<_> =
-            edits.iter().map(|edit| json!({ "range": Range::new(edit.range, &lines), "newText": edit.text })).collect();
+        let placed =
+            |edit: &TextEdit| results::TextEdit { range: Range::new(edit.range, &lines), new_text: edit.text.clone() };
+        let file = BpmnFile { text: format!("{}{text}", self.mark) };
         Reply {
-            result: json!({ "text": format!("{}{text}", self.mark), "edits": edits }),
+            result: json!(result(Edited { file, edits: edits.iter().map(placed).collect() })),
             bytes: Some(self.encode(&text)),
         }
     }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use bpmn_model::{Element, FlowNode, Kind, Model};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::op::KindName;
 
 /// Each list is in document order, and no element is in two.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Changes {
     pub created: Vec<Change>,
@@ -18,7 +19,8 @@ pub struct Changes {
     pub removed: Vec<Change>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "ReportedChange")]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Change {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use bpmn_model::{Bounds, Edge, Element, Kind, Model, Plane};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::comments::Silenced;
@@ -14,7 +15,7 @@ use super::properties::differ_in_style;
 /// Tools round coordinates differently, and no one sees less than this.
 const TOLERANCE: f64 = 0.51;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LayoutChange {
     pub change: LayoutChangeKind,
@@ -22,7 +23,7 @@ pub struct LayoutChange {
 }
 
 /// Where several apply, it is the first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LayoutChangeKind {

@@ -7,16 +7,18 @@ use bpmn_layout::{Drawing, Item};
 use bpmn_model::{Element, Model};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Mode;
 use crate::{Draft, EditError};
 
 /// The lists hold the ids that the elements have after the batch, in document order.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LayoutReport {
     /// The mode that was used; never `auto`.
+    #[schemars(with = "String", extend("enum" = ["incremental", "full", "none"]))]
     pub mode: Mode,
     /// Shapes and edges that were not drawn before.
     pub placed: Vec<Arc<str>>,
@@ -34,14 +36,14 @@ pub struct LayoutReport {
 }
 
 /// One format op, and the elements that it was applied to.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FormatReport {
     pub op: &'static str,
     pub ids: Vec<Arc<str>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MetricsReport {
     pub before: Tally,
@@ -50,7 +52,7 @@ pub struct MetricsReport {
     pub resolved: Vec<Problem>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Tally {
     pub score: u32,

@@ -7,6 +7,7 @@ use bpmn_edit::redraw::LayoutReport;
 use bpmn_edit::{Change, Changes, Outcome, Warning};
 use bpmn_layout::metrics::Problem;
 use bpmn_lint::{Finding, Severity};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Delta;
@@ -14,7 +15,7 @@ use super::Delta;
 /// How many entries of a list the summary shows.
 const SHOWN: usize = 12;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Report {
     pub ok: bool,
@@ -31,7 +32,7 @@ pub struct Report {
 }
 
 /// The warnings of the ops, and how the file's errors and warnings differ from before.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Warnings {
@@ -41,7 +42,7 @@ pub struct Warnings {
     pub preexisting_count: usize,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ReportedWarning {

@@ -1,5 +1,8 @@
 //! The kinds of layout problem and their weights.
 
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 
 macro_rules! kinds {
@@ -75,6 +78,16 @@ impl ProblemKind {
     /// Whether the first two ids may be swapped.
     pub(super) fn is_symmetric(self) -> bool {
         matches!(self, Self::Overlaps | Self::FrameOverlap | Self::Crossings | Self::SegmentOverlap | Self::ParallelRun)
+    }
+}
+
+impl JsonSchema for ProblemKind {
+    fn schema_name() -> Cow<'static, str> {
+        "LayoutProblemKind".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "enum": Self::ALL.as_slice().iter().map(|kind| kind.name()).collect::<Vec<_>>() })
     }
 }
 
