@@ -43,7 +43,9 @@ pub(super) fn merge(writer: &mut Writer<'_>, versions: Versions<'_>, favoured: S
     for field in fields([ours, theirs]) {
         let (our_value, their_value) = (field.of(ours), field.of(theirs));
         let old = base.map(|base| field.of(base)).unwrap_or_default();
-        if their_value == our_value || their_value == old {
+        // Where both sides drew their first diagram, layout has chosen what its plane shows.
+        let is_chosen = base.is_none() && ours.is(Kind::Plane) && field == Field::Attribute(("", "bpmnElement"));
+        if their_value == our_value || their_value == old || is_chosen {
             continue;
         }
         if our_value == old {

@@ -252,6 +252,7 @@ fn a_hand_written_file_that_a_side_draws_merges_cleanly() {
         for [ours, theirs] in [[&ours, &theirs], [&theirs, &ours]] {
             let merged = merge(&model(&base), &model(ours), &model(theirs)).unwrap();
             assert_eq!(merged.conflicts, [""; 0]);
+            assert!(model(&merged.text).all(bpmn_model::Kind::Participant).all(|pool| pool.shape().is_some()));
             assert!(
                 ["\"Ours\"", "\"Theirs\"", "BPMNEdge"].iter().all(|part| merged.text.contains(part)),
                 "{}",
