@@ -73,3 +73,14 @@ test('a project without bpmnlint gets an error, not silence', () => {
     /error validator\/failed/,
   );
 });
+
+test('moddle extensions are found from the working folder, as bpmnlint finds them', () => {
+  const folder = project({ ...EXTENDS, moddleExtensions: { acme: './acme.json' } });
+  const here = join(folder, 'tools');
+  mkdirSync(here);
+  writeFileSync(join(here, 'acme.json'), JSON.stringify({ name: 'Acme', prefix: 'acme', uri: 'urn:acme', types: [] }));
+  assert.deepEqual(findings(here, '--allow-validators', '..').sort(), [
+    NATIVE,
+    'warning bpmnlint/acme/no-user-task Activity_PackGoods',
+  ]);
+});
