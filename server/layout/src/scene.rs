@@ -25,7 +25,7 @@ pub struct Scene {
     index: SpatialIndex<Entry>,
     /// How often each item was updated. Older entries stay in the index, and are passed over.
     versions: FxHashMap<Item, u32>,
-    /// How many entries the searches have visited.
+    /// How many shapes, lines, borders and labels the searches have visited.
     steps: Arc<AtomicUsize>,
     /// Once the steps are used up, routes and labels avoid only what is in here.
     only_shapes: Option<SpatialIndex<Entry>>,
@@ -165,6 +165,10 @@ impl Scene {
                 visit(entry.thing);
             }
         });
+        self.count_steps(steps);
+    }
+
+    fn count_steps(&self, steps: usize) {
         self.steps.fetch_add(steps, Ordering::Relaxed);
     }
 }

@@ -113,8 +113,12 @@ impl<'a> RoutedEdge<'a> {
     }
 
     pub(super) fn hazards(&self, scene: &Scene, area: Rect, mut visit: impl FnMut(Hazard)) {
+        let mut borders = 0;
         scene.search(area, |thing| match thing {
-            Thing::Shape(id, bounds) => self.shape_hazards(id, bounds, &mut visit),
+            Thing::Shape(id, bounds) => self.shape_hazards(id, bounds, &mut |hazard| {
+                borders += usize::from(matches!(hazard, Hazard::Border(_)));
+                visit(hazard);
+            }),
             Thing::Line(other, line) if other != self.id && !self.may_share(other, line) => {
                 let line = self.off_the_trunk(other, line);
                 // A dotted line is easily told from the flow that it crosses.
@@ -129,6 +133,7 @@ impl<'a> RoutedEdge<'a> {
             }
             Thing::Line(..) | Thing::Text(..) => {}
         });
+        scene.count_steps(borders);
     }
 
     fn shape_hazards(&self, id: ShapeId, bounds: Rect, visit: &mut impl FnMut(Hazard)) {
