@@ -21,7 +21,8 @@ function simplified(key: string, value: JSONSchema | null): unknown {
     const isOptional = !Array.isArray(value.required) || !value.required.includes(name);
     if (isOptional && Array.isArray(property.type)) property.type = property.type.filter((type) => type !== 'null');
     const reference = property.allOf?.[0]?.$ref;
-    if (reference) value.properties[name] = { description: property.description ?? '', tsType: reference.replace(/.*\//, '') };
+    if (reference)
+      value.properties[name] = { description: property.description ?? '', tsType: reference.replace(/.*\//, '') };
   }
   return value;
 }
