@@ -87,9 +87,23 @@ impl<'a> Lookup<'a> {
         let planes = || target.drawing.plane_ids().rev();
         let by_id: FxHashMap<_, _> = planes().filter_map(|plane| Some((target.plane_id(plane)?, plane))).collect();
         let by_root: FxHashMap<_, _> = planes().map(|plane| (target.plane_root(plane), plane)).collect();
-        let same =
-            |plane| source.plane_id(plane).and_then(|id| by_id.get(id)).or(by_root.get(&source.plane_root(plane)));
-        Self { source, target, planes: source.drawing.plane_ids().map(|plane| same(plane).copied()).collect() }
+        // A plane without an id that shows something else now, as after the first pool was added, has kept its place.
+        let in_same_place = |plane: PlaneId| {
+            let other = planes().find(|other| other.index() == plane.index())?;
+            let is_alone = |own: &IndexedDrawing<'_>, plane: PlaneId, other: &IndexedDrawing<'_>| {
+                let is_namesake =
+                    |it: PlaneId| other.drawing[it].di.is_some() && other.plane_root(it) == own.plane_root(plane);
+                own.drawing[plane].di.is_some()
+                    && own.plane_id(plane).is_none()
+                    && !other.drawing.plane_ids().any(is_namesake)
+            };
+            (is_alone(source, plane, target) && is_alone(target, other, source)).then_some(other)
+        };
+        let same = |plane| {
+            let with_same_id = source.plane_id(plane).and_then(|id| by_id.get(id).copied());
+            with_same_id.or_else(|| in_same_place(plane)).or(by_root.get(&source.plane_root(plane)).copied())
+        };
+        Self { source, target, planes: source.drawing.plane_ids().map(same).collect() }
     }
 
     fn own(&self, item: Item) -> Option<Item> {

@@ -140,3 +140,13 @@ fn two_generated_drawings_merge_into_a_generated_one() {
     let merged = merge(&model(&base), &model(&ours), &model(&theirs)).unwrap();
     assert_eq!((drawn(&merged.text), merged.notes), (merged.text, vec![]));
 }
+
+#[test]
+fn a_plane_without_an_id_follows_their_first_pool() {
+    let diagram = bpmn_model::sample_diagram("P", "A 200 100 100 80");
+    let base = bpmn_model::sample(&format!(r#"<task id="A" name="a"/>{diagram}"#));
+    let theirs = edited(&base, &json!([{ "op": "add", "kind": "pool", "name": "Shop" }])).unwrap();
+    let renamed = |text: &str| text.replace(r#"name="a""#, r#"name="b""#);
+    let merged = merge(&model(&base), &model(&renamed(&base)), &model(&theirs)).unwrap();
+    assert_eq!((merged.text, merged.conflicts), (renamed(&theirs), vec![]));
+}
