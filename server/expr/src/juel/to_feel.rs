@@ -21,24 +21,24 @@ pub fn to_feel(juel: &str, surroundings: &Surroundings<'_>) -> Result<String, Er
     let tree = Tree::parse(juel, Language::Juel);
     tree.error().cloned().map_or(Ok(()), Err)?;
     let translator = Translator { tree: &tree, typed: tree.typed(surroundings) };
-    let translated = translator.at_least(Binds::AsIf, tree.root())?;
+    let translated = translator.at_least(Precedence::If, tree.root())?;
     feel::check(&translated).map(|()| translated).map_err(|error| Error::new(0..juel.len(), error.message))
 }
 
 /// How tightly a piece of FEEL holds together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binds {
-    AsIf,
-    AsOr,
-    AsAnd,
-    AsComparison,
-    AsSum,
-    AsProduct,
-    AsNegation,
-    AsValue,
+enum Precedence {
+    If,
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Negation,
+    Value,
 }
 
-type Translated<T = (Binds, String)> = Result<T, Error>;
+type Translated<T = (Precedence, String)> = Result<T, Error>;
 
 struct Translator<'t> {
     tree: &'t Tree,
@@ -47,16 +47,16 @@ struct Translator<'t> {
 
 impl Translator<'_> {
     /// The FEEL of a node, in parentheses if it binds looser than its place needs.
-    fn at_least(&self, needed: Binds, id: NodeId) -> Translated<String> {
+    fn at_least(&self, needed: Precedence, id: NodeId) -> Translated<String> {
         match self.node(self.tree.ungrouped(id))? {
             (_, feel) if feel.len() > LONGEST => self.refuse(id, "is too long in FEEL"),
-            (binds, feel) if binds < needed => Ok(format!("({feel})")),
+            (precedence, feel) if precedence < needed => Ok(format!("({feel})")),
             (_, feel) => Ok(feel),
         }
     }
 
     /// The same for a node that JUEL would convert if it were not of this kind.
-    fn operand(&self, wanted: Kind, needed: Binds, id: NodeId) -> Translated<String> {
+    fn operand(&self, wanted: Kind, needed: Precedence, id: NodeId) -> Translated<String> {
         match self.kind(id) {
             Some(found) if found != wanted => {
                 self.refuse(id, &format!("is {found}, which FEEL does not take for {wanted}"))
@@ -69,12 +69,12 @@ impl Translator<'_> {
     }
 
     fn node(&self, id: NodeId) -> Translated {
-        let joined = |operands: &[NodeId], binds, word| {
-            let operands = operands.iter().map(|&operand| self.operand(Kind::Boolean, binds, operand));
-            Ok((binds, operands.collect::<Translated<Vec<_>>>()?.join(word)))
+        let joined = |operands: &[NodeId], precedence, word| {
+            let operands = operands.iter().map(|&operand| self.operand(Kind::Boolean, precedence, operand));
+            Ok((precedence, operands.collect::<Translated<Vec<_>>>()?.join(word)))
         };
         match &self.tree[id] {
-            Expr::Null | Expr::Boolean(_) => Ok((Binds::AsValue, self.tree.source(id).into())),
+            Expr::Null | Expr::Boolean(_) => Ok((Precedence::Value, self.tree.source(id).into())),
             Expr::Number => self.number(id),
             Expr::String | Expr::Text => self.string(id),
             Expr::Name(_) => self.variable(id, self.tree.source(id)),
@@ -83,19 +83,20 @@ impl Translator<'_> {
             Expr::Template(parts) => self.template(parts),
             Expr::Empty(operand) => self.emptiness(*operand),
             Expr::Not(operand) => {
-                Ok((Binds::AsValue, format!("not({})", self.operand(Kind::Boolean, Binds::AsIf, *operand)?)))
+                Ok((Precedence::Value, format!("not({})", self.operand(Kind::Boolean, Precedence::If, *operand)?)))
             }
             Expr::Negate(operand) => {
-                Ok((Binds::AsNegation, format!("-{}", self.operand(Kind::Number, Binds::AsValue, *operand)?)))
+                Ok((Precedence::Negation, format!("-{}", self.operand(Kind::Number, Precedence::Value, *operand)?)))
             }
             Expr::Arithmetic { first, rest } => self.arithmetic(*first, rest),
             Expr::Compare { left, comparison, right } => self.comparison(id, *left, *comparison, *right),
-            Expr::And(operands) => joined(operands, Binds::AsAnd, " and "),
-            Expr::Or(operands) => joined(operands, Binds::AsOr, " or "),
+            Expr::And(operands) => joined(operands, Precedence::And, " and "),
+            Expr::Or(operands) => joined(operands, Precedence::Or, " or "),
             Expr::If { condition, then, otherwise } => {
-                let condition = self.operand(Kind::Boolean, Binds::AsOr, *condition)?;
-                let (then, otherwise) = (self.at_least(Binds::AsOr, *then)?, self.at_least(Binds::AsIf, *otherwise)?);
-                Ok((Binds::AsIf, format!("if {condition} then {then} else {otherwise}")))
+                let condition = self.operand(Kind::Boolean, Precedence::Or, *condition)?;
+                let (then, otherwise) =
+                    (self.at_least(Precedence::Or, *then)?, self.at_least(Precedence::If, *otherwise)?);
+                Ok((Precedence::If, format!("if {condition} then {then} else {otherwise}")))
             }
             _ => self.refuse(id, "has no counterpart in FEEL"),
         }
@@ -103,7 +104,7 @@ impl Translator<'_> {
 
     fn number(&self, id: NodeId) -> Translated {
         match Number::parse(self.tree.source(id)).map(|number| number.to_plain_string()) {
-            Some(plain) if !plain.contains('E') => Ok((Binds::AsValue, plain)),
+            Some(plain) if !plain.contains('E') => Ok((Precedence::Value, plain)),
             _ => self.refuse(id, "has too many zeros to be written out"),
         }
     }
@@ -112,22 +113,22 @@ impl Translator<'_> {
         let text = self.tree.string(id).unwrap_or_default();
         let literal = feel::string_literal(&text);
         match feel::unescape(&literal[1..literal.len() - 1]) == text {
-            true => Ok((Binds::AsValue, literal)),
+            true => Ok((Precedence::Value, literal)),
             false => self.refuse(id, "has a backslash that the FEEL engine would misread"),
         }
     }
 
     fn template(&self, parts: &[NodeId]) -> Translated {
         let parts = parts.iter().map(|&part| self.as_text(part));
-        Ok((Binds::AsSum, parts.collect::<Translated<Vec<_>>>()?.join(" + ")))
+        Ok((Precedence::Sum, parts.collect::<Translated<Vec<_>>>()?.join(" + ")))
     }
 
     /// FEEL for the text that Java makes of a value.
     fn as_text(&self, id: NodeId) -> Translated<String> {
         match self.kind(id) {
             _ if !self.prints_alike(id) => self.refuse(id, "would not give the same text in FEEL"),
-            Some(Kind::String) => self.at_least(Binds::AsSum, id),
-            _ => Ok(format!("string({})", self.at_least(Binds::AsIf, id)?)),
+            Some(Kind::String) => self.at_least(Precedence::Sum, id),
+            _ => Ok(format!("string({})", self.at_least(Precedence::If, id)?)),
         }
     }
 
@@ -149,9 +150,9 @@ impl Translator<'_> {
 
     fn arithmetic(&self, first: NodeId, rest: &[(Operator, NodeId)]) -> Translated {
         let is_sum = matches!(rest[0].0, Operator::Add | Operator::Subtract);
-        let (binds, tighter) =
-            if is_sum { (Binds::AsSum, Binds::AsProduct) } else { (Binds::AsProduct, Binds::AsNegation) };
-        let mut left = self.operand(Kind::Number, binds, first)?;
+        let (precedence, tighter) =
+            if is_sum { (Precedence::Sum, Precedence::Product) } else { (Precedence::Product, Precedence::Negation) };
+        let mut left = self.operand(Kind::Number, precedence, first)?;
         for &(operator, operand) in rest {
             let right = self.operand(Kind::Number, tighter, operand)?;
             left = match operator {
@@ -164,7 +165,7 @@ impl Translator<'_> {
                 _ => format!("({left} - {right} * round down({left} / {right}, 0))"),
             };
         }
-        Ok((binds, left))
+        Ok((precedence, left))
     }
 
     fn comparison(&self, id: NodeId, left: NodeId, comparison: Comparison, right: NodeId) -> Translated {
@@ -185,23 +186,28 @@ impl Translator<'_> {
         let side = |id, other| match self.remainder(id) {
             // Whether a remainder is zero does not depend on its sign.
             Some((dividend, divisor)) if comparison.is_equality() && self.whole_number(other) == Some(0) => {
-                let [dividend, divisor] = [dividend, divisor].map(|it| self.operand(Kind::Number, Binds::AsIf, it));
+                let [dividend, divisor] = [dividend, divisor].map(|it| self.operand(Kind::Number, Precedence::If, it));
                 Ok(format!("modulo({}, {})", dividend?, divisor?))
             }
-            _ if is_taken_as_text(id, other) => Ok(format!("string({})", self.at_least(Binds::AsIf, id)?)),
-            _ => self.at_least(Binds::AsSum, id),
+            _ if is_taken_as_text(id, other) => Ok(format!("string({})", self.at_least(Precedence::If, id)?)),
+            _ => self.at_least(Precedence::Sum, id),
         };
-        Ok((Binds::AsComparison, format!("{} {} {}", side(left, right)?, feel::sign(comparison), side(right, left)?)))
+        Ok((
+            Precedence::Comparison,
+            format!("{} {} {}", side(left, right)?, feel::sign(comparison), side(right, left)?),
+        ))
     }
 
     fn emptiness(&self, operand: NodeId) -> Translated {
-        let value = self.at_least(Binds::AsSum, operand)?;
+        let value = self.at_least(Precedence::Sum, operand)?;
         Ok(match self.kind(operand) {
-            Some(Kind::String) => (Binds::AsComparison, format!("{value} in (null, \"\")")),
-            Some(Kind::List) => (Binds::AsComparison, format!("{value} in (null, [])")),
+            Some(Kind::String) => (Precedence::Comparison, format!("{value} in (null, \"\")")),
+            Some(Kind::List) => (Precedence::Comparison, format!("{value} in (null, [])")),
             // A test against another type gives null, which must become false.
-            None | Some(Kind::Context) => (Binds::AsComparison, format!("({value} in (null, \"\", [], {{}})) = true")),
-            Some(_) => (Binds::AsComparison, format!("{value} = null")),
+            None | Some(Kind::Context) => {
+                (Precedence::Comparison, format!("({value} in (null, \"\", [], {{}})) = true"))
+            }
+            Some(_) => (Precedence::Comparison, format!("{value} = null")),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Translates variables, fields, indices and methods.
 
-use super::{Binds, Translated, Translator};
+use super::{Precedence, Translated, Translator};
 use crate::feel;
 use crate::tree::{Call, Comparison, Expr, NodeId};
 use crate::value::Kind;
@@ -13,12 +13,12 @@ impl Translator<'_> {
     pub(super) fn variable(&self, id: NodeId, name: &str) -> Translated {
         Ok(match name {
             // Camunda 7 counts instances from 0.
-            "loopCounter" => (Binds::AsSum, "loopCounter - 1".into()),
+            "loopCounter" => (Precedence::Sum, "loopCounter - 1".into()),
             "nrOfInstances" | "nrOfActiveInstances" | "nrOfCompletedInstances" => {
-                (Binds::AsValue, name.replace("nrOf", "numberOf"))
+                (Precedence::Value, name.replace("nrOf", "numberOf"))
             }
             _ if ENGINE_OBJECTS.contains(&name) => return self.refuse(id, "exists only in Camunda 7"),
-            _ => (Binds::AsValue, self.name(id, name)?),
+            _ => (Precedence::Value, self.name(id, name)?),
         })
     }
 
@@ -32,8 +32,8 @@ impl Translator<'_> {
             (None, "empty" | "blank" | "bytes" | "class") => self.refuse(id, "may call a getter of a Java object"),
             (None, index) if index.parse::<i64>().is_ok() => self.refuse(id, "may be a key or an index"),
             (_, name) => Ok((
-                Binds::AsValue,
-                format!("{}.{}", self.operand(Kind::Context, Binds::AsValue, of)?, self.name(id, name)?),
+                Precedence::Value,
+                format!("{}.{}", self.operand(Kind::Context, Precedence::Value, of)?, self.name(id, name)?),
             )),
         }
     }
@@ -42,8 +42,8 @@ impl Translator<'_> {
         let (tree, name) = (self.tree, self.tree.name(call.name).name);
         let Some(of) = call.receiver else { return self.refuse(id, "calls a function of Camunda 7") };
         let arguments: Vec<_> = call.arguments.iter().map(|argument| argument.value).collect();
-        let string = |id| self.operand(Kind::String, Binds::AsIf, id);
-        let any = |id| self.at_least(Binds::AsIf, id);
+        let string = |id| self.operand(Kind::String, Precedence::If, id);
+        let any = |id| self.at_least(Precedence::If, id);
         let feel = match (name, &arguments[..]) {
             ("getVariable", &[key]) if let ("execution", Some(key)) = (tree.source(of), tree.string(key)) => {
                 return self.variable(id, &key);
@@ -51,32 +51,32 @@ impl Translator<'_> {
             ("get", &[key]) => return self.element(of, key),
             ("isEmpty", []) => return self.emptiness(of),
             ("equals", &[other]) => return self.equality(id, of, other),
-            ("toString", []) => return Ok((Binds::AsSum, self.as_text(of)?)),
+            ("toString", []) => return Ok((Precedence::Sum, self.as_text(of)?)),
             ("concat", &[other]) => {
                 return Ok((
-                    Binds::AsSum,
-                    format!("{} + {}", self.operand(Kind::String, Binds::AsSum, of)?, self.as_text(other)?),
+                    Precedence::Sum,
+                    format!("{} + {}", self.operand(Kind::String, Precedence::Sum, of)?, self.as_text(other)?),
                 ));
             }
             ("equalsIgnoreCase", &[other]) => {
                 return Ok((
-                    Binds::AsComparison,
+                    Precedence::Comparison,
                     format!("lower case({}) = lower case({})", string(of)?, string(other)?),
                 ));
             }
             ("contains", &[part]) => return self.containment(of, part),
             ("size", []) => match self.kind(of) {
                 Some(Kind::Context) => format!("count(get entries({}))", any(of)?),
-                Some(_) => format!("count({})", self.operand(Kind::List, Binds::AsIf, of)?),
+                Some(_) => format!("count({})", self.operand(Kind::List, Precedence::If, of)?),
                 None => format!(
                     "count(if {0} instance of context then get entries({0}) else {0})",
-                    self.at_least(Binds::AsSum, of)?
+                    self.at_least(Precedence::Sum, of)?
                 ),
             },
             ("containsKey", &[key]) => {
                 format!(
                     "list contains(get entries({}).key, {})",
-                    self.operand(Kind::Context, Binds::AsIf, of)?,
+                    self.operand(Kind::Context, Precedence::If, of)?,
                     string(key)?
                 )
             }
@@ -96,26 +96,26 @@ impl Translator<'_> {
             }
             _ => return self.refuse(id, "calls Java code"),
         };
-        Ok((Binds::AsValue, feel))
+        Ok((Precedence::Value, feel))
     }
 
     /// The item of a list or the entry of a map, whichever the types allow.
     fn element(&self, of: NodeId, key: NodeId) -> Translated {
-        let item = || Ok(format!("{}[{}]", self.operand(Kind::List, Binds::AsValue, of)?, self.position(key)?));
+        let item = || Ok(format!("{}[{}]", self.operand(Kind::List, Precedence::Value, of)?, self.position(key)?));
         let entry = || {
             Ok(format!(
                 "get value({}, {})",
-                self.operand(Kind::Context, Binds::AsIf, of)?,
-                self.operand(Kind::String, Binds::AsIf, key)?
+                self.operand(Kind::Context, Precedence::If, of)?,
+                self.operand(Kind::String, Precedence::If, key)?
             ))
         };
         match (self.kind(of), self.kind(key)) {
-            (Some(Kind::List), _) | (None, Some(Kind::Number)) => item().map(|feel| (Binds::AsValue, feel)),
+            (Some(Kind::List), _) | (None, Some(Kind::Number)) => item().map(|feel| (Precedence::Value, feel)),
             (None, None) => {
-                let (key, entry, item) = (self.at_least(Binds::AsSum, key)?, entry()?, item()?);
-                Ok((Binds::AsIf, format!("if {key} instance of string then {entry} else {item}")))
+                let (key, entry, item) = (self.at_least(Precedence::Sum, key)?, entry()?, item()?);
+                Ok((Precedence::If, format!("if {key} instance of string then {entry} else {item}")))
             }
-            _ => entry().map(|feel| (Binds::AsValue, feel)),
+            _ => entry().map(|feel| (Precedence::Value, feel)),
         }
     }
 
@@ -123,23 +123,23 @@ impl Translator<'_> {
     fn equality(&self, id: NodeId, of: NodeId, other: NodeId) -> Translated {
         match self.kind(of).or(self.kind(other)) {
             Some(kind @ (Kind::String | Kind::Boolean)) => {
-                let [left, right] = [of, other].map(|side| self.operand(kind, Binds::AsSum, side));
-                Ok((Binds::AsComparison, format!("{} {} {}", left?, feel::sign(Comparison::Equal), right?)))
+                let [left, right] = [of, other].map(|side| self.operand(kind, Precedence::Sum, side));
+                Ok((Precedence::Comparison, format!("{} {} {}", left?, feel::sign(Comparison::Equal), right?)))
             }
             _ => self.refuse(id, "may compare numbers, and Java tells 1 from 1.0"),
         }
     }
 
     fn containment(&self, of: NodeId, part: NodeId) -> Translated {
-        let (whole, sought) = (self.at_least(Binds::AsSum, of)?, self.at_least(Binds::AsIf, part)?);
+        let (whole, sought) = (self.at_least(Precedence::Sum, of)?, self.at_least(Precedence::If, part)?);
         let (in_string, in_list) =
             (format!("contains({whole}, {sought})"), format!("list contains({whole}, {sought})"));
         match (self.kind(of), self.kind(part)) {
-            (Some(Kind::String), None | Some(Kind::String)) => Ok((Binds::AsValue, in_string)),
+            (Some(Kind::String), None | Some(Kind::String)) => Ok((Precedence::Value, in_string)),
             (None, None | Some(Kind::String)) => {
-                Ok((Binds::AsIf, format!("if {whole} instance of string then {in_string} else {in_list}")))
+                Ok((Precedence::If, format!("if {whole} instance of string then {in_string} else {in_list}")))
             }
-            (None | Some(Kind::List), _) => Ok((Binds::AsValue, in_list)),
+            (None | Some(Kind::List), _) => Ok((Precedence::Value, in_list)),
             _ => self.refuse(of, "has no `contains` for this argument"),
         }
     }
@@ -151,16 +151,16 @@ impl Translator<'_> {
             (None, Expr::Number | Expr::Negate(_)) => {
                 self.refuse(index, "would count from the end, or be cut, in FEEL")
             }
-            (None, _) => Ok(format!("{} + 1", self.operand(Kind::Number, Binds::AsSum, index)?)),
+            (None, _) => Ok(format!("{} + 1", self.operand(Kind::Number, Precedence::Sum, index)?)),
         }
     }
 
     fn distance(&self, start: NodeId, end: NodeId) -> Translated<String> {
-        let to = self.operand(Kind::Number, Binds::AsSum, end)?;
+        let to = self.operand(Kind::Number, Precedence::Sum, end)?;
         Ok(match (self.whole_number(start), self.whole_number(end)) {
             (Some(0), _) => to,
             (Some(start), Some(end)) => (i64::from(end) - i64::from(start)).to_string(),
-            _ => format!("{to} - {}", self.operand(Kind::Number, Binds::AsProduct, start)?),
+            _ => format!("{to} - {}", self.operand(Kind::Number, Precedence::Product, start)?),
         })
     }
 
