@@ -7,6 +7,8 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { clickElement, openPage } from '../support/browser.mjs';
+import { asSubtests, modelTwoPools } from '../support/modelling.mjs';
+import { workOn } from '../support/picture.mjs';
 import { find, needs, root, scratchFolder, server, until } from '../support/tools.mjs';
 import { CLEAN, FAULTY, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
 
@@ -208,7 +210,7 @@ test('Neovim', needs('nvim'), async (t) => {
     await t.test('keeps cursor and picture in step both ways', async () => {
       nvim.keys('/Charge card<CR>');
       await page.locator('.halo[data-selected="Activity_ChargeCard"]').waitFor();
-      await clickElement(page, 'Event_OrderShipped');
+      await clickElement(page, 'Event_OrderShipped', { modifiers: ['Control'] });
       await until('the cursor is on the end event', () =>
         nvim.lua('return vim.fn.getline(".")').includes('bpmn:endEvent'),
       );
@@ -221,6 +223,20 @@ test('Neovim', needs('nvim'), async (t) => {
       await clickElement(page, 'Activity_ChargeCard', { button: 'right' });
       await page.getByRole('menuitem', { name: 'Make it an external task' }).click();
       await nvim.shows('camunda:topic="charge-card"');
+    });
+
+    await t.test('models from nothing', async (t) => {
+      const file = join(nvim.project, 'pizza.bpmn');
+      nvim.run(`write | enew | Bpmn new Pizza`);
+      nvim.run(`saveas ${file}`);
+      await until('the server has the file', () => nvim.lua('return #vim.lsp.get_clients({ bufnr = 0 })') === 1);
+      nvim.run('Bpmn preview url');
+      await page.goto(await until('the preview has an address', () => nvim.lua('return vim.b.bpmn_preview_url')));
+      await modelTwoPools(
+        asSubtests(t),
+        workOn(page, page, (save) => save().then(() => readFileSync(file, 'utf8'))),
+      );
+      nvim.run('edit order.bpmn');
     });
   });
 

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startVsCode } from '../support/code-server.mjs';
+import { workOn } from '../support/picture.mjs';
 import { root } from '../support/tools.mjs';
 
 const [theme = 'Default Dark Modern', path = join(root, 'docs', 'screenshot.png')] = process.argv.slice(2);
@@ -13,6 +14,8 @@ const text = readFileSync(join(root, 'scenarios', 'expense-claim.bpmn'), 'utf8')
   .replace(/<bpmn:(service|send|businessRule)Task /g, (tag) => (tasks++ ? `${tag}camunda:expression="\${true}" ` : tag))
   .replace(/>Claim in order: (.*?)</g, '>${verdict == "$1"}<');
 const line = text.split('\n').findIndex((row) => /<bpmn:(service|send|businessRule)Task /.test(row)) + 1;
+
+const [, id] = /id="(.*?)"/.exec(text.split('\n')[line - 1]);
 
 const endings = [];
 try {
@@ -36,7 +39,11 @@ try {
   await code.command('BPMN: Open Preview');
   await code.goTo(line, 12);
   await code.webview.locator('.halo *').waitFor({ state: 'attached' });
-  await code.summon('Control+.', code.page.locator('.action-widget .monaco-list-row').first());
+  const picture = workOn(code.page, code.webview);
+  await picture.click(id);
+  await picture.tool('Append a task').waitFor();
+  await code.webview.locator('.badge.error').hover();
+  await code.page.locator('.statusbar-item', { hasText: 'would not deploy' }).waitFor();
   await code.page.screenshot({ path });
 } finally {
   for (const ending of endings) await ending();

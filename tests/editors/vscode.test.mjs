@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { clickElement } from '../support/browser.mjs';
 import { startVsCode } from '../support/code-server.mjs';
+import { asSubtests, modelTwoPools } from '../support/modelling.mjs';
+import { workOn } from '../support/picture.mjs';
 import { needs, until } from '../support/tools.mjs';
 import { CLEAN, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
 
@@ -33,6 +35,7 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
   const { keyboard } = page;
   const onDisk = () => readFileSync(join(workspace, 'order.bpmn'), 'utf8');
   const shows = (text) => page.locator('.editor-instance .view-line', { hasText: text }).first();
+  const tab = (title) => page.locator('.tab').getByText(title, { exact: true });
   const squiggle = page.locator('.squiggly-error').first();
   const status = (text) => page.locator('.statusbar-item', { hasText: text }).waitFor();
 
@@ -121,20 +124,24 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
     assert.equal(await webview.locator('img').count(), 0);
   });
 
-  await t.test('a click in the preview reveals the source', async () => {
-    await clickElement(webview, 'Activity_PackGoods');
+  await t.test('a click in the preview shows the source, and with Ctrl it goes there', async () => {
+    await clickElement(webview, 'Activity_ChargeCard');
+    await keyboard.press('+');
+    await clickElement(webview, 'Activity_PackGoods', { modifiers: ['Control'] });
     await status('Ln 11, Col 24');
+    await page.locator('.editor-instance .monaco-editor.focused').waitFor();
+    assert.match(await save(), /id="Activity_ChargeCard"/);
   });
 
   await t.test("a right click there models, with the editor's own undo", async () => {
     await clickElement(webview, 'Activity_PackGoods', { button: 'right' });
     await webview.getByRole('menuitem', { name: 'Add a boundary event' }).click();
     await webview.getByRole('menuitem', { name: 'Add a timer boundary event' }).click();
-    const added = webview.locator('[data-element-id="Event_NewEvent"]');
-    await added.waitFor();
-    await status('(9 selected)');
-    await keyboard.press('Control+z');
-    await added.waitFor({ state: 'detached' });
+    await keyboard.type('Late\n');
+    await webview.locator('[data-element-id="Event_Late"]').waitFor();
+    await page.locator('.tab', { hasText: /^order.bpmn/ }).click();
+    for (let left = 2; left > 0; left -= 1) await keyboard.press('Control+z');
+    await webview.locator('[data-element-id="Event_Ended"]').waitFor({ state: 'detached' });
     await save();
   });
 
@@ -144,14 +151,18 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
     await until('the SVG is written', () => existsSync(join(workspace, 'order.svg')));
     await code.command('BPMN: Compare Diagram with HEAD');
     await page.locator('.tab', { hasText: 'HEAD and now' }).waitFor();
-    await webview.getByAltText('Both versions').waitFor();
+    await webview.locator('.changes ins', { hasText: HOSTILE_LABEL }).waitFor();
+    await webview.getByRole('button', { name: 'Zoom in' }).click();
+    assert.equal(await webview.locator('img').count(), 0);
+    await code.command('View: Close Editor');
   });
 
-  await t.test('lints only on save, if the project says so', async () => {
+  await t.test('lints only on save if the project says so, and the preview follows the active file', async () => {
     await page.locator('.tab.active').first().click();
     await page.getByRole('treeitem', { name: 'calm', exact: true }).click();
     await page.getByRole('treeitem', { name: 'refund.bpmn' }).dblclick();
     await shows('Process_Refund').waitFor();
+    await tab('Preview refund.bpmn').waitFor();
     await code.goTo(3, '  <bpmn:process'.length + 1);
     await status('Camunda 7.24');
     await keyboard.insertText(' colour="red"');
@@ -163,12 +174,31 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
     await squiggle.waitFor({ state: 'attached' });
   });
 
-  await t.test('starts a new diagram, after a restart', async () => {
+  await t.test('starts a new diagram after a restart, and models it in the picture', async (t) => {
     await code.command('BPMN: Restart Server');
     await code.command('BPMN: New Diagram');
     await code.choose('Camunda 8', 'Camunda 8');
     await page.locator('.quick-input-title', { hasText: 'Name of the process' }).waitFor();
+    await page.locator('.quick-input-box input').fill('Pizza service');
     await keyboard.press('Enter');
-    await status('Camunda 8');
+    await tab('Preview pizza-service.bpmn').waitFor();
+    const read = () => readFileSync(join(workspace, 'pizza-service.bpmn'), 'utf8');
+    await modelTwoPools(
+      asSubtests(t),
+      workOn(page, webview, (save) => save().then(read)),
+    );
+    assert.match(read(), /Camunda Cloud/);
+  });
+
+  await t.test('a locked preview keeps its file through a rename and a reload', async () => {
+    await code.command('BPMN: Toggle Preview Locking');
+    await page.getByRole('treeitem', { name: 'pizza-service.bpmn' }).click();
+    await code.summon('F2', page.locator('.explorer-item input'));
+    await keyboard.type('pizza\n');
+    await page.getByRole('treeitem', { name: 'order.bpmn' }).click();
+    await tab('[Preview] pizza.bpmn').waitFor();
+    await Promise.all([page.waitForEvent('load'), code.command('Developer: Reload Window')]);
+    await tab('[Preview] pizza.bpmn').click();
+    await webview.locator('[data-element-id="Activity_Deliver"]').waitFor();
   });
 });

@@ -8,6 +8,8 @@ import { find, root, scratchFolder, server, until } from './tools.mjs';
 const QUIET = {
   'telemetry.telemetryLevel': 'off',
   'update.mode': 'none',
+  // Or a reload would open only the file that the address names.
+  'window.restoreWindows': 'preserve',
   'extensions.autoUpdate': false,
   'extensions.autoCheckUpdates': false,
   'workbench.startupEditor': 'none',

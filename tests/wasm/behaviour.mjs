@@ -101,7 +101,7 @@ export function behaviour() {
     const calls = [
       [() => bpmn.check({ text: order }), /string or a Uint8Array/],
       [() => bpmn.check(order, { profil: 'c8' }), /Unknown option `profil`/],
-      [() => bpmn.check(order, { profile: 'c9' }), /^`profile`: unknown variant `c9`/],
+      [() => bpmn.check(order, { profile: 'c9' }), /^`profile`: `c9` is no profile/],
       [() => bpmn.check(order, { rules: { 'lint/label-require': 'off' } }), /did you mean `lint\/label-required`/],
       [() => bpmn.check(order, { config: '\nprofile = 7' }), /^bpmn-lsp.toml:2:11: /],
       [() => bpmn.check(order, { validators: [{ ...house, name: 'lint' }] }), /`lint` is taken/],

@@ -5,6 +5,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, beforeEach, test } from 'node:test';
 import { clickElement } from '../support/browser.mjs';
+import { modelTwoPools } from '../support/modelling.mjs';
+import { workOn } from '../support/picture.mjs';
 import { fixture, root, scratchFolder } from '../support/tools.mjs';
 import { install, serve } from './support.mjs';
 
@@ -51,24 +53,56 @@ export function playground(browser) {
     await shows('.cm-activeLine', 'Activity_ChargeCard');
     await shows('.halo[data-selected="Activity_ChargeCard"]');
     await summary('2 errors');
-    await page.locator('.problems li', { hasText: 'c7/implementation' }).locator('.fix').first().click();
+    await page.locator('.problems li', { hasText: 'c7/implementation' }).locator('.fix').first().dblclick();
     await summary('1 error,');
     await page.keyboard.press('ControlOrMeta+z');
     await summary('2 errors');
   });
 
   test('the picture leads to the text, follows typing, and edits from its menu', async () => {
-    await clickElement(page, 'Activity_PackGoods');
+    await clickElement(page, 'Activity_PackGoods', { modifiers: ['ControlOrMeta'] });
+    await shows('.cm-focused');
     await shows('.cm-activeLine', 'Pack goods');
     await page.keyboard.press('End');
     await page.keyboard.type('<');
     await shows('.banner', 'last good picture');
     await shows('.problems li', 'xml/');
+    await press('Light or dark');
+    await shows('.own-paper');
+    await press('Light or dark');
+    await page.locator('.cm-content').focus();
     await page.keyboard.press('Backspace');
     await page.locator('.banner').waitFor({ state: 'hidden' });
     await clickElement(page, 'Activity_PackGoods', { button: 'right' });
     for (const name of ['Remove', 'Remove and bridge']) await page.getByRole('menuitem', { name }).click();
     await page.locator('[data-element-id="Activity_PackGoods"]').waitFor({ state: 'detached' });
+  });
+
+  test('a process is modelled from nothing', async () => {
+    await page.getByLabel('Examples').selectOption({ label: 'A new file for Camunda 8' });
+    const downloaded = async (save) => {
+      const [file] = await Promise.all([page.waitForEvent('download'), save()]);
+      // Chromium drops downloads that come faster than ten a second.
+      await page.waitForTimeout(120);
+      return readFileSync(await file.path(), 'utf8');
+    };
+    // Subtests would each get a new page.
+    await modelTwoPools((_, work) => work(), workOn(page, page, downloaded));
+  });
+
+  test('a finding brings its element into view, with its run, also where the file draws none', async () => {
+    const inner = '<bpmn:task id="Inner" name="Wrap" colour="red" />';
+    const collapsed = order.replace(
+      /<bpmn:userTask (id="\w+" name="[^"]*")[^>]*>(.*?)<\/bpmn:userTask>/s,
+      `<bpmn:subProcess $1>$2${inner}</bpmn:subProcess>`,
+    );
+    await open('collapsed.bpmn', Buffer.from(collapsed));
+    await page.locator('.problems .message', { hasText: 'colour' }).click();
+    await shows('.halo[data-selected="Inner"]');
+    assert.match((await download('SVG')).join(), /Wrap/);
+    await page.getByLabel('Examples').selectOption({ label: 'A deadlock' });
+    await page.locator('.problems .message', { hasText: 'flow/deadlock' }).click();
+    await shows('[data-token]');
   });
 
   test('each example shows what its title says', async () => {
@@ -98,6 +132,20 @@ export function playground(browser) {
     await page.keyboard.type('<!-- ü -->');
     assert.deepEqual(await download('Download'), ['mine.bpmn', saved(`${text}<!-- ü -->`)]);
     assert.match((await download('SVG')).join(), /^mine\.svg,.*<svg.*Päckchen/s);
+    await page.locator('.cm-content').focus();
+    await page.keyboard.insertText('€');
+    assert.match((await download('Download'))[1].toString('latin1'), /&#8364;$/);
+    await page.locator('.cm-content').press('ControlOrMeta+a');
+    await page.keyboard.insertText(text);
+    assert.deepEqual((await download('Download'))[1], Buffer.from(text.replaceAll('\n', '\r\n')));
+
+    const mixed = order.replace('\n', '\r\n').replace('Charge card', 'Charge\rcard');
+    await open('mixed.bpmn', Buffer.from(mixed));
+    await shows('.canvas', 'Pack goods');
+    await clickElement(page, 'Activity_PackGoods');
+    await page.keyboard.type('\nBox\n');
+    await shows('.canvas', 'Box');
+    assert.equal(`${(await download('Download'))[1]}`, mixed.replace('Pack goods', 'Box'));
     await open('bad.bpmn', Buffer.from(text, 'latin1'));
     await shows('.notice span', 'not UTF-8');
   });
@@ -108,6 +156,19 @@ export function playground(browser) {
     await shows('.problems li', '<img src=x>');
     await shows('.canvas', '<img src=x>');
     assert.equal(await page.locator('img:not(.cm-widgetBuffer)').count(), 0);
+  });
+
+  test('a DMN file is offered no fix', async () => {
+    await open('rules.dmn', Buffer.from('<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/" />'));
+    await shows('.problems li', 'DMN');
+    assert.equal(await page.locator('.fix').count(), 0);
+  });
+
+  test('the page says what it is, and fits 320 pixels', async (t) => {
+    await page.setViewportSize({ width: 320, height: 640 });
+    t.after(() => page.setViewportSize({ width: 1400, height: 800 }));
+    await shows('.introduction', 'BPMN 2.0');
+    assert.equal(await page.locator('html').evaluate((html) => html.scrollWidth), 320);
   });
 
   test('page and picture turn dark together', async () => {

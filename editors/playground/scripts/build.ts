@@ -9,7 +9,12 @@ if (folder === undefined) rmSync(join(playground, 'dist'), { recursive: true, fo
 
 buildSync({
   absWorkingDir: playground,
-  entryPoints: { index: 'index.html', playground: 'src/main.ts', bpmn: 'bpmn-lsp-wasm/bpmn.wasm' },
+  entryPoints: {
+    index: 'index.html',
+    playground: 'src/main.ts',
+    worker: 'src/worker.ts',
+    bpmn: 'bpmn-lsp-wasm/bpmn.wasm',
+  },
   outdir: folder ?? 'dist',
   bundle: true,
   minify: true,

@@ -1,10 +1,10 @@
 // The examples are the repository's own models, some with a fault put in.
-import { create } from 'bpmn-lsp-wasm';
 import order from '../../../fixtures/order-c7.bpmn';
 import identity from '../../../scenarios/identity-check.bpmn';
 import invoice from '../../../scenarios/invoice-approval.bpmn';
 import passwordReset from '../../../scenarios/password-reset.bpmn';
 import pizza from '../../../scenarios/pizza-delivery.bpmn';
+import { engine } from './engine';
 
 export interface Example {
   title: string;
@@ -34,6 +34,6 @@ export const EXAMPLES: [Example, ...Example[]] = [
   {
     title: 'A new file for Camunda 8',
     name: 'new.bpmn',
-    text: async () => (await create({ name: 'New process', target: 'camunda8' })).text,
+    text: async () => (await engine.create({ name: 'New process', target: 'camunda8' })).text,
   },
 ];

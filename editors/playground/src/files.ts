@@ -1,6 +1,6 @@
 // Opens and downloads files. They keep their encoding and their line ends, and never leave the browser.
-import { decode, encode } from 'bpmn-lsp-wasm/editor';
 import { html } from 'bpmn-preview/dom';
+import { engine } from './engine';
 
 export interface OpenFile {
   name: string;
@@ -11,13 +11,15 @@ export interface OpenFile {
 
 export async function read(file: File): Promise<OpenFile> {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  return { name: file.name, text: await decode(bytes), bytes };
+  return { name: file.name, text: await engine.decode(bytes), bytes };
 }
 
-/** Downloads `text` as the next version of `file`. */
+/** Downloads `text` as the next version of `file`. A text that declares another encoding is stored in that. */
 export async function save(file: OpenFile, text: string): Promise<void> {
-  const lineEnd = /\r\n?|\n/.exec(file.text)?.[0] ?? '\n';
-  download(file.name, (await encode(text.replaceAll('\n', lineEnd), file.bytes)).slice());
+  const declared = (xml: string): string | undefined =>
+    /^<\?xml[^>]*encoding\s*=\s*.([\w.-]+)/.exec(xml)?.[1]?.toLowerCase();
+  const like = declared(text) === declared(file.text) ? file.bytes : undefined;
+  download(file.name, (text === file.text && like ? like : await engine.encode(text, like)).slice());
 }
 
 export function download(name: string, content: BlobPart): void {

@@ -1,25 +1,15 @@
 // Ties the text, its problems and its picture together. All that is known of BPMN comes from the package.
-import {
-  BpmnError,
-  check,
-  type Diagnostic,
-  type Edited,
-  fix,
-  fixAll,
-  layout,
-  render,
-  type Settings,
-} from 'bpmn-lsp-wasm';
-import { locate } from 'bpmn-lsp-wasm/editor';
+import type { Diagnostic, Edited, Settings, TextEdit } from 'bpmn-lsp-wasm';
 import { onSystemThemeChange, Preview, systemTheme } from 'bpmn-preview';
 import { html } from 'bpmn-preview/dom';
 import type { Theme } from 'bpmn-preview/protocol';
+import { engine } from './engine';
 import { type Example, EXAMPLES } from './examples';
 import { download, onFile, type OpenFile, read, save } from './files';
 import { PreviewHost } from './preview-host';
 import { ProblemList } from './problem-list';
 import { TextEditor } from './text-editor';
-import { toolbar } from './toolbar';
+import { introduction, toolbar } from './toolbar';
 
 /** In milliseconds: keys that come faster than this cost one check. */
 const TYPING_PAUSE = 80;
@@ -35,15 +25,22 @@ export class Playground {
     fix: (diagnostic, title) => this.#fix(diagnostic, title),
   });
   readonly #problems = new ProblemList({
-    jump: ({ range }) => this.#editor.select(range),
+    jump: ({ range }) => {
+      this.#editor.focus();
+      this.#editor.select(range);
+    },
     fix: (diagnostic, title) => this.#fix(diagnostic, title),
   });
   readonly #host = new PreviewHost({
     text: () => this.#editor.text,
     settings: () => this.#settings,
     theme: () => this.#theme,
-    select: (range) => this.#editor.select(range),
+    select: (range, focus) => {
+      this.#editor.select(range);
+      if (focus) this.#editor.focus();
+    },
     edit: (change) => this.#edit(change),
+    command: async (command) => (command === 'save' ? this.#save() : this.#editor.step(command)),
   });
 
   #file: OpenFile = { name: '', text: '' };
@@ -52,10 +49,17 @@ export class Playground {
   #settings: Settings = {};
   #theme: Theme = systemTheme();
   #timer: number | undefined;
+  #refreshing = Promise.resolve();
+  #preview: Preview | undefined;
 
   constructor(parent: HTMLElement) {
     const source = html('div', { class: 'source' }, this.#name, this.#text, this.#problems.element);
-    parent.append(this.#toolbar(), html('div', { class: 'panes' }, source, this.#picture), this.#notice);
+    parent.append(
+      this.#toolbar(),
+      introduction(),
+      html('div', { class: 'panes' }, source, this.#picture),
+      this.#notice,
+    );
     this.#setTheme(this.#theme);
     onSystemThemeChange(() => this.#setTheme(systemTheme()));
     addEventListener('beforeunload', (event) => {
@@ -71,8 +75,8 @@ export class Playground {
         this.#settings = { profile };
         this.#refreshSoon();
       },
-      fixAll: () => this.#attempt(() => this.#edit(fixAll, 'No safe fix is left. The others are in the list.')),
-      layOut: () => this.#attempt(() => this.#edit(layout, 'It is laid out already.')),
+      fixAll: () => this.#editText(engine.fixAll, 'No safe fix is left. The others are in the list.'),
+      layOut: () => this.#editText(engine.layout, 'It is laid out already.'),
       open: onFile((file) => this.#attempt(async () => this.#open(await read(file)))),
       save: () => this.#attempt(() => this.#save()),
       saveSvg: () => this.#attempt(() => this.#saveSvg()),
@@ -88,56 +92,77 @@ export class Playground {
     if (this.#editor.text !== this.#savedText && !confirm(`Drop your changes to ${this.#file.name}?`)) return;
     this.#editor.open(file.text);
     [this.#file, this.#savedText, this.#name.textContent] = [file, this.#editor.text, file.name];
-    // A new preview fits the new picture, and forgets the old one.
-    this.#picture.replaceChildren();
-    new Preview(this.#picture, this.#host);
+    if (this.#preview) this.#host.tell({ type: 'replaced' });
+    else this.#preview = new Preview(this.#picture, this.#host);
     await this.#check();
   }
 
   async #save(): Promise<void> {
-    const { text } = this.#editor;
-    await save(this.#file, text);
+    const { text, fileText } = this.#editor;
+    await save(this.#file, fileText);
     this.#savedText = text;
   }
 
   async #saveSvg(): Promise<void> {
-    const { svg } = await render(this.#editor.text, { maxSize: 0 });
-    download(`${this.#file.name.replace(/\.[^.]*$/, '')}.svg`, svg);
+    const { picture, fault } = await engine.frame(this.#editor.text, { plane: this.#preview?.plane });
+    if (!picture) throw new Error(fault ?? '');
+    download(`${this.#file.name.replace(/\.[^.]*$/, '')}.svg`, picture.svg);
   }
 
   #fix(diagnostic: Diagnostic, title: string): void {
-    this.#attempt(() => this.#edit((text, settings) => fix(text, diagnostic, { ...settings, title })));
+    this.#editText((text, settings) => engine.fix(text, diagnostic, { ...settings, title }));
   }
 
-  async #edit(change: (text: string, settings: Settings) => Promise<Edited>, ifNothing = ''): Promise<void> {
+  /** An edit that was asked for outside the picture, so that the keyboard goes to the text. */
+  #editText(change: (text: string, settings: Settings) => Promise<Edited>, ifNothing = ''): void {
+    this.#attempt(async () => {
+      const { edits } = await this.#edit(change);
+      if (edits.length === 0) this.#say(ifNothing);
+      else this.#editor.focus();
+    });
+  }
+
+  async #edit<Result extends { edits: TextEdit[] }>(
+    change: (text: string, settings: Settings) => Promise<Result>,
+  ): Promise<Result> {
     const { text } = this.#editor;
-    const { edits } = await change(text, this.#settings);
-    if (edits.length === 0) this.#say(ifNothing);
-    else if (text === this.#editor.text) this.#editor.apply(edits);
+    const result = await change(text, this.#settings);
+    if (text !== this.#editor.text) throw new Error('The text changed meanwhile, so nothing was done. Try again.');
+    if (result.edits.length > 0) this.#editor.apply(result.edits);
+    return result;
   }
 
+  /** A refresh waits for the one before it, so that the keys typed meanwhile cost one more, however many they are. */
   #refreshSoon(): void {
     clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => {
+    const refresh = async (): Promise<void> => {
+      if (this.#timer !== timer) return;
       this.#timer = undefined;
       this.#host.tell({ type: 'changed' });
-      this.#attempt(() => this.#check().then(() => this.#followCursor()));
-    }, TYPING_PAUSE);
+      await this.#check();
+      await this.#followCursor();
+    };
+    const start = (): void => {
+      const refreshing = this.#refreshing.then(refresh);
+      this.#refreshing = refreshing.catch(() => undefined);
+      this.#attempt(() => refreshing);
+    };
+    const timer = (this.#timer = window.setTimeout(start, TYPING_PAUSE));
   }
 
   async #check(): Promise<void> {
     const { text } = this.#editor;
-    const checked = await check(text, this.#settings);
+    const checked = await engine.check(text, this.#settings);
     if (text !== this.#editor.text) return;
     this.#editor.underline(checked.diagnostics);
     this.#problems.show(checked);
   }
 
   async #followCursor(): Promise<void> {
-    // The refresh that is due will do it.
-    if (this.#timer !== undefined) return;
-    const cursor = await locate(this.#editor.text, { position: this.#editor.cursor }, this.#settings);
-    this.#host.tell({ type: 'cursor', cursor });
+    // The refresh that is due will do it. While the user works in the picture, the cursor has no say.
+    if (this.#timer !== undefined || !this.#editor.hasFocus) return;
+    const cursor = await engine.locate(this.#editor.text, { position: this.#editor.cursor }, this.#settings);
+    if (this.#editor.hasFocus as boolean) this.#host.tell({ type: 'cursor', cursor });
   }
 
   #setTheme(theme: Theme): void {
@@ -146,9 +171,7 @@ export class Playground {
   }
 
   #attempt(work: () => Promise<unknown>): void {
-    work().catch((error: unknown) =>
-      this.#say(error instanceof BpmnError ? [error.message, error.hint].filter(Boolean).join('. ') : String(error)),
-    );
+    work().catch((error: unknown) => this.#say(error instanceof Error ? error.message : String(error)));
   }
 
   /** Each notice is a new element, so that its fading starts anew. */

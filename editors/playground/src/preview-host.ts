@@ -1,31 +1,35 @@
 // Answers the live preview from the WebAssembly module, where the other hosts ask the server.
-import type { Edited, Range, Settings } from 'bpmn-lsp-wasm';
-import { actions, frame, locate, runAction } from 'bpmn-lsp-wasm/editor';
-import type { Host, HostEvent, Requests, Theme } from 'bpmn-preview/protocol';
+import type { Range, Settings, TextEdit } from 'bpmn-lsp-wasm';
+import type { EditorCommand, Host, HostEvent, Requests, Theme } from 'bpmn-preview/protocol';
+import { engine } from './engine';
 
 export interface Subject {
   text(): string;
   settings(): Settings;
   theme(): Theme;
-  select(range: Range): void;
-  edit(change: (text: string, settings: Settings) => Promise<Edited>): Promise<unknown>;
+  select(range: Range, focus: boolean): void;
+  edit<Result extends { edits: TextEdit[] }>(
+    change: (text: string, settings: Settings) => Promise<Result>,
+  ): Promise<Result>;
+  command(command: EditorCommand): Promise<void>;
 }
 
 type Answers = { [Type in keyof Requests]: (details: Requests[Type][0]) => Promise<Requests[Type][1]> };
 
 export class PreviewHost implements Host {
   readonly #answers: Answers = {
-    frame: (view) => frame(this.subject.text(), { ...this.subject.settings(), ...view }),
-    actions: ({ id }) => actions(this.subject.text(), id, this.subject.settings()),
-    reveal: async ({ id }) => {
-      const { range } = await locate(this.subject.text(), { id }, this.subject.settings());
-      if (range) this.subject.select(range);
+    frame: (view) => engine.frame(this.subject.text(), { ...this.subject.settings(), ...view }),
+    question: ({ question }) => engine.ask(this.subject.text(), question, this.subject.settings()),
+    actions: ({ id }) => engine.actions(this.subject.text(), id, this.subject.settings()),
+    reveal: async ({ id, focus }) => {
+      const { range } = await engine.locate(this.subject.text(), { id }, this.subject.settings());
+      if (range) this.subject.select(range, focus);
       return null;
     },
-    run: async ({ id, title }) => {
-      await this.subject.edit((text, settings) => runAction(text, id, title, settings));
-      return null;
-    },
+    gesture: ({ plane, gesture }) =>
+      this.subject.edit((text, settings) => engine.perform(text, plane, gesture, settings)),
+    act: ({ id, title }) => this.subject.edit((text, settings) => engine.runAction(text, id, title, settings)),
+    editor: ({ command }) => this.subject.command(command).then(() => null),
   };
 
   #listener: ((event: HostEvent) => void) | undefined;
@@ -36,7 +40,6 @@ export class PreviewHost implements Host {
     return this.#answers[type](details);
   }
 
-  /** Only the newest preview listens. */
   listen(listener: (event: HostEvent) => void): void {
     this.#listener = listener;
   }

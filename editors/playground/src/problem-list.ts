@@ -1,6 +1,6 @@
 // The diagnostics below the text, the gravest first, each with its fixes.
 import type { Checked, Diagnostic, Severity } from 'bpmn-lsp-wasm';
-import { button, html } from 'bpmn-preview/dom';
+import { actionButton, button, html } from 'bpmn-preview/dom';
 
 export interface ProblemActions {
   jump(diagnostic: Diagnostic): void;
@@ -30,7 +30,9 @@ export class ProblemList {
     const { severity, message, code, range, fixes } = diagnostic;
     const place = html('small', {}, `${code} · line ${range.start.line + 1}`);
     const jump = button({ class: 'message' }, () => this.actions.jump(diagnostic), ...withCode(message), ' ', place);
-    const offers = fixes.map((title) => button({ class: 'fix' }, () => this.actions.fix(diagnostic, title), title));
+    const offers = fixes.map((title) =>
+      actionButton({ class: 'fix' }, () => this.actions.fix(diagnostic, title), title),
+    );
     return html(
       'li',
       {},

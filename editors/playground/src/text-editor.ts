@@ -1,11 +1,11 @@
 // The text, in CodeMirror. It speaks in the package's lines and columns.
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from '@codemirror/commands';
 import { xml } from '@codemirror/lang-xml';
 import { foldGutter, HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { lintKeymap, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import { EditorState } from '@codemirror/state';
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
+import { EditorState, type Text } from '@codemirror/state';
+import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import type { Diagnostic, Position, Range, TextEdit } from 'bpmn-lsp-wasm';
 
@@ -14,6 +14,8 @@ export interface EditorListener {
   moved(): void;
   fix(diagnostic: Diagnostic, title: string): void;
 }
+
+const LINE_END = /\r\n?|\n/g;
 
 const SYNTAX = HighlightStyle.define([
   { tag: tags.tagName, color: 'var(--tag)' },
@@ -24,6 +26,9 @@ const SYNTAX = HighlightStyle.define([
 
 export class TextEditor {
   readonly #view: EditorView;
+  /** The file's one kind of line end, which the editor shows as LF. Null if it has several: then each CR stays. */
+  #lineEnd: string | null = '\n';
+  #cache: { doc: Text; text: string; lineStarts: number[] } | undefined;
 
   constructor(
     parent: HTMLElement,
@@ -32,33 +37,50 @@ export class TextEditor {
     this.#view = new EditorView({ parent, state: this.#stateOf('') });
   }
 
-  /** Its lines end in LF, whatever the file has. */
   get text(): string {
-    return this.#view.state.doc.toString();
+    return this.#read().text;
+  }
+
+  /** The text with the file's own line ends. */
+  get fileText(): string {
+    return this.text.replaceAll('\n', this.#lineEnd ?? '\n');
+  }
+
+  get hasFocus(): boolean {
+    return this.#view.hasFocus;
   }
 
   get cursor(): Position {
-    const { doc, selection } = this.#view.state;
-    const line = doc.lineAt(selection.main.head);
-    return { line: line.number - 1, character: selection.main.head - line.from };
+    const [{ head }, { lineStarts }] = [this.#view.state.selection.main, this.#read()];
+    const line = lineStarts.findLastIndex((start) => start <= head);
+    return { line, character: head - (lineStarts[line] ?? 0) };
   }
 
   /** Starts anew, so that undo cannot lead into another file. */
   open(text: string): void {
+    const [first = '\n', ...others] = new Set(text.match(LINE_END));
+    this.#lineEnd = others.length > 0 ? null : first;
     this.#view.setState(this.#stateOf(text));
     this.#view.scrollDOM.scrollTo(0, 0);
   }
 
+  /** Makes one step of undo. */
   apply(edits: TextEdit[]): void {
     const changes = edits.map(({ range, newText }) => ({ ...this.#offsets(range), insert: newText }));
-    this.#view.dispatch({ changes, userEvent: 'fix' });
-    this.#view.focus();
+    this.#view.dispatch({ changes, userEvent: 'fix', annotations: isolateHistory.of('full') });
+  }
+
+  step(direction: 'undo' | 'redo'): void {
+    ({ undo, redo })[direction](this.#view);
   }
 
   select(range: Range): void {
     const { from, to } = this.#offsets(range);
     const effects = EditorView.scrollIntoView(from, { y: 'center' });
     this.#view.dispatch({ selection: { anchor: to, head: from }, effects });
+  }
+
+  focus(): void {
     this.#view.focus();
   }
 
@@ -74,16 +96,26 @@ export class TextEditor {
   }
 
   #offsets({ start, end }: Range): { from: number; to: number } {
-    const { doc } = this.#view.state;
-    const offset = (position: Position): number => {
-      const line = doc.line(Math.min(position.line + 1, doc.lines));
-      return Math.min(line.from + position.character, line.to);
-    };
+    const { text, lineStarts } = this.#read();
+    const offset = ({ line, character }: Position): number =>
+      Math.min((lineStarts[line] ?? Infinity) + character, text.length);
     return { from: offset(start), to: offset(end) };
+  }
+
+  /** The package ends a line at a lone CR too, so the editor's own lines cannot be used. */
+  #read(): { text: string; lineStarts: number[] } {
+    const { doc } = this.#view.state;
+    if (this.#cache?.doc !== doc) {
+      const text = doc.toString();
+      const lineStarts = [0, ...Array.from(text.matchAll(LINE_END), (end) => end.index + end[0].length)];
+      this.#cache = { doc, text, lineStarts };
+    }
+    return this.#cache;
   }
 
   #stateOf(doc: string): EditorState {
     const extensions = [
+      this.#lineEnd === null ? [EditorState.lineSeparator.of('\n'), highlightSpecialChars()] : [],
       lineNumbers(),
       foldGutter(),
       highlightActiveLine(),

@@ -45,6 +45,15 @@ export function toolbar(commands: Commands): HTMLElement {
   );
 }
 
+/** What a first visitor needs to know. */
+export function introduction(): HTMLElement {
+  const words =
+    'bpmn-lsp checks BPMN 2.0 files as a compiler checks code. Edit the XML or model in the picture, and the other follows. Your files stay in this browser.';
+  const close = button({ title: 'Hide this', 'aria-label': 'Hide this' }, () => element.remove(), '×');
+  const element = html('aside', { class: 'introduction' }, html('p', {}, words), close);
+  return element;
+}
+
 function select(label: string, titles: string[], onChoice: (index: number) => void): HTMLSelectElement {
   const element = html('select', { 'aria-label': label }, ...titles.map((title) => html('option', {}, title)));
   element.addEventListener('change', () => onChoice(element.selectedIndex));

@@ -1,38 +1,30 @@
 // Pan and zoom. The camera counts in diagram coordinates, so a new picture of the same diagram stays where it was.
-
-export interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
+import { add, grown, middle, subtract } from './geometry';
+import type { Box, Point } from './protocol';
 
 const [SMALLEST, LARGEST] = [0.02, 8];
 /** A small diagram is not blown up further than this to fill the view. */
 const LARGEST_FIT = 1.25;
-/** A press that moves less than this is a click. */
-const DRAG_THRESHOLD = 4;
+/** What stays free around something that is brought into view, in screen pixels. */
+const MARGIN = 48;
 
 export class Camera {
   #centre = { x: 0, y: 0 };
   #zoom = 1;
   #content: Box | undefined;
-  /** Until the user moves the camera, it keeps the whole picture in view. */
+  /** Until the user moves the camera or edits the picture, it keeps the whole picture in view. */
   #isFitted = true;
-  #wasDragged = false;
 
   constructor(
     private readonly screen: SVGSVGElement,
-    private readonly onZoom: (zoom: number) => void,
+    private readonly onMove: () => void,
   ) {
     new ResizeObserver(() => this.#update()).observe(screen);
     screen.addEventListener('wheel', (event) => this.#wheel(event), { passive: false });
-    screen.addEventListener('pointerdown', (event) => this.#drag(event));
   }
 
-  /** Whether the last press was a drag, and so no click. */
-  get wasDragged(): boolean {
-    return this.#wasDragged;
+  get zoom(): number {
+    return this.#zoom;
   }
 
   setContent(content: Box): void {
@@ -45,29 +37,48 @@ export class Camera {
     this.#update();
   }
 
+  /** Stays as it is when the picture grows. */
+  hold(): void {
+    this.#isFitted = false;
+  }
+
   /** Zooms about a point that is given from the middle of the screen. */
   zoomBy(factor: number, about = { x: 0, y: 0 }): void {
     const zoom = Math.min(LARGEST, Math.max(SMALLEST, this.#zoom * factor));
-    const grown = zoom / this.#zoom - 1;
+    const growth = zoom / this.#zoom - 1;
     this.#zoom = zoom;
-    this.panBy(about.x * grown, about.y * grown);
+    this.panBy(about.x * growth, about.y * growth);
   }
 
   /** Moves the view by screen pixels. */
   panBy(x: number, y: number): void {
-    this.#centre = { x: this.#centre.x + x / this.#zoom, y: this.#centre.y + y / this.#zoom };
+    this.#centre = add(this.#centre, { x: x / this.#zoom, y: y / this.#zoom });
     this.#isFitted = false;
     this.#update();
   }
 
-  /** Centres on `box`, unless some of it is in view. */
+  /** Pans no further than it takes to see `box`, or as much of it as fits. */
   bringIntoView(box: Box): void {
-    const view = this.#view();
-    const isBeside = box.x > view.x + view.width || box.x + box.width < view.x;
-    if (isBeside || box.y > view.y + view.height || box.y + box.height < view.y) {
-      this.#centre = middle(box);
-      this.#update();
-    }
+    if (this.#isFitted) return;
+    const view = grown(this.#view(), -MARGIN / this.#zoom);
+    const way = (start: 'x' | 'y', length: 'width' | 'height'): number => {
+      const [toStart, toEnd] = [box[start] - view[start], box[start] + box[length] - view[start] - view[length]];
+      return toStart * toEnd <= 0 ? 0 : Math.abs(toStart) < Math.abs(toEnd) ? toStart : toEnd;
+    };
+    this.#centre = add(this.#centre, { x: way('x', 'width'), y: way('y', 'height') });
+    this.#update();
+  }
+
+  /** The point of the diagram under the pointer. */
+  pointOf({ clientX, clientY }: Pick<MouseEvent, 'clientX' | 'clientY'>): Point {
+    const { x, y } = subtract({ x: clientX, y: clientY }, middle(this.screen.getBoundingClientRect()));
+    return add(this.#centre, { x: x / this.#zoom, y: y / this.#zoom });
+  }
+
+  /** Where a box of the diagram is, from the corner of the screen. */
+  onScreen(box: Box): Box {
+    const [{ x, y }, zoom] = [subtract(box, this.#view()), this.#zoom];
+    return { x: x * zoom, y: y * zoom, width: box.width * zoom, height: box.height * zoom };
   }
 
   #view(): Box {
@@ -83,7 +94,7 @@ export class Camera {
     }
     const { x, y, width, height } = this.#view();
     this.screen.setAttribute('viewBox', [x, y, width, height].join(' '));
-    this.onZoom(this.#zoom);
+    this.onMove();
   }
 
   /** Browsers report a pinch as a wheel with Ctrl. */
@@ -99,27 +110,4 @@ export class Camera {
       this.panBy(event.deltaX, event.deltaY);
     }
   }
-
-  #drag(press: PointerEvent): void {
-    this.#wasDragged = false;
-    if (press.button === 2) return;
-    const release = new AbortController();
-    let last = press;
-    const move = (event: PointerEvent): void => {
-      const [x, y] = [last.clientX - event.clientX, last.clientY - event.clientY];
-      if (!this.#wasDragged && Math.hypot(x, y) < DRAG_THRESHOLD) return;
-      this.#wasDragged = true;
-      this.screen.setPointerCapture(press.pointerId);
-      this.panBy(x, y);
-      last = event;
-    };
-    addEventListener('pointermove', move, { signal: release.signal });
-    for (const end of ['pointerup', 'pointercancel']) {
-      addEventListener(end, () => release.abort(), { signal: release.signal });
-    }
-  }
-}
-
-function middle(box: Box): { x: number; y: number } {
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }

@@ -24,6 +24,17 @@ export function button(attributes: Attributes, onClick: () => void, ...children:
   return element;
 }
 
+/** A button for something that must not be done twice: the second half of a double click does not count. */
+export function actionButton(
+  attributes: Attributes,
+  onClick: () => void,
+  ...children: (Node | string)[]
+): HTMLButtonElement {
+  const element = html('button', { type: 'button', ...attributes }, ...children);
+  element.addEventListener('click', ({ detail }) => detail < 2 && onClick());
+  return element;
+}
+
 function fill<Filled extends Element>(element: Filled, attributes: Attributes, children: (Node | string)[]): Filled {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);

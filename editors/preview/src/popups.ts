@@ -1,21 +1,17 @@
 // The context menu, and the card that lists problems.
 import { button, html } from './dom';
-import type { Problem } from './protocol';
-
-interface Spot {
-  clientX: number;
-  clientY: number;
-}
+import type { Key } from './keys';
+import type { Point, Problem } from './protocol';
 
 export type MenuItem = [content: string | Node, run: () => void];
 
 export class Menu {
   readonly element = html('div', { class: 'popup menu', role: 'menu', hidden: '' });
 
-  constructor() {
-    this.element.addEventListener('keydown', (event) => this.#key(event));
+  /** `home` gets the keyboard back when the menu closes. */
+  constructor(private readonly home: HTMLOrSVGElement) {
     this.element.addEventListener('focusout', ({ relatedTarget }) => {
-      if (!(relatedTarget instanceof Node && this.element.contains(relatedTarget))) this.close();
+      if (!(relatedTarget instanceof Node && this.element.contains(relatedTarget))) this.element.hidden = true;
     });
   }
 
@@ -23,44 +19,45 @@ export class Menu {
     return !this.element.hidden;
   }
 
-  open(spot: Spot, items: MenuItem[]): void {
+  /** `spot` is a point of the window. */
+  open(spot: Point, items: MenuItem[]): void {
     const buttons = items.map(([content, run]) => {
       const choose = (): void => {
-        this.close();
+        this.home.focus();
         run();
       };
       const item = button({ role: 'menuitem' }, choose, content);
-      item.addEventListener('pointerenter', () => item.focus());
+      item.addEventListener('pointermove', () => item.focus());
       return item;
     });
     this.element.replaceChildren(...buttons);
-    showAt(this.element, spot);
+    if (buttons.length > 0) showAt(this.element, spot);
     buttons[0]?.focus();
   }
 
-  close(): void {
-    this.element.hidden = true;
-  }
-
-  #key(event: KeyboardEvent): void {
-    const current = document.activeElement;
-    const next = {
-      ArrowDown: current?.nextElementSibling ?? this.element.firstElementChild,
-      ArrowUp: current?.previousElementSibling ?? this.element.lastElementChild,
-    }[event.key];
-    if (next instanceof HTMLElement) next.focus();
-    else if (event.key === 'Escape') this.close();
-    else return;
-    event.preventDefault();
+  /** A letter goes to the next item that has a word which begins with it. */
+  press({ key }: Key): boolean {
+    const items = [...this.element.querySelectorAll('button')];
+    const current = items.findIndex((item) => item === document.activeElement);
+    const following = [...items.slice(current + 1), ...items.slice(0, current + 1)];
+    const words = (item: HTMLElement): string[] => item.textContent.toLowerCase().split(/\s+/);
+    const isShared = (word: string): boolean => items.every((item) => words(item).includes(word));
+    const fits = (word: string): boolean => word.startsWith(key) && !isShared(word) && !/^an?$/.test(word);
+    if (key === 'Enter' || key === ' ') items[current]?.click();
+    else if (key === 'Escape' || key === 'Tab') this.home.focus();
+    else if (key === 'ArrowDown') following[0]?.focus();
+    else if (key === 'ArrowUp') items.at(current - 1)?.focus();
+    else following.find((item) => words(item).some(fits))?.focus();
+    return true;
   }
 }
 
 export class ProblemCard {
   readonly element = html('div', { class: 'popup card', role: 'tooltip', hidden: '' });
 
-  show({ clientX, clientY }: Spot, problems: Problem[]): void {
+  show({ x, y }: Point, problems: Problem[]): void {
     this.element.replaceChildren(...problems.map(problemLine));
-    if (problems.length > 0) showAt(this.element, { clientX: clientX + 12, clientY: clientY + 16 });
+    if (problems.length > 0) showAt(this.element, { x: x + 12, y: y + 16 });
     else this.hide();
   }
 
@@ -75,9 +72,15 @@ export function problemLine({ severity, message, code }: Problem): HTMLElement {
 }
 
 /** Shows a popup at a spot, or as near it as the window allows. */
-function showAt(popup: HTMLElement, { clientX, clientY }: Spot): void {
+export function showAt(popup: HTMLElement, { x, y }: Point): void {
   popup.hidden = false;
   popup.style.left = popup.style.top = '0';
-  popup.style.left = `${Math.max(4, Math.min(clientX, innerWidth - popup.offsetWidth - 4))}px`;
-  popup.style.top = `${Math.max(4, Math.min(clientY, innerHeight - popup.offsetHeight - 4))}px`;
+  popup.style.left = `${Math.max(4, Math.min(x, innerWidth - popup.offsetWidth - 4))}px`;
+  popup.style.top = `${Math.max(4, Math.min(y, innerHeight - popup.offsetHeight - 4))}px`;
+}
+
+/** The point of the window at which a popup hangs from `anchor`. */
+export function below(anchor: Element): Point {
+  const { left, bottom } = anchor.getBoundingClientRect();
+  return { x: left, y: bottom + 6 };
 }

@@ -1,216 +1,206 @@
-// The live preview. It shows what its host sends and passes clicks back; it knows nothing of BPMN.
-import { type Box, Camera } from './camera';
+// The live picture. It shows what its host sends, and sends gestures back; it knows nothing of BPMN.
+import { Camera } from './camera';
 import { Canvas } from './canvas';
 import { html } from './dom';
-import { Menu, type MenuItem, ProblemCard, problemLine } from './popups';
+import { listenToKeys } from './keyboard';
+import { type Controls, editLabel, helpList, type Key, pressOnCanvas } from './keys';
+import { badges, problemsByElement } from './overlays/badges';
+import { doors } from './overlays/doors';
+import { addOverlay } from './overlays/overlay';
+import { halo, handles } from './overlays/selection';
+import { Pad } from './pad';
+import { Pointer } from './pointer';
+import { below, Menu, ProblemCard, problemLine, showAt } from './popups';
 import './preview.css';
-import type { Cursor, Frame, Host, HostEvent, MenuAction, PlaneName, Problem } from './protocol';
-import { Toolbar, ZOOM_STEP } from './toolbar';
+import type { Host, Problem } from './protocol';
+import { Search } from './search';
+import { Session } from './session';
+import { TextInput } from './text-input';
+import { Toolbar } from './toolbar';
 
 export { onSystemThemeChange, systemTheme } from './system-theme';
 
-const PAN_STEP = 60;
+/** From the bottom up. */
+const OVERLAYS = [halo, doors, badges, handles];
 const PROBLEMS_LISTED = 100;
 
 export class Preview {
   readonly #root = html('div', { class: 'bpmn-preview' });
   readonly #banner = html('div', { class: 'banner', role: 'status', hidden: '' });
+  readonly #notice = html('div', { class: 'toast', role: 'status' });
   readonly #notes = html('footer', { class: 'notes' });
-  readonly #canvas = new Canvas();
-  readonly #menu = new Menu();
+  readonly #help = html('div', { class: 'popup help', role: 'note', hidden: '' }, helpList());
+  /** Tells a screen reader what is selected. */
+  readonly #announcer = html('div', { class: 'announcer', 'aria-live': 'polite' });
   readonly #card = new ProblemCard();
-  readonly #camera = new Camera(this.#canvas.element, (zoom) => this.#toolbar.showZoom(zoom));
-  readonly #toolbar = new Toolbar({
-    openPlane: (id) => this.#openPlane(id),
-    choosePlane: (anchor) => this.#choosePlane(anchor),
-    listProblems: (anchor) => this.#listProblems(anchor),
-    zoomBy: (factor) => this.#camera.zoomBy(factor),
-    fit: () => this.#camera.fit(),
-  });
+  readonly #session: Session;
+  readonly #toolbar: Toolbar;
+  readonly #menu: Menu;
+  readonly #pointer: Pointer;
+  readonly #pad: Pad;
+  readonly #input: TextInput;
+  readonly #search: Search;
+  #problems = new Map<string, Problem[]>();
 
-  #wantedPlane: string | null = null;
-  #shownPlane: string | undefined;
-  #otherPlanes: PlaneName[] = [];
-  #problems: Problem[] = [];
-  #selected: string[] = [];
-  #run: string | null = null;
-  #loading: 'idle' | 'busy' | 'outdated' = 'idle';
+  constructor(parent: HTMLElement, host: Host) {
+    const canvas = new Canvas();
+    const session = (this.#session = new Session(host, canvas, new Camera(canvas.element, () => this.#followCamera())));
+    for (const overlay of OVERLAYS) addOverlay(session, overlay);
+    this.#menu = new Menu(canvas.element);
+    this.#pointer = new Pointer(session, (isDragging) => this.#root.classList.toggle('dragging', isDragging));
+    this.#pad = new Pad(session, this.#menu, this.#pointer);
+    this.#input = new TextInput(session);
+    this.#search = new Search(session);
+    this.#toolbar = this.#newToolbar();
 
-  constructor(
-    parent: HTMLElement,
-    private readonly host: Host,
-  ) {
-    const stage = html('main', {}, this.#canvas.element, this.#banner, this.#notes);
-    this.#root.append(this.#toolbar.element, stage, this.#menu.element, this.#card.element);
+    const floating = [this.#pad.element, this.#input.element, this.#search.element, this.#banner, this.#notice];
+    const stage = html('main', {}, canvas.element, this.#notes, ...floating);
+    this.#root.append(
+      this.#toolbar.element,
+      stage,
+      this.#menu.element,
+      this.#card.element,
+      this.#help,
+      this.#announcer,
+    );
     parent.append(this.#root);
-    this.#listenToUser(this.#canvas.element);
-    host.listen((event) => this.#hear(event));
-    void this.#reload();
+
+    session.on('frame', () => this.#showFrame());
+    session.on(
+      'selection',
+      () =>
+        (this.#announcer.textContent = session.scene
+          .all(session.selected.slice(0, 3))
+          .map(({ title }) => title)
+          .join(', ')),
+    );
+    session.on('notice', (message, isRefusal) => this.#notify(message, isRefusal));
+    listenToKeys(this.#root, session, (key) => this.#press(key));
+    for (const name of ['busy', 'idle'] as const)
+      session.on(name, () => (this.#root.ariaBusy = String(session.isBusy)));
+    this.#listenToPointer(canvas.element);
+    session.start();
   }
 
-  #hear(event: HostEvent): void {
-    if (event.type === 'changed') void this.#reload();
-    else if (event.type === 'cursor') this.#followCursor(event.cursor);
-    else this.#markStale('The file was closed, so this picture no longer follows it.');
+  /** The id of the plane that is shown. */
+  get plane(): string | undefined {
+    return this.#session.picture?.plane;
   }
 
-  /** One request at a time: changes that arrive meanwhile cost one more, however many they are. */
-  async #reload(): Promise<void> {
-    if (this.#loading !== 'idle') {
-      this.#loading = 'outdated';
-      return;
-    }
-    do {
-      this.#loading = 'busy';
-      const theme = this.host.theme();
-      this.#root.dataset.theme = theme;
-      const view = { plane: this.#wantedPlane, theme, run: this.#run };
-      await this.#attempt(async () => this.#show(await this.host.ask('frame', view)));
-    } while (this.#isOutdated());
-    this.#loading = 'idle';
+  #newToolbar(): Toolbar {
+    const session = this.#session;
+    return new Toolbar({
+      openPlane: (id) => void session.openPlane(id),
+      choosePlane: (anchor) =>
+        this.#menu.open(
+          below(anchor),
+          (session.picture?.planes ?? []).map(({ id, name }) => [name, () => void session.openPlane(id)]),
+        ),
+      listProblems: (anchor) => this.#listProblems(anchor),
+      zoomBy: (factor) => session.camera.zoomBy(factor),
+      fit: () => session.camera.fit(),
+      search: () => this.#search.open(),
+      undo: () => session.command('undo'),
+      redo: () => session.command('redo'),
+      help: () => this.#showHelp(),
+    });
   }
 
-  #isOutdated(): boolean {
-    return this.#loading === 'outdated';
-  }
-
-  #show({ picture, fault, problems }: Frame): void {
-    this.#problems = problems;
+  #showFrame(): void {
+    const { picture, pictureTheme, problems, staleness, isReadOnly, host } = this.#session;
+    this.#root.dataset.theme = host.theme();
+    this.#root.classList.toggle('stale', staleness !== null);
+    this.#root.classList.toggle('read-only', isReadOnly);
+    // The last good picture cannot be drawn again in a new theme, so it keeps the paper that its ink was chosen for.
+    this.#root.classList.toggle('own-paper', picture !== undefined && pictureTheme !== host.theme());
+    [this.#banner.textContent, this.#banner.hidden] = [staleness, staleness === null];
+    this.#problems = problemsByElement(this.#session);
     this.#toolbar.showProblems(problems);
-    this.#markStale(fault && (this.#shownPlane === undefined ? fault : `This is the last good picture. ${fault}`));
-    if (!picture) return;
-    this.#camera.setContent(this.#canvas.show(picture.svg));
-    if (picture.plane !== this.#shownPlane) this.#camera.fit();
-    [this.#shownPlane, this.#otherPlanes] = [picture.plane, picture.planes];
-    this.#toolbar.showPlanes(picture);
-    this.#canvas.showDoors(picture.planes.map(({ id }) => id));
-    this.#canvas.showProblems(problems);
-    this.#canvas.highlight(this.#canvas.firstDrawn(this.#selected));
-    this.#notes.textContent = picture.notes.join(' ');
+    if (picture) this.#toolbar.showPlanes(picture);
+    this.#notes.textContent = picture?.figures.length || isReadOnly ? (picture?.notes.join(' ') ?? '') : '';
   }
 
-  #markStale(reason: string | null): void {
-    this.#root.classList.toggle('stale', reason !== null);
-    this.#say(reason);
+  #followCamera(): void {
+    const { canvas, camera } = this.#session;
+    canvas.setZoom(camera.zoom);
+    this.#toolbar.showZoom(camera.zoom);
+    this.#pad.place();
+    this.#input.place();
   }
 
-  #say(message: string | null): void {
-    this.#banner.textContent = message;
-    this.#banner.hidden = message === null;
+  /** Each notice is a new element, so that its fading starts anew. */
+  #notify(message: string, isRefusal: boolean): void {
+    this.#notice.replaceChildren(...(message ? [html('span', { class: isRefusal ? 'refusal' : '' }, message)] : []));
   }
 
-  async #attempt(work: () => Promise<unknown>): Promise<void> {
-    await work().catch((error: unknown) => this.#say(error instanceof Error ? error.message : String(error)));
+  #press(key: Key): boolean {
+    const controls: Controls = {
+      search: () => this.#search.open(),
+      offerActions: () => this.#pad.offerActions(),
+      useTool: (letter) => this.#pad.useKey(letter),
+      help: () => this.#showHelp(),
+    };
+    this.#help.hidden = true;
+    this.#card.hide();
+    const open = [this.#menu, this.#input, this.#search].find(({ isOpen }) => isOpen);
+    if (open) return open.press(key);
+    if (this.#pointer.isDragging) return this.#pointer.press(key);
+    const isForButton = document.activeElement instanceof HTMLButtonElement && ['Enter', ' ', 'Tab'].includes(key.key);
+    return !isForButton && pressOnCanvas(this.#session, controls, key);
   }
 
-  #followCursor({ elements, plane }: Cursor): void {
-    if (elements.join() === this.#selected.join()) return;
-    const box = this.#select(elements);
-    if (box) this.#camera.bringIntoView(box);
-    else if (plane !== null && plane !== this.#shownPlane) this.#openPlane(plane);
-  }
-
-  #openPlane(id: string): void {
-    this.#wantedPlane = id;
-    void this.#reload();
-  }
-
-  #listenToUser(canvas: SVGSVGElement): void {
-    canvas.addEventListener('click', (event) => this.#click(event));
+  #listenToPointer(canvas: SVGSVGElement): void {
+    const session = this.#session;
+    // A click on a button leaves the keys with the canvas.
+    this.#root.addEventListener('mousedown', (event) => {
+      this.#help.hidden = true;
+      if (!(event.target instanceof Element && event.target.closest('.toolbar, .pad'))) return;
+      event.preventDefault();
+      canvas.focus();
+    });
+    // VS Code focuses the page, and not an element in it.
+    addEventListener(
+      'focus',
+      () => document.activeElement === document.body && this.#root.parentElement === document.body && canvas.focus(),
+    );
     canvas.addEventListener('dblclick', (event) => {
-      const plane = this.#otherPlanes.find(({ id }) => id === this.#canvas.idAt(event));
-      if (plane) this.#openPlane(plane.id);
+      if (this.#pointer.hitOf(event)?.part !== 'inside' && !event.shiftKey) editLabel(session);
     });
     canvas.addEventListener('contextmenu', (event) => {
       event.preventDefault();
-      void this.#attempt(() => this.#offerActions(event));
+      const id = this.#pointer.hitOf(event)?.figure.id;
+      if (id === undefined || this.#menu.isOpen || session.isBusy) return;
+      session.select([id]);
+      this.#card.hide();
+      this.#pad.offerActions({ x: event.clientX, y: event.clientY });
     });
     canvas.addEventListener('pointermove', (event) => {
-      const id = event.buttons === 0 && !this.#menu.isOpen ? this.#canvas.idAt(event) : undefined;
+      const isResting = event.buttons === 0 && !this.#menu.isOpen && !this.#pointer.isDragging && !this.#input.isOpen;
+      const hit = isResting ? this.#pointer.hitOf(event) : undefined;
+      const id = hit?.part === 'inside' ? undefined : hit?.figure.id;
       canvas.classList.toggle('pointing', id !== undefined);
-      this.#card.show(event, id === undefined ? [] : this.#canvas.problemsOf(id));
+      const isOnBadge = event.target instanceof Element && event.target.closest('[data-badge]') !== null;
+      this.#card.show({ x: event.clientX, y: event.clientY }, (isOnBadge && this.#problems.get(id ?? '')) || []);
     });
     canvas.addEventListener('pointerleave', () => this.#card.hide());
-    canvas.addEventListener('keydown', (event) => this.#key(event));
   }
 
-  #click(event: MouseEvent): void {
-    if (this.#camera.wasDragged) return;
-    const door = event.target instanceof Element && event.target.closest<SVGElement>('[data-door]')?.dataset.door;
-    const id = this.#canvas.idAt(event);
-    if (door) this.#openPlane(door);
-    else if (id !== undefined) this.#reveal(id);
-  }
-
-  #key(event: KeyboardEvent): void {
-    const action = {
-      '+': () => this.#camera.zoomBy(ZOOM_STEP),
-      '=': () => this.#camera.zoomBy(ZOOM_STEP),
-      '-': () => this.#camera.zoomBy(1 / ZOOM_STEP),
-      '0': () => this.#camera.fit(),
-      ArrowLeft: () => this.#camera.panBy(-PAN_STEP, 0),
-      ArrowRight: () => this.#camera.panBy(PAN_STEP, 0),
-      ArrowUp: () => this.#camera.panBy(0, -PAN_STEP),
-      ArrowDown: () => this.#camera.panBy(0, PAN_STEP),
-    }[event.key];
-    if (!action || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    action();
-  }
-
-  /** Puts the halo on the first of `ids` that is drawn, shows the run of its finding, and returns where it is. */
-  #select(ids: string[]): Box | undefined {
-    this.#selected = ids;
-    const run = this.#problems.find((problem) => problem.run !== null && problem.run === ids[0])?.run ?? null;
-    if (run !== this.#run) {
-      this.#run = run;
-      void this.#reload();
-    }
-    return this.#canvas.highlight(this.#canvas.firstDrawn(ids));
-  }
-
-  #reveal(id: string): void {
-    this.#select([id]);
-    void this.#attempt(() => this.host.ask('reveal', { id }));
-  }
-
-  async #offerActions(event: MouseEvent): Promise<void> {
-    const id = this.#canvas.idAt(event);
-    if (id === undefined) return;
-    this.#select([id]);
-    this.#card.hide();
-    const actions = await this.host.ask('actions', { id });
-    const item = ({ title }: MenuAction): MenuItem => [
-      title,
-      () => void this.#attempt(() => this.host.ask('run', { id, title })),
-    ];
-    const items = actions.flatMap((action): MenuItem[] => {
-      const group = actions.filter(
-        (other) => other === action || (other.group !== null && other.group === action.group),
-      );
-      if (group.length === 1) return [item(action)];
-      const heading = html('span', { class: 'group' }, action.group ?? '');
-      return group[0] === action ? [[heading, () => this.#menu.open(event, group.map(item))]] : [];
-    });
-    if (items.length > 0) this.#menu.open(event, items);
-  }
-
-  #choosePlane(anchor: HTMLElement): void {
-    const planes = this.#otherPlanes.map(({ id, name }): MenuItem => [name, () => this.#openPlane(id)]);
-    this.#menu.open(below(anchor), planes);
+  #showHelp(): void {
+    const { right, bottom } = this.#toolbar.element.getBoundingClientRect();
+    showAt(this.#help, { x: right, y: bottom + 4 });
   }
 
   #listProblems(anchor: HTMLElement): void {
-    const listed = this.#problems.filter(({ severity }) => severity !== 'hint').slice(0, PROBLEMS_LISTED);
-    const revealFirst = ([id]: string[]): void => (id === undefined ? undefined : this.#reveal(id));
+    const session = this.#session;
+    const listed = session.problems.filter(({ severity }) => severity !== 'hint').slice(0, PROBLEMS_LISTED);
+    const show = (problem: Problem): void =>
+      session.inTurn(async () => {
+        await session.goTo(problem);
+        session.showSource(false);
+      });
     this.#menu.open(
       below(anchor),
-      listed.map((problem) => [problemLine(problem), () => revealFirst(problem.elements)]),
+      listed.map((problem) => [problemLine(problem), () => show(problem)]),
     );
   }
-}
-
-function below(anchor: HTMLElement): { clientX: number; clientY: number } {
-  const { left, bottom } = anchor.getBoundingClientRect();
-  return { clientX: left, clientY: bottom + 4 };
 }

@@ -1,5 +1,7 @@
-// The strip above the picture: the way to this plane, the count of problems, and zoom.
-import { button, html, svg } from './dom';
+// The strip above the picture: the way to this plane, the count of problems, undo, search and zoom.
+import { button, html } from './dom';
+import { iconButton } from './icons';
+import { ZOOM_STEP } from './keys';
 import type { Picture, Problem } from './protocol';
 
 export interface ToolbarActions {
@@ -8,9 +10,11 @@ export interface ToolbarActions {
   listProblems(anchor: HTMLElement): void;
   zoomBy(factor: number): void;
   fit(): void;
+  search(): void;
+  undo(): void;
+  redo(): void;
+  help(anchor: HTMLElement): void;
 }
-
-export const ZOOM_STEP = 1.25;
 
 export class Toolbar {
   readonly element = html('header', { class: 'toolbar' });
@@ -20,13 +24,22 @@ export class Toolbar {
 
   constructor(private readonly actions: ToolbarActions) {
     this.#problems = button({ class: 'counts', title: 'Problems' }, () => actions.listProblems(this.#problems));
+    const help = iconButton('Keys and gestures', 'help', () => actions.help(help));
     this.element.append(
       this.#trail,
       this.#problems,
-      iconButton('Zoom out', 'M3 8H13', () => actions.zoomBy(1 / ZOOM_STEP)),
+      html(
+        'span',
+        { class: 'history' },
+        iconButton('Undo', 'undo', () => actions.undo()),
+        iconButton('Redo', 'redo', () => actions.redo()),
+      ),
+      iconButton('Search', 'search', () => actions.search()),
+      iconButton('Zoom out', 'minus', () => actions.zoomBy(1 / ZOOM_STEP)),
       this.#zoom,
-      iconButton('Zoom in', 'M3 8H13M8 3V13', () => actions.zoomBy(ZOOM_STEP)),
-      iconButton('Fit', 'M2 6V2H6M10 2H14V6M14 10V14H10M6 14H2V10', () => actions.fit()),
+      iconButton('Zoom in', 'plus', () => actions.zoomBy(ZOOM_STEP)),
+      iconButton('Fit', 'fit', () => actions.fit()),
+      help,
     );
   }
 
@@ -36,7 +49,7 @@ export class Toolbar {
 
   showPlanes({ trail, planes }: Picture): void {
     const steps = trail.map(({ id, name }) => button({ class: 'step' }, () => this.actions.openPlane(id), name));
-    const others = iconButton('Other diagrams', 'M4 6L8 10L12 6', () => this.actions.choosePlane(others));
+    const others = iconButton('Other diagrams', 'down', () => this.actions.choosePlane(others));
     this.#trail.replaceChildren(...steps, ...(planes.length > 0 ? [others] : []));
   }
 
@@ -48,9 +61,4 @@ export class Toolbar {
     this.#problems.replaceChildren(...counts);
     this.#problems.hidden = counts.length === 0;
   }
-}
-
-function iconButton(title: string, path: string, onClick: () => void): HTMLButtonElement {
-  const icon = svg('svg', { class: 'icon', viewBox: '0 0 16 16' }, svg('path', { d: path }));
-  return button({ title, 'aria-label': title }, onClick, icon);
 }

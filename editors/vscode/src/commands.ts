@@ -1,6 +1,11 @@
 // The commands of the palette. Each asks the user for what it needs, and leaves the work to the server.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import type { Difference } from 'bpmn-preview/protocol';
 import * as vscode from 'vscode';
 import { fileName, visibleEditorOf } from './documents';
+import { fillPanel } from './page';
+import type { Previews } from './previews';
 import type { Server } from './server';
 
 const TARGETS = [
@@ -14,12 +19,34 @@ interface GitExtension {
   getAPI(version: 1): { getRepository(uri: vscode.Uri): { show(ref: string, path: string): Promise<string> } | null };
 }
 
-export async function newDiagram(server: Server): Promise<void> {
+export async function newDiagram(server: Server, previews: Previews): Promise<void> {
   const target = await vscode.window.showQuickPick(TARGETS, { title: 'New BPMN diagram' });
   const name = target && (await vscode.window.showInputBox({ title: 'Name of the process', value: 'Order' }));
   if (!target || !name) return;
   const content = await server.run('new', '-', `--name=${name}`, ...target.flags);
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'bpmn', content }));
+  const path = await placeFor(name);
+  if (!path) return;
+  // An untitled document with a path is saved under that path, and not under its first line.
+  const document = await vscode.workspace.openTextDocument(path.with({ scheme: 'untitled' }));
+  const editor = await vscode.window.showTextDocument(document, vscode.ViewColumn.One);
+  await editor.edit((text) => text.insert(new vscode.Position(0, 0), content));
+  previews.open(document, false);
+}
+
+/** A free file name for a process, in the workspace. Without one, the user says where. */
+async function placeFor(process: string): Promise<vscode.Uri | undefined> {
+  const stem =
+    process
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-') ?? 'process';
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
+  if (!folder) return vscode.window.showSaveDialog({ defaultUri: vscode.Uri.file(`${homedir()}/${stem}.bpmn`) });
+  for (let number = 1; ; number += 1) {
+    const uri = vscode.Uri.joinPath(folder, number === 1 ? `${stem}.bpmn` : `${stem}-${number}.bpmn`);
+    if (!existsSync(uri.fsPath) && !vscode.workspace.textDocuments.some((open) => open.uri.path === uri.path))
+      return uri;
+  }
 }
 
 export async function layOut(server: Server, document: vscode.TextDocument): Promise<void> {
@@ -55,7 +82,11 @@ export async function renameLabel(server: Server, document: vscode.TextDocument)
   await server.command('bpmn.apply', document, { ops: [{ op: 'set', id, values }] });
 }
 
-export async function compareWithHead(server: Server, document: vscode.TextDocument): Promise<void> {
+export async function compareWithHead(
+  server: Server,
+  document: vscode.TextDocument,
+  extensionUri: vscode.Uri,
+): Promise<void> {
   const git = await vscode.extensions.getExtension<GitExtension>('vscode.git')?.activate();
   const repository = git?.getAPI(1).getRepository(document.uri);
   const old = await repository?.show('HEAD', document.uri.fsPath).catch(() => undefined);
@@ -63,14 +94,9 @@ export async function compareWithHead(server: Server, document: vscode.TextDocum
   const isLight = [vscode.ColorThemeKind.Light, vscode.ColorThemeKind.HighContrastLight].includes(
     vscode.window.activeColorTheme.kind,
   );
-  const { svg } = await server.command<{ svg: string }>('bpmn.diff', document, {
-    old,
-    theme: isLight ? 'light' : 'dark',
-  });
+  const options = { old, theme: isLight ? 'light' : 'dark', maxSize: 0 };
+  const difference = await server.command<Difference>('bpmn.diff', document, options);
   const title = `${fileName(document)}: HEAD and now`;
-  const panel = vscode.window.createWebviewPanel('bpmn.comparison', title, vscode.ViewColumn.Beside, {});
-  // As an image, the picture can run nothing.
-  panel.webview.html = `<!doctype html>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:">
-<img alt="Both versions, with halos on what changed" src="data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}">`;
+  const panel = vscode.window.createWebviewPanel('bpmn.comparison', title, vscode.ViewColumn.Beside);
+  fillPanel(panel, extensionUri, difference);
 }

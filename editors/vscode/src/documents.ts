@@ -15,6 +15,6 @@ export function visibleEditorOf(document: vscode.TextDocument): vscode.TextEdito
   return editors.find((editor) => editor?.document === document);
 }
 
-export function fileName(document: vscode.TextDocument): string {
-  return document.uri.path.split('/').at(-1) ?? '';
+export function fileName({ uri }: { uri: vscode.Uri }): string {
+  return uri.path.split('/').at(-1) ?? '';
 }

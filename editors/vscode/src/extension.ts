@@ -1,7 +1,6 @@
-// The extension starts the server, shows its pictures and passes clicks back. What it knows of BPMN is its file names.
+// The extension starts the server, shows its pictures and passes gestures back. What it knows of BPMN is its file names.
 import * as vscode from 'vscode';
 import { compareWithHead, exportPicture, layOut, newDiagram, renameLabel } from './commands';
-import { isBpmn } from './documents';
 import { Previews } from './previews';
 import { Server } from './server';
 import { showStatus } from './status';
@@ -10,25 +9,25 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const server = new Server(context.extensionUri);
   const previews = new Previews(server, context.extensionUri);
   const onDocument = (command: (server: Server, document: vscode.TextDocument) => unknown) => (): unknown => {
-    const active = vscode.window.activeTextEditor?.document;
-    const document = active && isBpmn(active) ? active : previews.activeDocument();
+    const document = previews.activeDocument();
     if (!document) throw new Error('Open a BPMN file as text first.');
     return command(server, document);
   };
   const commands: Record<string, () => unknown> = {
     preview: onDocument((_, document) => previews.open(document)),
-    new: () => newDiagram(server),
+    new: () => newDiagram(server, previews),
+    toggleLock: () => previews.active()?.toggleLock(),
     layout: onDocument(layOut),
     export: onDocument(exportPicture),
     renameLabel: onDocument(renameLabel),
-    compareWithHead: onDocument(compareWithHead),
+    compareWithHead: onDocument((_, document) => compareWithHead(server, document, context.extensionUri)),
     restart: () => server.restart(),
     showLog: () => server.showLog(),
   };
   for (const [name, run] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(`bpmn-lsp.${name}`, () => reportingErrors(run)));
   }
-  context.subscriptions.push(server, previews, showStatus(server));
+  context.subscriptions.push(server, previews, showStatus(server, previews));
   await server.restart();
 }
 

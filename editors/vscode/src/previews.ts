@@ -1,105 +1,103 @@
-// The live previews: a webview for each document, whose requests go to the server.
-import type { FromWebview, Request, ToWebview } from 'bpmn-preview/protocol';
+// Which preview shows which file. As with Markdown, a preview follows the active file unless it is locked.
 import * as vscode from 'vscode';
-import { fileName, visibleEditorOf } from './documents';
-import type { Located, Server } from './server';
+import { isBpmn } from './documents';
+import { fillPanel } from './page';
+import { type Kept, Preview } from './preview';
+import type { Server } from './server';
+
+const VIEW_TYPE = 'bpmn.preview';
 
 export class Previews implements vscode.Disposable {
-  readonly #panels = new Map<vscode.TextDocument, vscode.WebviewPanel>();
+  readonly #all = new Set<Preview>();
   readonly #subscriptions: vscode.Disposable[];
 
   constructor(
     private readonly server: Server,
     private readonly extensionUri: vscode.Uri,
   ) {
-    const changed = (document: vscode.TextDocument): void => this.#post(document, { type: 'changed' });
+    const changed = (uri: vscode.Uri): void =>
+      this.#each((preview) => preview.shows(uri) && preview.post({ type: 'changed' }));
     this.#subscriptions = [
-      vscode.workspace.onDidChangeTextDocument(({ document }) => changed(document)),
-      vscode.workspace.onDidCloseTextDocument((document) => void this.#panels.get(document)?.dispose()),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.#sendCursor(textEditor)),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => changed(document.uri)),
       // Settings and other files change the badges too.
-      vscode.languages.onDidChangeDiagnostics(({ uris }) => {
-        const names = new Set(uris.map(String));
-        [...this.#panels.keys()].filter(({ uri }) => names.has(String(uri))).forEach(changed);
+      vscode.languages.onDidChangeDiagnostics(({ uris }) => uris.forEach(changed)),
+      server.onDidStart(() => this.#each((preview) => preview.post({ type: 'changed' }))),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.#each((it) => it.sendCursor(textEditor))),
+      vscode.window.onDidChangeActiveTextEditor((editor) => editor && this.#follow(editor.document)),
+      vscode.workspace.onDidRenameFiles(({ files }) =>
+        files.forEach(({ oldUri, newUri }) => this.#renamed(oldUri, newUri)),
+      ),
+      vscode.workspace.onDidSaveTextDocument((document) => this.#saved(document)),
+      vscode.workspace.onDidCloseTextDocument(({ uri, isUntitled }) =>
+        this.#each((it) => isUntitled && it.shows(uri) && it.panel.dispose()),
+      ),
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel, kept: Kept | undefined) => {
+          if (kept) this.#adopt(panel, vscode.Uri.parse(kept.uri), kept.isLocked);
+          else panel.dispose();
+          return Promise.resolve();
+        },
       }),
-      server.onDidStart(() => [...this.#panels.keys()].forEach(changed)),
     ];
   }
 
-  /** The document whose preview has the focus. */
-  activeDocument(): vscode.TextDocument | undefined {
-    return [...this.#panels].find(([, panel]) => panel.active)?.[0];
+  /** The preview that has the focus. */
+  active(): Preview | undefined {
+    return [...this.#all].find(({ panel }) => panel.active);
   }
 
-  open(document: vscode.TextDocument): void {
-    const existing = this.#panels.get(document);
+  /** The BPMN file that the user works on, as text or in its picture. */
+  activeDocument(): vscode.TextDocument | undefined {
+    const [text, preview] = [vscode.window.activeTextEditor?.document, this.active()];
+    return text && isBpmn(text) ? text : vscode.workspace.textDocuments.find(({ uri }) => preview?.shows(uri));
+  }
+
+  open({ uri }: vscode.TextDocument, preserveFocus = true): void {
+    const existing = [...this.#all].find((preview) => preview.shows(uri)) ?? [...this.#all].find((it) => !it.isLocked);
     if (existing) {
-      existing.reveal(undefined, true);
+      existing.turnTo(uri, false);
+      existing.panel.reveal(undefined, preserveFocus);
       return;
     }
-    const assets = vscode.Uri.joinPath(this.extensionUri, 'dist', 'preview');
-    const panel = vscode.window.createWebviewPanel(
-      'bpmn.preview',
-      `Preview ${fileName(document)}`,
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, retainContextWhenHidden: true, localResourceRoots: [assets] },
-    );
-    this.#panels.set(document, panel);
-    panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'images', 'file.svg');
-    panel.onDidDispose(() => this.#panels.delete(document));
-    panel.webview.onDidReceiveMessage(({ serial, request }: FromWebview) =>
-      this.#answer(document, request).then(
-        (result) => this.#post(document, { type: 'answer', serial, result }),
-        (error: unknown) => this.#post(document, { type: 'answer', serial, error: (error as Error).message }),
-      ),
-    );
-    panel.webview.html = page(panel.webview, assets);
+    const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus };
+    this.#adopt(vscode.window.createWebviewPanel(VIEW_TYPE, '', place, { retainContextWhenHidden: true }), uri, false);
   }
 
+  /** The panels stay, for VS Code to restore. */
   dispose(): void {
-    for (const disposable of [...this.#subscriptions, ...this.#panels.values()]) disposable.dispose();
+    for (const subscription of this.#subscriptions) subscription.dispose();
   }
 
-  async #answer(document: vscode.TextDocument, request: Request): Promise<unknown> {
-    // The text comes forward for an action too, so that the next Undo takes it back.
-    if (request.type === 'reveal' || request.type === 'run') await this.#reveal(document, request.id);
-    if (request.type === 'reveal') return null;
-    const answer = await this.server.command('bpmn.previewRequest', document, request);
-    if (request.type === 'frame') void this.#sendCursor(visibleEditorOf(document));
-    return answer;
+  #adopt(panel: vscode.WebviewPanel, uri: vscode.Uri, isLocked: boolean): void {
+    const preview = new Preview(this.server, panel, uri, isLocked);
+    this.#all.add(preview);
+    panel.onDidDispose(() => this.#all.delete(preview));
+    fillPanel(panel, this.extensionUri);
   }
 
-  async #reveal(document: vscode.TextDocument, id: string): Promise<void> {
-    const { range } = await this.server.command<Located>('bpmn.locate', document, { id });
-    if (!range) return;
-    const place = new vscode.Position(range.start.line, range.start.character);
-    const viewColumn = visibleEditorOf(document)?.viewColumn ?? vscode.ViewColumn.One;
-    await vscode.window.showTextDocument(document, { viewColumn, selection: new vscode.Range(place, place) });
+  #follow(document: vscode.TextDocument): void {
+    const isShown = [...this.#all].some((preview) => preview.shows(document.uri) && preview.panel.visible);
+    if (isBpmn(document) && !isShown) this.#each((preview) => preview.isLocked || preview.turnTo(document.uri, false));
   }
 
-  async #sendCursor(editor: vscode.TextEditor | undefined): Promise<void> {
-    if (!editor || !this.#panels.has(editor.document)) return;
-    // While the server restarts there is no answer, and the halo just stays where it is.
-    const cursor = await this.server.locateCursor(editor).catch(() => undefined);
-    if (cursor) this.#post(editor.document, { type: 'cursor', cursor });
+  /** `from` is a file, or a folder around it. */
+  #renamed(from: vscode.Uri, to: vscode.Uri): void {
+    this.#each((preview) => {
+      const { scheme, path } = preview.uri;
+      const isWithin = scheme === from.scheme && `${path}/`.startsWith(`${from.path}/`);
+      if (isWithin) preview.turnTo(to.with({ path: to.path + path.slice(from.path.length) }), true);
+    });
   }
 
-  #post(document: vscode.TextDocument, message: ToWebview): void {
-    void this.#panels.get(document)?.webview.postMessage(message);
+  /** The first save of an untitled document makes another document, which has its path or its text. */
+  #saved(saved: vscode.TextDocument): void {
+    const isOrigin = (document: vscode.TextDocument): boolean =>
+      document.isUntitled && (document.uri.path === saved.uri.path || document.getText() === saved.getText());
+    const origin = vscode.workspace.textDocuments.find(isOrigin);
+    this.#each((preview) => origin && preview.shows(origin.uri) && preview.turnTo(saved.uri, true));
   }
-}
 
-function page(webview: vscode.Webview, assets: vscode.Uri): string {
-  const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
-  const nonce = crypto.randomUUID();
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource}`;
-  return `<!doctype html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <link rel="stylesheet" href="${asset('preview.css')}">
-  </head>
-  <body><script nonce="${nonce}" src="${asset('preview.js')}"></script></body>
-</html>`;
+  #each(visit: (preview: Preview) => unknown): void {
+    for (const preview of [...this.#all]) visit(preview);
+  }
 }

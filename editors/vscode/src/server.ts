@@ -1,7 +1,7 @@
 // Starts the language server, and says what to do when it is missing or keeps crashing.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { Cursor } from 'bpmn-preview/protocol';
+import type { Spot } from 'bpmn-preview/protocol';
 import * as vscode from 'vscode';
 import {
   CloseAction,
@@ -13,11 +13,12 @@ import {
   type Range,
   ResponseError,
   RevealOutputChannelOn,
+  type WorkspaceEdit,
 } from 'vscode-languageclient/node';
 import { SELECTOR } from './documents';
 
 /** The answer of `bpmn.locate`. */
-export interface Located extends Cursor {
+export interface Located extends Spot {
   range: Range | null;
   label: string;
   labelKey: string;
@@ -73,8 +74,18 @@ export class Server implements vscode.Disposable {
     } catch (error) {
       if (!(error instanceof ResponseError)) throw error;
       const hint = (error.data as { hint?: string } | undefined)?.hint;
-      throw new Error(hint ? `${error.message.replace(/\.$/, '')}. ${hint}` : error.message, { cause: error });
+      // The hints for ops name their fields, which mean nothing to someone who drags a shape.
+      throw new Error(
+        hint && command !== 'bpmn.previewRequest' ? `${error.message.replace(/\.$/, '')}. ${hint}` : error.message,
+        { cause: error },
+      );
     }
+  }
+
+  /** Applies an edit that the server has answered with. */
+  async apply(edit: WorkspaceEdit): Promise<boolean> {
+    const converted = await (await this.#client)?.protocol2CodeConverter.asWorkspaceEdit(edit);
+    return converted !== undefined && vscode.workspace.applyEdit(converted);
   }
 
   locateCursor({ document, selection }: vscode.TextEditor): Promise<Located> {
@@ -121,6 +132,7 @@ export class Server implements vscode.Disposable {
         {
           documentSelector: SELECTOR,
           outputChannel: this.#log,
+          traceOutputChannel: this.#traceLog(),
           revealOutputChannelOn: RevealOutputChannelOn.Never,
           initializationOptions: { allowValidators: vscode.workspace.isTrusted },
           middleware: {
@@ -143,6 +155,16 @@ export class Server implements vscode.Disposable {
       void this.#complain(`The BPMN server at ${this.#binary()} does not start. ${advice}`);
       return undefined;
     }
+  }
+
+  /** The client traces only into a log whose level is Trace. This view of ours has that level while the setting is on. */
+  #traceLog(): vscode.LogOutputChannel {
+    const isOn = (): boolean => vscode.workspace.getConfiguration('bpmn').get('trace.server') !== 'off';
+    const level = (): vscode.LogLevel => (isOn() ? vscode.LogLevel.Trace : vscode.LogLevel.Info);
+    const onDidChangeLogLevel: vscode.Event<vscode.LogLevel> = (listener) =>
+      vscode.workspace.onDidChangeConfiguration(() => void listener(level()));
+    const trace = (message: string): void => this.#log.info(message);
+    return { ...this.#log, logLevel: level(), onDidChangeLogLevel, trace };
   }
 
   #errorHandler(): ErrorHandler {

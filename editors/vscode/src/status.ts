@@ -1,6 +1,6 @@
 // The status item: the file's profile, and whether its engine would deploy it.
 import * as vscode from 'vscode';
-import { isBpmn } from './documents';
+import type { Previews } from './previews';
 import type { Server } from './server';
 
 interface Status {
@@ -9,17 +9,17 @@ interface Status {
   blockers: number;
 }
 
-export function showStatus(server: Server): vscode.Disposable {
+export function showStatus(server: Server, previews: Previews): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('bpmn.status', vscode.StatusBarAlignment.Right, 100);
   item.name = 'BPMN';
   const update = async (): Promise<void> => {
-    const document = vscode.window.activeTextEditor?.document;
-    if (!document || !isBpmn(document)) {
+    const document = previews.activeDocument();
+    if (!document) {
       item.hide();
       return;
     }
     const status = await server.command<Status>('bpmn.status', document).catch(() => undefined);
-    if (document !== vscode.window.activeTextEditor?.document) return;
+    if (document !== previews.activeDocument()) return;
     [item.text, item.tooltip] = describe(status);
     item.command = status ? 'workbench.actions.view.problems' : 'bpmn-lsp.showLog';
     item.backgroundColor = status?.blockers ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
@@ -29,6 +29,8 @@ export function showStatus(server: Server): vscode.Disposable {
     item,
     server.onDidStart(update),
     vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.window.tabGroups.onDidChangeTabGroups(update),
+    vscode.window.tabGroups.onDidChangeTabs(update),
     vscode.languages.onDidChangeDiagnostics(update),
   );
 }

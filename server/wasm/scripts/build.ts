@@ -19,7 +19,11 @@ if (!env) {
 // The places that panics name must not tell the folders of the machine that built the module.
 const flags = `--remap-path-prefix=${env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`;
 const selection = ['--package', 'bpmn-wasm', '--crate-type', 'cdylib', '--target', TARGET, '--profile', 'wasm'];
-const linking = [`-Clink-arg=-zstack-size=${STACK_SIZE}`, '-Clink-arg=--compress-relocations'];
+const linking = [
+  `-Clink-arg=-zstack-size=${STACK_SIZE}`,
+  '-Clink-arg=--compress-relocations',
+  '-Clink-arg=--strip-all',
+];
 execFileSync('cargo', ['rustc', '--locked', ...selection, '--', ...linking], {
   cwd,
   env: { ...env, CARGO_ENCODED_RUSTFLAGS: flags },

@@ -57,7 +57,8 @@ impl Canvas {
             for &(_, home, outline) in &arrivals {
                 let Some((frame, body)) = home.frame(axis).zip(self.body(home)) else { continue };
                 let overhang = axis.end(outline.moved(by)) - axis.end(body);
-                if overhang > 0.0 {
+                // A shape that is moved to the right keeps a margin. A row may fill its lane.
+                if overhang > if axis == Axis::X && by.x > 0.0 { -LEAST_MARGIN } else { 0.0 } {
                     self.extend(frame, axis, (overhang + LEAST_GAP).ceil());
                 }
             }
