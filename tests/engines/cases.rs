@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::{Name, NewElement};
-use bpmn_lint::{Level, Rule, Settings};
+use bpmn_lint::{Level, Rule, Settings, Severity};
 use bpmn_model::{Kind, Model, Namespace, sample};
 use bpmn_semantics::{CAMUNDA_8, Choice, Engine};
 
@@ -83,6 +83,9 @@ impl Case {
     pub(crate) fn findings(&self) -> Vec<(String, Outcome)> {
         let mut settings = Settings::default();
         settings.choose(Choice::Engine(self.rule.required_engine().unwrap_or(&CAMUNDA_8)));
+        if self.rule.level == Level::Off {
+            settings.severities.insert(self.rule.code.into(), Some(Severity::Warning));
+        }
         let mut findings = bpmn_lint::check(&Model::parse(self.text.as_str()), &settings);
         findings.retain(|found| found.blocks_deploy || found.code == self.rule.code);
         findings.dedup_by(|one, other| one.code == other.code && one.blocks_deploy == other.blocks_deploy);

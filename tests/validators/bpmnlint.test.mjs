@@ -7,7 +7,15 @@ import { test } from 'node:test';
 import { fixture, root, scratchFolder, server } from '../support/tools.mjs';
 
 const PLUGIN = {
-  'index.js': `module.exports = { configs: { recommended: { rules: { 'no-user-task': 'warn' } } } };`,
+  // Stands in for Camunda's plugin.
+  '../bpmnlint-plugin-camunda-compat/index.js': `module.exports = { configs: { set: { rules: { any: 'warn' } } } };`,
+  '../bpmnlint-plugin-camunda-compat/rules/any.js': `module.exports = () => ({
+    check: (node, reporter) => node.$type === 'bpmn:UserTask' && reporter.report(node.id, 'Seen'),
+  });`,
+  'index.js': `module.exports = { configs: {
+    recommended: { rules: { 'no-user-task': 'warn' } },
+    shared: { extends: 'plugin:camunda-compat/set' },
+  } };`,
   'rules/no-user-task.js': `module.exports = () => ({
     check(node, reporter) {
       console.log('Plugins may log.');
@@ -57,6 +65,12 @@ test("a plugin's rule has the severity that it is given, and Camunda's plugin ne
   const config = { extends: 'plugin:camunda-compat/camunda-platform-7-24', rules: { 'acme/no-user-task': 'error' } };
   assert.deepEqual(findings(project(config), '--allow-validators'), [
     'error bpmnlint/acme/no-user-task Activity_PackGoods',
+  ]);
+});
+
+test("a shared configuration that extends a set of Camunda's takes effect", () => {
+  assert.deepEqual(findings(project({ extends: 'plugin:acme/shared' }), '--allow-validators'), [
+    'warning bpmnlint/camunda-compat/any Activity_PackGoods',
   ]);
 });
 

@@ -7,6 +7,7 @@ interface Status {
   profile: 'none' | 'c7' | 'c8';
   version: string | null;
   blockers: number;
+  silenced: number;
 }
 
 export function showStatus(server: Server, previews: Previews): vscode.Disposable {
@@ -39,6 +40,9 @@ function describe(status: Status | undefined): [text: string, tooltip: string] {
   if (!status) return ['$(debug-disconnect) BPMN', 'The server does not answer'];
   if (status.profile === 'none') return ['BPMN', 'This file names no engine. Set "bpmn.profile" to check it for one.'];
   const engine = `Camunda ${status.version ?? status.profile.slice(1)}`;
+  if (status.blockers === 0 && status.silenced > 0) {
+    return [`$(warning) ${engine}: would not deploy`, `Silenced problems that block deployment: ${status.silenced}`];
+  }
   if (status.blockers === 0) return [`$(pass) ${engine}`, `No rule says that ${engine} would refuse this file`];
   return [`$(error) ${engine}: would not deploy`, `Problems that block deployment: ${status.blockers}`];
 }

@@ -135,6 +135,11 @@ impl Analysis {
         })
     }
 
+    /// How many faults that block deployment are silenced, and so not among the findings.
+    pub fn silenced_blockers(&self) -> usize {
+        bpmn_lint::silenced_blockers(self.model(), &self.settings, self.findings())
+    }
+
     /// The text edits of a fix from [`Self::findings`].
     pub fn fix_edits(&self, fix: &Fix) -> Result<Vec<TextEdit>, EditError> {
         let mut draft = self.draft();

@@ -8,8 +8,8 @@ mod structure;
 mod tests;
 
 use bpmn_expr::TokenKind;
-use bpmn_model::{Element, FlowNode, Kind, Mention, Model, TextRange, TextSize};
-use bpmn_semantics::events::LinkCatches;
+use bpmn_model::query::Steps;
+use bpmn_model::{Element, Kind, Mention, Model, TextRange, TextSize};
 use bpmn_semantics::variables::variables_for;
 
 use crate::Analysis;
@@ -94,12 +94,8 @@ fn named_by(cursor: Cursor<'_>) -> Vec<Element<'_>> {
     let (element, Part::AttributeValue(attribute)) = (cursor.element, cursor.part) else { return Vec::new() };
     match (element.kind(), attribute.name()) {
         (Kind::LinkEventDefinition, "name") => {
-            let (links, own) = (LinkCatches::new(element.model()), element.owner());
-            let throws = element.model().all(Kind::IntermediateThrowEvent).filter_map(Element::cast::<FlowNode<'_>>);
-            let pairs = throws.filter_map(|throw| Some((*throw, *links.catch_of(throw)?)));
-            pairs
-                .filter_map(|(throw, catch)| (own == throw).then_some(catch).or((own == catch).then_some(throw)))
-                .collect()
+            let steps = Steps::new(element.model());
+            element.owner().cast().into_iter().flat_map(|event| steps.link_partners(event)).map(Element::from).collect()
         }
         (Kind::ZeebeFormDefinition, "formKey") => {
             let id = attribute.as_str().strip_prefix("camunda-forms:bpmn:");

@@ -12,7 +12,7 @@ use crate::duplicates::keep_one_per_fault;
 use crate::finding::nearest_with_id;
 use crate::rule::Check;
 use crate::suppression::Suppressions;
-use crate::{Finding, Level, Rule, Settings, Severity, Surroundings, rules};
+use crate::{Finding, Level, Rule, Settings, Severity, Surroundings, drafts, rules};
 
 /// A file to check.
 #[derive(Clone, Copy)]
@@ -36,6 +36,21 @@ pub fn check<'m>(source: impl Into<Source<'m>>, settings: &'m Settings) -> Vec<F
     if settings.is_ignored { Vec::new() } else { run(rules::checks(), source.into(), settings) }
 }
 
+/// How many reasons for the engine to refuse the file are not among `shown`, since a setting or a comment silences them.
+pub fn silenced_blockers(model: &Model, settings: &Settings, shown: &[Finding]) -> usize {
+    let count = |findings: &[Finding]| findings.iter().filter(|finding| finding.blocks_deploy).count();
+    let may_block = |rule: &Rule| rule.required_engine().is_some() || matches!(rule.family(), "xml" | "schema");
+    let is_off = |rule: &Rule| settings.severity_of(rule.code) == Some(None);
+    let may_silence = settings.is_ignored
+        || !Suppressions::read(model, settings).is_empty()
+        || Rule::all().any(|rule| may_block(rule) && is_off(rule));
+    if !may_silence {
+        return 0;
+    }
+    let checks = rules::checks().filter(|check| check.rules.iter().any(|rule| may_block(rule)));
+    count(&run(checks, model.into(), &settings.silencing_nothing())).saturating_sub(count(shown))
+}
+
 fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, settings: &'m Settings) -> Vec<Finding> {
     let model = source.model;
     let profile = settings.profile_of(model);
@@ -52,6 +67,7 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
         }
     }
     rules::schema::tolerate_generated_parts(&mut cx);
+    let is_deployment = drafts::soften(&mut cx);
     let mut reports = std::mem::take(&mut cx.reports);
     reports.retain(|report| severity(report, settings).is_some());
     let mut suppressions = Suppressions::read(model, settings);
@@ -59,7 +75,7 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
     rules::suppression::judge(&mut cx, &suppressions);
     reports.extend(cx.reports.drain(..).filter(|report| !suppressions.silence(report.rule.code, report.subject)));
     reports.sort_by_key(|report| report.range.start());
-    reports.into_iter().filter_map(|report| finding(report, &cx)).collect()
+    reports.into_iter().filter_map(|report| finding(report, settings, is_deployment)).collect()
 }
 
 static CRASH: Rule = Rule {
@@ -78,16 +94,16 @@ fn severity(report: &Report<'_>, settings: &Settings) -> Option<Severity> {
     settings.severity(report.rule, report.level.severity())
 }
 
-fn finding(report: Report<'_>, cx: &Context<'_>) -> Option<Finding> {
+fn finding(report: Report<'_>, settings: &Settings, is_deployment: bool) -> Option<Finding> {
     // bpmnlint's findings are on the element itself, even where that has no id.
     let owner = if report.rule.family() == "lint" { report.subject } else { report.subject.and_then(nearest_with_id) };
     Some(Finding {
         code: report.rule.code.into(),
-        severity: severity(&report, cx.settings)?,
+        severity: severity(&report, settings)?,
         range: report.range,
         element: owner.and_then(Element::id).map(str::to_owned),
         subject: report.subject.map(Element::key),
-        blocks_deploy: report.level == Level::Refused && cx.profile.engine.is_some(),
+        blocks_deploy: report.level == Level::Refused && is_deployment,
         message: report.message,
         related: report.related,
         fixes: report.fixes,
@@ -111,6 +127,20 @@ mod tests {
         let model = Model::parse(sample(r#"<task id="1"/>"#));
         let findings = run([&CRASHING].into_iter().chain(rules::checks()), (&model).into(), &Settings::default());
         assert!(codes(&findings).contains(&"internal/crash") && codes(&findings).contains(&"schema/value"));
+    }
+
+    #[test]
+    fn a_silenced_blocker_is_still_counted() {
+        let task = r#"<serviceTask id="A"/><startEvent id="S"/>"#;
+        let silenced = |content: &str, settings: &Settings| {
+            let model = Model::parse(sample(content));
+            silenced_blockers(&model, settings, &check(&model, settings))
+        };
+        let mut settings = crate::testing::settings_for("c8");
+        assert_eq!(silenced(task, &settings), 0);
+        assert_eq!(silenced(&format!("<!-- bpmn-lsp-ignore c8 -->{task}"), &settings), 1);
+        settings.severities.insert("c8/implementation".into(), None);
+        assert_eq!(silenced(task, &settings), 1);
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod rule;
 
 mod catalog;
 mod context;
+mod drafts;
 mod duplicates;
 mod engine;
 mod finding;
@@ -22,7 +23,7 @@ mod validator;
 mod testing;
 
 pub use catalog::{Catalog, Definition, Surroundings};
-pub use engine::{Source, check};
+pub use engine::{Source, check, silenced_blockers};
 pub use finding::{Finding, Fix, Related, Run, Severity};
 #[allow(deprecated)]
 pub use released::{Profile, ProfileChoice};

@@ -1,5 +1,14 @@
 //! The rules, a module for each family.
 
+/// A name of over 256 characters, for the examples of length limits.
+macro_rules! long_text {
+    () => {
+        "Check the order against the framework contract, the price list of the region and the stock of all warehouses, \
+         then ask the customer about each line that differs, note the answers in the file, and hand the order to the \
+         head of sales if the margin is below ten percent."
+    };
+}
+
 mod c7;
 mod c8;
 mod deployment;

@@ -57,6 +57,8 @@ pub struct Settings {
     /// What that file has of this one. Rules do not ask: it is for those who show their findings.
     pub accepted: AcceptedFindings,
     pub(crate) suppressions: Vec<IdSuppression>,
+    /// Whether a `bpmn-lsp-ignore` comment silences anything.
+    pub(crate) honours_comments: bool,
     /// The options of `lint/standard-size`, by bpmnlint's name for a kind.
     pub(crate) standard_sizes: BTreeMap<String, StandardSize>,
 }
@@ -118,6 +120,7 @@ impl Default for Settings {
             baseline: None,
             accepted: AcceptedFindings::new(),
             suppressions: Vec::new(),
+            honours_comments: true,
             standard_sizes: BTreeMap::new(),
         }
     }
@@ -143,6 +146,18 @@ impl Settings {
     /// Whether shapes must keep the standard size of their kind.
     pub fn enforces_standard_size(&self) -> bool {
         self.is_asked_for("lint/standard-size")
+    }
+
+    /// The same engine, with every rule as it is by default.
+    pub(crate) fn silencing_nothing(&self) -> Self {
+        let mut plain = Self {
+            engine_version: self.engine_version,
+            enforce_ttl: self.enforce_ttl,
+            honours_comments: false,
+            ..Self::default()
+        };
+        plain.choose(self.choice());
+        plain
     }
 
     /// Whether settings turn this code on by its own name.

@@ -30,10 +30,14 @@ pub(crate) struct Suppressions<'m> {
 
 impl<'m> Suppressions<'m> {
     pub(crate) fn read(model: &'m Model, settings: &'m Settings) -> Self {
-        let comments: Vec<_> = comments(model).collect();
+        let comments: Vec<_> = comments(model).filter(|_| settings.honours_comments).collect();
         let written = comments.iter().flat_map(|it| it.codes.iter().filter_map(|&(code, _)| Some((it.target?, code))));
         let set = settings.suppressions.iter().filter_map(|entry| Some((target_of(entry, model)?, &*entry.code)));
         Self { is_used: written.chain(set).map(|key| (key, false)).collect(), comments }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.is_used.is_empty()
     }
 
     /// Whether a finding of `code` on `subject` is silenced.

@@ -139,6 +139,12 @@ impl<'m> Steps<'m> {
         flows.chain(others.map(|node| Step { node, flow: None }))
     }
 
+    /// The catch events of a link throw event, or the throw events of a link catch event.
+    pub fn link_partners(&self, event: FlowNode<'m>) -> impl Iterator<Item = FlowNode<'m>> {
+        let (throw, catch) = (Kind::IntermediateThrowEvent, Kind::IntermediateCatchEvent);
+        self.linked(event, throw, catch).chain(self.linked(event, catch, throw))
+    }
+
     /// `starts` and all that follows them, as far as it is `allowed`.
     pub fn reach(
         &self,

@@ -4,7 +4,7 @@ mod sites;
 
 use bpmn_expr::Language;
 use bpmn_expr::timer::Dialect;
-use bpmn_model::{Element, FlowNode, Kind, Namespace, Signature, Version};
+use bpmn_model::{Attribute, Element, FlowNode, Kind, Namespace, Signature, Version};
 
 use crate::{Engine, Spelling};
 
@@ -57,4 +57,37 @@ pub fn built_in_implementation(node: FlowNode<'_>) -> Option<Element<'_>> {
 /// The child of a timer that the engine reads.
 pub fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
     timer.children().find(|child| matches!(child.kind(), Kind::TimeDate | Kind::TimeDuration | Kind::TimeCycle))
+}
+
+/// The value of the `zeebe:property` of this name.
+pub fn property<'m>(host: Element<'m>, name: &str) -> Option<Attribute<'m>> {
+    let mut all = host.extensions().filter(|list| list.is(Kind::ZeebeProperties)).flat_map(Element::children);
+    all.find(|property| property.value("name") == Some(name))?.attribute("value")
+}
+
+/// Whether a connector runs this node. It then reads the headers `resultVariable`, `resultExpression` and
+/// `errorExpression`, which its template leaves empty until they are needed.
+pub fn is_connector(node: Element<'_>) -> bool {
+    let job_type = node.extension(Kind::ZeebeTaskDefinition).and_then(|job| job.value("type"));
+    node.vendor_attribute(Namespace::Zeebe, "modelerTemplate").is_some()
+        || job_type.is_some_and(|name| name.starts_with("io.camunda"))
+}
+
+/// Whether this is an ad-hoc sub-process whose activities an AI agent calls as its tools.
+pub fn holds_tools(scope: Element<'_>) -> bool {
+    let job_type = scope.extension(Kind::ZeebeTaskDefinition).and_then(|job| job.value("type"));
+    let template = scope.vendor_attribute(Namespace::Zeebe, "modelerTemplate");
+    scope.is(Kind::AdHocSubProcess)
+        && (job_type.is_some_and(|name| name.starts_with("io.camunda.agenticai:aiagent-job-worker:"))
+            || template.is_some_and(|id| id.as_str().starts_with("io.camunda.connectors.agenticai.aiagent.jobworker"))
+            || property(scope, "io.camunda.agenticai.toolContainer").is_some_and(|flag| flag.as_str() == "true")
+            || scope.extension(Kind::ZeebeAgentDefinition).is_some())
+}
+
+/// Whether an ad-hoc sub-process can activate this node: it lies directly in one, and no flow leads to it.
+pub fn is_ad_hoc_entry(node: FlowNode<'_>) -> bool {
+    node.parent().is_some_and(|scope| scope.is(Kind::AdHocSubProcess))
+        && node.incoming().len() == 0
+        && !node.is(Kind::BoundaryEvent)
+        && !node.is_event_sub_process()
 }

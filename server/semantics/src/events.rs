@@ -1,4 +1,5 @@
-//! Which throw reaches which catch: errors, escalations and signals, links, and compensation.
+//! Which throw reaches which catch: errors, escalations, signals and compensation. Links are steps of the flow graph, in
+//! [`bpmn_model::query::Steps`].
 
 use bpmn_model::{Element, FlowNode, Kind, Model};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -93,22 +94,6 @@ impl<'m> Catchers<'m> {
 /// The host of a boundary event, or the scope around the event sub-process that a start event starts.
 pub fn guarded_by(event: FlowNode<'_>) -> Option<Element<'_>> {
     if event.starts_event_sub_process() { event.parent()?.scope() } else { event.host().map(Element::from) }
-}
-
-/// The link catch events, by scope and name.
-pub struct LinkCatches<'m>(FxHashMap<(Option<Element<'m>>, &'m str), FlowNode<'m>>);
-
-impl<'m> LinkCatches<'m> {
-    pub fn new(model: &'m Model) -> Self {
-        let events = model.all(Kind::IntermediateCatchEvent).filter_map(Element::cast::<FlowNode<'m>>);
-        Self(events.filter_map(|event| Some(((event.parent(), event.link_name()?), event))).collect())
-    }
-
-    /// Where the token of a link throw event goes on.
-    pub fn catch_of(&self, throw: FlowNode<'m>) -> Option<FlowNode<'m>> {
-        let name = throw.is(Kind::IntermediateThrowEvent).then(|| throw.link_name())??;
-        self.0.get(&(throw.parent(), name)).copied()
-    }
 }
 
 /// Whether a compensation throw can reach `other`: it lies in the throw's scope, or in the one around the throw's

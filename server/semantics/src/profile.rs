@@ -56,6 +56,11 @@ impl Profile {
         self.engine.map_or("none", |engine| engine.name)
     }
 
+    /// Whether the engine is of this version or a later one. An unknown version counts as the newest.
+    pub fn is_at_least(self, major: u32, minor: u32) -> bool {
+        self.version.is_none_or(|version| version >= Version::new(major, minor))
+    }
+
     pub fn is(self, engine: &Engine) -> bool {
         self.engine.is_some_and(|own| own == engine)
     }

@@ -12,7 +12,7 @@
     <dependency><groupId>org.camunda.bpm</groupId><artifactId>camunda-engine-plugin-spin</artifactId><version>7.24.0</version></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-email</artifactId><version>1.5</version></dependency>
     <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.3.232</version></dependency>
-    <dependency><groupId>io.camunda</groupId><artifactId>zeebe-bpmn-model</artifactId><version>8.9.0</version></dependency>
+    <dependency><groupId>io.camunda</groupId><artifactId>zeebe-bpmn-model</artifactId><version>8.10.0</version></dependency>
     <dependency><groupId>org.camunda.feel</groupId><artifactId>feel-engine</artifactId><version>1.21.0</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.17</version></dependency>
   </dependencies>

@@ -15,14 +15,17 @@ async function main(configPath, nativeRules, workingFolder) {
   const config = JSON.parse(readFileSync(configPath, 'utf8').replace(/^\uFEFF/, ''));
   // Camunda's rule sets select a profile instead, so their plugin need not be installed.
   const isCamundas = (name) => /^(plugin:)?(bpmnlint-plugin-)?camunda-compat\//.test(name);
-  config.extends = [config.extends ?? []].flat().filter((name) => !isCamundas(name));
+  const parents = [config.extends ?? []].flat();
+  config.extends = parents.filter((name) => !isCamundas(name));
+  // A set that only a shared configuration extends is not seen from outside, so the plugin runs its rules.
+  const isReplaced = (name) => isCamundas(name) && (parents.some(isCamundas) || name in (config.rules ?? {}));
 
   const { Linter } = fromProject('bpmnlint');
   const NodeResolver = fromProject('bpmnlint/lib/resolver/node-resolver');
   const linter = new Linter({ resolver: new NodeResolver({ require: fromProject }) });
   const native = nativeRules.split(',');
   const configured = Object.entries(await linter.resolveConfiguredRules(config));
-  const rules = Object.fromEntries(configured.filter(([name]) => !native.includes(name) && !isCamundas(name)));
+  const rules = Object.fromEntries(configured.filter(([name]) => !native.includes(name) && !isReplaced(name)));
 
   const reports = await linter.lint(await readModel(fromProject, workingFolder, config), { rules });
   const findings = Object.entries(reports).flatMap(([code, list]) =>

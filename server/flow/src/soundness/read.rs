@@ -1,7 +1,8 @@
 //! Turns a process or sub-process into a [`Net`]. BPMN's execution semantics (chapter 13) are all here.
 
+use bpmn_model::query::Steps;
 use bpmn_model::{Element, FlowNode, Kind, Model, SequenceFlow};
-use bpmn_semantics::events::{Catchers, LinkCatches};
+use bpmn_semantics::events::Catchers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::net::{ABORT, END, Edge, FIXED_NODES, Mode, Net, Node, Role, START};
@@ -23,7 +24,7 @@ impl<'m> Scope<'m> {
 
 pub(super) struct Reader<'m> {
     pub(super) catchers: Catchers<'m>,
-    links: LinkCatches<'m>,
+    steps: Steps<'m>,
     /// The sub-processes that no run leaves by their outgoing flows.
     pub(super) endless: FxHashSet<Element<'m>>,
     /// For each flow node read so far, by its key, the node that takes its tokens.
@@ -35,7 +36,7 @@ impl<'m> Reader<'m> {
         let last = model.nodes().next_back().map_or(0, |node| node.key().index());
         Self {
             catchers: Catchers::new(model),
-            links: LinkCatches::new(model),
+            steps: Steps::new(model),
             endless: FxHashSet::default(),
             entries: vec![0; last + 1],
         }
@@ -153,7 +154,7 @@ impl<'m> Builder<'_, 'm> {
         if node.kind() != Kind::IntermediateThrowEvent || node.link_name().is_none() {
             return END;
         }
-        self.reader.links.catch_of(node).and_then(|catch| self.entry(catch)).unwrap_or(ABORT)
+        self.reader.steps.link_partners(node).last().and_then(|catch| self.entry(catch)).unwrap_or(ABORT)
     }
 
     /// An engine always takes a flow without a condition. In a sketch, the condition is just not written down.

@@ -10,6 +10,7 @@ mod gateways;
 mod ignored;
 mod implementation;
 mod juel;
+mod lengths;
 mod listeners;
 mod mappings;
 mod starts;
@@ -43,6 +44,7 @@ pub(super) static CHECKS: &[&Check] = &[
     &mappings::CHECK,
     &user_tasks::CHECK,
     &juel::CHECK,
+    &lengths::CHECK,
     &ignored::CHECK,
 ];
 

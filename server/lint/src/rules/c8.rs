@@ -1,5 +1,6 @@
 //! What Camunda 8 refuses to deploy, or deploys and then runs wrongly.
 
+mod agents;
 mod catches;
 mod events;
 mod extensions;
@@ -7,11 +8,14 @@ mod feel;
 mod flows;
 mod ignored;
 mod implementation;
+mod jobs;
 mod listeners;
 mod loops;
 mod mappings;
 mod messages;
+mod outdated;
 mod scopes;
+mod secrets;
 mod user_tasks;
 mod version;
 
@@ -32,12 +36,16 @@ pub(super) static CHECKS: &[&Check] = &[
     &flows::CHECK,
     &messages::CHECK,
     &implementation::CHECK,
+    &jobs::CHECK,
+    &agents::CHECK,
     &extensions::CHECK,
     &mappings::CHECK,
     &user_tasks::CHECK,
     &listeners::CHECK,
     &loops::CHECK,
     &feel::CHECK,
+    &secrets::CHECK,
+    &outdated::CHECK,
     &ignored::CHECK,
 ];
 

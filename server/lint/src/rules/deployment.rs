@@ -7,12 +7,18 @@ use bpmn_semantics::Engine;
 use rustc_hash::FxHashSet;
 
 use super::clashes;
+use super::fixes::set;
 use crate::Rule;
 use crate::context::{Context, Report};
 
 /// The attribute's value, unless it is absent or empty.
 pub(super) fn filled<'m>(element: Element<'m>, name: &str) -> Option<&'m str> {
     element.value(name).filter(|value| !value.is_empty())
+}
+
+/// Databases count in UTF-16 units, as Java does.
+pub(super) fn is_longer_than(text: &str, limit: usize) -> bool {
+    text.len() > limit && text.encode_utf16().count() > limit
 }
 
 /// Where an attribute is written, or else the tag that lacks it.
@@ -96,6 +102,39 @@ fn report_ignored_namespace(cx: &mut Context<'_>, rule: &'static Rule, other: Na
     let report = cx.report(rule, element, message).at(range);
     for (_, range) in places.take(MOST_RELATED) {
         report.related(range, "This is ignored too");
+    }
+}
+
+/// Reports each process that is not executable, though its settings or the messages that it gets say that it should run.
+pub(super) fn report_skipped_processes(cx: &mut Context<'_>, rule: &'static Rule) {
+    let (model, engine) = (cx.model, cx.profile.nearest_engine());
+    // Where none is executable, the file is a sketch, or another rule speaks.
+    if !model.all(Kind::Process).any(Element::is_executable) {
+        return;
+    }
+    let flows = model.all(Kind::MessageFlow).map(Element::ends);
+    let receivers: Vec<_> =
+        flows.filter_map(|(source, target)| target.filter(|_| source.is_some_and(Element::is_executable))).collect();
+    // Modelers mark every new user task, and write properties that no engine reads.
+    let is_setting = |element: Element<'_>| {
+        let is_own = |namespace: Namespace| namespace.vocabulary() == engine.namespace;
+        let is_decor = matches!(element.kind(), Kind::ZeebeProperties | Kind::CamundaProperties | Kind::ZeebeUserTask);
+        (is_own(element.namespace()) && element.extension_host().is_some() && !is_decor)
+            || element.attributes().any(|it| is_own(it.namespace()) && !it.local_name().starts_with("modeler"))
+    };
+    for process in model.all(Kind::Process).filter(|process| !process.is_executable()) {
+        let setting = process.descendants().find(|&element| is_setting(element));
+        let receiver = receivers.iter().find(|&&receiver| process.contains(receiver));
+        let (evidence, why) = match (setting, receiver) {
+            (Some(setting), _) => (setting, format!("has settings for {}", engine.title)),
+            (None, Some(&receiver)) => (receiver, "gets messages from an executable one".to_owned()),
+            (None, None) => continue,
+        };
+        let title = process.pool().map_or_else(|| process.title(), |pool| pool.title());
+        cx.report(rule, process, format!("{title} {why}, but is not executable, so it is not deployed"))
+            .at(place(process, "isExecutable"))
+            .related(evidence.tag_range(), "Here is why it seems meant to run")
+            .unsafe_fix("Make it executable", [set(process, "isExecutable", "true")]);
     }
 }
 

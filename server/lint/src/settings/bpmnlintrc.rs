@@ -37,16 +37,36 @@ const CORRECTNESS_ERRORS: [&str; 7] = [
 ];
 
 /// The rules of Camunda's plugin that have a counterpart here.
-const COUNTERPARTS: [(&str, &str); 9] = [
+const COUNTERPARTS: &[(&str, &str)] = &[
+    ("ad-hoc-sub-process", "c8/ad-hoc"),
+    ("agent-fromai-contract", "c8/agent-tool"),
+    ("agent-tool-documentation", "c8/agent-tool"),
+    ("agent-tool-output-key", "c8/agent-tool"),
     ("called-element", "c8/called-element"),
+    ("duplicate-execution-listeners", "c8/execution-listener"),
+    ("duplicate-task-headers", "c8/header"),
+    ("error-reference", "c8/throw-code"),
+    ("event-based-gateway-target", "c8/event-gateway"),
     ("executable-process", "c8/executable"),
+    ("execution-listener", "c8/execution-listener"),
     ("feel", "c8/feel-syntax"),
     ("history-time-to-live", "c7/ttl-missing"),
     ("implementation", "c8/implementation"),
+    ("io-mapping", "c8/io-mapping"),
+    ("link-event", "c8/link"),
+    ("loop-characteristics", "c8/multi-instance"),
+    ("message-reference", "c8/message"),
     ("no-loop", "c8/straight-loop"),
+    ("secrets", "c8/secret"),
     ("sequence-flow-condition", "c8/condition-missing"),
+    ("signal-reference", "c8/signal"),
     ("subscription", "c8/subscription"),
+    ("task-listener", "c8/task-listener"),
     ("timer", "c8/timer"),
+    ("user-task-definition", "c8/form-missing"),
+    ("user-task-form", "c8/form"),
+    ("variable-name", "c8/variable-name"),
+    ("zeebe-user-task", "c8/deprecated"),
 ];
 
 #[derive(Debug, Default)]

@@ -406,12 +406,12 @@ kinds! {
         /// Sets local variables before an element runs, and passes results on after it.
         ZeebeIoMapping "ioMapping" in [Activity, Event] [ZeebeInput*, ZeebeOutput*];
         /// A local variable, set before the element runs.
-        ZeebeInput "input" { source? String, target! String };
+        ZeebeInput "input" { source? String, target! String, modelerConfigurationTemplate? String, modelerConfigurationName? String };
         /// A variable of the enclosing scope, set after the element has run.
         ZeebeOutput "output" { source! String, target! String };
         /// Fixed values that a worker gets with each job.
         ZeebeTaskHeaders "taskHeaders" in [ServiceTask, SendTask, BusinessRuleTask, ScriptTask, UserTask, EndEvent, IntermediateThrowEvent, AdHocSubProcess] [ZeebeHeader*];
-        ZeebeHeader "header" { key! String, value? String };
+        ZeebeHeader "header" { key! String, value? String, id? String };
         /// The key by which a message finds its process instance.
         ZeebeSubscription "subscription" in [Message] { correlationKey! String };
         ZeebePublishMessage "publishMessage" in [SendTask, MessageEventDefinition] { correlationKey! String, messageId? String, timeToLive? String };
@@ -444,23 +444,23 @@ kinds! {
         ZeebeJobPriorityDefinition "jobPriorityDefinition" in [Process, Task, EndEvent, IntermediateThrowEvent, AdHocSubProcess] { priority? String };
         /// Jobs that run when an element starts or ends.
         ZeebeExecutionListeners "executionListeners" in [Process, FlowNode] [ZeebeExecutionListener*];
-        ZeebeExecutionListener "executionListener" { eventType! Usually(&["start", "end"]), type! String, retries? String } [ZeebeTaskHeaders?];
+        ZeebeExecutionListener "executionListener" { eventType! Usually(&["start", "end", "beforeAll", "cancel"]), type! String, retries? String } [ZeebeTaskHeaders?];
         /// Jobs that run when a user task changes.
         ZeebeTaskListeners "taskListeners" in [UserTask] [ZeebeTaskListener*];
         ZeebeTaskListener "taskListener" {
             eventType! Usually(&["creating", "assigning", "updating", "completing", "canceling"]), type! String, retries? String,
         };
         ZeebeLinkedResources "linkedResources" in [ServiceTask] [ZeebeLinkedResource*];
-        ZeebeLinkedResource "linkedResource" { resourceId! String, resourceType! String, bindingType! BINDING, linkName? String, versionTag? String };
+        ZeebeLinkedResource "linkedResource" { resourceId! String, resourceType! String, bindingType? BINDING, linkName? String, versionTag? String };
         /// A name for this version of the process, which callers can bind to.
         ZeebeVersionTag "versionTag" in [Process] { value? String };
         /// Which activities of an ad-hoc sub-process start, and what it collects from them.
         ZeebeAdHoc "adHoc" in [AdHocSubProcess] { activeElementsCollection? String, outputCollection? String, outputElement? String };
-        ZeebeAgentDefinition "agentDefinition" in [ServiceTask, AdHocSubProcess] { agentType? String };
+        ZeebeAgentDefinition "agentDefinition" in [ServiceTask, AdHocSubProcess] { agentType! Usually(&["aiAgentTask", "aiAgentSubProcess", "external"]) };
         /// Which changes of variables make the engine test the condition.
         ZeebeConditionalFilter "conditionalFilter" in [ConditionalEventDefinition] { variableNames? String, variableEvents? String };
         /// Names and values that the engine keeps but does not read.
         ZeebeProperties "properties" in [BaseElement] [ZeebeProperty*];
-        ZeebeProperty "property" { name? String, value? String };
+        ZeebeProperty "property" { name? String, value? String, modelerConfigurationTemplate? String, modelerConfigurationName? String };
     }
 }

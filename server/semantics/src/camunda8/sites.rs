@@ -19,7 +19,9 @@ pub(super) fn attribute_usage(holder: Element<'_>, attribute: Attribute<'_>) -> 
         (ZeebeLoopCharacteristics, "inputCollection") | (ZeebeAdHoc, "activeElementsCollection") => REQUIRED,
         (ZeebeLoopCharacteristics | ZeebeAdHoc, "outputElement") => REQUIRED,
         (ZeebeTaskDefinition | ZeebeExecutionListener | ZeebeTaskListener, "type" | "retries") => OPTIONAL,
-        (ZeebeCalledElement, "processId") | (ZeebeCalledDecision, "decisionId") => OPTIONAL,
+        (ZeebeCalledElement, "processId" | "businessId") | (ZeebeCalledDecision, "decisionId" | "versionTag") => {
+            OPTIONAL
+        }
         (ZeebeAssignmentDefinition, "assignee" | "candidateGroups" | "candidateUsers") => OPTIONAL,
         (ZeebeTaskSchedule, "dueDate" | "followUpDate") => OPTIONAL,
         (ZeebePriorityDefinition | ZeebeJobPriorityDefinition, "priority") => OPTIONAL,

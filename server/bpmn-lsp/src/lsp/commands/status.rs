@@ -9,5 +9,7 @@ pub(super) fn run(snapshot: &Snapshot, _: Value) -> Result<Value> {
     let profile = snapshot.analysis.semantics().profile();
     let blockers = snapshot.analysis.findings().iter().filter(|finding| finding.blocks_deploy).count();
     let version = profile.version.map(|version| version.to_string());
-    Ok(json!({ "profile": profile.name(), "version": version, "blockers": blockers }))
+    Ok(
+        json!({ "profile": profile.name(), "version": version, "blockers": blockers, "silenced": snapshot.analysis.silenced_blockers() }),
+    )
 }

@@ -6,7 +6,7 @@ use bpmn_semantics::camunda7::is_deployed;
 use super::implementation::is_idle_throw;
 use super::{deployed, deployed_nodes, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{place, report_other_engines};
+use crate::rules::deployment::{place, report_other_engines, report_skipped_processes};
 
 rules! {
     /// Finds what the engine deploys and then passes over.
@@ -18,6 +18,16 @@ rules! {
     right: r#"<userTask id="Review">
   <multiInstanceLoopCharacteristics isSequential="true"><loopCardinality>3</loopCardinality></multiInstanceLoopCharacteristics>
 </userTask>"#;
+
+    /// Notes a pool that is not executable, though it seems meant to run.
+    ///
+    /// It has `camunda:` settings, or gets messages from a pool that is executable. The engine deploys the file without
+    /// it.
+    NOT_EXECUTABLE = "c7/not-executable", Info,
+    wrong: r#"<process id="Order" isExecutable="true"/>
+<process id="Ship"><serviceTask id="Pack" camunda:class="shop.Pack"/></process>"#,
+    right: r#"<process id="Order" isExecutable="true"/>
+<process id="Ship"><task id="Pack"/></process>"#;
 }
 
 fn check(cx: &mut Context<'_>) {
@@ -53,4 +63,5 @@ fn check(cx: &mut Context<'_>) {
         }
     }
     report_other_engines(cx, &IGNORED);
+    report_skipped_processes(cx, &NOT_EXECUTABLE);
 }

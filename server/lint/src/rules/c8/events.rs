@@ -7,6 +7,7 @@ use bpmn_semantics::events::can_compensate;
 use bpmn_semantics::legality::{can_leave_running, interruption_flag, takes_trigger};
 
 use super::{as_feel, deployed_nodes, refused_if, triggers};
+use crate::Level;
 use crate::context::Context;
 use crate::rules::deployment::{check_link_pairs, check_time, filled, place, trigger_word};
 use crate::rules::fixes::{set, unset};
@@ -157,8 +158,16 @@ fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>
             time,
             "This event fires only once, so it cannot have a cycle: use a `timeDuration` or `timeDate`",
         );
-    } else if as_feel(text).is_none() {
-        check_time(cx, &TIMER, time);
+        return;
+    }
+    let is_malformed = as_feel(text).is_none() && check_time(cx, &TIMER, time).is_some();
+    if !is_malformed && time.is(Kind::TimeDuration) && event.starts_process() {
+        cx.report(
+            &TIMER,
+            time,
+            "A process is started by a `timeDate` or a `timeCycle`; the Modeler refuses a duration",
+        )
+        .level(Level::Info);
     }
 }
 

@@ -1,9 +1,11 @@
 //! The shape of `zeebe:` elements.
 
+use bpmn_edit::FixOp;
 use bpmn_model::{Element, Kind, Namespace};
 use bpmn_semantics::camunda8::is_deployed;
 
 use super::{deployed, refused_if};
+use crate::Level;
 use crate::context::Context;
 use crate::rules::clashes;
 use crate::rules::deployment::{filled, place};
@@ -59,7 +61,7 @@ const REQUIRED: [(Kind, &[&str]); 9] = [
     (Kind::ZeebeCalledElement, &["processId"]),
     (Kind::ZeebeSubscription, &["correlationKey"]),
     (Kind::ZeebePublishMessage, &["correlationKey"]),
-    (Kind::ZeebeLinkedResource, &["resourceId", "resourceType", "bindingType"]),
+    (Kind::ZeebeLinkedResource, &["resourceId", "resourceType"]),
     (Kind::ZeebeExecutionListener, &["eventType", "type"]),
     (Kind::ZeebeTaskListener, &["eventType", "type"]),
 ];
@@ -81,6 +83,11 @@ fn check(cx: &mut Context<'_>) {
         deployed(model, kind).for_each(|reference| check_binding(cx, reference));
     }
     check_headers(cx);
+    for tag in deployed(model, Kind::ZeebeVersionTag).filter(|&tag| filled(tag, "value").is_none()) {
+        cx.report(&ATTRIBUTE_MISSING, tag, "This `zeebe:versionTag` has no `value`, so it tags nothing")
+            .level(Level::Warning)
+            .safe_fix("Remove it", [FixOp::Remove(tag.key())]);
+    }
     for filter in deployed(model, Kind::ZeebeConditionalFilter) {
         let Some(events) = filter.attribute("variableEvents") else { continue };
         for event in

@@ -75,9 +75,10 @@ fn check(cx: &mut Context<'_>) {
     for end in
         ends.filter(|end| end.target().is_some_and(|target| !target.is(Kind::FlowNode)) && end.holder().is_executable())
     {
+        let is_listed = end.holder().cast().is_some_and(|flow: SequenceFlow<'_>| flow.is_listed(Kind::Outgoing));
         cx.report(&FLOW_FORBIDDEN, end.holder(), "A flow can connect only events, activities and gateways")
             .at(end.range())
-            .level(refused_if(end.role() == "sourceRef"));
+            .level(refused_if(end.role() == "sourceRef" || is_listed));
     }
     for node in deployed_nodes(cx.model, Kind::FlowNode) {
         check_forbidden(cx, node);

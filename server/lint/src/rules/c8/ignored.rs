@@ -1,22 +1,33 @@
 //! What deploys, and then has no effect or fails.
 
 use bpmn_model::{Element, Kind, Namespace, closest};
-use bpmn_semantics::camunda8::is_deployed;
+use bpmn_semantics::camunda8::{is_connector, is_deployed};
 
 use super::{as_feel, deployed};
 use crate::context::Context;
-use crate::rules::deployment::{filled, place, report_other_engines};
+use crate::rules::deployment::{filled, place, report_other_engines, report_skipped_processes};
 
 rules! {
     /// Finds what the engine deploys and then passes over.
     ///
     /// These are `camunda:` content, unknown or misplaced `zeebe:` content, standard loops, `zeebe:publishMessage`, and
-    /// headers without a key or a value.
+    /// headers without a key or a value. A connector's header may be empty.
     IGNORED = "c8/ignored", Warning,
     wrong: r#"<userTask id="Review" camunda:assignee="clerk"/>"#,
     right: r#"<userTask id="Review">
   <extensionElements><zeebe:assignmentDefinition assignee="clerk"/></extensionElements>
 </userTask>"#;
+
+    /// Notes a pool that is not executable, though it seems meant to run.
+    ///
+    /// It has `zeebe:` settings, or gets messages from a pool that is executable. The engine deploys the file without it.
+    NOT_EXECUTABLE = "c8/not-executable", Info,
+    wrong: r#"<process id="Order" isExecutable="true"/>
+<process id="Ship">
+  <serviceTask id="Pack"><extensionElements><zeebe:taskDefinition type="pack"/></extensionElements></serviceTask>
+</process>"#,
+    right: r#"<process id="Order" isExecutable="true"/>
+<process id="Ship"><task id="Pack"/></process>"#;
 
     /// Finds a static value that raises an incident once an instance gets there.
     ///
@@ -34,6 +45,7 @@ fn check(cx: &mut Context<'_>) {
             .filter(|element| element.namespace() == Namespace::Zeebe)
             .for_each(|element| check_known(cx, element));
     }
+    report_skipped_processes(cx, &NOT_EXECUTABLE);
     check_attributes(cx);
     for repetition in deployed(model, Kind::StandardLoopCharacteristics) {
         cx.report(
@@ -46,9 +58,8 @@ fn check(cx: &mut Context<'_>) {
         cx.report(&IGNORED, publish, "Camunda 8 accepts `zeebe:publishMessage` but does not run it: use a job worker");
     }
     for header in model.all(Kind::ZeebeHeader) {
-        if let Some(missing) =
-            ["key", "value"].into_iter().find(|name| filled(header, name).is_none() && is_deployed(header))
-        {
+        let needed: &[&str] = if is_connector(header.owner()) { &["key"] } else { &["key", "value"] };
+        if let Some(missing) = needed.iter().find(|name| filled(header, name).is_none() && is_deployed(header)) {
             cx.report(&IGNORED, header, format!("A header without a `{missing}` never reaches the worker"));
         }
     }

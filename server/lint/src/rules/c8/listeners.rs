@@ -11,7 +11,8 @@ rules! {
     /// Finds an execution listener for a moment that its element does not have, or one that is there twice.
     ///
     /// Flows and compensation boundary events take none. Start and boundary events take no `start` listener, and
-    /// gateways and error end events no `end` listener.
+    /// gateways and error end events no `end` listener. Since 8.10, a process takes `cancel`, and a multi-instance
+    /// activity `beforeAll`.
     EXECUTION_LISTENER = "c8/execution-listener", Refused,
     wrong: r#"<startEvent id="Ordered"><extensionElements>
   <zeebe:executionListeners><zeebe:executionListener eventType="start" type="audit"/></zeebe:executionListeners>
@@ -67,6 +68,10 @@ fn check_moment<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
         (Kind::BoundaryEvent, Some(Kind::CompensateEventDefinition), _) => false,
         (Kind::StartEvent | Kind::BoundaryEvent, _, "start")
         | (Kind::EndEvent, Some(Kind::ErrorEventDefinition), "end") => false,
+        (kind, _, "cancel") => kind == Kind::Process || !cx.profile.is_at_least(8, 10),
+        (_, _, "beforeAll") => {
+            host.child(Kind::MultiInstanceLoopCharacteristics).is_some() || !cx.profile.is_at_least(8, 10)
+        }
         (kind, _, "end") if kind.is(Kind::Gateway) => false,
         (kind, ..) => kind.is(Kind::FlowNode) || kind == Kind::Process,
     };

@@ -1,7 +1,8 @@
 //! Cycles in which an instance never waits.
 
+use bpmn_model::query::Steps;
 use bpmn_model::{Element, FlowNode, Kind, Model};
-use bpmn_semantics::events::LinkCatches;
+use bpmn_semantics::Profile;
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
@@ -11,9 +12,10 @@ use super::deployed_nodes;
 use crate::context::Context;
 
 rules! {
-    /// Finds a cycle of undefined or manual tasks and gateways.
+    /// Finds a cycle in which an instance never waits, which the engine refuses.
     ///
-    /// Nothing in it waits or changes a variable, so an instance that enters would spin for ever.
+    /// Undefined and manual tasks do not wait. Since 8.2, nor do intermediate throw events and calls within the file,
+    /// and since 8.5, nor do FEEL script tasks. A cycle of gateways alone deploys.
     STRAIGHT_LOOP = "c8/straight-loop", Refused,
     wrong: r#"<task id="Draft"/>
 <manualTask id="Review"/>
@@ -26,32 +28,36 @@ rules! {
 
     /// Finds a cycle in which the engine computes but never waits.
     ///
-    /// It runs through FEEL script or decision tasks, throw events, or calls within the file. Some releases refuse it,
+    /// It runs through a decision task or a link, or through what only a newer engine refuses. Some releases refuse it,
     /// and one that does not end keeps the engine busy.
     POSSIBLE_LOOP = "c8/possible-loop", Warning,
-    wrong: r#"<scriptTask id="Count"><extensionElements><zeebe:script expression="=n + 1" resultVariable="n"/></extensionElements></scriptTask>
+    wrong: r#"<businessRuleTask id="Count"><extensionElements><zeebe:calledDecision decisionId="next" resultVariable="n"/></extensionElements></businessRuleTask>
 <sequenceFlow id="Again" sourceRef="Count" targetRef="Count"/>"#,
-    right: r#"<scriptTask id="Count"><extensionElements><zeebe:taskDefinition type="count"/></extensionElements></scriptTask>
+    right: r#"<businessRuleTask id="Count"><extensionElements><zeebe:taskDefinition type="count"/></extensionElements></businessRuleTask>
 <sequenceFlow id="Again" sourceRef="Count" targetRef="Count"/>"#;
 }
 
-/// What a node does without waiting.
+/// How a node that does not wait counts in a cycle.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Work {
-    Routes,
-    Nothing,
-    Computes,
+    /// A cycle of such nodes alone deploys.
+    Harmless,
+    Refused,
+    /// Only some releases refuse it.
+    Doubtful,
 }
 
 /// A node, and whether it is being left. Only sub-processes and calls are left at another point than they are entered.
 type Point<'m> = (FlowNode<'m>, bool);
 
 fn check(cx: &mut Context<'_>) {
-    let nodes: Vec<_> = deployed_nodes(cx.model, Kind::FlowNode).filter_map(|node| Some((node, work(node)?))).collect();
+    let profile = cx.profile;
+    let nodes: Vec<_> =
+        deployed_nodes(cx.model, Kind::FlowNode).filter_map(|node| Some((node, work(node, profile)?))).collect();
     let mut reported = FxHashSet::default();
     let searches = [
-        (&STRAIGHT_LOOP, Work::Nothing, "add a step that waits, such as a user or service task"),
-        (&POSSIBLE_LOOP, Work::Computes, "some releases refuse that"),
+        (&STRAIGHT_LOOP, Work::Refused, "add a step that waits, such as a user or service task"),
+        (&POSSIBLE_LOOP, Work::Doubtful, "some releases refuse that"),
     ];
     for (rule, most, advice) in searches {
         if !nodes.iter().any(|&(_, work)| work == most) {
@@ -59,7 +65,7 @@ fn check(cx: &mut Context<'_>) {
         }
         let passed = nodes.iter().filter(|(_, work)| *work <= most).map(|&(node, _)| node);
         for cycle in cycles(cx.model, passed) {
-            let Some(&first) = cycle.iter().find(|&&node| work(node) == Some(most)) else { continue };
+            let Some(&first) = cycle.iter().find(|&&node| work(node, profile) == Some(most)) else { continue };
             if cycle.iter().any(|node| reported.contains(node)) {
                 continue;
             }
@@ -72,19 +78,24 @@ fn check(cx: &mut Context<'_>) {
     }
 }
 
-fn work(node: FlowNode<'_>) -> Option<Work> {
+fn work(node: FlowNode<'_>, profile: Profile) -> Option<Work> {
+    let refused_since = |minor| Some(if profile.is_at_least(8, minor) { Work::Refused } else { Work::Doubtful });
     let has = |kind| node.extension(kind).is_some();
     match node.kind() {
-        Kind::Task | Kind::ManualTask => Some(Work::Nothing),
+        Kind::Task | Kind::ManualTask => Some(Work::Refused),
         Kind::ExclusiveGateway | Kind::InclusiveGateway | Kind::ParallelGateway | Kind::SubProcess => {
-            Some(Work::Routes)
+            Some(Work::Harmless)
         }
-        Kind::StartEvent | Kind::EndEvent if node.trigger().is_none() => Some(Work::Routes),
-        Kind::IntermediateCatchEvent if node.trigger() == Some(Kind::LinkEventDefinition) => Some(Work::Computes),
-        Kind::ScriptTask if has(Kind::ZeebeScript) => Some(Work::Computes),
-        Kind::BusinessRuleTask if has(Kind::ZeebeCalledDecision) => Some(Work::Computes),
-        Kind::IntermediateThrowEvent if !has(Kind::ZeebeTaskDefinition) => Some(Work::Computes),
-        Kind::CallActivity if called(node).is_some() => Some(Work::Computes),
+        Kind::StartEvent | Kind::EndEvent if node.trigger().is_none() => Some(Work::Harmless),
+        Kind::IntermediateCatchEvent if node.trigger() == Some(Kind::LinkEventDefinition) => Some(Work::Doubtful),
+        Kind::ScriptTask if has(Kind::ZeebeScript) => refused_since(5),
+        Kind::BusinessRuleTask if has(Kind::ZeebeCalledDecision) => Some(Work::Doubtful),
+        Kind::IntermediateThrowEvent => match node.trigger() {
+            _ if has(Kind::ZeebeTaskDefinition) => None,
+            Some(Kind::LinkEventDefinition | Kind::CompensateEventDefinition) => Some(Work::Doubtful),
+            _ => refused_since(2),
+        },
+        Kind::CallActivity if called(node).is_some() => refused_since(2),
         _ => None,
     }
 }
@@ -103,12 +114,13 @@ fn cycles<'m>(model: &'m Model, nodes: impl Iterator<Item = FlowNode<'m>> + Clon
     }
     let starts: FxHashMap<_, _> =
         nodes.clone().filter(|node| node.is(Kind::StartEvent)).map(|start| (start.parent(), start)).collect();
-    let links = LinkCatches::new(model);
+    let steps = Steps::new(model);
     for node in nodes {
         let inner = match node.kind() {
             Kind::SubProcess => starts.get(&Some(*node)).copied(),
             Kind::CallActivity => starts.get(&called(node)).copied(),
-            _ => links.catch_of(node),
+            Kind::IntermediateThrowEvent => steps.link_partners(node).last(),
+            _ => None,
         };
         let finished = node.parent().and_then(Element::cast).filter(|_| node.outgoing().len() == 0 && inner.is_none());
         let onward = node.successors().map(|next| (next, false)).chain(finished.map(exit)).map(|to| (exit(node), to));

@@ -1,5 +1,6 @@
 //! Where variables go: input and output mappings, and collections.
 
+use bpmn_model::wording::one_line;
 use bpmn_model::{Element, Kind};
 
 use super::deployed;
@@ -28,7 +29,22 @@ rules! {
     right: r#"<task id="Review"><multiInstanceLoopCharacteristics>
   <extensionElements><zeebe:loopCharacteristics inputCollection="=reviewers"/></extensionElements>
 </multiInstanceLoopCharacteristics></task>"#;
+
+    /// Finds a result variable, loop element or output collection whose name FEEL cannot read as it stands.
+    ///
+    /// The engine sets it, but `order-total` in an expression is a subtraction. Such a name needs backticks there.
+    VARIABLE_NAME = "c8/variable-name", Warning,
+    wrong: r#"<scriptTask id="Sum"><extensionElements><zeebe:script expression="=1" resultVariable="order-total"/></extensionElements></scriptTask>"#,
+    right: r#"<scriptTask id="Sum"><extensionElements><zeebe:script expression="=1" resultVariable="orderTotal"/></extensionElements></scriptTask>"#;
 }
+
+const NAMES: [(Kind, &str); 5] = [
+    (Kind::ZeebeScript, "resultVariable"),
+    (Kind::ZeebeCalledDecision, "resultVariable"),
+    (Kind::ZeebeLoopCharacteristics, "inputElement"),
+    (Kind::ZeebeLoopCharacteristics, "outputCollection"),
+    (Kind::ZeebeAdHoc, "outputCollection"),
+];
 
 const RESERVED: [&str; 11] =
     ["null", "true", "false", "function", "if", "then", "else", "for", "between", "instance", "of"];
@@ -55,6 +71,20 @@ fn check(cx: &mut Context<'_>) {
             .at(place(collections, "inputCollection"));
         }
         check_output(cx, &MULTI_INSTANCE, collections);
+    }
+    for (holder, attribute) in
+        NAMES.into_iter().flat_map(|(kind, name)| deployed(model, kind).map(move |it| (it, name)))
+    {
+        let is_readable = |name: &str| {
+            name.starts_with(|c: char| !c.is_numeric()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        };
+        if let Some(name) = filled(holder, attribute).filter(|name| !name.split('.').all(is_readable)) {
+            let message = format!(
+                "An expression can read `{}` only in backticks: use letters, digits and `_`",
+                one_line(name, 60)
+            );
+            cx.report(&VARIABLE_NAME, holder, message).at(place(holder, attribute));
+        }
     }
 }
 

@@ -105,3 +105,18 @@ fn a_loop_is_one_finding() {
         c8/straight-loop `task`: Task `A` lies on a loop that never waits: add a step that waits, such as a user or service task
     "#]].assert_eq(&report("c8/", snippet));
 }
+
+#[test]
+fn each_version_keeps_its_own_verdict() {
+    let blocks = |version: &str, content: &str| {
+        let settings = Settings { engine_version: version.parse().ok(), ..settings_for("c8") };
+        let found = crate::check(&Model::parse(sample(&format!(r#"<startEvent id="S"/>{content}"#))), &settings);
+        found.iter().any(|finding| finding.blocks_deploy)
+    };
+    let script_loop = r#"<scriptTask id="A"><extensionElements><zeebe:script expression="=1" resultVariable="n"/>
+        </extensionElements></scriptTask><sequenceFlow id="F" sourceRef="A" targetRef="A"/>"#;
+    assert_eq!(["8.4", "8.5"].map(|version| blocks(version, script_loop)), [false, true]);
+    let priority =
+        r#"<task id="A"><extensionElements><zeebe:jobPriorityDefinition priority="high"/></extensionElements></task>"#;
+    assert_eq!(["8.9", "8.10"].map(|version| blocks(version, priority)), [false, true]);
+}

@@ -1,6 +1,7 @@
 //! What is newer than the engine.
 
-use bpmn_model::{Element, FlowNode, Kind, Version};
+use bpmn_model::{Element, FlowNode, Kind, Namespace, Version};
+use bpmn_semantics::camunda8::property;
 use bpmn_semantics::events::subject;
 
 use super::{as_feel, refused_if};
@@ -60,6 +61,7 @@ static ELEMENTS: &[Feature] = &[
 /// Older engines may ignore these.
 #[rustfmt::skip]
 static FEATURES: &[Feature] = &[
+    ((8, 0), "Element templates", Kind::FlowElement, |element| element.vendor_attribute(Namespace::Zeebe, "modelerTemplate").is_some()),
     ((8, 0), "Data objects", Kind::DataObjectReference, any),
     ((8, 0), "Data stores", Kind::DataStoreReference, any),
     ((8, 1), "Extension properties", Kind::ZeebeProperties, any),
@@ -77,11 +79,16 @@ static FEATURES: &[Feature] = &[
     ((8, 6), "Bindings of forms", Kind::ZeebeFormDefinition, is_bound),
     ((8, 6), "Version tags", Kind::ZeebeVersionTag, any),
     ((8, 6), "Task priorities", Kind::ZeebePriorityDefinition, any),
+    ((8, 6), "Message settings of inbound connectors", Kind::ZeebeProperty, |setting| matches!(setting.value("name"), Some("messageTtl" | "consumeUnmatchedEvents" | "deduplicationModeManualFlag")) && property(setting.owner(), "inbound.type").is_some()),
+    ((8, 8), "Ad-hoc sub-processes that leave activities running", Kind::AdHocSubProcess, |scope| scope.flag("cancelRemainingInstances") == Some(false)),
     ((8, 8), "Task listeners", Kind::ZeebeTaskListener, any),
     ((8, 8), "Ad-hoc completion conditions", Kind::CompletionCondition, |condition| is_in(condition, Kind::AdHocSubProcess)),
     ((8, 8), "Ad-hoc outputs", Kind::ZeebeAdHoc, |ad_hoc| filled(ad_hoc, "outputCollection").is_some()),
     ((8, 8), "Job workers for ad-hoc sub-processes", Kind::ZeebeTaskDefinition, |job| is_hosted_by(job, Kind::AdHocSubProcess)),
     ((8, 10), "Headers on listeners", Kind::ZeebeTaskHeaders, |headers| is_in(headers, Kind::ZeebeExecutionListener)),
+    ((8, 10), "Agent definitions", Kind::ZeebeAgentDefinition, any),
+    ((8, 10), "Business ids of called processes", Kind::ZeebeCalledElement, |call| filled(call, "businessId").is_some()),
+    ((8, 10), "Expressions as version tags of decisions", Kind::ZeebeCalledDecision, |call| call.value("versionTag").and_then(as_feel).is_some()),
     ((8, 10), "Job priorities", Kind::ZeebeJobPriorityDefinition, any),
 ];
 

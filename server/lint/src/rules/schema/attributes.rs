@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::rules::fixes::{set, unset};
 
 rules! {
-    /// Finds an attribute without a prefix that BPMN does not have.
+    /// Finds an attribute that BPMN does not have, or that has a prefix where the schema allows none.
     ///
     /// It is usually a slip, or an engine's attribute that lost its prefix.
     ATTRIBUTE = "schema/attribute", Refused,
@@ -38,6 +38,11 @@ fn check(cx: &mut Context<'_>) {
                 },
                 Namespace::Xsi if attribute.local_name() == "type" => check_type(cx, element, attribute),
                 Namespace::Bpmn if element.namespace() == Namespace::Bpmn => report_prefixed(cx, element, attribute),
+                Namespace::Di if element.is(Kind::DiagramElement) => report_prefixed(cx, element, attribute),
+                Namespace::Xsi | Namespace::Unbound => {}
+                _ if element.namespace() != Namespace::Bpmn && !element.is(Kind::DiagramElement) => {
+                    report_foreign(cx, element, attribute);
+                }
                 _ => {}
             }
         }
@@ -91,9 +96,21 @@ fn report_prefixed<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: At
     let report = cx
         .report(&ATTRIBUTE, element, format!("BPMN's own attributes have no prefix: write `{name}`"))
         .at(attribute.name_range());
-    if element.attribute(name).is_none() {
+    if element.attribute(name).is_none() && element.kind().attribute(name).is_some() {
         report.safe_fix("Remove the prefix", [FixOp::Text(TextEdit::replace(attribute.name_range(), name))]);
     }
+}
+
+/// Of the diagram's elements, only planes, shapes, edges and labels take attributes of other namespaces.
+fn report_foreign<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Attribute<'m>) {
+    if element.kind().attribute(attribute.local_name()).is_some() && attribute.namespace().is_standard() {
+        return report_prefixed(cx, element, attribute);
+    }
+    let message =
+        format!("`{}` takes no attribute with a prefix, such as `{}`", element.kind().tag(), attribute.name());
+    cx.report(&ATTRIBUTE, element, message)
+        .at(attribute.name_range())
+        .unsafe_fix("Remove it", [unset(element, attribute)]);
 }
 
 /// A type such as `tFormalExpression` is looked up in a namespace too, which is easy to miss.
@@ -258,5 +275,13 @@ mod tests {
         let before = r#"<task id="1 a"/><boundaryEvent attachedToRef="1 a"/>"#;
         assert_eq!(report("schema/", before).lines().count(), 1);
         check_fix("schema/", before, r#"<task id="task_1_a"/><boundaryEvent attachedToRef="task_1_a"/>"#);
+    }
+
+    #[test]
+    fn a_prefix_in_the_diagram_counts_where_the_schema_allows_none() {
+        let diagram = r#"<process id="P"/><bpmndi:BPMNDiagram di:name="a"><bpmndi:BPMNPlane bpmnElement="P">
+            <bpmndi:BPMNShape bpmnElement="P" bpmndi:isExpanded="true" di:id="b"><dc:Bounds x="0" y="0" width="1" height="1" bioc:fill="red"/>
+            </bpmndi:BPMNShape></bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#;
+        expect_test::expect![[r#""#]].assert_eq(&crate::testing::report("schema/attribute", diagram));
     }
 }
