@@ -51,3 +51,10 @@ pub enum Op {
     #[serde(untagged)]
     Format(FormatOp),
 }
+
+impl Op {
+    /// The op `set` for one key.
+    pub fn set(id: &str, key: &str, value: &str) -> Self {
+        Self::Set(Set { id: id.to_owned(), values: Values::from_iter([(key, value)]), unset: Vec::new() })
+    }
+}

@@ -29,7 +29,7 @@ mod tests;
 pub use bind::{Binding, CallSite, Local, LocalKind, Names, Read};
 pub use error::Error;
 pub use evaluation::{Cause, Evaluation, Failure, Host};
-pub use spelling::near_miss;
+pub use spelling::{Slips, near_miss};
 pub use token::{Name, Token, TokenKind};
 pub use tree::{Language, Tree};
 pub use types::{Fields, Type};

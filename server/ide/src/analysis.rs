@@ -6,6 +6,7 @@ use bpmn_edit::{Cancellation, Draft, EditError, apply_fix_with};
 use bpmn_lint::{Finding, Fix, Remark, Settings, Source, Surroundings};
 use bpmn_model::Model;
 use bpmn_semantics::Semantics;
+use bpmn_semantics::variables::Outside;
 use bpmn_syntax::{DecodeError, LineIndex, TextEdit};
 
 use crate::workspace::Summary;
@@ -107,13 +108,15 @@ impl Analysis {
 
     /// What other files may know of this one.
     pub fn summary(&self) -> &Arc<Summary> {
-        let summarise = || Summary::of_model(self.model(), self.lines()).ignored_if(self.settings.is_ignored);
+        let summarise =
+            || Summary::of_model(&self.semantics().among(None), self.lines()).ignored_if(self.settings.is_ignored);
         self.summary.get_or_init(|| Arc::new(summarise()))
     }
 
     /// What the file means to its engine.
     pub fn semantics(&self) -> Semantics<'_> {
         Semantics::new(self.model(), self.settings.profile_of(self.model()))
+            .among(self.surroundings().map(|it| it as &dyn Outside))
     }
 
     /// The start of an edit, which writes for the file's engine.
@@ -140,7 +143,7 @@ impl Analysis {
         bpmn_lint::silenced_blockers(self.model(), &self.settings, self.findings())
     }
 
-    /// The text edits of a fix from [`Self::findings`].
+    /// The text edits of a fix for this file: one of its own findings, or of another file's that names this one.
     pub fn fix_edits(&self, fix: &Fix) -> Result<Vec<TextEdit>, EditError> {
         let mut draft = self.draft();
         apply_fix_with(&mut draft, &fix.ops, &self.edit_options())?;

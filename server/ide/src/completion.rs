@@ -82,7 +82,7 @@ pub fn complete(analysis: &Analysis, offset: TextSize) -> Vec<Completion> {
 
 fn in_value(analysis: &Analysis, cursor: Cursor<'_>, profile: Profile) -> Vec<Completion> {
     match Expression::under(cursor, profile) {
-        Some(expression) => expression::complete(cursor, expression),
+        Some(expression) => expression::complete(cursor, expression, &analysis.semantics()),
         None => values::complete(analysis, cursor, profile),
     }
 }

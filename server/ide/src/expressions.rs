@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use bpmn_expr::Language;
 use bpmn_expr::timer::{self, Form};
-use bpmn_expr::{Token, TokenKind, feel, juel};
+use bpmn_expr::{AtCursor, Token, TokenKind, Tree};
 use bpmn_model::{Element, Kind, TextRange, TextSize, Value};
-use bpmn_semantics::{Profile, Site};
+use bpmn_semantics::variables::Place;
+use bpmn_semantics::{Phase, Profile, Semantics, Site};
 
 use crate::cursor::{Cursor, Part};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Expression<'m> {
+    pub(crate) site: Site<'m>,
     pub(crate) language: Language,
     pub(crate) value: Value<'m>,
     /// Where it begins in the value: after FEEL's `=`.
@@ -21,7 +23,12 @@ pub(crate) struct Expression<'m> {
 impl<'m> Expression<'m> {
     pub(crate) fn of(site: Site<'m>) -> Option<Self> {
         let (value, text) = (site.value(), site.expression()?);
-        Some(Self { language: site.language, value, start: text.as_ptr().addr() - value.as_str().as_ptr().addr() })
+        Some(Self {
+            site,
+            language: site.language,
+            value,
+            start: text.as_ptr().addr() - value.as_str().as_ptr().addr(),
+        })
     }
 
     pub(crate) fn under(cursor: Cursor<'m>, profile: Profile) -> Option<Self> {
@@ -33,10 +40,43 @@ impl<'m> Expression<'m> {
         Self::of(Site::at(cursor.element, attribute, profile)?)
     }
 
+    /// Up to the value's end, with any space that is being typed there.
+    pub(crate) fn tree(self) -> Tree {
+        Tree::parse(&self.value.as_str()[self.start..], self.language)
+    }
+
+    /// Where the engine evaluates it on the variables of a process.
+    pub(crate) fn place(self) -> Option<Place<'m>> {
+        Place::all_of(self.site).first().copied().filter(|place| place.phase != Phase::Elsewhere)
+    }
+
+    /// What its [`Self::tree`] has at `offset`.
+    pub(crate) fn at_cursor<'t>(
+        self,
+        tree: &'t Tree,
+        offset: TextSize,
+        semantics: &Semantics<'m>,
+    ) -> Option<AtCursor<'t>> {
+        let byte = self.byte_at(offset)?;
+        Some(semantics.surroundings_at(self.place(), |surroundings| tree.at_cursor(byte, surroundings)))
+    }
+
+    /// Where these bytes of its [`Self::tree`] are written.
+    pub(crate) fn range_of(self, bytes: Range<usize>) -> TextRange {
+        self.value.range_of(&self.value.as_str()[self.start..][bytes])
+    }
+
+    fn byte_at(self, offset: TextSize) -> Option<usize> {
+        let mut bytes = 0;
+        self.value.for_each_character(|character, range| {
+            bytes += if range.end() <= offset { character.len_utf8() } else { 0 }
+        });
+        bytes.checked_sub(self.start)
+    }
+
     /// The tokens, with ranges in the whole value.
     pub(crate) fn tokens(self) -> Vec<Token> {
-        let text = &self.value.as_str()[self.start..];
-        let mut tokens = if self.language == Language::Feel { feel::tokens(text) } else { juel::tokens(text) };
+        let mut tokens = self.tree().tokens();
         for token in &mut tokens {
             token.range = token.range.start + self.start..token.range.end + self.start;
         }

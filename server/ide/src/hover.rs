@@ -1,25 +1,22 @@
 //! What the thing under the cursor is, in Markdown or plain text.
 
 mod card;
+mod expression;
 mod page;
 mod thumbnail;
 
 #[cfg(test)]
 mod tests;
 
-use bpmn_expr::Language;
-use bpmn_expr::TokenKind;
-use bpmn_expr::feel::Builtin;
 use bpmn_model::schema::{AttributeSpec, ValueType};
 use bpmn_model::{Element, ElementId, Kind, Link, Role, TextRange, TextSize};
-use bpmn_semantics::Profile;
-use bpmn_semantics::variables::variables_for;
+use bpmn_semantics::{Profile, Semantics};
 use itertools::Itertools;
 
 use crate::Analysis;
 use crate::cursor::{Cursor, Part};
-use crate::expressions::{Expression, timer_words};
-use crate::wording::{capitalised, display_name};
+use crate::expressions::timer_words;
+use crate::wording::capitalised;
 use crate::workspace::Viewpoint;
 pub use page::Markup;
 use page::Page;
@@ -35,15 +32,15 @@ pub struct Hover {
 }
 
 pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, markup: Markup) -> Option<Hover> {
-    let (cursor, profile) = (Cursor::at(analysis.model(), offset)?, analysis.semantics().profile());
+    let (cursor, semantics) = (Cursor::at(analysis.model(), offset)?, analysis.semantics());
     let mut page = Page::new(markup);
     let (range, subject) = match cursor.part {
-        Part::TagName(range) => (range, tag(&mut page, cursor.element, profile)),
+        Part::TagName(range) => (range, tag(&mut page, cursor.element, semantics.profile())),
         Part::AttributeName(name) => {
             attribute(&mut page, cursor.element.kind(), cursor.attribute_spec()?);
             (name.name_range(), None)
         }
-        _ => value(&mut page, cursor, profile, workspace)?,
+        _ => value(&mut page, cursor, &semantics, workspace)?,
     };
     let subject = subject.filter(|subject| subject.is(Kind::FlowNode) || subject.is(Kind::SequenceFlow));
     page.finish().map(|text| Hover { range, text, subject: subject.map(Element::key) })
@@ -81,12 +78,13 @@ fn attribute(page: &mut Page, kind: Kind, spec: &AttributeSpec) {
 fn value<'m>(
     page: &mut Page,
     cursor: Cursor<'m>,
-    profile: Profile,
+    semantics: &Semantics<'m>,
     workspace: Viewpoint<'_>,
 ) -> Option<(TextRange, Option<Element<'m>>)> {
-    if let Some(range) = name_in_expression(page, cursor, profile) {
+    if let Some(range) = expression::write(page, cursor, semantics) {
         return Some((range, None));
     }
+    let profile = semantics.profile();
     let own_name = cursor.value().filter(|_| cursor.is_in_value_of("name") && !cursor.element.is_foreign());
     let named = cursor.id().map(|id| (id.range, id.element.depicted().unwrap_or(id.element)));
     let named = named.or(own_name.map(|name| (name.range(), cursor.element)));
@@ -96,23 +94,6 @@ fn value<'m>(
         page.heading(&capitalised(words));
     }
     Some((named.map_or(cursor.value()?.trimmed_range(), |(range, _)| range), named.map(|(_, element)| element)))
-}
-
-fn name_in_expression(page: &mut Page, cursor: Cursor<'_>, profile: Profile) -> Option<TextRange> {
-    let expression = Expression::under(cursor, profile)?;
-    if let Some((name, range)) = expression.name_at(cursor.offset, TokenKind::Function) {
-        let function = Builtin::named(name).filter(|_| expression.language == Language::Feel)?;
-        page.own_words(&format!("`{}`", function.signature()));
-        page.own_words(function.summary);
-        return Some(range);
-    }
-    let (name, range) = expression.name_at(cursor.offset, TokenKind::Variable)?;
-    let setters = variables_for(cursor.element).into_iter().filter(|variable| variable.name == name);
-    let setters: Vec<_> = setters.map(|variable| variable.setter).dedup().map(display_name).collect();
-    setters.first()?;
-    page.title("Variable", Some(name), None);
-    page.list("Set by", setters);
-    Some(range)
 }
 
 /// What the rest of the workspace knows of a name.

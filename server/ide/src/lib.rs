@@ -20,6 +20,8 @@ mod refactor;
 mod released;
 pub mod reports;
 pub mod semantic_tokens;
+pub mod signature;
+pub mod variables;
 pub mod views;
 mod wording;
 pub mod workspace;

@@ -7,14 +7,11 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
-use bpmn_expr::TokenKind;
 use bpmn_model::query::Steps;
 use bpmn_model::{Element, Kind, Mention, Model, TextRange, TextSize};
-use bpmn_semantics::variables::variables_for;
 
 use crate::Analysis;
 use crate::cursor::{Cursor, Part, id_range};
-use crate::expressions::Expression;
 pub use outline::{OutlineEntry, outline};
 pub use rename::{RenameError, renamable, rename};
 pub use structure::{Fold, folds, selection_ranges, tag_pair};
@@ -28,7 +25,7 @@ pub struct Target {
     pub focus: TextRange,
 }
 
-/// One place where an id is written.
+/// One place where an id or a variable is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Occurrence {
     pub range: TextRange,
@@ -50,15 +47,13 @@ pub fn definition(model: &Model, offset: TextSize) -> Option<(TextRange, Vec<Tar
     (!elements.is_empty()).then(|| (origin, elements.into_iter().map(Target::of).collect()))
 }
 
-/// The variable under the cursor, and the places where the process sets it.
+/// The variable under the cursor, and the places where this file sets it.
 pub fn variable_definition(analysis: &Analysis, offset: TextSize) -> Option<(TextRange, Vec<Target>)> {
-    let cursor = Cursor::at(analysis.model(), offset)?;
-    let (name, origin) =
-        Expression::under(cursor, analysis.semantics().profile())?.name_at(offset, TokenKind::Variable)?;
-    let setters = variables_for(cursor.element).into_iter().filter(|variable| variable.name == name);
-    let targets: Vec<_> =
-        setters.map(|variable| Target { range: variable.setter.range(), focus: variable.range }).collect();
-    (!targets.is_empty()).then_some((origin, targets))
+    let semantics = analysis.semantics();
+    let (variable, mention) = semantics.variables().named_at(offset)?;
+    let writes = variable.mentions().filter(|mention| mention.is_write);
+    let targets: Vec<_> = writes.map(|write| Target { range: write.place.node.range(), focus: write.range }).collect();
+    (!targets.is_empty()).then_some((mention.range, targets))
 }
 
 /// From anywhere in an element to its shapes or edges, and from anywhere in those back.

@@ -11,11 +11,9 @@ mod readable_ids;
 #[cfg(test)]
 mod tests;
 
-use bpmn_edit::op::read_ops;
-use bpmn_edit::{EditError, FixOp, apply_fix_with};
+use bpmn_edit::{EditError, FixOp, Op, apply_fix_with};
 use bpmn_model::{Element, ElementId, Kind, TextRange};
 use bpmn_syntax::TextEdit;
-use serde_json::Value;
 
 use crate::Analysis;
 use crate::preview::{self, Field};
@@ -37,8 +35,7 @@ pub struct Refactoring {
 
 #[derive(Debug, Clone)]
 enum Plan {
-    /// A batch, as JSON spells it.
-    Ops(Value),
+    Ops(Vec<Op>),
     /// Writes a text, unless it is there already, and leaves the cursor in it.
     Write(Field),
     ReadableIds(Vec<ElementId>),
@@ -70,9 +67,10 @@ pub fn refactorings(analysis: &Analysis, selection: TextRange) -> Vec<Refactorin
     match spot.elements.first().and_then(|id| Some((model.by_id(id)?, id))) {
         Some((element, id)) => {
             let subject = Subject { element, id, is_in_diagram };
-            grow::offer(&mut offers, subject);
+            let profile = analysis.semantics().profile();
+            grow::offer(&mut offers, subject, profile.engine);
             change::offer(&mut offers, subject);
-            change::offer_condition(&mut offers, element, analysis.semantics().profile());
+            change::offer_condition(&mut offers, element, profile);
             readable_ids::offer_for_one(&mut offers, element);
             drawing::offer(&mut offers, subject);
         }
@@ -92,7 +90,7 @@ impl Refactoring {
         let (mut placeholder, mut field) = (None, None);
         match &self.plan {
             Plan::Ops(batch) => {
-                let mut outcome = bpmn_edit::apply(&mut draft, &read_ops(batch)?, &options)?;
+                let mut outcome = bpmn_edit::apply(&mut draft, batch, &options)?;
                 placeholder = outcome.aliases.remove(PLACEHOLDER);
                 field = placeholder.as_ref().and_then(|id| Field::label_of(draft.model().by_id(id)?));
             }
@@ -121,8 +119,8 @@ struct Subject<'m> {
 struct Offers(Vec<Refactoring>);
 
 impl Offers {
-    fn add(&mut self, action: Action, title: impl Into<String>, ops: Value) -> &mut Refactoring {
-        self.add_plan(action, title, Plan::Ops(ops))
+    fn add(&mut self, action: Action, title: impl Into<String>, ops: impl Into<Vec<Op>>) -> &mut Refactoring {
+        self.add_plan(action, title, Plan::Ops(ops.into()))
     }
 
     fn add_plan(&mut self, action: Action, title: impl Into<String>, plan: Plan) -> &mut Refactoring {

@@ -8,6 +8,7 @@ mod find;
 mod neighbours;
 mod outline;
 mod settings;
+mod variables;
 
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 pub use self::find::find;
+pub(crate) use self::variables::rows as variable_rows;
+pub use self::variables::variables;
 use crate::Analysis;
 
 /// `check` lists them all.
@@ -80,6 +83,14 @@ pub fn show(analysis: &Analysis, request: &Request) -> Result<View, EditError> {
     }
     view.note_faults(model);
     Ok(view)
+}
+
+/// The view that the JSON of a [`Request`] asks for, or `{"view":"variables"}`.
+pub fn show_json(analysis: &Analysis, request: Value) -> Result<View, EditError> {
+    if request == json!({ "view": "variables" }) {
+        return variables(analysis);
+    }
+    show(analysis, &Request::deserialize(request).map_err(|error| EditError::usage(error.to_string()))?)
 }
 
 impl View {

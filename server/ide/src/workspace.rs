@@ -16,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_lint::Catalog;
+pub use bpmn_lint::closeness;
 use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange, TextSize};
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
@@ -82,10 +83,11 @@ impl From<Link<'_>> for SharedName {
 }
 
 impl Index {
-    /// What the rules need of it. It changes only when a process, decision or form comes, goes or is renamed.
+    /// What the rules need of it. It changes when a definition does, or what a process reads, sets or throws.
     pub fn catalog(&self) -> Catalog {
         let definitions = self.files.iter().flat_map(|(path, summary)| summary.definitions(path));
-        Catalog::new(definitions.collect(), self.folders.clone())
+        let details = self.files.iter().map(|(path, summary)| (Arc::clone(path), Arc::clone(summary.details())));
+        Catalog::new(definitions.collect(), self.folders.clone()).with_details(details)
     }
 
     pub fn seen_from<'i>(&'i self, path: &'i Path) -> Viewpoint<'i> {
@@ -174,9 +176,4 @@ fn nearest<'i>(definitions: &[Found<'i>], from: &Path) -> Vec<Found<'i>> {
     let closeness = |found: &Found<'_>| closeness(found.path, from);
     let best = definitions.iter().map(closeness).max();
     definitions.iter().copied().filter(|found| Some(closeness(found)) == best).collect()
-}
-
-/// How many leading parts two paths share.
-pub fn closeness(one: &Path, other: &Path) -> usize {
-    one.components().zip(other.components()).take_while(|(one, other)| one == other).count()
 }

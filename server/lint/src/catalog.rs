@@ -1,11 +1,13 @@
-//! What the other files of a workspace define: all that the `workspace/` rules know of them.
+//! What the other files of a workspace define: all that the rules know of them.
 
-use std::hash::BuildHasher;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use bpmn_model::Subject;
-use rustc_hash::FxBuildHasher;
+use bpmn_expr::Slips;
+use bpmn_model::{Kind, Subject};
+use bpmn_semantics::variables::{Interface, Outside};
+use itertools::Itertools;
 
 /// A process, decision or form in some file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,12 +19,38 @@ pub struct Definition {
     pub is_executable: bool,
 }
 
+/// What a file tells beyond its definitions.
+#[derive(Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Details {
+    /// Those of its processes and forms, by id.
+    pub interfaces: Vec<(Arc<str>, Interface)>,
+    /// The ids of the processes that it calls.
+    pub calls: Vec<Arc<str>>,
+    pub events: Vec<NamedEvent>,
+}
+
+/// A message or a signal.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NamedEvent {
+    pub kind: Kind,
+    pub id: Arc<str>,
+    pub name: Arc<str>,
+}
+
+impl Eq for Details {}
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Catalog {
     /// Sorted.
     definitions: Vec<Definition>,
-    /// Of each definition's name.
-    sketches: Vec<Sketch>,
+    /// Each definition's index, by its name.
+    slips: Slips<Arc<str>, usize>,
+    details: BTreeMap<Arc<Path>, Arc<Details>>,
+    called: BTreeSet<Arc<str>>,
+    /// The files that have a message or signal, by its name.
+    events: BTreeMap<Arc<str>, Vec<Arc<Path>>>,
+    event_slips: Slips<Arc<str>, Arc<str>>,
     /// The folders whose files were all read. Of a file outside them, the catalog cannot say what it lacks.
     folders: Vec<Arc<Path>>,
 }
@@ -37,11 +65,20 @@ pub struct Surroundings {
 impl Catalog {
     pub fn new(mut definitions: Vec<Definition>, folders: Vec<Arc<Path>>) -> Self {
         definitions.sort_unstable();
-        Self {
-            sketches: definitions.iter().map(|definition| Sketch::of(&definition.name)).collect(),
-            definitions,
-            folders,
+        let slips = Slips::among(definitions.iter().map(|definition| Arc::clone(&definition.name)).zip(0..));
+        Self { definitions, slips, folders, ..Self::default() }
+    }
+
+    pub fn with_details(mut self, details: impl IntoIterator<Item = (Arc<Path>, Arc<Details>)>) -> Self {
+        self.details = details.into_iter().filter(|(_, details)| **details != Details::default()).collect();
+        for (path, details) in &self.details {
+            self.called.extend(details.calls.iter().cloned());
+            for event in &details.events {
+                self.events.entry(Arc::clone(&event.name)).or_default().push(Arc::clone(path));
+            }
         }
+        self.event_slips = Slips::among(self.events.keys().map(|name| (Arc::clone(name), Arc::clone(name))));
+        self
     }
 }
 
@@ -59,16 +96,39 @@ impl Surroundings {
 
     /// Whether it tells no more than having no surroundings would.
     pub fn is_empty(&self) -> bool {
-        self.others().next().is_none() && !self.is_whole()
+        self.others().next().is_none() && self.other_details().next().is_none() && !self.is_whole()
     }
 
     /// Whether the two differ in nothing but the file's own definitions.
     pub fn looks_like(&self, other: &Self) -> bool {
-        self.is_whole() == other.is_whole() && self.others().eq(other.others())
+        self.is_whole() == other.is_whole()
+            && self.others().eq(other.others())
+            && self.other_details().eq(other.other_details())
     }
 
     fn others(&self) -> impl Iterator<Item = &Definition> {
         self.catalog.definitions.iter().filter(|found| found.path != self.path)
+    }
+
+    fn other_details(&self) -> impl Iterator<Item = (&Arc<Path>, &Arc<Details>)> {
+        self.catalog.details.iter().filter(|(path, _)| **path != self.path)
+    }
+
+    /// Whether any file calls the process of this id.
+    pub(crate) fn calls(&self, id: &str) -> bool {
+        self.catalog.called.contains(id)
+    }
+
+    /// The messages or signals of other files that `name` may be a slip of, unless one of them has this very name.
+    pub(crate) fn event_meant_by(&self, kind: Kind, name: &str) -> impl Iterator<Item = (&Arc<Path>, &NamedEvent)> {
+        let named = move |name: Arc<str>| {
+            let paths = self.catalog.events.get(&name).into_iter().flatten().filter(|path| **path != self.path);
+            let events =
+                paths.flat_map(|path| self.catalog.details[path].events.iter().map(move |event| (path, event)));
+            events.filter(move |(_, event)| event.kind == kind && event.name == name)
+        };
+        let is_alone = named(name.into()).next().is_none();
+        is_alone.then(|| self.catalog.event_slips.of(name)).into_iter().flatten().flat_map(named)
     }
 
     /// Whether every file near this one was read.
@@ -78,49 +138,22 @@ impl Surroundings {
 
     /// The definition that `name` is almost certainly a slip of.
     pub(crate) fn meant_by(&self, subject: Subject, name: &str) -> Option<&Definition> {
-        let sketch = Sketch::of(name);
-        let near =
-            self.catalog.sketches.iter().zip(&self.catalog.definitions).filter(|(other, _)| sketch.is_near(other));
-        near.map(|(_, found)| found)
-            .find(|found| found.subject == subject && found.path != self.path && is_slip(name, &found.name))
+        let mut near = self.catalog.slips.of(name).map(|index| &self.catalog.definitions[index]);
+        near.find(|found| found.subject == subject && found.path != self.path)
     }
 }
 
-/// Rules out nearly all pairs of names in two instructions.
-#[derive(Debug, PartialEq, Eq)]
-struct Sketch {
-    /// Names that differ in a digit, such as `order-v1` and `order-v2`, are two things.
-    digits: u64,
-    letters: u32,
-}
-
-impl Sketch {
-    fn of(name: &str) -> Self {
-        let digits = FxBuildHasher.hash_one(name.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>());
-        let letters =
-            name.bytes().filter(u8::is_ascii_alphabetic).map(|letter| 1 << (letter.to_ascii_lowercase() - b'a'));
-        Self { digits, letters: letters.fold(0, |all, letter| all | letter) }
-    }
-
-    fn is_near(&self, other: &Self) -> bool {
-        self.digits == other.digits && (self.letters ^ other.letters).count_ones() <= 2
+impl Outside for Surroundings {
+    /// Of namesakes, the nearest in the folder tree is meant. If two are equally near, nothing is known.
+    fn interface(&self, subject: Subject, id: &str) -> Option<&Interface> {
+        let paths = self.definitions_of(subject, id).map(|found| &found.path);
+        let nearest = paths.max_set_by_key(|path| closeness(path, &self.path));
+        let details = self.catalog.details.get(&***nearest.iter().exactly_one().ok()?)?;
+        details.interfaces.iter().find(|(own, _)| **own == *id).map(|(_, interface)| interface)
     }
 }
 
-/// Whether they differ only in case and separators, or by one letter inside a long word. `tax-de` and `tax-dk`, or
-/// `orderA` and `orderB`, are rather a family.
-fn is_slip(typed: &str, known: &str) -> bool {
-    let bare =
-        |name: &str| name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
-    if bare(typed) == bare(known) {
-        return true;
-    }
-    if typed.len().abs_diff(known.len()) > 2 || known.len() > 200 || strsim::osa_distance(typed, known) != 1 {
-        return false;
-    }
-    let common: usize = typed.chars().zip(known.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
-    let (before, after) = known.split_at(common);
-    let word = before.chars().rev().take_while(|c| c.is_lowercase()).count()
-        + after.chars().take_while(|c| c.is_lowercase()).count();
-    word >= 4 && ![after, &typed[common..]].iter().any(|rest| rest.starts_with(char::is_uppercase))
+/// How many leading parts two paths share.
+pub fn closeness(one: &Path, other: &Path) -> usize {
+    one.components().zip(other.components()).take_while(|(one, other)| one == other).count()
 }

@@ -1,6 +1,11 @@
 //! What a rule is given, and how it reports.
 
-use bpmn_edit::FixOp;
+use std::cell::OnceCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use bpmn_edit::{FixOp, Op};
+use bpmn_flow::data::Order;
 use bpmn_model::{Element, Model, TextRange};
 use bpmn_semantics::{Profile, Semantics};
 
@@ -10,6 +15,7 @@ pub(crate) struct Context<'m> {
     pub(crate) source: Source<'m>,
     pub(crate) model: &'m Model,
     pub(crate) semantics: &'m Semantics<'m>,
+    pub(crate) order: &'m OnceCell<Order<'m>>,
     pub(crate) settings: &'m Settings,
     pub(crate) profile: Profile,
     pub(crate) reports: Vec<Report<'m>>,
@@ -63,6 +69,10 @@ impl<'m> Context<'m> {
         })
     }
 
+    pub(crate) fn order(&self) -> &'m Order<'m> {
+        self.order.get_or_init(|| Order::of(self.model))
+    }
+
     /// Whether findings of `rule` would be shown. Those of other rules are dropped, so asking only saves time.
     pub(crate) fn is_enabled(&self, rule: &Rule) -> bool {
         rule.required_engine().is_none_or(|engine| self.profile.is(engine))
@@ -114,7 +124,20 @@ impl Report<'_> {
         is_safe: bool,
         ops: impl IntoIterator<Item = FixOp>,
     ) -> &mut Self {
-        self.fixes.push(Fix { title: title.into(), is_safe, is_arbitrary: false, ops: ops.into_iter().collect() });
+        self.fixes.push(Fix {
+            title: title.into(),
+            is_safe,
+            is_arbitrary: false,
+            ops: ops.into_iter().collect(),
+            file: None,
+        });
+        self
+    }
+
+    /// A fix that changes another file. Only a person can choose it.
+    pub(crate) fn fix_in(&mut self, file: &Arc<Path>, title: String, ops: impl IntoIterator<Item = Op>) -> &mut Self {
+        let ops = ops.into_iter().map(FixOp::from).collect();
+        self.fixes.push(Fix { title, is_safe: false, is_arbitrary: true, ops, file: Some(Arc::clone(file)) });
         self
     }
 }

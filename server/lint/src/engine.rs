@@ -1,9 +1,11 @@
 //! Runs the rules, and turns their reports into one finding for each fault.
 
+use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bpmn_model::{Element, Model, TextRange};
 use bpmn_semantics::Semantics;
+use bpmn_semantics::variables::Outside;
 use bpmn_syntax::DecodeError;
 use itertools::Itertools;
 
@@ -54,8 +56,9 @@ pub fn silenced_blockers(model: &Model, settings: &Settings, shown: &[Finding]) 
 fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, settings: &'m Settings) -> Vec<Finding> {
     let model = source.model;
     let profile = settings.profile_of(model);
-    let semantics = &Semantics::new(model, profile);
-    let mut cx = Context { source, model, semantics, settings, profile, reports: Vec::new() };
+    let semantics = &Semantics::new(model, profile).among(source.surroundings.map(|it| it as &dyn Outside));
+    let order = &OnceCell::new();
+    let mut cx = Context { source, model, semantics, order, settings, profile, reports: Vec::new() };
     let is_bpmn =
         model.definitions().is_some() && !model.document().errors().iter().any(|error| error.fault.is_limit());
     for check in checks {

@@ -1,6 +1,8 @@
 //! What rules report.
 
 use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
 
 use bpmn_edit::FixOp;
 use bpmn_model::{Element, ElementId, TextRange};
@@ -66,6 +68,8 @@ pub struct Fix {
     /// Whether it is one of several equal answers. Only a person can pick it, so fixing in bulk passes it over.
     pub is_arbitrary: bool,
     pub ops: Vec<FixOp>,
+    /// The file that the ops change, if it is not the one with the finding. They then name elements by id.
+    pub file: Option<Arc<Path>>,
 }
 
 /// The element, or the nearest around it, that has a BPMN id.

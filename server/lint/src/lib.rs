@@ -22,7 +22,7 @@ mod validator;
 #[cfg(test)]
 mod testing;
 
-pub use catalog::{Catalog, Definition, Surroundings};
+pub use catalog::{Catalog, Definition, Details, NamedEvent, Surroundings, closeness};
 pub use engine::{Source, check, silenced_blockers};
 pub use finding::{Finding, Fix, Related, Run, Severity};
 #[allow(deprecated)]

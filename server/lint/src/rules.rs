@@ -11,6 +11,7 @@ macro_rules! long_text {
 
 mod c7;
 mod c8;
+mod data;
 mod deployment;
 mod fixes;
 mod flow;
@@ -19,6 +20,7 @@ mod lint;
 mod rewiring;
 pub(crate) mod schema;
 pub(crate) mod suppression;
+mod throws;
 mod workspace;
 mod xml;
 
@@ -34,9 +36,10 @@ static FAMILIES: &[&[&Check]] = &[
     schema::CHECKS,
     c7::CHECKS,
     c8::CHECKS,
+    data::CHECKS,
     lint::CHECKS,
     &[&layout::CHECK],
-    &[&flow::CHECK],
+    &[&flow::CHECK, &throws::CHECK],
     &[&workspace::CHECK],
     &[&suppression::CHECK],
 ];

@@ -55,7 +55,8 @@ impl Validator {
             return Some("a name is made of letters, digits, `-` and `_`".to_owned());
         }
         let is_taken = Self::RESERVED_NAMES.contains(&name)
-            || Rule::all().any(|rule| rule.family() == name)
+            // A validator named `data` is older than that family of rules, and keeps its name.
+            || Rule::all().any(|rule| rule.family() == name && name != "data")
             || others.any(|other| other == name);
         is_taken.then(|| format!("the name `{name}` is taken"))
     }

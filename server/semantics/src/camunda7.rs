@@ -2,10 +2,12 @@
 
 mod implementation;
 mod sites;
+mod variables;
 
 use bpmn_expr::Language;
 use bpmn_expr::timer::Dialect;
 use bpmn_model::{Attribute, Element, FlowNode, Kind, Namespace, SequenceFlow, Signature, Version, marks};
+use itertools::Itertools;
 
 pub use self::implementation::{code_attribute, in_effect, is_external, is_injected, takes_fields};
 use crate::{Engine, Spelling};
@@ -32,6 +34,8 @@ pub static CAMUNDA_7: Engine = Engine {
     is_deployed: |element| matches!(element.kind(), Kind::Message | Kind::Signal | Kind::Error) || is_deployed(element),
     attribute_usage: sites::attribute_usage,
     text_usage: sites::text_usage,
+    collect_variables: variables::collect,
+    start_of_call: initial_start,
 };
 
 /// Whether it is part of a process that the engine reads. The engine skips what it does not support, with all inside,
@@ -110,16 +114,19 @@ pub fn is_mapped(part: Element<'_>) -> bool {
     holder.is_some_and(|holder| holder.is(Kind::FlowNode) || holder.is(Kind::CamundaConnector))
 }
 
-/// Whether the engine reads the form of this node: a user task, or the plain or timer start of a process, or else its
-/// only start.
+/// Whether the engine reads the form of this node: a user task, or the initial start of a process.
 pub fn has_form(node: Element<'_>) -> bool {
-    let Some(start) = node.cast::<FlowNode<'_>>().filter(|node| node.starts_process()) else {
-        return node.is(Kind::UserTask);
-    };
-    let starts = node.model().all(Kind::StartEvent).filter(|other| other.parent() == start.parent());
-    let mut plain = (starts.clone().filter_map(Element::cast))
-        .filter(|&other| trigger(other).is_none_or(|found| found.is(Kind::TimerEventDefinition)));
-    plain.next().map_or_else(|| starts.count() == 1, |initial| initial == start)
+    let is_initial =
+        || node.parent().filter(|scope| scope.is(Kind::Process)).and_then(initial_start).is_some_and(|it| *it == node);
+    node.is(Kind::UserTask) || (node.is(Kind::StartEvent) && is_initial())
+}
+
+/// The plain or timer start of a process, or else its only start.
+fn initial_start(process: Element<'_>) -> Option<FlowNode<'_>> {
+    let starts = process.model().all(Kind::StartEvent).filter(|start| start.parent() == Some(process));
+    let starts = starts.filter_map(Element::cast::<FlowNode<'_>>);
+    let is_plain = |&start: &FlowNode<'_>| trigger(start).is_none_or(|found| found.is(Kind::TimerEventDefinition));
+    starts.clone().find(is_plain).or_else(|| starts.exactly_one().ok())
 }
 
 /// Whether `name` is `jobPriority` or `taskPriority`, on an element where the engine reads it.

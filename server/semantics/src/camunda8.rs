@@ -1,6 +1,7 @@
 //! Camunda 8.
 
 mod sites;
+mod variables;
 
 use bpmn_expr::Language;
 use bpmn_expr::timer::Dialect;
@@ -31,6 +32,8 @@ pub static CAMUNDA_8: Engine = Engine {
     is_deployed,
     attribute_usage: sites::attribute_usage,
     text_usage: sites::text_usage,
+    collect_variables: variables::collect,
+    start_of_call: initial_start,
 };
 
 /// The engine validates all but what lies in a process that is not executable.
@@ -90,4 +93,9 @@ pub fn is_ad_hoc_entry(node: FlowNode<'_>) -> bool {
         && node.incoming().len() == 0
         && !node.is(Kind::BoundaryEvent)
         && !node.is_event_sub_process()
+}
+
+/// The start event without a trigger.
+fn initial_start(process: Element<'_>) -> Option<FlowNode<'_>> {
+    process.nodes().find(|node| node.is(Kind::StartEvent) && node.trigger().is_none())
 }

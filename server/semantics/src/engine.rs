@@ -4,9 +4,10 @@ use std::fmt;
 
 use bpmn_expr::Language;
 use bpmn_expr::timer::Dialect;
-use bpmn_model::{Attribute, Element, Kind, Model, Namespace, Signature, Version};
+use bpmn_model::{Attribute, Element, FlowNode, Kind, Model, Namespace, Signature, Version};
 
 use crate::sites::Usage;
+use crate::variables::Collector;
 use crate::{CAMUNDA_7, CAMUNDA_8};
 
 /// An engine's descriptor. There is one of each, so they compare by name.
@@ -46,6 +47,8 @@ pub struct Engine {
     pub(crate) is_deployed: fn(Element<'_>) -> bool,
     pub(crate) attribute_usage: fn(Element<'_>, Attribute<'_>) -> Option<Usage>,
     pub(crate) text_usage: fn(Element<'_>) -> Option<Usage>,
+    pub(crate) collect_variables: for<'m> fn(&mut Collector<'_, 'm>, Element<'m>),
+    pub(crate) start_of_call: fn(Element<'_>) -> Option<FlowNode<'_>>,
 }
 
 /// Where an engine wants a setting of an element.
@@ -81,6 +84,11 @@ impl Engine {
     /// Whether the engine reads `element` at deployment.
     pub fn deploys(&self, element: Element<'_>) -> bool {
         (self.is_deployed)(element)
+    }
+
+    /// The start event at which a call of `process` begins.
+    pub fn start_of_call<'m>(&self, process: Element<'m>) -> Option<FlowNode<'m>> {
+        (self.start_of_call)(process)
     }
 
     pub fn supports(&self, kind: Kind) -> bool {

@@ -1,7 +1,8 @@
 //! Which throw reaches which catch: errors, escalations, signals and compensation. Links are steps of the flow graph, in
 //! [`bpmn_model::query::Steps`].
 
-use bpmn_model::{Element, FlowNode, Kind, Model};
+use bpmn_model::{Element, FlowNode, Kind, Model, marks};
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The message, signal, error or escalation that an event definition or a task refers to.
@@ -38,6 +39,25 @@ pub fn key_of(definition: Element<'_>) -> Option<&str> {
     subject.value(key_attribute(subject.kind())).filter(|key| !key.trim().is_empty()).or(id)
 }
 
+/// An error or escalation with a fixed code, as an event of an executable process throws it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct CodedThrow<'m> {
+    pub node: FlowNode<'m>,
+    pub trigger: Kind,
+    pub subject: Element<'m>,
+    pub code: &'m str,
+}
+
+pub fn coded_throws(model: &Model) -> impl Iterator<Item = CodedThrow<'_>> {
+    let definitions = model.all(Kind::ErrorEventDefinition).chain(model.all(Kind::EscalationEventDefinition));
+    definitions.filter_map(|definition| {
+        let node = definition.parent().filter(|event| event.is(Kind::ThrowEvent) && event.is_executable())?.cast()?;
+        let code = key_of(definition).filter(|code| !marks::is_expression(code))?;
+        Some(CodedThrow { node, trigger: definition.kind(), subject: subject(definition)?, code })
+    })
+}
+
 /// The boundary events and the starts of event sub-processes, by the activity or scope that they guard.
 pub struct Catchers<'m> {
     by_key: FxHashMap<(Element<'m>, Kind, Option<&'m str>), FlowNode<'m>>,
@@ -66,6 +86,14 @@ impl<'m> Catchers<'m> {
         let catcher = |guarded, key| by_key.get(&(guarded, trigger, key)).copied();
         let mut around = std::iter::once(origin).chain(origin.ancestors());
         around.find_map(|guarded| catcher(guarded, key).or_else(|| catcher(guarded, None)))
+    }
+
+    /// The keys that are caught around `origin`, each with its event definition, in document order.
+    pub fn around(&self, origin: Element<'m>, trigger: Kind) -> impl Iterator<Item = (&'m str, Element<'m>)> {
+        let guards = move |guarded: Element<'m>| guarded == origin || guarded.contains(origin);
+        let events = self.by_key.iter().filter(|((guarded, kind, _), _)| *kind == trigger && guards(*guarded));
+        let definitions = events.flat_map(|(_, event)| event.event_definitions()).filter(move |it| it.is(trigger));
+        definitions.sorted().filter_map(|definition| Some((key_of(definition)?, definition)))
     }
 
     /// Whether an event can stop `scope` from outside its flow.

@@ -3,7 +3,9 @@
 //! Each engine has one table that gives the [`Usage`] of a value. Rules, completion, hover, colours and rename all go
 //! by it.
 
-use bpmn_expr::Language;
+use std::ops::Range;
+
+use bpmn_expr::{Language, Tree};
 use bpmn_model::{Attribute, Element, TextRange, Value, marks};
 
 use crate::{Engine, Profile};
@@ -18,6 +20,8 @@ pub struct Site<'m> {
     pub language: Language,
     pub marking: Marking,
     pub parsed: Parsed,
+    pub phase: Phase,
+    pub expects: Expects,
 }
 
 /// How a value shows whether it is an expression.
@@ -43,17 +47,78 @@ pub enum Parsed {
     Never,
 }
 
+/// When, in the life of its node, an expression is evaluated or a variable is set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// Before the instances of a multi-instance activity exist.
+    Repeating,
+    /// With the input mappings.
+    Entering,
+    Working,
+    /// With the output mappings.
+    Leaving,
+    /// Not by the engine, and not on the process's variables: a connector evaluates it on its response.
+    Elsewhere,
+}
+
+/// What an expression must give.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Expects {
+    Anything,
+    Boolean,
+    List,
+    Number,
+    Text,
+}
+
+/// A site's expression, or one item of its list, with its syntax tree.
+#[non_exhaustive]
+pub struct Expression<'m> {
+    pub site: Site<'m>,
+    /// The slice of the site's value that the tree was parsed from.
+    pub text: &'m str,
+    pub tree: Tree,
+}
+
+impl<'m> Expression<'m> {
+    pub fn all_of(site: Site<'m>) -> impl Iterator<Item = Self> {
+        site.parts().map(move |text| Self { site, text, tree: Tree::parse(text, site.language) })
+    }
+
+    /// Where these bytes of the tree's text are written.
+    pub fn range_of(&self, bytes: Range<usize>) -> TextRange {
+        self.site.range_of(self.text.get(bytes).unwrap_or(self.text))
+    }
+}
+
 /// A row of an engine's table.
 #[derive(Clone, Copy)]
 pub(crate) struct Usage {
     pub(crate) language: Language,
     pub(crate) marking: Marking,
     pub(crate) parsed: Parsed,
+    pub(crate) phase: Phase,
+    pub(crate) expects: Expects,
 }
 
 impl Usage {
     pub(crate) const fn of(language: Language) -> Self {
-        Self { language, marking: Marking::Optional, parsed: Parsed::AtDeployment }
+        Self {
+            language,
+            marking: Marking::Optional,
+            parsed: Parsed::AtDeployment,
+            phase: Phase::Working,
+            expects: Expects::Anything,
+        }
+    }
+
+    pub(crate) const fn during(self, phase: Phase) -> Self {
+        Self { phase, ..self }
+    }
+
+    pub(crate) const fn giving(self, expects: Expects) -> Self {
+        Self { expects, ..self }
     }
 
     pub(crate) const fn marked(self, marking: Marking) -> Self {
@@ -82,8 +147,8 @@ impl<'m> Site<'m> {
                 Some(attribute) => (engine.attribute_usage)(holder, attribute),
                 None => (engine.text_usage)(holder),
             }?;
-            let Usage { language, marking, parsed } = usage.parsed_if(engine.deploys(holder));
-            Some(Self { holder, attribute, language, marking, parsed })
+            let Usage { language, marking, parsed, phase, expects } = usage.parsed_if(engine.deploys(holder));
+            Some(Self { holder, attribute, language, marking, parsed, phase, expects })
         };
         match profile.engine {
             Some(engine) => by(engine),

@@ -52,7 +52,7 @@ pub(crate) fn render(source: &Source, mut options: Options) -> Result {
 
 pub(crate) fn show(source: &Source, mut options: Options) -> Result {
     let analysis = source.analyse(options.project()?.settings)?;
-    Ok(with_text(&views::show(&analysis, &options.rest()?)?))
+    Ok(with_text(&views::show_json(&analysis, options.rest()?)?))
 }
 
 pub(crate) fn find(source: &Source, mut options: Options) -> Result {

@@ -15,13 +15,15 @@ use super::{Format, Outcome, printable_lines};
 use crate::file::SourceFile;
 
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("view").args(["id", "scope", "around", "context", "conventions", "drawing"]))]
-#[command(after_help = "Give at most one of ID, --scope, --around, --context, --conventions and --drawing.
+#[command(group = ArgGroup::new("view").args(["id", "scope", "around", "context", "conventions", "drawing", "variables"]))]
+#[command(
+    after_help = "Give at most one of ID, --scope, --around, --context, --conventions, --drawing and --variables.
 
 Examples:
   bpmn-lsp show order.bpmn                      # the whole file
   bpmn-lsp show order.bpmn Activity_ChargeCard  # one element in full
-  bpmn-lsp show order.bpmn --around Activity_ChargeCard --depth 1 --format json")]
+  bpmn-lsp show order.bpmn --around Activity_ChargeCard --depth 1 --format json"
+)]
 pub(super) struct Arguments {
     /// The file to read, or - for stdin
     file: PathBuf,
@@ -48,6 +50,9 @@ pub(super) struct Arguments {
     /// The diagram, as rows and columns
     #[arg(long)]
     drawing: bool,
+    /// The variables: their types, who sets and reads them, and the inputs that a process needs
+    #[arg(long)]
+    variables: bool,
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -67,7 +72,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let request = Request { view, id: id.clone(), depth: arguments.depth, inner: arguments.inner };
     let analysis =
         SourceFile::read_strictly(&arguments.file)?.analyse(arguments.settings.settings_for(&arguments.file)?);
-    print(views::show(&analysis, &request), arguments.format)
+    print(
+        if arguments.variables { views::variables(&analysis) } else { views::show(&analysis, &request) },
+        arguments.format,
+    )
 }
 
 pub(super) fn print(view: Result<View, EditError>, format: Format) -> Result<Outcome> {

@@ -2,11 +2,13 @@
 
 mod silence;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_edit::{Cancellation, EditError, FixOp};
 use bpmn_ide::preview::Field;
 use bpmn_ide::{Action, Safety, automatic_fix, findings_at, fix_all, refactorings};
+use bpmn_lint::Fix;
 use bpmn_syntax::TextRange;
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
@@ -16,8 +18,9 @@ use tower_lsp::lsp_types::*;
 
 use super::commands::{self, RUN_ACTION, SELECT_LABEL};
 use super::refusal::refusal;
-use super::snapshot::Snapshot;
+use super::snapshot::{Snapshot, workspace_edit};
 use super::state::State;
+use super::workspace::{key, load};
 pub(super) use silence::is_silencer;
 
 const FIX_ALL: &str = "source.fixAll.bpmn";
@@ -69,7 +72,7 @@ pub(super) fn list(
     let analysis = &snapshot.analysis;
     let mut actions = Vec::new();
     if wants_fixes {
-        actions.extend(quick_fixes(snapshot, selection));
+        actions.extend(quick_fixes(state, snapshot, selection));
     }
     if only.is_none() || Action::ALL.iter().any(|action| is_asked_for(action.kind())) {
         let all = refactorings(analysis, selection).into_iter();
@@ -108,11 +111,18 @@ fn covers(asked: &str, kind: &str) -> bool {
     asked.is_empty() || kind.strip_prefix(asked).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
+fn quick_fixes(state: &State, snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
     let mut actions = Vec::new();
     let findings = findings_at(&snapshot.analysis, selection).into_iter().take(MOST_FINDINGS);
     for (rank, finding) in findings.take_while(|_| !Cancellation::current().is_cancelled()).enumerate() {
         for (fix_index, fix) in finding.fixes.iter().enumerate() {
+            if let Some(path) = &fix.file {
+                actions.extend(
+                    fix_elsewhere(state, path, fix)
+                        .map(|action| CodeAction { diagnostics: Some(vec![snapshot.diagnostic(finding)]), ..action }),
+                );
+                continue;
+            }
             let may_fail = fix.ops.iter().any(|op| matches!(op, FixOp::Repair(_) | FixOp::Op(_)));
             let is_tried = may_fail && snapshot.analysis.text().len() <= LARGEST_TRIED;
             if is_tried && (rank >= MOST_TRIALS || snapshot.analysis.fix_edits(fix).is_err()) {
@@ -128,6 +138,20 @@ fn quick_fixes(snapshot: &Snapshot, selection: TextRange) -> Vec<CodeAction> {
         }
     }
     actions
+}
+
+/// Such fixes are few, so each comes with its edit.
+fn fix_elsewhere(state: &State, path: &Path, fix: &Fix) -> Option<CodeAction> {
+    let open = state.documents.iter().map(|document| document.key().clone()).find(|uri| *key(uri) == *path);
+    let other = load(state, open.clone().or_else(|| Url::from_file_path(path).ok())?).ok()?;
+    let edits = other.text_edits(other.analysis.fix_edits(fix).ok()?);
+    let edit = workspace_edit(&other.peer, [(other.uri.clone(), open.map(|_| other.version), edits)]);
+    Some(CodeAction {
+        title: fix.title.clone(),
+        kind: Some(CodeActionKind::QUICKFIX),
+        edit: Some(edit),
+        ..Default::default()
+    })
 }
 
 /// A client that cannot resolve gets a fix with its edit, and a refactoring, of which there are many, as a command

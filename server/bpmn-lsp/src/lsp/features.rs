@@ -6,6 +6,7 @@ mod places;
 pub(super) mod reading;
 pub(super) mod rename;
 pub(super) mod structure;
+mod variables;
 pub(super) mod writing;
 
 use std::sync::Arc;
@@ -24,6 +25,17 @@ pub(super) struct Place<'a> {
     offset: TextSize,
 }
 
+impl Place<'_> {
+    /// The version of a document that an edit is made for, if it is open.
+    fn version_of(&self, uri: &Url) -> Option<i32> {
+        if *uri == self.snapshot.uri {
+            Some(self.snapshot.version)
+        } else {
+            self.state.snapshot(uri).map(|open| open.version)
+        }
+    }
+}
+
 /// Runs `work` on the document as it is now, off the server's thread.
 pub(super) async fn at<T: Send + 'static>(
     state: &Arc<State>,
@@ -37,7 +49,7 @@ pub(super) async fn at<T: Send + 'static>(
 }
 
 pub(super) fn offer() -> ServerCapabilities {
-    let trigger_characters = Some(["<", "/", "\"", ":", "{"].map(str::to_owned).into());
+    let trigger_characters = Some(["<", "/", "\"", ":", "{", "."].map(str::to_owned).into());
     let tokens = SemanticTokensOptions {
         legend: reading::legend(),
         range: Some(true),
@@ -49,6 +61,10 @@ pub(super) fn offer() -> ServerCapabilities {
     let rename = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
     ServerCapabilities {
         completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(["(", ","].map(str::to_owned).into()),
+            ..Default::default()
+        }),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         declaration_provider: Some(DeclarationCapability::Simple(true)),

@@ -105,6 +105,10 @@ impl LanguageServer for Server {
         at(&self.0, params.text_document_position, writing::complete).await
     }
 
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        at(&self.0, params.text_document_position_params, writing::signature_help).await
+    }
+
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         at(&self.0, params.text_document_position_params, reading::hover).await
     }

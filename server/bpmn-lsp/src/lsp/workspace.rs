@@ -19,6 +19,7 @@ use tower_lsp::lsp_types::Url;
 use super::snapshot::Snapshot;
 use super::state::State;
 pub(super) use super::state::key;
+use crate::file::SourceFile;
 use crate::project::kind_of;
 pub(super) use indexer::start;
 
@@ -135,4 +136,14 @@ fn hand_out(state: &Arc<State>, catalog: Catalog) -> bool {
         state.refresh_diagnostics();
     }
     is_new
+}
+
+/// A document as it is now: the editor's if it is open, and else the disk's.
+pub(super) fn load(state: &State, uri: Url) -> anyhow::Result<Snapshot> {
+    if let Some(open) = state.snapshot(&uri) {
+        return Ok(open);
+    }
+    let analysis = SourceFile::read_strictly(&key(&uri))?.analyse(Arc::new(state.settings_for(&uri).0));
+    let analysis = Arc::new(analysis.among(state.workspace.surroundings(&uri)));
+    Ok(state.snapshot_of(uri, analysis))
 }

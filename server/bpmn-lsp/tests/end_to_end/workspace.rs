@@ -181,3 +181,49 @@ fn a_job_type_leads_to_a_constant_only_in_its_own_project() {
     let project = project.with("shop/src/Jobs.java", "static final String PAY = \"pay\";");
     assert_eq!(target(), project.uri("shop/src/Jobs.java"));
 }
+
+#[test]
+fn a_variable_is_checked_found_and_renamed_across_a_call() {
+    let script = |expression: &str, result: &str| {
+        format!(
+            r#"<scriptTask id="T"><extensionElements><zeebe:script expression="={expression}" resultVariable="{result}"/></extensionElements></scriptTask>"#
+        )
+    };
+    let call = r#"<callActivity id="C"><extensionElements><zeebe:calledElement processId="billing"/></extensionElements></callActivity>"#;
+    let callee = sample(&format!(
+        r#"<process id="billing" isExecutable="true">{}</process>"#,
+        script("floor(orderTotal)", "due")
+    ));
+    let project = Project::new()
+        .with("order.bpmn", sample(&(script("5", "orderTotal") + call)))
+        .with("billing.bpmn", callee.clone());
+    let (order, billing) = (project.uri("order.bpmn"), project.uri("billing.bpmn"));
+    let mut editor = indexed(&project, json!({}));
+    editor.open(&billing, &callee);
+    let mut ask =
+        |method: &str| editor.request(&format!("textDocument/{method}"), after(&billing, &callee, "floor(ord"));
+    assert_eq!(ask("definition")[0]["uri"], order);
+    assert_eq!(ask("documentHighlight").as_array().unwrap().len(), 1);
+    assert_eq!(ask("signatureHelp")["signatures"][0]["label"], "floor(n, scale?): number");
+    let changes = ask("rename")["changes"].take();
+    assert_eq!([&changes[&order][0]["newText"], &changes[&billing][0]["newText"]], ["New", "New"]);
+}
+
+#[test]
+fn a_message_name_can_be_mended_in_the_other_file() {
+    let with = |name: &str, node: &str| {
+        sample(&format!(
+            r#"<message id="M" name="{name}"/><process id="{node}" isExecutable="true"><{node} id="N" messageRef="M"/></process>"#
+        ))
+    };
+    let (sender, receiver) = (with("paymentRecieved", "sendTask"), with("paymentReceived", "receiveTask"));
+    let project = Project::new().with("a.bpmn", sender).with("b.bpmn", receiver.clone());
+    let (other, uri) = (project.uri("a.bpmn"), project.uri("b.bpmn"));
+    let mut editor = indexed(&project, json!({}));
+    editor.open(&uri, &receiver);
+    let found = editor.diagnostics(&uri, "flow/similar-name").remove(0);
+    let request = json!({"textDocument": {"uri": uri}, "range": found["range"], "context": {"diagnostics": [], "only": ["quickfix"]}});
+    let actions = editor.request("textDocument/codeAction", request);
+    let edits = actions.as_array().unwrap().iter().find_map(|action| action["edit"]["changes"].get(&other)).unwrap();
+    assert!(edits[0]["newText"].as_str().unwrap().contains("ei"), "{edits}");
+}

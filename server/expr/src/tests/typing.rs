@@ -266,7 +266,13 @@ fn the_cursor_sees_receivers_locals_and_calls() {
 
 #[test]
 fn a_near_miss_is_a_slip_and_not_another_name() {
-    let pairs = [("invoiceTotl", "invoiceTotal"), ("first_name", "firstName"), ("ID", "id"), ("amuont", "amount")];
+    let pairs = [
+        ("invoiceTotl", "invoiceTotal"),
+        ("first_name", "firstName"),
+        ("ID", "id"),
+        ("amuont", "amount"),
+        ("NO_STOK", "NO_STOCK"),
+    ];
     assert!(pairs.iter().all(|(typed, known)| near_miss(typed, ["other", known]) == Some(known)));
     let pairs = [
         ("line1", "line2"),
@@ -276,6 +282,7 @@ fn a_near_miss_is_a_slip_and_not_another_name() {
         ("minAmount", "maxAmount"),
         ("a", "a"),
         ("optionA", "optionB"),
+        ("tax-de", "tax-dk"),
     ];
     assert!(pairs.iter().all(|(typed, known)| near_miss(typed, [*known]).is_none()));
 }

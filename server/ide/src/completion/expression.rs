@@ -1,11 +1,10 @@
-//! Inside FEEL and JUEL: the variables of the process, and the language's own names.
+//! Inside FEEL and JUEL: the variables in scope, their fields and known values, and the language's own names.
 
-use bpmn_expr::Language;
-use bpmn_expr::TokenKind;
 use bpmn_expr::feel::BUILTINS;
-use bpmn_model::{Element, Kind, TextRange};
-use bpmn_semantics::variables::variables_for;
-use bpmn_semantics::{Profile, Site};
+use bpmn_expr::{AtCursor, Language, TokenKind, Type, Value};
+use bpmn_model::{TextRange, TextSize};
+use bpmn_semantics::Semantics;
+use bpmn_semantics::variables::Variable;
 use itertools::Itertools;
 
 use super::{Completion, CompletionKind};
@@ -20,85 +19,108 @@ const FEEL_KEYWORDS: &[&str] = &[
 ];
 const JUEL_KEYWORDS: &[&str] = &["true", "false", "null", "and", "or", "not", "empty"];
 
-pub(super) fn complete(cursor: Cursor<'_>, expression: Expression<'_>) -> Vec<Completion> {
-    let text = cursor.element.model().text();
+pub(super) fn complete<'m>(
+    cursor: Cursor<'m>,
+    expression: Expression<'m>,
+    semantics: &Semantics<'m>,
+) -> Vec<Completion> {
+    let (text, tree) = (cursor.element.model().text(), expression.tree());
     let word = word_around(text, cursor.offset, is_word_character);
-    if !takes_a_name(expression, word, cursor) {
-        return Vec::new();
+    let Some(at) = expression.at_cursor(&tree, cursor.offset, semantics) else { return Vec::new() };
+    let mut found = known_values(&at, expression, word);
+    match &at.receiver {
+        _ if at.is_in_text || !takes_a_name(expression, word, cursor) => {}
+        Some(receiver) => found = members(receiver, expression.language, word),
+        None if text[TextRange::up_to(word.start())].ends_with('.') => {}
+        None => {
+            let locals =
+                at.locals.iter().filter_map(|(name, r#type)| named(name, known(r#type), expression.language, word));
+            found.extend(locals.chain(variables(expression, semantics, word)).unique_by(|it| it.label.clone()));
+            let is_feel = expression.language == Language::Feel;
+            found.extend(is_feel.then(|| functions(text, word)).into_iter().flatten());
+            let keywords = if is_feel { FEEL_KEYWORDS } else { JUEL_KEYWORDS };
+            found.extend(keywords.iter().map(|&keyword| Completion::new(keyword, CompletionKind::Keyword, word)));
+        }
     }
-    let keywords = if expression.language == Language::Feel { FEEL_KEYWORDS } else { JUEL_KEYWORDS };
-    let mut found = variables(cursor, expression.language, word);
-    if expression.language == Language::Feel {
-        found.extend(functions(text, word));
-    }
-    found.extend(keywords.iter().map(|&keyword| Completion::new(keyword, CompletionKind::Keyword, word)));
     found
 }
 
-/// Not in a string, a comment or the text around `${…}`, and not after a dot.
+/// Not in a string, a comment or the text around `${…}`.
 fn takes_a_name(expression: Expression<'_>, word: TextRange, cursor: Cursor<'_>) -> bool {
     let tokens = expression.placed_tokens();
     let Some((token, range)) = tokens.iter().rfind(|(_, range)| range.start() < word.start()) else {
         return expression.language == Language::Feel;
     };
     match (token.kind, token.text(expression.value.as_str())) {
-        (TokenKind::Text, _) | (TokenKind::Delimiter, "}") | (_, ".") => false,
+        (TokenKind::Text, _) | (TokenKind::Delimiter, "}") => false,
         (TokenKind::String | TokenKind::Comment | TokenKind::Invalid, _) => range.end() < cursor.offset,
         _ => true,
     }
 }
 
-/// Those that the model sets, those of the engine, and those that other expressions read.
-fn variables(cursor: Cursor<'_>, language: Language, word: TextRange) -> Vec<Completion> {
-    let reader = cursor.element;
-    let set =
-        variables_for(reader).into_iter().map(|found| (found.name, format!("set by {}", display_name(found.setter))));
-    let given = engine_variables(reader, language).into_iter().map(|name| (name, "set by the engine".to_owned()));
-    let others = reader
-        .process()
-        .into_iter()
-        .flat_map(Element::descendants)
-        .flat_map(|other| Site::all_of(other, Profile::default()))
-        .filter_map(Expression::of);
-    let others = others.filter(|other| other.language == language && !other.value.range().contains_range(word));
-    let read = others.flat_map(|other| {
-        let names = other.tokens().into_iter().filter(|token| token.kind == TokenKind::Variable);
-        names.map(move |token| (token.text(other.value.as_str()), "read elsewhere".to_owned()))
-    });
-    let is_plain = |name: &str| name.chars().all(is_word_character);
-    let all = set.chain(given).chain(read).filter(|(name, _)| is_plain(name)).unique_by(|&(name, _)| name);
-    all.map(|(name, detail)| Completion {
-        detail: Some(detail),
-        ..Completion::new(name, CompletionKind::Variable, word)
-    })
-    .collect()
+/// The texts that the other side of a comparison may hold.
+fn known_values(at: &AtCursor<'_>, expression: Expression<'_>, word: TextRange) -> Vec<Completion> {
+    let Some(Type::String(Some(texts))) = &at.compared_with else { return Vec::new() };
+    let value = |text: &str| {
+        let literal = Value::from(text).to_string();
+        let label = if at.is_in_text { &literal[1..literal.len() - 1] } else { &literal };
+        let text = escaped(label, expression, word.start());
+        Completion { text, ..Completion::new(label, CompletionKind::Value, word) }
+    };
+    texts.iter().map(|text| value(text)).collect()
 }
 
-fn engine_variables(reader: Element<'_>, language: Language) -> Vec<&'static str> {
-    let mut around = std::iter::once(reader).chain(reader.ancestors());
-    let repeats = around
-        .any(|element| element.is(Kind::Activity) && element.child(Kind::MultiInstanceLoopCharacteristics).is_some());
-    let counts = reader.is(Kind::CompletionCondition) && repeats;
-    let groups: &[(bool, &[&str])] = match language {
-        Language::Juel => &[
-            (true, &["execution", "authenticatedUserId"]),
-            (reader.is(Kind::CamundaTaskListener), &["task"]),
-            (repeats, &["loopCounter", "nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"]),
-        ],
-        _ => &[
-            (repeats, &["loopCounter"]),
-            (
-                counts,
-                &[
-                    "numberOfInstances",
-                    "numberOfActiveInstances",
-                    "numberOfCompletedInstances",
-                    "numberOfTerminatedInstances",
-                ],
-            ),
-        ],
+/// As the XML at `offset` must have it.
+fn escaped(code: &str, expression: Expression<'_>, offset: TextSize) -> String {
+    let model = expression.site.holder.model();
+    let op = bpmn_edit::FixOp::ReplaceValue { range: TextRange::empty(offset), text: code.to_owned() };
+    bpmn_edit::text_edits(model, &[op]).ok().and_then(|mut edits| edits.pop()).map_or(code.to_owned(), |edit| edit.text)
+}
+
+fn members(receiver: &Type, language: Language, word: TextRange) -> Vec<Completion> {
+    let has_fields = language == Language::Feel || matches!(receiver, Type::Context(_));
+    let fields = receiver.fields().into_iter().filter(|_| has_fields);
+    let fields = fields.filter_map(|(name, r#type)| named(name, known(&r#type), language, word));
+    let methods = receiver.methods().filter(|_| language == Language::Juel).map(|(name, parameters, result)| {
+        let method = Completion {
+            detail: Some(format!("{name}({parameters}): {result}")),
+            ..Completion::new(name, CompletionKind::Function, word)
+        };
+        method.snippet(format!("{name}({})", if parameters.is_empty() { "" } else { "$1" }))
+    });
+    fields.chain(methods).unique_by(|it| it.label.clone()).collect()
+}
+
+/// Those that are set come first, innermost first, and then those that other expressions read.
+fn variables<'m>(expression: Expression<'m>, semantics: &Semantics<'m>, word: TextRange) -> Vec<Completion> {
+    let is_being_typed =
+        |variable: &Variable<'m>| variable.writes.is_empty() && variable.reads.iter().all(|read| read.range == word);
+    let visible = expression.place().into_iter().flat_map(|place| semantics.variables().visible_at(place));
+    let ranked = visible.filter(|it| !is_being_typed(it)).sorted_by_key(|it| (it.writes.is_empty(), it.is_built_in()));
+    let complete = |variable: &Variable<'m>| {
+        let origin = match variable.writes.first() {
+            _ if variable.is_built_in() => "set by the engine".to_owned(),
+            Some(write) => format!("set by {}", display_name(write.place.node)),
+            None => "read elsewhere".to_owned(),
+        };
+        let detail = known(&semantics.type_of(variable)).into_iter().chain([origin]).join(", ");
+        named(variable.name, Some(detail), expression.language, word)
     };
-    groups.iter().filter(|(applies, _)| *applies).flat_map(|(_, names)| names.iter().copied()).collect()
+    ranked.filter_map(complete).collect()
+}
+
+fn known(r#type: &Type) -> Option<String> {
+    r#type.kind().map(|_| r#type.to_string())
+}
+
+/// FEEL can write nearly any name, in backticks.
+fn named(name: &str, detail: Option<String>, language: Language, word: TextRange) -> Option<Completion> {
+    let text = match name.chars().all(is_word_character) {
+        true => name.to_owned(),
+        false if language == Language::Feel && !name.contains(['`', '<', '&', '"', '\'', '\n']) => format!("`{name}`"),
+        false => return None,
+    };
+    Some(Completion { detail, text, ..Completion::new(name, CompletionKind::Variable, word) })
 }
 
 /// A function's name may have spaces, so a completion also replaces the words of it that are typed already.

@@ -23,6 +23,8 @@ pub enum Question {
     Ends { id: String, source: bool },
     /// The drawable elements whose name or id holds a text.
     Matches { text: String },
+    /// The variables, each with the ids of those that set and read it.
+    Variables,
 }
 
 pub fn answer(analysis: &Analysis, question: &Question) -> Value {
@@ -41,6 +43,7 @@ pub fn answer(analysis: &Analysis, question: &Question) -> Value {
             ends.filter_map(Element::id).collect()
         }
         Question::Matches { text } => matches(model, text),
+        Question::Variables => json!(crate::views::variable_rows(&analysis.semantics())),
     }
 }
 

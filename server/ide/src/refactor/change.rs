@@ -1,11 +1,12 @@
 //! Refactorings that change or remove what is there.
 
 use bpmn_edit::Op;
-use bpmn_edit::op::{KindName, Retype, TriggerFields};
+use bpmn_edit::op::{KindName, Move, Remove, Retype, TriggerFields, Wrap};
 use bpmn_model::wording::with_article;
 use bpmn_model::{Element, FlowNode, Kind, Lane, Model, SequenceFlow, TextRange};
 use bpmn_semantics::Profile;
-use serde_json::json;
+use bpmn_semantics::legality::{can_have_trigger, can_leave_running};
+use itertools::Itertools;
 
 use super::{Action, Offers, PLACEHOLDER, Plan, Subject};
 use crate::preview::Field;
@@ -57,13 +58,14 @@ fn is_one_run(nodes: &[FlowNode<'_>]) -> bool {
 }
 
 fn wrap<'o>(offers: &'o mut Offers, title: &str, nodes: &[FlowNode<'_>]) -> &'o mut super::Refactoring {
-    let ids: Vec<_> = nodes.iter().filter_map(|node| node.id()).collect();
-    offers.add(Action::Wrap, title, json!([{"op": "wrap", "ids": ids, "name": "New sub-process", "as": PLACEHOLDER}]))
+    let ids = nodes.iter().filter_map(|node| node.id()).map(str::to_owned).collect();
+    let (name, alias) = (Some("New sub-process".to_owned()), Some(PLACEHOLDER.to_owned()));
+    offers.add(Action::Wrap, title, [Op::Wrap(Wrap { ids, name, alias, id: None })])
 }
 
 fn retype(offers: &mut Offers, node: FlowNode<'_>, id: &str) {
     for (index, (title, op)) in retypes(node, id).into_iter().enumerate() {
-        offers.add(Action::Retype, title, json!([Op::Retype(op)])).prominent_if(index < FEW);
+        offers.add(Action::Retype, title, [Op::Retype(op)]).prominent_if(index < FEW);
     }
 }
 
@@ -88,24 +90,8 @@ pub(crate) fn retypes(node: FlowNode<'_>, id: &str) -> Vec<(String, Retype)> {
 fn types_for(node: FlowNode<'_>) -> Vec<(String, String)> {
     use Kind::*;
     let kinds = |kinds: &[Kind]| kinds.iter().map(|kind| (kind.words(), kind.tag().to_owned())).collect();
-    let triggers = |triggers: &[&str]| {
-        let position = node.kind().words().replace("intermediate ", "");
-        let typed = |trigger: &&str| {
-            (format!("{} {position}", trigger.replace("none", "plain")), format!("{}:{trigger}", node.kind().tag()))
-        };
-        triggers.iter().map(typed).collect()
-    };
-    let scope = node.scope();
     match node.kind() {
-        StartEvent if scope.is_some_and(Element::is_event_sub_process) => {
-            triggers(&["message", "error", "timer", "signal", "escalation"])
-        }
-        StartEvent if scope.is_some_and(|scope| scope.is(Process)) => triggers(&["message", "timer", "signal", "none"]),
-        EndEvent => triggers(&["error", "terminate", "message", "signal", "escalation", "none"]),
-        IntermediateCatchEvent => triggers(&["message", "timer", "signal"]),
-        IntermediateThrowEvent => triggers(&["message", "signal", "escalation", "none"]),
-        BoundaryEvent if node.is_interrupting() => triggers(&["timer", "error", "message", "signal"]),
-        BoundaryEvent => triggers(&["timer", "message", "signal"]),
+        kind if kind.is(Event) => triggers_for(node),
         kind if kind.is(Gateway) => kinds(&[ExclusiveGateway, ParallelGateway, InclusiveGateway, EventBasedGateway]),
         kind if kind.is(Task) || kind == CallActivity => kinds(&[
             UserTask,
@@ -122,6 +108,35 @@ fn types_for(node: FlowNode<'_>) -> Vec<(String, String)> {
     }
 }
 
+/// The triggers that people often choose, as far as they fit where the event stands.
+fn triggers_for(event: FlowNode<'_>) -> Vec<(String, String)> {
+    use Kind::*;
+    let favourites: &[Kind] = match event.kind() {
+        EndEvent => &[ErrorEventDefinition, TerminateEventDefinition],
+        BoundaryEvent => &[TimerEventDefinition, ErrorEventDefinition],
+        _ => &[],
+    };
+    let usual = [
+        MessageEventDefinition,
+        ErrorEventDefinition,
+        TimerEventDefinition,
+        SignalEventDefinition,
+        EscalationEventDefinition,
+    ];
+    // Engines catch an escalation only on some hosts.
+    let is_offered = |&trigger: &Option<Kind>| {
+        can_have_trigger(event, trigger)
+            && (event.is_interrupting() || can_leave_running(trigger))
+            && (event.kind(), trigger) != (BoundaryEvent, Some(EscalationEventDefinition))
+    };
+    let position = event.kind().words().replace("intermediate ", "");
+    let typed = |trigger: Option<Kind>| {
+        let name = trigger.map_or("none", |trigger| trigger.tag().trim_end_matches("EventDefinition"));
+        (format!("{} {position}", name.replace("none", "plain")), format!("{}:{name}", event.kind().tag()))
+    };
+    favourites.iter().chain(&usual).copied().unique().map(Some).chain([None]).filter(is_offered).map(typed).collect()
+}
+
 fn move_to_lane(offers: &mut Offers, node: FlowNode<'_>, id: &str) {
     let Some(process) = node.parent().filter(|_| !node.is(Kind::BoundaryEvent)) else { return };
     let lanes = process.children_of(Kind::LaneSet).flat_map(Element::descendants).filter_map(Element::cast::<Lane<'_>>);
@@ -129,7 +144,7 @@ fn move_to_lane(offers: &mut Offers, node: FlowNode<'_>, id: &str) {
     for (index, lane) in
         lanes.filter(|&lane| lane.lanes().next().is_none() && Some(lane) != own && lane.id().is_some()).enumerate()
     {
-        let ops = json!([{"op": "move", "ids": [id], "lane": lane.id()}]);
+        let ops = [Op::Move(Move { ids: vec![id.to_owned()], lane: lane.id().map(str::to_owned), ..Move::default() })];
         offers.add(Action::Lane, format!("Move to lane {}", lane.mention()), ops).prominent_if(index < FEW);
     }
 }
@@ -142,29 +157,30 @@ fn make_default(offers: &mut Offers, flow: SequenceFlow<'_>, id: &str) {
         offers.add(
             Action::Default,
             "Make this the default flow",
-            json!([{"op": "set", "id": gateway.id(), "values": {"default": id}}]),
+            [Op::set(gateway.id().unwrap_or_default(), "default", id)],
         );
     }
 }
 
 fn remove(offers: &mut Offers, element: Element<'_>, id: &str) {
-    let mut offer = |title: &str, field: &str, value: bool| {
+    let mut offer = |title: &str, bridge: Option<bool>, with_branch: bool| {
+        let op = Remove { ids: vec![id.to_owned()], bridge, with_branch, ..Remove::default() };
         offers
-            .add(Action::Remove, title, json!([{"op": "remove", "ids": [id], field: value}]))
-            .prominent_if(field != "withBranch" || element.is(Kind::BoundaryEvent))
+            .add(Action::Remove, title, [Op::Remove(op)])
+            .prominent_if(!with_branch || element.is(Kind::BoundaryEvent))
     };
     let Some(node) = element.cast::<FlowNode<'_>>() else {
-        return offer(&format!("Remove this {}", element.kind().words()), "bridge", false);
+        return offer(&format!("Remove this {}", element.kind().words()), Some(false), false);
     };
     let is_plain_merge = !node.is(Kind::Gateway) || node.is(Kind::ExclusiveGateway);
     let follows_event_gateway = node.predecessors().any(|before| before.is(Kind::EventBasedGateway));
     match (node.incoming().len(), node.outgoing().len()) {
         (ways_in @ 1.., 1) if (ways_in == 1 || is_plain_merge) && !follows_event_gateway => {
-            offer("Remove and bridge", "bridge", true)
+            offer("Remove and bridge", Some(true), false)
         }
-        _ => offer("Remove", "bridge", false),
+        _ => offer("Remove", Some(false), false),
     }
     if node.incoming().len() < 2 && node.outgoing().len() > 0 && !node.is(Kind::StartEvent) {
-        offer("Remove with all that only it leads to", "withBranch", true);
+        offer("Remove with all that only it leads to", None, true);
     }
 }

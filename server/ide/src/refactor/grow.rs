@@ -1,9 +1,12 @@
 //! Refactorings that add to a process.
 
+use bpmn_edit::Op;
+use bpmn_edit::op::{Add, Branch, Connect, FlowFields, NodeFields, Placement, Split};
 use bpmn_model::wording::with_article;
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
+use bpmn_semantics::Engine;
+use bpmn_semantics::legality::may_follow;
 use itertools::Itertools;
-use serde_json::{Value, json};
 
 use super::{Action, Offers, PLACEHOLDER, Subject};
 
@@ -22,7 +25,7 @@ const STEPS: [(&str, &str, &str, bool); 8] = [
     ("message event", "intermediateCatchEvent:message", "New event", false),
 ];
 
-pub(super) fn offer(offers: &mut Offers, subject: Subject<'_>) {
+pub(super) fn offer(offers: &mut Offers, subject: Subject<'_>, engine: Option<&Engine>) {
     let Subject { element, id, .. } = subject;
     if let Some(flow) = element.cast() {
         insert(offers, flow, id);
@@ -30,17 +33,16 @@ pub(super) fn offer(offers: &mut Offers, subject: Subject<'_>) {
         if node.can_be_left() && !node.is(Kind::ChoreographyActivity) {
             append(offers, node, id);
             branch(offers, node, id);
-            connect(offers, node, id);
+            connect(offers, node, id, engine);
         }
         boundaries(offers, node, id);
-        let note = json!({"op": "add", "kind": "textAnnotation", "text": "New note", "in": node.scope().and_then(Element::id), "as": PLACEHOLDER});
-        offers
-            .add(
-                Action::Part,
-                "Add an annotation",
-                json!([note, {"op": "connect", "source": id, "target": PLACEHOLDER}]),
-            )
-            .prominent_if(false);
+        let note = Add {
+            node: NodeFields { name: None, ..fields("textAnnotation", "") },
+            place: within(node.scope().and_then(Element::id)),
+            text: Some("New note".to_owned()),
+            ..Add::default()
+        };
+        offers.add(Action::Part, "Add an annotation", [Op::Add(note), link(id, PLACEHOLDER)]).prominent_if(false);
     } else if let Some(pool) = element.pool().filter(|_| element.is(Kind::Participant)) {
         offer_for_process(offers, pool.process());
     }
@@ -52,20 +54,16 @@ pub(super) fn offer(offers: &mut Offers, subject: Subject<'_>) {
 pub(super) fn offer_for_process(offers: &mut Offers, process: Option<Element<'_>>) {
     let Some((process, id)) = process.and_then(|process| Some((process, process.id()?))) else { return };
     offer_start(offers, process);
-    offers.add(Action::Part, "Add a lane", json!([node("lane", "New lane", json!({"in": id}))]));
+    offers.add(Action::Part, "Add a lane", [node("lane", "New lane", within(Some(id)))]);
     let title =
         if process.model().all(Kind::Participant).len() == 0 { "Put the process into a pool" } else { "Add a pool" };
-    offers.add(Action::Part, title, json!([node("participant", "New pool", json!({}))]));
+    offers.add(Action::Part, title, [node("participant", "New pool", within(None))]);
 }
 
 fn offer_start(offers: &mut Offers, scope: Element<'_>) {
     let takes_plain_start = !scope.is_event_sub_process() && !scope.is(Kind::AdHocSubProcess);
     if takes_plain_start && scope.child(Kind::StartEvent).is_none() {
-        offers.add(
-            Action::Part,
-            "Add a start event",
-            json!([node("startEvent", "New event", json!({"in": scope.id()}))]),
-        );
+        offers.add(Action::Part, "Add a start event", [node("startEvent", "New event", within(scope.id()))]);
     }
 }
 
@@ -75,16 +73,16 @@ fn append(offers: &mut Offers, anchor: FlowNode<'_>, id: &str) {
     let place = match anchor.outgoing().at_most_one() {
         _ if anchor.is(Kind::EventBasedGateway) => return,
         Ok(Some(flow)) if follows_event_gateway(flow) => return,
-        Ok(Some(flow)) if anchor.is(Kind::Gateway) && flow.id().is_some() => json!({"flow": flow.id()}),
-        Ok(_) => json!({"after": id}),
+        Ok(Some(flow)) if anchor.is(Kind::Gateway) && flow.id().is_some() => in_flow(flow.id().unwrap_or_default()),
+        Ok(_) => after(id),
         Err(_) => return,
     };
     for (words, kind, name, is_prominent) in STEPS {
         let title = format!("Add {} after this", with_article(words));
-        offers.add(Action::Append, title, json!([node(kind, name, place.clone())])).prominent_if(is_prominent);
+        offers.add(Action::Append, title, [node(kind, name, place.clone())]).prominent_if(is_prominent);
     }
     if is_last {
-        offers.add(Action::Append, "Add an end event after this", json!([node("endEvent", "New event", place)]));
+        offers.add(Action::Append, "Add an end event after this", [node("endEvent", "New event", place)]);
     }
     if !anchor.is(Kind::Gateway) {
         split(offers, anchor, id);
@@ -92,15 +90,25 @@ fn append(offers: &mut Offers, anchor: FlowNode<'_>, id: &str) {
 }
 
 fn split(offers: &mut Offers, anchor: FlowNode<'_>, id: &str) {
-    let task = json!({"kind": "task", "name": "New task"});
-    let branches = json!([{"flowName": "yes", "nodes": [task]}, {"flowName": "no", "default": true, "nodes": []}]);
-    let choice = json!({"op": "split", "after": id, "name": "New question?", "as": PLACEHOLDER, "branches": branches});
-    offers.add(Action::Split, "Add a gateway with two branches after this", json!([choice]));
+    let (first, task) = (fields("task", "New task"), NodeFields { alias: None, ..fields("task", "New task") });
+    let named = |name: &str, default| FlowFields { flow_name: Some(name.to_owned()), default, ..FlowFields::default() };
+    let choice = Split {
+        after: id.to_owned(),
+        name: Some("New question?".to_owned()),
+        alias: Some(PLACEHOLDER.to_owned()),
+        branches: vec![
+            Branch { flow: named("yes", false), nodes: vec![task.clone()] },
+            Branch { flow: named("no", true), nodes: Vec::new() },
+        ],
+        ..Split::default()
+    };
+    offers.add(Action::Split, "Add a gateway with two branches after this", [Op::Split(choice)]);
 
-    let first = json!({"kind": "task", "name": "New task", "as": PLACEHOLDER});
-    let parallel = json!({"op": "split", "after": id, "kind": "parallelGateway", "branches": [{"nodes": [first]}, {"nodes": [task]}]});
+    let branches = [first, task].map(|node| Branch { nodes: vec![node], ..Branch::default() }).into();
+    let parallel =
+        Split { after: id.to_owned(), kind: Some("parallelGateway".to_owned()), branches, ..Split::default() };
     offers
-        .add(Action::Split, "Add parallel branches after this", json!([parallel]))
+        .add(Action::Split, "Add parallel branches after this", [Op::Split(parallel)])
         .prominent_if(anchor.is(Kind::Event));
 }
 
@@ -109,7 +117,7 @@ fn insert(offers: &mut Offers, flow: SequenceFlow<'_>, id: &str) {
         return;
     }
     for (words, kind, name, is_prominent) in STEPS {
-        let ops = json!([node(kind, name, json!({"flow": id}))]);
+        let ops = [node(kind, name, in_flow(id))];
         offers
             .add(Action::Insert, format!("Insert {}", with_article(words)), ops)
             .prominent_if(is_prominent || kind.ends_with("Gateway"));
@@ -122,9 +130,7 @@ fn branch(offers: &mut Offers, gateway: FlowNode<'_>, id: &str) {
         return;
     }
     let mut offer = |title: &str, kind, name| {
-        offers
-            .add(Action::Branch, title, json!([node(kind, name, json!({"after": id})), end_after(PLACEHOLDER)]))
-            .prominent_if(true)
+        offers.add(Action::Branch, title, [node(kind, name, after(id)), end_after(PLACEHOLDER)]).prominent_if(true)
     };
     if gateway.is(Kind::EventBasedGateway) {
         offer("Add a branch that waits for a message", "intermediateCatchEvent:message", "New event");
@@ -138,23 +144,25 @@ fn boundaries(offers: &mut Offers, host: FlowNode<'_>, id: &str) {
     if !host.is(Kind::Activity) || host.is_event_sub_process() || host.is_for_compensation() {
         return;
     }
+    let on = Placement { on: Some(id.to_owned()), ..Placement::default() };
     let waits = matches!(host.kind(), Kind::UserTask | Kind::ReceiveTask);
     for (trigger, is_prominent) in [("timer", true), ("error", !waits), ("message", waits)] {
-        let ops =
-            json!([node(&format!("boundaryEvent:{trigger}"), "New event", json!({"on": id})), end_after(PLACEHOLDER)]);
+        let ops = [node(&format!("boundaryEvent:{trigger}"), "New event", on.clone()), end_after(PLACEHOLDER)];
         offers
             .add(Action::Boundary, format!("Add {} boundary event", with_article(trigger)), ops)
             .prominent_if(is_prominent);
     }
 }
 
-fn connect(offers: &mut Offers, source: FlowNode<'_>, id: &str) {
+fn connect(offers: &mut Offers, source: FlowNode<'_>, id: &str, engine: Option<&Engine>) {
     let Some(scope) = source.scope() else { return };
     let successors: Vec<_> = source.successors().sorted().collect();
     let fits = |target: &FlowNode<'_>| {
-        let suits_gateway = !source.is(Kind::EventBasedGateway) || target.is(Kind::IntermediateCatchEvent);
         let takes_a_flow = target.can_be_entered() && !target.is(Kind::ChoreographyActivity);
-        *target != source && suits_gateway && takes_a_flow && successors.binary_search(target).is_err()
+        *target != source
+            && may_follow(source, *target, engine)
+            && takes_a_flow
+            && successors.binary_search(target).is_err()
     };
     let rank =
         |target: &FlowNode<'_>| (target.incoming().len() > 0, target.key().index().abs_diff(source.key().index()));
@@ -167,27 +175,46 @@ fn connect(offers: &mut Offers, source: FlowNode<'_>, id: &str) {
         } else {
             format!("Connect to {target_id}")
         };
-        offers
-            .add(Action::Connect, title, json!([{"op": "connect", "source": id, "target": target_id}]))
-            .prominent_if(is_prominent);
+        offers.add(Action::Connect, title, [link(id, target_id)]).prominent_if(is_prominent);
     }
 }
 
-/// An `add` op for the node that gets the cursor. A timer starts out valid.
-fn node(kind: &str, name: &str, mut op: Value) -> Value {
-    for (key, value) in [("op", "add"), ("kind", kind), ("name", name), ("as", PLACEHOLDER)] {
-        op[key] = value.into();
-    }
-    if kind.ends_with(":timer") {
-        op["timer"] = "PT1H".into();
-    } else if kind.ends_with(":message") {
-        op["message"] = "New message".into();
-    }
-    op
+/// An `add` op for the node that gets the cursor.
+fn node(kind: &str, name: &str, place: Placement) -> Op {
+    Op::Add(Add { node: fields(kind, name), place, ..Add::default() })
 }
 
-fn end_after(anchor: &str) -> Value {
-    json!({"op": "add", "kind": "endEvent", "name": "Ended", "after": anchor})
+/// A timer and a message event start out valid.
+fn fields(kind: &str, name: &str) -> NodeFields {
+    let (name, alias) = (Some(name.to_owned()), Some(PLACEHOLDER.to_owned()));
+    let mut fields = NodeFields { kind: kind.to_owned(), name, alias, ..NodeFields::default() };
+    fields.trigger.timer = kind.ends_with(":timer").then(|| "PT1H".to_owned());
+    fields.trigger.message = kind.ends_with(":message").then(|| "New message".to_owned());
+    fields
+}
+
+fn end_after(anchor: &str) -> Op {
+    Op::Add(Add {
+        node: NodeFields { alias: None, ..fields("endEvent", "Ended") },
+        place: after(anchor),
+        ..Add::default()
+    })
+}
+
+fn link(source: &str, target: &str) -> Op {
+    Op::Connect(Connect { source: source.to_owned(), target: target.to_owned(), ..Connect::default() })
+}
+
+fn after(id: &str) -> Placement {
+    Placement { after: Some(id.to_owned()), ..Placement::default() }
+}
+
+fn in_flow(id: &str) -> Placement {
+    Placement { flow: Some(id.to_owned()), ..Placement::default() }
+}
+
+fn within(id: Option<&str>) -> Placement {
+    Placement { within: id.map(str::to_owned), ..Placement::default() }
 }
 
 fn follows_event_gateway(flow: SequenceFlow<'_>) -> bool {

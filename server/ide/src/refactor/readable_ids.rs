@@ -1,11 +1,10 @@
 //! Ids made from names, in place of generated ones.
 
 use bpmn_edit::ids::{IdStyle, is_readable};
-use bpmn_edit::op::{KindName, read_ops};
-use bpmn_edit::{Draft, EditError, Options};
+use bpmn_edit::op::KindName;
+use bpmn_edit::{Draft, EditError, Op, Options};
 use bpmn_model::{Element, ElementId, Kind, Model};
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
 
 use super::{Action, Offers, Plan};
 
@@ -63,9 +62,9 @@ pub(super) fn rename(draft: &mut Draft, elements: &[ElementId], options: &Option
             };
             let id = stem.first_free(|id| model.by_id(id).is_some() || taken.contains(id));
             taken.insert(id.clone());
-            Some(json!({"op": "set", "id": element.id(), "values": {"id": id}}))
+            Some(Op::set(element.id()?, "id", &id))
         });
-        let ops = read_ops(&ops.collect::<Value>())?;
+        let ops = Vec::from_iter(ops);
         bpmn_edit::apply(draft, &ops, options)?;
     }
     Ok(())

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-use bpmn_lint::{Definition, Surroundings};
+use bpmn_lint::{Definition, Details, NamedEvent, Surroundings};
 use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange};
+use bpmn_semantics::variables::Interface;
+use bpmn_semantics::{Choice, Profile, Semantics};
 use bpmn_syntax::{ColumnUnit, Document, LineIndex, Position};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -25,6 +27,7 @@ pub struct Summary {
     /// Sorted by subject and name.
     pub(super) entries: Vec<Entry>,
     pub(super) symbols: Vec<Symbol>,
+    details: Arc<Details>,
     is_ignored: bool,
 }
 
@@ -66,7 +69,8 @@ impl Summary {
             return Self::read_definitions(kind, text);
         }
         let text = without_diagram(text);
-        Self::of_model(&Model::parse(text), &LineIndex::new(text))
+        let model = Model::parse(text);
+        Self::of_model(&Semantics::new(&model, Profile::of(&model, Choice::Auto, None)), &LineIndex::new(text))
     }
 
     /// Only as much as [`Self::definitions`] needs, which takes no model.
@@ -82,8 +86,14 @@ impl Summary {
         Self { is_ignored, ..self }
     }
 
-    pub(crate) fn of_model(model: &Model, lines: &LineIndex) -> Self {
-        let mut summary = Self::default();
+    pub(crate) fn of_model(semantics: &Semantics<'_>, lines: &LineIndex) -> Self {
+        let model = semantics.model();
+        let mut details = details_of(model.document());
+        let processes = model.all(Kind::Process).filter(|process| process.is_executable());
+        details
+            .interfaces
+            .extend(processes.filter_map(|it| Some((it.id()?.into(), Interface::of_process(semantics, it)))));
+        let mut summary = Self { details: details.into(), ..Self::default() };
         for root in model.definitions().into_iter().flat_map(Element::children) {
             let process = Some(root).filter(|root| root.is(Kind::Process));
             let (process_id, process_name) =
@@ -101,6 +111,7 @@ impl Summary {
     /// DMN has had five namespaces, so the local names decide.
     fn of_root_elements(text: &str) -> Self {
         let (document, lines, mut summary) = (Document::parse(text), LineIndex::new(text), Self::default());
+        summary.details = details_of(&document).into();
         for element in document.root().into_iter().flat_map(|root| root.children()) {
             let value = |name| element.attribute(name).map(|attribute| attribute.value());
             let (subject, id) = match (element.local_name(), value("id")) {
@@ -127,7 +138,9 @@ impl Summary {
         let id = serde_json::from_str::<Form<'_>>(text).ok()?.id;
         let start = matches!(id, Cow::Borrowed(_)).then(|| id.as_ptr().addr() - text.as_ptr().addr());
         let range = start.map(|start| bpmn_syntax::span(start, start + id.len())).unwrap_or_default();
-        let mut summary = Self::default();
+        let mut details = Details::default();
+        details.interfaces.push(((*id).into(), Interface::of_form(text)));
+        let mut summary = Self { details: details.into(), ..Self::default() };
         summary.define(Subject::Form, &id, None, Span::new(range, lines));
         Some(summary)
     }
@@ -146,12 +159,18 @@ impl Summary {
         })
     }
 
-    /// Whether a `workspace/` rule could have anything to say of the file.
+    /// What its processes need and give, what it calls, and its messages. [`Self::read_definitions`] leaves out the first.
+    pub fn details(&self) -> &Arc<Details> {
+        &self.details
+    }
+
+    /// Whether a rule could have anything to say of the file that depends on the others.
     pub fn has_loose_ends(&self, surroundings: &Surroundings) -> bool {
         self.entries.iter().any(|entry| {
             let is_elsewhere = surroundings.definitions_of(entry.subject, &entry.name).next().is_some();
-            if is_elsewhere { entry.role == Role::Defines } else { entry.role == Role::Uses }
-        })
+            is_elsewhere || entry.role == Role::Uses
+        }) || !self.details.events.is_empty()
+            || self.details.interfaces.iter().any(|(_, it)| !it.throws.is_empty())
     }
 
     pub(super) fn named(&self, subject: Subject, name: &str) -> &[Entry] {
@@ -188,6 +207,25 @@ impl Summary {
         self.symbols.shrink_to_fit();
         self
     }
+}
+
+/// All but the interfaces. A first look at a folder has no time for a model, so the local names decide.
+fn details_of(document: &Document) -> Details {
+    let mut details = Details::default();
+    for element in document.elements() {
+        let value = |name| element.attribute(name).map(|attribute| Arc::from(attribute.value().trimmed()));
+        let kind = match element.local_name() {
+            "message" => Kind::Message,
+            "signal" => Kind::Signal,
+            "callActivity" | "calledElement" => {
+                details.calls.extend(value("calledElement").or(value("processId")));
+                continue;
+            }
+            _ => continue,
+        };
+        details.events.extend(value("id").zip(value("name")).map(|(id, name)| NamedEvent { kind, id, name }));
+    }
+    details
 }
 
 /// Half of a file is its diagram, which comes last. The parser does not mind the end tag that goes with it.

@@ -18,7 +18,7 @@ impl Report<'_> {
         };
         let is_arbitrary = source.outgoing().any(|other| other != flow && other.condition().is_none());
         let (title, ops) = (format!("Make {} the default flow", flow.mention()), vec![set(*source, "default", id)]);
-        self.fixes.push(Fix { title, is_safe, is_arbitrary, ops });
+        self.fixes.push(Fix { title, is_safe, is_arbitrary, ops, file: None });
         self
     }
 
@@ -27,7 +27,13 @@ impl Report<'_> {
         let Some(id) = flow.id() else { return self };
         let values = [("condition", profile.placeholder_condition())].into_iter().collect();
         let ops = vec![Op::Set(Set { id: id.to_owned(), values, ..Set::default() }).into()];
-        self.fixes.push(Fix { title: "Add a condition".to_owned(), is_safe: false, is_arbitrary: true, ops });
+        self.fixes.push(Fix {
+            title: "Add a condition".to_owned(),
+            is_safe: false,
+            is_arbitrary: true,
+            ops,
+            file: None,
+        });
         self
     }
 

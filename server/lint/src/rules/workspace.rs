@@ -102,7 +102,7 @@ fn duplicates(cx: &mut Context<'_>, surroundings: &Surroundings) {
 }
 
 /// The `shop/src/main` of `shop/src/main/resources/order.bpmn`.
-fn source_set(path: &Path) -> Option<&Path> {
+pub(super) fn source_set(path: &Path) -> Option<&Path> {
     let folders = path.ancestors().skip(1);
     let mut pairs = folders.clone().zip(folders.skip(1));
     let set = pairs.find(|(_, parent)| parent.ends_with("src")).map(|(set, _)| set);
@@ -110,7 +110,7 @@ fn source_set(path: &Path) -> Option<&Path> {
 }
 
 /// The path of `other` from the nearest folder that holds both.
-fn seen_from(own: &Path, other: &Path) -> String {
+pub(super) fn seen_from(own: &Path, other: &Path) -> String {
     let rest = own.ancestors().skip(1).find_map(|folder| other.strip_prefix(folder).ok());
     rest.unwrap_or(other).display().to_string().replace('\\', "/")
 }

@@ -7,19 +7,35 @@ use super::{
     camunda, code_attribute, has_form, has_priority, in_effect, is_external, is_injected, is_mapped, is_read, is_set,
     passes_variables, starts_with_expression, time_of,
 };
-use crate::sites::{Marking, Usage};
+use crate::sites::{Expects, Marking, Phase, Usage};
 
 const JUEL: Usage = Usage::of(Language::Juel);
 
 pub(super) fn attribute_usage(holder: Element<'_>, attribute: Attribute<'_>) -> Option<Usage> {
     let name = attribute.local_name();
-    match attribute.namespace().vocabulary() {
+    let usage = match attribute.namespace().vocabulary() {
         Namespace::None => plain_attribute_usage(holder, attribute),
         Namespace::Camunda if is_known(holder, name) => vendor_attribute_usage(holder, attribute),
         // Flowable has the same names, which the engine passes over.
         Namespace::Flowable => vendor_attribute_usage(holder, attribute).map(|usage| usage.parsed_if(false)),
         _ => None,
-    }
+    };
+    usage.map(|usage| usage.during(phase_of(holder)))
+}
+
+/// When the values of `holder` are evaluated.
+pub(super) fn phase_of(holder: Element<'_>) -> Phase {
+    use Kind::*;
+    let parts = std::iter::once(holder).chain(holder.ancestors()).take_while(|part| !part.is(FlowElement));
+    let phase = |part: Element<'_>| match part.kind() {
+        CamundaOutputParameter | CamundaOut | CompletionCondition | CamundaErrorEventDefinition => Some(Phase::Leaving),
+        CamundaExecutionListener if part.value("event") == Some("end") => Some(Phase::Leaving),
+        CamundaTaskListener if part.value("event") == Some("complete") => Some(Phase::Leaving),
+        CamundaInputOutput if part.extension_host().is_some() => Some(Phase::Entering),
+        MultiInstanceLoopCharacteristics => Some(Phase::Repeating),
+        _ => None,
+    };
+    parts.filter_map(phase).next().unwrap_or(Phase::Working)
 }
 
 fn is_known(holder: Element<'_>, name: &str) -> bool {
@@ -82,7 +98,7 @@ pub(super) fn text_usage(holder: Element<'_>) -> Option<Usage> {
         return None;
     }
     let parent = holder.parent()?;
-    Some(match holder.kind() {
+    let usage = match holder.kind() {
         ConditionExpression | Condition => {
             holder.value("language").map_or(Some(JUEL), |it| script_usage(holder, it))?.parsed_if(is_read(holder))
         }
@@ -105,7 +121,9 @@ pub(super) fn text_usage(holder: Element<'_>) -> Option<Usage> {
             role => JUEL.parsed_if(role == HumanPerformer),
         },
         _ => return None,
-    })
+    };
+    let is_condition = matches!(holder.kind(), ConditionExpression | Condition | CompletionCondition);
+    Some(usage.during(phase_of(holder)).giving(if is_condition { Expects::Boolean } else { Expects::Anything }))
 }
 
 fn script_usage(script: Element<'_>, language: &str) -> Option<Usage> {

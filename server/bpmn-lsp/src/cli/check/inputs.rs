@@ -1,5 +1,6 @@
 //! The files that the paths of a call stand for, each with its settings and what the others define.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -87,7 +88,7 @@ impl Input {
     }
 
     /// Reads what the file defines, and keeps its text if there is room.
-    fn read_ahead(&mut self, bytes_kept: &AtomicUsize) -> Option<Vec<Definition>> {
+    fn read_ahead(&mut self, bytes_kept: &AtomicUsize) -> Option<(Arc<Path>, Summary)> {
         // A pipe can be read only once.
         self.key = key_of(&self.path).filter(|key| !is_stdio(&self.path) && key.is_file());
         let key = self.key.as_ref()?;
@@ -96,7 +97,13 @@ impl Input {
         let summary = Summary::read_definitions(FileKind::Bpmn, &file.text).ignored_if(is_ignored);
         let has_room = || bytes_kept.fetch_add(file.text.len(), Ordering::Relaxed) < MOST_KEPT;
         self.kept = (!is_ignored && has_room()).then_some(file);
-        Some(summary.definitions(key).collect())
+        Some((Arc::clone(key), summary))
+    }
+
+    /// The whole summary, with what the file's processes need and give.
+    fn read_whole(&self) -> Option<Summary> {
+        let read = |file: &SourceFile| Summary::read(FileKind::Bpmn, &file.text);
+        self.kept.as_ref().map(read).or_else(|| SourceFile::read(&self.path).ok().as_ref().map(read))
     }
 }
 
@@ -109,12 +116,25 @@ fn among_each_other(
 ) -> Vec<Input> {
     let mut files: Vec<_> = models.into_par_iter().map(|path| Input::new(path, options)).collect();
     let bytes_kept = AtomicUsize::new(0);
-    let of_models = files.par_iter_mut().filter_map(|input| input.read_ahead(&bytes_kept));
+    let first_looks: Vec<_> = files.par_iter_mut().map(|input| input.read_ahead(&bytes_kept)).collect();
+    let called: HashSet<_> =
+        first_looks.iter().flatten().flat_map(|(_, summary)| &summary.details().calls).cloned().collect();
+    let of_models = first_looks.into_par_iter().zip(&files).filter_map(|(look, input)| {
+        let (path, summary) = look?;
+        let is_called = summary.definitions(&path).any(|definition| called.contains(&definition.name));
+        let whole = is_called.then(|| input.read_whole()).flatten();
+        Some((
+            summary.definitions(&path).collect_vec(),
+            (path, Arc::clone(whole.as_ref().unwrap_or(&summary).details())),
+        ))
+    });
     let of_others = others.par_iter().filter_map(|path| {
         let summary = Summary::read_definitions(kind_of(path)?, &SourceFile::read(path).ok()?.text);
-        Some(summary.definitions(&key_of(path)?).collect_vec())
+        let path = key_of(path)?;
+        Some((summary.definitions(&path).collect_vec(), (path, Arc::clone(summary.details()))))
     });
-    let catalog = Arc::new(Catalog::new(of_models.chain(of_others).flatten_iter().collect(), folders));
+    let (definitions, details): (Vec<Vec<Definition>>, Vec<_>) = of_models.chain(of_others).unzip();
+    let catalog = Arc::new(Catalog::new(definitions.concat(), folders).with_details(details));
     files.iter_mut().for_each(|input| input.catalog = Some(Arc::clone(&catalog)));
     files
 }

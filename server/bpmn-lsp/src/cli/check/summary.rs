@@ -43,7 +43,9 @@ impl Summary {
         Self {
             infos: findings.iter().filter(|finding| finding.severity == Severity::Info).count(),
             engines: engine.map(|engine| engine.title).into_iter().collect(),
-            refused: (analysis.findings().iter().any(|finding| finding.blocks_deploy) || analysis.silenced_blockers() > 0).into(),
+            refused: (analysis.findings().iter().any(|finding| finding.blocks_deploy)
+                || analysis.silenced_blockers() > 0)
+                .into(),
             fixed: file.fixes.len(),
             safely_fixable: fixes.clone().filter(|fix| fix.is_safe).count(),
             unsafely_fixable: fixes.filter(|fix| !fix.is_safe).count(),

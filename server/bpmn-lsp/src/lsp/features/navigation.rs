@@ -22,9 +22,9 @@ const LARGEST_SOURCE: u64 = 1 << 20;
 pub(in crate::lsp) fn definition(place: &Place<'_>) -> Option<GotoDefinitionResponse> {
     let (analysis, offset) = (&place.snapshot.analysis, place.offset);
     let local =
-        navigation::definition(analysis.model(), offset).or_else(|| navigation::variable_definition(analysis, offset));
-    let (origin, locations) = match local {
-        Some((origin, targets)) => (origin, here(place, targets)),
+        || navigation::definition(analysis.model(), offset).map(|(origin, targets)| (origin, here(place, targets)));
+    let (origin, locations) = match super::variables::definition(place).or_else(local) {
+        Some(found) => found,
         None => {
             let name = shared_name(analysis.model(), offset).filter(|name| name.role == Role::Uses)?;
             (name.range, behind(place, &name))
@@ -53,6 +53,7 @@ pub(in crate::lsp) fn references(place: &Place<'_>, with_declaration: bool) -> O
         .into_iter()
         .filter(|found| with_declaration || !found.is_declaration);
     let mut locations: Vec<_> = local.map(|found| snapshot.location(found.range)).collect();
+    locations.extend(super::variables::references(place, with_declaration));
     if let Some(name) = shared_name(model, place.offset) {
         let (index, path) = index_around(place.state, snapshot, Freshness::Recent);
         let viewpoint = index.seen_from(&path);
@@ -75,12 +76,9 @@ pub(in crate::lsp) fn highlights(place: &Place<'_>) -> Option<Vec<DocumentHighli
         return Some(names.map(|name| mark(name, DocumentHighlightKind::TEXT)).into());
     }
     let kind = |is_declaration| if is_declaration { DocumentHighlightKind::WRITE } else { DocumentHighlightKind::READ };
-    Some(
-        navigation::occurrences(model, place.offset)
-            .iter()
-            .map(|found| mark(found.range, kind(found.is_declaration)))
-            .collect(),
-    )
+    let mut found = navigation::occurrences(model, place.offset);
+    found.extend(bpmn_ide::variables::occurrences(&place.snapshot.analysis, place.offset));
+    Some(found.iter().map(|found| mark(found.range, kind(found.is_declaration))).collect())
 }
 
 fn here(place: &Place<'_>, targets: Vec<Target>) -> Vec<Location> {

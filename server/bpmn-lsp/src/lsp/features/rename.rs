@@ -1,9 +1,8 @@
-//! Renames an id. That of a process changes in its callers too, and can be renamed from any of them.
+//! Renames an id or a variable. The id of a process changes in its callers too, and can be renamed from any of them.
 //! Suppressions in `bpmn-lsp.toml` follow.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use bpmn_ide::navigation::{self, RenameError};
 use bpmn_ide::workspace::{Found, SharedName, shared_name};
@@ -16,20 +15,23 @@ use tower_lsp::lsp_types::*;
 
 use super::Place;
 use super::places::Places;
-use crate::file::SourceFile;
 use crate::lsp::project_file::ProjectFile;
 use crate::lsp::refusal::failure;
 use crate::lsp::snapshot::{Snapshot, to_range, workspace_edit};
-use crate::lsp::workspace::{Freshness, index, index_around, key};
+use crate::lsp::workspace::{Freshness, index, index_around, key, load};
 use crate::paths::folder_of;
 
 pub(in crate::lsp) fn prepare(place: &Place<'_>) -> Option<PrepareRenameResponse> {
     let own = navigation::renamable(place.snapshot.analysis.model(), place.offset);
-    let range = own.or_else(|| process_at(place).map(|process| process.range))?;
+    let range = own.or_else(|| process_at(place).map(|process| process.range));
+    let range = bpmn_ide::variables::name_at(&place.snapshot.analysis, place.offset).or(range)?;
     Some(PrepareRenameResponse::Range(place.snapshot.range(range)))
 }
 
 pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<WorkspaceEdit>> {
+    if let Some(edit) = super::variables::rename(place, new_id) {
+        return edit.map(Some);
+    }
     let Some(process) = process_at(place) else {
         let edits = navigation::rename(place.snapshot.analysis.model(), place.offset, new_id).map_err(failure)?;
         return Ok(Some(with_settings(place, place.snapshot, edits, Vec::new())));
@@ -43,7 +45,7 @@ pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<W
         [only] => places
             .location(only.path, only.entry.span)
             .ok_or_else(Error::internal_error)
-            .and_then(|at| load(place, at))?,
+            .and_then(|at| load_at(place, at))?,
         [] => return Err(failure(format!("The process `{}` is not in the workspace", process.name))),
         _ => {
             return Err(failure(format!(
@@ -83,11 +85,10 @@ fn with_settings(
     let mut changes = BTreeMap::from_iter(suppression_edits(place, home, &edits));
     changes.insert(home.uri.clone(), home.text_edits(edits));
     others.into_iter().for_each(|(uri, edit)| changes.entry(uri).or_default().push(edit));
-    let version = |uri: &Url| match *uri == place.snapshot.uri {
-        true => Some(place.snapshot.version),
-        false => place.state.snapshot(uri).map(|open| open.version),
-    };
-    workspace_edit(&place.snapshot.peer, changes.into_iter().map(|(uri, edits)| (uri.clone(), version(&uri), edits)))
+    workspace_edit(
+        &place.snapshot.peer,
+        changes.into_iter().map(|(uri, edits)| (uri.clone(), place.version_of(&uri), edits)),
+    )
 }
 
 /// Each replaces a whole line. The editor may hold an earlier rename of that line unsaved, and columns would miss then.
@@ -124,14 +125,8 @@ fn process_at(place: &Place<'_>) -> Option<SharedName> {
 }
 
 /// The document of a location, open or not, and the offset of its start.
-fn load(place: &Place<'_>, location: Location) -> Result<(Snapshot, TextSize)> {
-    let snapshot = match place.state.snapshot(&location.uri) {
-        Some(open) => open,
-        None => {
-            let file = SourceFile::read_strictly(&key(&location.uri)).map_err(|error| failure(format!("{error:#}")))?;
-            place.state.snapshot_of(location.uri, Arc::new(file.analyse(Arc::default())))
-        }
-    };
+fn load_at(place: &Place<'_>, location: Location) -> Result<(Snapshot, TextSize)> {
+    let snapshot = load(place.state, location.uri).map_err(|error| failure(format!("{error:#}")))?;
     let offset = snapshot.offset(location.range.start);
     Ok((snapshot, offset))
 }

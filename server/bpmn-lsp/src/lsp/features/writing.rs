@@ -1,7 +1,7 @@
-//! Completion, formatting and the linked editing of tags.
+//! Completion, signature help, formatting and the linked editing of tags.
 
 use bpmn_ide::completion::{self, Completion, CompletionKind};
-use bpmn_ide::{formatting, navigation};
+use bpmn_ide::{formatting, navigation, signature};
 use bpmn_model::TextRange;
 use tower_lsp::lsp_types::*;
 
@@ -54,6 +54,30 @@ fn item(snapshot: &Snapshot, rank: usize, found: Completion) -> CompletionItem {
         additional_text_edits: found.declaration.map(|declaration| snapshot.text_edits(vec![declaration])),
         ..Default::default()
     }
+}
+
+pub(in crate::lsp) fn signature_help(place: &Place<'_>) -> Option<SignatureHelp> {
+    let help = signature::signature_help(&place.snapshot.analysis, place.offset)?;
+    let information = |signature: &signature::Signature| {
+        // Offsets in a label count UTF-16 units, whatever the positions count.
+        let units = |end: usize| signature.label[..end].encode_utf16().count() as u32;
+        let parameters = signature.parameters.iter().map(|range| ParameterInformation {
+            label: ParameterLabel::LabelOffsets([units(range.start), units(range.end)]),
+            documentation: None,
+        });
+        SignatureInformation {
+            label: signature.label.clone(),
+            documentation: Some(Documentation::String(help.documentation.to_owned())),
+            parameters: Some(parameters.collect()),
+            active_parameter: None,
+        }
+    };
+    let active = &help.signatures[help.active];
+    Some(SignatureHelp {
+        signatures: help.signatures.iter().map(information).collect(),
+        active_signature: Some(help.active as u32),
+        active_parameter: Some(active.active.unwrap_or(active.parameters.len()) as u32),
+    })
 }
 
 fn indentation_of_line(snapshot: &Snapshot, range: TextRange) -> &str {

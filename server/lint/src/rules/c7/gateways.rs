@@ -1,7 +1,8 @@
 //! Gateways, and the conditions on flows.
 
 use bpmn_edit::FixOp;
-use bpmn_expr::juel;
+use bpmn_expr::tree::Expr;
+use bpmn_expr::{Language, Tree, juel};
 use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, marks};
 use bpmn_semantics::camunda7::{camunda, is_read};
 use bpmn_semantics::legality::may_follow;
@@ -10,6 +11,21 @@ use super::{deployed, deployed_nodes};
 use crate::context::Context;
 use crate::rules::deployment::report_unawaitable;
 use crate::rules::fixes::unset;
+
+macro_rules! fork_with_timeout {
+    () => {
+        r#"<parallelGateway id="Fork"/>
+<task id="Pack"/>
+<userTask id="Approve"/>
+<boundaryEvent id="Late" attachedToRef="Approve"><timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition></boundaryEvent>
+<inclusiveGateway id="Join"/>
+<sequenceFlow id="F1" sourceRef="Fork" targetRef="Pack"/>
+<sequenceFlow id="F2" sourceRef="Fork" targetRef="Approve"/>
+<sequenceFlow id="F3" sourceRef="Pack" targetRef="Join"/>
+<sequenceFlow id="F4" sourceRef="Approve" targetRef="Join"/>
+"#
+    };
+}
 
 rules! {
     /// Finds an exclusive gateway without a way out, or whose only way out has a condition.
@@ -81,12 +97,27 @@ rules! {
 <sequenceFlow id="Retry" sourceRef="Pay" targetRef="Pay"><conditionExpression>failed</conditionExpression></sequenceFlow>"#,
     right: r#"<task id="Pay"/>
 <sequenceFlow id="Retry" sourceRef="Pay" targetRef="Pay"><conditionExpression>${failed}</conditionExpression></sequenceFlow>"#;
+
+    /// Finds an inclusive join at which the engine can wait for ever.
+    ///
+    /// Camunda 7 looks at an inclusive join only when a token arrives. If one token waits there, and the other then
+    /// turns away for good, BPMN has the join fire, but the engine never looks again. Lead the other path to the join
+    /// too, or end it with a terminate end event.
+    INCLUSIVE_JOIN = "c7/inclusive-join", Warning,
+    wrong: concat!(fork_with_timeout!(), r#"<endEvent id="GaveUp"/><sequenceFlow id="F5" sourceRef="Late" targetRef="GaveUp"/>"#),
+    right: concat!(fork_with_timeout!(), r#"<sequenceFlow id="F5" sourceRef="Late" targetRef="Join"/>"#);
 }
 
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
     deployed_nodes(model, Kind::ExclusiveGateway).for_each(|gateway| check_exclusive(cx, gateway));
     deployed_nodes(model, Kind::EventBasedGateway).for_each(|gateway| check_event_based(cx, gateway));
+    for join in deployed_nodes(model, Kind::InclusiveGateway).filter(|gateway| gateway.incoming().len() > 1) {
+        if let Some(turn) = cx.order().token_lost_before(join) {
+            let message = format!("{} waits for ever if a token turns away at {}", join.title(), turn.described());
+            cx.report(&INCLUSIVE_JOIN, join, message).related(turn.tag_range(), "A token can turn away here");
+        }
+    }
     let conditions = deployed(model, Kind::ConditionExpression).chain(deployed(model, Kind::Condition));
     conditions.filter(|&condition| is_read(condition)).for_each(|condition| check_condition(cx, condition));
 }
@@ -167,11 +198,11 @@ fn check_condition<'m>(cx: &mut Context<'m>, condition: Element<'m>) {
     }
     let text = condition.text().trimmed();
     let source = condition.parent().and_then(|flow| flow.target("sourceRef"));
-    if marks::is_juel(text)
-        || condition.value("language").is_some()
-        || source.is_some_and(|source| source.is(Kind::ParallelGateway))
-    {
+    if condition.value("language").is_some() || source.is_some_and(|source| source.is(Kind::ParallelGateway)) {
         return;
+    }
+    if marks::is_juel(text) {
+        return check_template(cx, condition, text);
     }
     if text.is_empty() {
         cx.report(&CONDITION_LITERAL, condition, "The condition is empty, so the instance fails here");
@@ -183,5 +214,23 @@ fn check_condition<'m>(cx: &mut Context<'m>, condition: Element<'m>) {
         .at(range);
     if juel::check(&wrapped).is_ok() {
         report.unsafe_fix("Wrap it in `${…}`", [FixOp::SetText { element: condition.key(), text: wrapped }]);
+    }
+}
+
+/// `${total} > 100` is a number followed by some text.
+fn check_template<'m>(cx: &mut Context<'m>, condition: Element<'m>, text: &str) {
+    if text.ends_with('}') && text.starts_with(['$', '#']) && text.matches('{').count() == 1 {
+        return;
+    }
+    let tree = Tree::parse(text, Language::Juel);
+    let Expr::Template(parts) = &tree[tree.root()] else { return };
+    let message = "With text outside its `${…}`, this condition is a string, not a boolean";
+    let report = cx.report(&CONDITION_LITERAL, condition, message).at(condition.text().trimmed_range());
+    let joined: String = parts.iter().map(|&part| tree.source(tree.ungrouped(part))).collect();
+    let wrapped = format!("${{{joined}}}");
+    if juel::check(&wrapped).is_ok()
+        && parts.iter().all(|&part| matches!(tree[part], Expr::Text) || tree.path(part).is_some())
+    {
+        report.unsafe_fix("Put it all in one `${…}`", [FixOp::SetText { element: condition.key(), text: wrapped }]);
     }
 }

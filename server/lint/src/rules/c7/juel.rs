@@ -1,10 +1,9 @@
 //! The values that the engine reads as JUEL.
 
 use bpmn_expr::Language;
-use bpmn_expr::juel;
 use bpmn_model::{Attribute, Element};
 use bpmn_semantics::camunda7::{has_priority, starts_with_expression};
-use bpmn_semantics::{Parsed, Site};
+use bpmn_semantics::{Expression, Parsed, Site};
 
 use crate::Level;
 use crate::context::Context;
@@ -37,23 +36,26 @@ rules! {
 const FUNCTIONS: [&str; 7] = ["now", "dateTime", "currentUser", "currentUserGroups", "S", "XML", "JSON"];
 
 fn check(cx: &mut Context<'_>) {
-    let is_checked = |site: &&Site<'_>| site.language == Language::Juel && site.parsed != Parsed::Never;
-    for &site in cx.semantics.sites().iter().filter(is_checked) {
-        site.parts().for_each(|part| check_expression(cx, site, part));
+    let is_checked = |site: Site<'_>| site.language == Language::Juel && site.parsed != Parsed::Never;
+    cx.semantics.expressions().iter().filter(|it| is_checked(it.site)).for_each(|it| check_expression(cx, it));
+    for &site in cx.semantics.sites().iter().filter(|&&site| is_checked(site)) {
         if let Some(attribute) = site.attribute.filter(|found| !starts_with_expression(found.as_str())) {
             check_priority(cx, site.holder, attribute);
         }
     }
 }
 
-fn check_expression<'m>(cx: &mut Context<'m>, site: Site<'m>, text: &str) {
-    if let Err(error) = juel::check(text) {
+fn check_expression<'m>(cx: &mut Context<'m>, expression: &Expression<'m>) {
+    let site = expression.site;
+    if let Some(error) = expression.tree.error() {
         let level = if site.parsed == Parsed::WhenRun { Level::Warning } else { Level::Refused };
-        report_inside(cx, &JUEL_SYNTAX, (site.holder, site.value()), text, error).level(level);
-    } else if text.contains('(') {
-        for function in juel::functions(text).into_iter().filter(|function| !FUNCTIONS.contains(&function.name)) {
-            let message = format!("Camunda 7 has no function `{}` unless a plugin adds it", function.name);
-            cx.report(&JUEL_FUNCTION, site.holder, message).at(site.range_of(function.name));
+        report_inside(cx, &JUEL_SYNTAX, (site.holder, site.value()), expression.text, error.clone()).level(level);
+    } else if expression.text.contains('(') {
+        for call in
+            expression.tree.names().calls.iter().filter(|call| call.is_free() && !FUNCTIONS.contains(&call.name.name))
+        {
+            let message = format!("Camunda 7 has no function `{}` unless a plugin adds it", call.name.name);
+            cx.report(&JUEL_FUNCTION, site.holder, message).at(expression.range_of(call.name.range.clone()));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! AI agents, and the activities that they call as tools.
 
 use bpmn_edit::FixOp;
-use bpmn_expr::{Language, Tree};
+use bpmn_expr::{ProblemKind, Surroundings};
 use bpmn_model::{Element, FlowNode, Kind, Value};
 use bpmn_semantics::camunda8::{holds_tools, is_ad_hoc_entry};
-use bpmn_semantics::{Parsed, Site};
+use bpmn_semantics::{Expression, Parsed, Site};
 use rustc_hash::FxHashSet;
 
 use super::deployed;
@@ -25,6 +25,18 @@ rules! {
     right: r#"<serviceTask id="Advise"><extensionElements>
   <zeebe:taskDefinition type="advise"/><zeebe:agentDefinition agentType="aiAgentTask"/>
 </extensionElements></serviceTask>"#;
+
+    /// Finds a call of `fromAi` from which the engine cannot read a tool's parameter.
+    ///
+    /// It reads the call at deployment, without evaluating it. So the value must be a reference, the description and the
+    /// type plain strings, and the schema and the options contexts in braces.
+    FROM_AI = "c8/from-ai", Refused,
+    wrong: r#"<adHocSubProcess id="Agent"><task id="Fetch"><extensionElements><zeebe:ioMapping>
+  <zeebe:input source='=fromAi("toolCall.url", "The address")' target="url"/>
+</zeebe:ioMapping></extensionElements></task></adHocSubProcess>"#,
+    right: r#"<adHocSubProcess id="Agent"><task id="Fetch"><extensionElements><zeebe:ioMapping>
+  <zeebe:input source='=fromAi(toolCall.url, "The address")' target="url"/>
+</zeebe:ioMapping></extensionElements></task></adHocSubProcess>"#;
 
     /// Finds a tool that the agent cannot use well.
     ///
@@ -147,9 +159,18 @@ fn result_of(holder: Element<'_>) -> Option<Value<'_>> {
 
 fn check_parameters(cx: &mut Context<'_>) {
     let mut declared = Vec::new();
-    for &site in cx.semantics.sites().iter().filter(|site| site.parsed != Parsed::Never) {
-        let Some(text) = site.expression().filter(|text| text.contains("fromAi")) else { continue };
-        let tree = Tree::parse(text, Language::Feel);
+    let has_parameters = |it: &&Expression<'_>| it.site.parsed != Parsed::Never && it.text.contains("fromAi");
+    for &Expression { site, text, ref tree, .. } in cx.semantics.expressions().iter().filter(has_parameters) {
+        let problems = tree.typed(&Surroundings::new(&|_| None)).problems.into_iter();
+        for problem in problems.filter(|it| it.kind == ProblemKind::FromAi && misplacement(site).is_none()) {
+            let range = site.range_of(&text[problem.range]);
+            let is_refused = site.holder.is(Kind::ZeebeInput) && cx.profile.is_at_least(8, 8);
+            let report =
+                cx.report(&FROM_AI, site.holder, problem.message).at(range).level(super::refused_if(is_refused));
+            if let Some(text) = problem.replacement {
+                report.unsafe_fix(format!("Change to `{text}`"), [FixOp::ReplaceValue { range, text }]);
+            }
+        }
         for call in tree.names().calls.iter().filter(|call| call.is_free() && call.name.name == "fromAi") {
             if let Some(fault) = misplacement(site) {
                 cx.report(&TOOL, site.holder, fault).at(site.range_of(&text[call.name.range.clone()]));

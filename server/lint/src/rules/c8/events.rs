@@ -1,5 +1,7 @@
 //! Which triggers events may have, and timers, links and compensation.
 
+use bpmn_expr::timer::{self, Form};
+use bpmn_expr::{Language, Tree, Value, value};
 use bpmn_model::{Element, FlowNode, Kind};
 use bpmn_semantics::CAMUNDA_8;
 use bpmn_semantics::camunda8::time_of;
@@ -160,6 +162,7 @@ fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>
         );
         return;
     }
+    as_feel(text).filter(|_| event.starts_process()).inspect(|expression| check_start_time(cx, time, expression));
     let is_malformed = as_feel(text).is_none() && check_time(cx, &TIMER, time).is_some();
     if !is_malformed && time.is(Kind::TimeDuration) && event.starts_process() {
         cx.report(
@@ -168,6 +171,27 @@ fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>
             "A process is started by a `timeDate` or a `timeCycle`; the Modeler refuses a duration",
         )
         .level(Level::Info);
+    }
+}
+
+/// The engine evaluates it at deployment, where there are no variables but the cluster's.
+fn check_start_time<'m>(cx: &mut Context<'m>, time: Element<'m>, expression: &str) {
+    let tree = Tree::parse(expression, Language::Feel);
+    let reads_cluster = tree.names().free_reads().any(|read| read.variable().name == "camunda");
+    let form = match time.kind() {
+        Kind::TimeCycle if !reads_cluster => Form::Cycle,
+        Kind::TimeDate if !reads_cluster => Form::Date,
+        _ => return,
+    };
+    let Ok(evaluation) = tree.evaluate(&mut value::Context::default()) else { return };
+    let fault = match &evaluation.value {
+        Value::Null => Some(evaluation.warnings.first().map_or("It gives null".to_owned(), |why| why.message.clone())),
+        Value::String(text) => timer::parse(text, form, CAMUNDA_8.timers).err().map(|error| error.message),
+        _ => None,
+    };
+    if let Some(fault) = fault {
+        let message = format!("The engine evaluates this at deployment, and gets no time. {fault}");
+        cx.report(&TIMER, time, message).at(time.text().trimmed_range());
     }
 }
 

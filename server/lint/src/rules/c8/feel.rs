@@ -36,7 +36,10 @@ rules! {
 fn check(cx: &mut Context<'_>) {
     let is_checked =
         |site: &&Site<'_>| site.parsed != Parsed::Never && site.attribute.is_none_or(|it| !it.as_str().is_empty());
-    cx.semantics.sites().iter().filter(is_checked).for_each(|&site| check_site(cx, site));
+    let faults = cx.semantics.expressions().iter().filter(|it| it.tree.error().is_some()).map(|it| &it.site);
+    let plain =
+        cx.semantics.sites().iter().filter(|site| site.marking == Marking::Required && site.expression().is_none());
+    faults.chain(plain).filter(is_checked).for_each(|&site| check_site(cx, site));
 }
 
 fn check_site<'m>(cx: &mut Context<'m>, site: Site<'m>) {

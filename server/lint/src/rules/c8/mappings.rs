@@ -1,12 +1,14 @@
 //! Where variables go: input and output mappings, and collections.
 
+use bpmn_expr::feel;
 use bpmn_model::wording::one_line;
 use bpmn_model::{Element, Kind};
 
-use super::deployed;
+use super::{as_feel, deployed};
 use crate::Rule;
 use crate::context::Context;
 use crate::rules::deployment::{filled, place};
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds a mapping whose target is no variable, or an output without a source.
@@ -19,6 +21,18 @@ rules! {
 </task>"#,
     right: r#"<task id="Pay">
   <extensionElements><zeebe:ioMapping><zeebe:output source="=total" target="order.total"/></zeebe:ioMapping></extensionElements>
+</task>"#;
+
+    /// Finds a source that is right by itself, and breaks the one expression that the engine makes of all mappings.
+    ///
+    /// Up to 8.9, the engine joins an element's mappings into a FEEL context on one line. It puts a plain text in
+    /// quotes without escaping its backslashes, and a `//` comment swallows what follows it.
+    JOINED_MAPPINGS = "c8/joined-mappings", Refused,
+    wrong: r#"<task id="Export">
+  <extensionElements><zeebe:ioMapping><zeebe:input source="C:\exports\" target="folder"/></zeebe:ioMapping></extensionElements>
+</task>"#,
+    right: r#"<task id="Export">
+  <extensionElements><zeebe:ioMapping><zeebe:input source='="C:\\exports\\"' target="folder"/></zeebe:ioMapping></extensionElements>
 </task>"#;
 
     /// Finds a multi-instance activity without an input collection, or an output that is only half defined.
@@ -100,6 +114,7 @@ fn check_mapping<'m>(cx: &mut Context<'m>, mapping: Element<'m>) {
     if mapping.is(Kind::ZeebeOutput) && filled(mapping, "source").is_none() {
         cx.report(&IO_MAPPING, mapping, "This output needs a `source`").at(place(mapping, "source"));
     }
+    check_joining(cx, mapping);
     let is_name = |name: &str| {
         name.starts_with(|c: char| !c.is_ascii_digit())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
@@ -113,4 +128,25 @@ fn check_mapping<'m>(cx: &mut Context<'m>, mapping: Element<'m>) {
         Some(_) => return,
     };
     cx.report(&IO_MAPPING, mapping, message).at(place(mapping, "target"));
+}
+
+fn check_joining<'m>(cx: &mut Context<'m>, mapping: Element<'m>) {
+    let is_joined = cx.profile.version.is_none() || !cx.profile.is_at_least(8, 10);
+    let Some(source) = mapping.attribute("source").filter(|_| is_joined) else { return };
+    let breaks = |part: &str| feel::check(&format!("{{target:{part}}}")).is_err();
+    let (message, title, mended) = match (source.as_str(), as_feel(source.as_str())) {
+        (text, Some(expression)) if text.contains("//") && breaks(expression) && feel::check(expression).is_ok() => (
+            "The engine joins all mappings on one line, so this `//` comment swallows the rest",
+            "End the line",
+            format!("{text}\n"),
+        ),
+        (text, None) if text.contains('\\') && breaks(&format!("\"{}\"", text.replace('"', "\\\""))) => {
+            let message = "The engine puts this text in quotes without escaping its backslashes, and cannot parse that";
+            (message, "Write it as a FEEL string", format!("={}", bpmn_expr::Value::from(text)))
+        }
+        _ => return,
+    };
+    cx.report(&JOINED_MAPPINGS, mapping, message)
+        .at(source.value().range())
+        .safe_fix(title, [set(mapping, source, mended)]);
 }

@@ -1,0 +1,155 @@
+//! Gives a variable another name in every expression and file, and says where it cannot follow.
+
+use bpmn_edit::{EditError, FixOp, text_edits};
+use bpmn_expr::{Binding, Language, Tree};
+use bpmn_model::{Element, Kind, Subject, TextRange};
+use bpmn_semantics::Semantics;
+use bpmn_semantics::variables::{Origin, Variable, may_set_anything};
+use bpmn_syntax::TextEdit;
+use itertools::Itertools;
+
+use super::{SharedVariable, SharingFile, occurrences_of};
+use crate::cursor::is_word_character;
+use crate::wording::display_name;
+
+/// A longer list in a note ends in "and 3 more".
+const MOST_NAMED: usize = 4;
+
+#[non_exhaustive]
+pub struct Renaming<'v> {
+    pub edits: Vec<(&'v SharingFile, Vec<TextEdit>)>,
+    /// What may still use the old name, as one message.
+    pub note: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    #[error("The engine sets `{0}`, so it cannot be renamed")]
+    BuiltIn(String),
+    #[error("`{0}` cannot name a variable: use letters, digits and `_`, begin with a letter, and avoid keywords")]
+    Invalid(String),
+    #[error("`{name}` already means something else at {at}")]
+    Taken { name: String, at: String },
+    #[error(transparent)]
+    Edit(#[from] EditError),
+}
+
+/// The places that a rename does not reach, by their names.
+#[derive(Default)]
+struct Unreached {
+    scripts: Vec<String>,
+    forms: Vec<String>,
+    decisions: Vec<String>,
+    code: Vec<String>,
+    is_set: bool,
+}
+
+impl SharedVariable {
+    pub fn rename(&self, new_name: &str) -> Result<Renaming<'_>, Refusal> {
+        let (mut edits, mut unreached) = (Vec::new(), Unreached::default());
+        for file in self.files.iter().filter(|_| new_name != self.name) {
+            let semantics = file.analysis.semantics();
+            let variables: Vec<_> = file.variables(&semantics, &self.name).collect();
+            variables.iter().try_for_each(|variable| check(&semantics, variable, new_name))?;
+            let ranges: Vec<_> = occurrences_of(variables.iter().copied()).iter().map(|found| found.range).collect();
+            let ops: Vec<_> =
+                ranges.iter().map(|&range| FixOp::ReplaceValue { range, text: new_name.to_owned() }).collect();
+            if !ops.is_empty() {
+                edits.push((file, text_edits(semantics.model(), &ops)?));
+            }
+            file.scopes
+                .iter()
+                .for_each(|&scope| unreached.add_within(semantics.model().element(scope).owner(), &self.name, &ranges));
+            variables.iter().for_each(|variable| unreached.add_setters(variable));
+        }
+        let note = unreached.note(&self.name, &self.unread).filter(|_| !edits.is_empty());
+        Ok(Renaming { edits, note })
+    }
+}
+
+fn check<'m>(semantics: &Semantics<'m>, variable: &Variable<'m>, new_name: &str) -> Result<(), Refusal> {
+    if variable.is_built_in() {
+        return Err(Refusal::BuiltIn(variable.name.to_owned()));
+    }
+    let is_read_as_name = |text: &str, language| {
+        let tree = Tree::parse(text, language);
+        tree.error().is_none() && tree.names().free_reads().any(|read| read.variable().name == new_name)
+    };
+    let is_juel = semantics.expressions().iter().any(|expression| expression.site.language == Language::Juel);
+    if !is_read_as_name(new_name, Language::Feel)
+        || (is_juel && !is_read_as_name(&format!("${{{new_name}}}"), Language::Juel))
+    {
+        return Err(Refusal::Invalid(new_name.to_owned()));
+    }
+    let taken = |at: Element<'_>| Err(Refusal::Taken { name: new_name.to_owned(), at: at.described() });
+    // A name that nothing sets may be a slip, and become the name of a variable that is there.
+    let meets_another = |place| !variable.writes.is_empty() && semantics.variables().find(new_name, place).is_some();
+    if let Some(mention) = variable.mentions().find(|mention| meets_another(mention.place)) {
+        return taken(mention.place.node);
+    }
+    let reading = semantics
+        .expressions()
+        .iter()
+        .filter(|it| variable.reads.iter().any(|read| read.place.holder == it.site.holder));
+    let binds_it = |tree: &Tree| {
+        tree.names()
+            .reads
+            .iter()
+            .any(|read| read.variable().name == new_name && matches!(read.binding, Binding::Local(_)))
+    };
+    reading.filter(|it| binds_it(&it.tree)).try_for_each(|it| taken(it.site.holder.owner()))
+}
+
+impl Unreached {
+    fn add_setters(&mut self, variable: &Variable<'_>) {
+        self.is_set |= variable.writes.iter().any(|write| write.origin != Origin::ExampleData);
+    }
+
+    fn add_within(&mut self, scope: Element<'_>, name: &str, renamed: &[TextRange]) {
+        for element in std::iter::once(scope).chain(scope.descendants()) {
+            let value = element.text();
+            let text = value.as_str();
+            let is_left = |(at, word): (usize, &str)| {
+                let is_whole =
+                    !text[..at].ends_with(is_word_character) && !text[at + word.len()..].starts_with(is_word_character);
+                is_whole && !renamed.contains(&value.range_of(word))
+            };
+            let is_script =
+                element.is(Kind::Script) || element.is(Kind::CamundaScript) || element.attribute("language").is_some();
+            if is_script && text.match_indices(name).any(is_left) {
+                self.scripts.push(display_name(element.owner()));
+            }
+            for link in element.links() {
+                match link.subject {
+                    Subject::Form => self.forms.push(link.name.to_owned()),
+                    Subject::Decision => self.decisions.push(link.name.to_owned()),
+                    subject if subject.is_code() && link.owner().cast().is_none_or(may_set_anything) => {
+                        self.code.push(display_name(link.owner()))
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn note(&self, name: &str, unread: &[String]) -> Option<String> {
+        let listed = |lead: &str, items: &[String]| {
+            let items: Vec<_> = items.iter().unique().collect();
+            let more = items.len().saturating_sub(MOST_NAMED);
+            let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
+            (!items.is_empty()).then(|| format!("{lead}{}{rest}", items.iter().take(MOST_NAMED).join(", ")))
+        };
+        let scripts = listed("The scripts of ", &self.scripts).map(|scripts| format!("{scripts} still say `{name}`."));
+        let others = [
+            (!self.is_set).then(|| "whatever sets it from outside".to_owned()),
+            listed("the code behind ", &self.code),
+            listed("the forms ", &self.forms),
+            listed("the decisions ", &self.decisions),
+            listed("", unread),
+        ];
+        let others = Some(others.into_iter().flatten().join("; ")).filter(|others| !others.is_empty());
+        let others = others.map(|others| format!("Not changed, and may still use `{name}`: {others}."));
+        Some(scripts.into_iter().chain(others).join(" ")).filter(|note| !note.is_empty())
+    }
+}

@@ -1,0 +1,15 @@
+//! Variables, functions and types in expressions.
+//!
+//! A worker may set any variable, so one that the model does not set is an input, and no finding by itself.
+
+mod calls;
+mod names;
+mod order;
+mod types;
+
+#[cfg(test)]
+mod tests;
+
+use crate::rule::Check;
+
+pub(super) static CHECKS: &[&Check] = &[&names::CHECK, &order::CHECK, &calls::CHECK, &types::CHECK];
