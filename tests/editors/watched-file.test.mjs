@@ -9,14 +9,19 @@ import { clickElement, openPage } from '../support/browser.mjs';
 import { needs, scratchFolder, server } from '../support/tools.mjs';
 import { CLEAN } from './model.mjs';
 
-test('a picture without an editor only shows, and says when its file is gone', needs('chromium'), async (t) => {
-  const file = join(scratchFolder(), 'order.bpmn');
-  writeFileSync(file, CLEAN);
+async function watch(t, file) {
   const child = spawn(server, ['preview', file, '--no-open']);
   t.after(() => child.kill());
   const [[url], page] = await Promise.all([once(child.stdout, 'data'), openPage()]);
   t.after(() => page.context().browser().close());
   await page.goto(`${url}`.trim());
+  return page;
+}
+
+test('a picture without an editor only shows, and says when its file is gone', needs('chromium'), async (t) => {
+  const file = join(scratchFolder(), 'order.bpmn');
+  writeFileSync(file, CLEAN);
+  const page = await watch(t, file);
 
   await clickElement(page, 'Activity_PackGoods');
   await page.keyboard.press('Delete');
@@ -29,4 +34,21 @@ test('a picture without an editor only shows, and says when its file is gone', n
   await page.locator('.stale .banner', { hasText: 'deleted' }).waitFor();
   writeFileSync(file, CLEAN.replace('Pack goods', 'Box'));
   await page.locator('.bpmn-preview:not(.stale) .canvas', { hasText: 'Box' }).waitFor();
+});
+
+test('choosing a variable marks who sets and reads it, also after an edit', needs('chromium'), async (t) => {
+  const file = join(scratchFolder(), 'order.bpmn');
+  const sets = 'camunda:expression="${5}" camunda:resultVariable="packer"';
+  const setting = CLEAN.replace('camunda:type="external" camunda:topic="charge-card"', () => sets);
+  writeFileSync(file, setting);
+  const page = await watch(t, file);
+  const marked = (use, id) => page.locator(`.uses .${use}[data-use="${id}"]`);
+
+  await page.getByRole('button', { name: 'Variables' }).click();
+  await page.getByRole('menuitem', { name: 'packer number' }).click();
+  await marked('sets', 'Activity_ChargeCard').waitFor();
+  writeFileSync(file, setting.replace('"warehouse"', () => '"${packer}"'));
+  await marked('reads', 'Activity_PackGoods').waitFor();
+  await page.keyboard.press('Escape');
+  assert.equal(await page.locator('[data-use]').count(), 0);
 });

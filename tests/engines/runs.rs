@@ -24,6 +24,9 @@ struct Run {
     expected: String,
 }
 
+/// Their faults show only with a second instance, and a run has one.
+const NEED_A_PARTNER: [&str; 3] = ["flow/message-mismatch", "flow/not-callable", "flow/similar-name"];
+
 #[test]
 fn each_run_time_warning_has_runs_with_and_without_it() {
     let runs = all();
@@ -36,6 +39,7 @@ fn each_run_time_warning_has_runs_with_and_without_it() {
         rule.level == Level::Warning
             && ["c7", "flow"].contains(&rule.family())
             && !REFUSED_BY_DEFAULT.contains(&rule.code)
+            && !NEED_A_PARTNER.contains(&rule.code)
     };
     for (rule, is_warned) in Rule::all().filter(is_about_runs).cartesian_product([true, false]) {
         assert!(runs.iter().any(|run| run.rule.code == rule.code && run.is_warned == is_warned), "{}", rule.code);

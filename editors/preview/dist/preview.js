@@ -324,6 +324,7 @@
     undo: "M7 4L3.5 7.5 7 11M3.5 7.5H12a4.2 4.2 0 0 1 0 8.4H8",
     redo: "M13 4l3.5 3.5L13 11M16.5 7.5H8a4.2 4.2 0 0 0 0 8.4h4",
     search: "M3.5 8.5a5 5 0 1 0 10 0a5 5 0 1 0-10 0M12.2 12.2L17 17",
+    variables: "M5.5 3.5c-3 4-3 9 0 13M14.5 3.5c3 4 3 9 0 13M7.5 7l5 6M12.5 7l-5 6",
     minus: "M4 10h12",
     plus: "M4 10h12M10 4v12",
     fit: "M3 7.5V3h4.5M12.5 3H17v4.5M17 12.5V17h-4.5M7.5 17H3v-4.5",
@@ -579,6 +580,7 @@
     ["Ctrl+Click, Ctrl+Enter", "go to the XML"],
     ["O, U", "open a sub-process, go back up"],
     ["Ctrl+F", "search by name or id"],
+    ["$", "mark who sets and reads a variable"],
     ["Ctrl+Z, Ctrl+Y, Ctrl+S", "undo, redo, save"],
     ["Ctrl+Scroll, +, -, 0", "zoom, fit"]
   ];
@@ -617,6 +619,7 @@
     };
     const [inner, outer] = [picture?.planes.find(({ id }) => id === only?.id), picture?.trail.at(-2)];
     return {
+      $: () => controls.listVariables(),
       "+": zoomIn,
       "=": zoomIn,
       "-": () => camera.zoomBy(1 / ZOOM_STEP),
@@ -856,6 +859,54 @@
   function knob({ x, y }, hook) {
     return svg("circle", { cx: x, cy: y, ...hook });
   }
+
+  // src/overlays/variable.ts
+  var VariableMarks = class {
+    constructor(session) {
+      this.session = session;
+      this.#redraw = addOverlay(session, { name: "uses", draw: () => this.#draw() });
+      session.on("frame", () => void this.#refresh().catch(() => this.clear()));
+    }
+    session;
+    /** Says what the colours mean, while a variable is chosen. */
+    legend = html("div", { class: "legend", role: "status", hidden: "" });
+    #redraw;
+    #chosen;
+    async menuItems() {
+      const variables = await this.session.ask("variables", {});
+      const items = variables.map((variable) => {
+        const kind = variable.isInput ? "input" : variable.type.replace(/^unknown$/, "");
+        const line = html("span", {}, variable.name, " ", html("span", { class: "code" }, kind));
+        return [line, () => this.#choose(variable)];
+      });
+      if (items.length === 0) return [["No variable is set or read here", () => this.clear()]];
+      return this.#chosen ? [["Mark none", () => this.clear()], ...items] : items;
+    }
+    /** Tells whether there was anything to clear. */
+    clear() {
+      const wasChosen = this.#chosen !== void 0;
+      this.#choose(void 0);
+      return wasChosen;
+    }
+    async #refresh() {
+      if (!this.#chosen || this.session.staleness !== null) return;
+      const variables = await this.session.ask("variables", {});
+      this.#choose(variables.find(({ name, scope }) => name === this.#chosen?.name && scope === this.#chosen.scope));
+    }
+    #choose(variable) {
+      this.#chosen = variable;
+      this.legend.hidden = variable === void 0;
+      const key = (use, words, ids) => html("span", { class: use }, `${words} ${ids.length}`);
+      const keys = variable ? [key("sets", "set by", variable.setBy), key("reads", "read by", variable.readBy)] : [];
+      this.legend.replaceChildren(html("strong", {}, variable?.name ?? ""), ...keys);
+      this.#redraw();
+    }
+    #draw() {
+      const { canvas, scene } = this.session;
+      const mark = (use, ids = []) => scene.all(ids).map(({ id }) => svg("g", { class: use, "data-use": id }, ...canvas.outlines([id])));
+      return [...mark("sets", this.#chosen?.setBy), ...mark("reads", this.#chosen?.readBy)];
+    }
+  };
 
   // src/drags/connecting.ts
   var Connecting = class _Connecting {
@@ -1642,6 +1693,7 @@
       this.actions = actions;
       this.#problems = button({ class: "counts", title: "Problems" }, () => actions.listProblems(this.#problems));
       const help = iconButton("Keys and gestures", "help", () => actions.help(help));
+      const variables = iconButton("Variables", "variables", () => actions.listVariables(variables));
       this.element.append(
         this.#trail,
         this.#problems,
@@ -1651,6 +1703,7 @@
           iconButton("Undo", "undo", () => actions.undo()),
           iconButton("Redo", "redo", () => actions.redo())
         ),
+        variables,
         iconButton("Search", "search", () => actions.search()),
         iconButton("Zoom out", "minus", () => actions.zoomBy(1 / ZOOM_STEP)),
         this.#zoom,
@@ -1701,10 +1754,12 @@
     #pad;
     #input;
     #search;
+    #variables;
     #problems = /* @__PURE__ */ new Map();
     constructor(parent, host2) {
       const canvas = new Canvas();
       const session = this.#session = new Session(host2, canvas, new Camera(canvas.element, () => this.#followCamera()));
+      this.#variables = new VariableMarks(session);
       for (const overlay of OVERLAYS) addOverlay(session, overlay);
       this.#menu = new Menu(canvas.element);
       this.#pointer = new Pointer(session, (isDragging) => this.#root.classList.toggle("dragging", isDragging));
@@ -1713,7 +1768,7 @@
       this.#search = new Search(session);
       this.#toolbar = this.#newToolbar();
       const floating = [this.#pad.element, this.#input.element, this.#search.element, this.#banner, this.#notice];
-      const stage = html("main", {}, canvas.element, this.#notes, ...floating);
+      const stage = html("main", {}, canvas.element, this.#notes, this.#variables.legend, ...floating);
       this.#root.append(
         this.#toolbar.element,
         stage,
@@ -1748,6 +1803,7 @@
           (session.picture?.planes ?? []).map(({ id, name }) => [name, () => void session.openPlane(id)])
         ),
         listProblems: (anchor) => this.#listProblems(anchor),
+        listVariables: (anchor) => this.#listVariables(anchor),
         zoomBy: (factor) => session.camera.zoomBy(factor),
         fit: () => session.camera.fit(),
         search: () => this.#search.open(),
@@ -1782,6 +1838,7 @@
     #press(key) {
       const controls = {
         search: () => this.#search.open(),
+        listVariables: () => this.#listVariables(this.#toolbar.element),
         offerActions: () => this.#pad.offerActions(),
         useTool: (letter) => this.#pad.useKey(letter),
         help: () => this.#showHelp()
@@ -1791,6 +1848,7 @@
       const open = [this.#menu, this.#input, this.#search].find(({ isOpen }) => isOpen);
       if (open) return open.press(key);
       if (this.#pointer.isDragging) return this.#pointer.press(key);
+      if (key.key === "Escape" && this.#variables.clear()) return true;
       const isForButton = document.activeElement instanceof HTMLButtonElement && ["Enter", " ", "Tab"].includes(key.key);
       return !isForButton && pressOnCanvas(this.#session, controls, key);
     }
@@ -1830,6 +1888,9 @@
     #showHelp() {
       const { right, bottom } = this.#toolbar.element.getBoundingClientRect();
       showAt(this.#help, { x: right, y: bottom + 4 });
+    }
+    #listVariables(anchor) {
+      this.#session.inTurn(async () => this.#menu.open(below(anchor), await this.#variables.menuItems()));
     }
     #listProblems(anchor) {
       const session = this.#session;

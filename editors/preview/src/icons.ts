@@ -53,6 +53,7 @@ const PATHS: Partial<Record<string, string>> = {
   undo: 'M7 4L3.5 7.5 7 11M3.5 7.5H12a4.2 4.2 0 0 1 0 8.4H8',
   redo: 'M13 4l3.5 3.5L13 11M16.5 7.5H8a4.2 4.2 0 0 0 0 8.4h4',
   search: 'M3.5 8.5a5 5 0 1 0 10 0a5 5 0 1 0-10 0M12.2 12.2L17 17',
+  variables: 'M5.5 3.5c-3 4-3 9 0 13M14.5 3.5c3 4 3 9 0 13M7.5 7l5 6M12.5 7l-5 6',
   minus: 'M4 10h12',
   plus: 'M4 10h12M10 4v12',
   fit: 'M3 7.5V3h4.5M12.5 3H17v4.5M17 12.5V17h-4.5M7.5 17H3v-4.5',

@@ -22,6 +22,7 @@ export const DIRECTIONS: Partial<Record<string, Point>> = {
 /** What the keys ask of the parts around the canvas. */
 export interface Controls {
   search(): void;
+  listVariables(): void;
   offerActions(): void;
   useTool(key: string): void;
   help(): void;
@@ -43,6 +44,7 @@ const HELP: [keys: string, does: string][] = [
   ['Ctrl+Click, Ctrl+Enter', 'go to the XML'],
   ['O, U', 'open a sub-process, go back up'],
   ['Ctrl+F', 'search by name or id'],
+  ['$', 'mark who sets and reads a variable'],
   ['Ctrl+Z, Ctrl+Y, Ctrl+S', 'undo, redo, save'],
   ['Ctrl+Scroll, +, -, 0', 'zoom, fit'],
 ];
@@ -89,6 +91,7 @@ function plainKeys(session: Session, controls: Controls): Actions {
   };
   const [inner, outer] = [picture?.planes.find(({ id }) => id === only?.id), picture?.trail.at(-2)];
   return {
+    $: () => controls.listVariables(),
     '+': zoomIn,
     '=': zoomIn,
     '-': () => camera.zoomBy(1 / ZOOM_STEP),

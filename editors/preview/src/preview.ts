@@ -8,6 +8,7 @@ import { badges, problemsByElement } from './overlays/badges';
 import { doors } from './overlays/doors';
 import { addOverlay } from './overlays/overlay';
 import { halo, handles } from './overlays/selection';
+import { VariableMarks } from './overlays/variable';
 import { Pad } from './pad';
 import { Pointer } from './pointer';
 import { below, Menu, ProblemCard, problemLine, showAt } from './popups';
@@ -40,11 +41,13 @@ export class Preview {
   readonly #pad: Pad;
   readonly #input: TextInput;
   readonly #search: Search;
+  readonly #variables: VariableMarks;
   #problems = new Map<string, Problem[]>();
 
   constructor(parent: HTMLElement, host: Host) {
     const canvas = new Canvas();
     const session = (this.#session = new Session(host, canvas, new Camera(canvas.element, () => this.#followCamera())));
+    this.#variables = new VariableMarks(session);
     for (const overlay of OVERLAYS) addOverlay(session, overlay);
     this.#menu = new Menu(canvas.element);
     this.#pointer = new Pointer(session, (isDragging) => this.#root.classList.toggle('dragging', isDragging));
@@ -54,7 +57,7 @@ export class Preview {
     this.#toolbar = this.#newToolbar();
 
     const floating = [this.#pad.element, this.#input.element, this.#search.element, this.#banner, this.#notice];
-    const stage = html('main', {}, canvas.element, this.#notes, ...floating);
+    const stage = html('main', {}, canvas.element, this.#notes, this.#variables.legend, ...floating);
     this.#root.append(
       this.#toolbar.element,
       stage,
@@ -97,6 +100,7 @@ export class Preview {
           (session.picture?.planes ?? []).map(({ id, name }) => [name, () => void session.openPlane(id)]),
         ),
       listProblems: (anchor) => this.#listProblems(anchor),
+      listVariables: (anchor) => this.#listVariables(anchor),
       zoomBy: (factor) => session.camera.zoomBy(factor),
       fit: () => session.camera.fit(),
       search: () => this.#search.open(),
@@ -136,6 +140,7 @@ export class Preview {
   #press(key: Key): boolean {
     const controls: Controls = {
       search: () => this.#search.open(),
+      listVariables: () => this.#listVariables(this.#toolbar.element),
       offerActions: () => this.#pad.offerActions(),
       useTool: (letter) => this.#pad.useKey(letter),
       help: () => this.#showHelp(),
@@ -145,6 +150,7 @@ export class Preview {
     const open = [this.#menu, this.#input, this.#search].find(({ isOpen }) => isOpen);
     if (open) return open.press(key);
     if (this.#pointer.isDragging) return this.#pointer.press(key);
+    if (key.key === 'Escape' && this.#variables.clear()) return true;
     const isForButton = document.activeElement instanceof HTMLButtonElement && ['Enter', ' ', 'Tab'].includes(key.key);
     return !isForButton && pressOnCanvas(this.#session, controls, key);
   }
@@ -188,6 +194,10 @@ export class Preview {
   #showHelp(): void {
     const { right, bottom } = this.#toolbar.element.getBoundingClientRect();
     showAt(this.#help, { x: right, y: bottom + 4 });
+  }
+
+  #listVariables(anchor: HTMLElement): void {
+    this.#session.inTurn(async () => this.#menu.open(below(anchor), await this.#variables.menuItems()));
   }
 
   #listProblems(anchor: HTMLElement): void {

@@ -101,6 +101,15 @@ export interface Match {
   spot: Spot;
 }
 
+export interface Variable {
+  name: string;
+  scope: string;
+  type: string;
+  setBy: string[];
+  readBy: string[];
+  isInput: boolean;
+}
+
 /** Each question's details and answer. */
 export interface Questions {
   pad: [{ id: string }, Tool[]];
@@ -108,6 +117,7 @@ export interface Questions {
   targets: [{ id: string }, string[]];
   ends: [{ id: string; source: boolean }, string[]];
   matches: [{ text: string }, Match[]];
+  variables: [object, Variable[]];
 }
 
 export type Question = { [About in keyof Questions]: { about: About } & Questions[About][0] }[keyof Questions];

@@ -1,4 +1,4 @@
-// The strip above the picture: the way to this plane, the count of problems, undo, search and zoom.
+// The strip above the picture: the way to this plane, the count of problems, undo, variables, search and zoom.
 import { button, html } from './dom';
 import { iconButton } from './icons';
 import { ZOOM_STEP } from './keys';
@@ -11,6 +11,7 @@ export interface ToolbarActions {
   zoomBy(factor: number): void;
   fit(): void;
   search(): void;
+  listVariables(anchor: HTMLElement): void;
   undo(): void;
   redo(): void;
   help(anchor: HTMLElement): void;
@@ -25,6 +26,7 @@ export class Toolbar {
   constructor(private readonly actions: ToolbarActions) {
     this.#problems = button({ class: 'counts', title: 'Problems' }, () => actions.listProblems(this.#problems));
     const help = iconButton('Keys and gestures', 'help', () => actions.help(help));
+    const variables = iconButton('Variables', 'variables', () => actions.listVariables(variables));
     this.element.append(
       this.#trail,
       this.#problems,
@@ -34,6 +36,7 @@ export class Toolbar {
         iconButton('Undo', 'undo', () => actions.undo()),
         iconButton('Redo', 'redo', () => actions.redo()),
       ),
+      variables,
       iconButton('Search', 'search', () => actions.search()),
       iconButton('Zoom out', 'minus', () => actions.zoomBy(1 / ZOOM_STEP)),
       this.#zoom,

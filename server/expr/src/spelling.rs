@@ -77,7 +77,7 @@ fn distance(typed: &str, known: &str) -> Option<usize> {
         (_, 2..) => return None,
         _ if numbering(typed) != numbering(known) => return None,
         (length @ 3.., 0) if sorted(&left) == sorted(&right) => 1 + usize::from(length >= 6),
-        (5.., _) | (4, 1) if differs_in_long_word(typed, known) => 1,
+        (5.., _) | (4, 1) if differs_in_long_word(typed, known) && !are_forms_of_one_word(&left, &right) => 1,
         _ => return None,
     };
     Some(strsim::osa_distance(&left, &right)).filter(|&distance| distance <= allowed)
@@ -103,4 +103,12 @@ fn differs_in_long_word(typed: &str, known: &str) -> bool {
     let lead = before.chars().rev().take_while(is_inner).count();
     let initial = before.chars().rev().nth(lead).is_some_and(char::is_uppercase);
     usize::from(initial) + lead + after.chars().take_while(is_inner).count() >= 4
+}
+
+/// As `approved` and `approver` are, or `employee` and `employer`.
+fn are_forms_of_one_word(left: &str, right: &str) -> bool {
+    let mut pairs = left.bytes().zip(right.bytes());
+    let first_difference = pairs.position(|(one, other)| one != other).filter(|_| left.len() == right.len());
+    let has_ending = |name: &str, at: usize| name.as_bytes()[at - 1] == b'e' && b"ders".contains(&name.as_bytes()[at]);
+    first_difference.is_some_and(|at| at > 3 && has_ending(left, at) && has_ending(right, at))
 }

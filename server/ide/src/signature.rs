@@ -87,6 +87,18 @@ mod tests {
             "count$0(list)",
             "unknown($0)",
         ];
-        expect![].assert_eq(&calls.map(help).concat());
+        expect![[r#"
+            substring(string, start position, length?): string at Some("string")
+            substring(string, start position, length?): string at Some("start position")
+            floor(n, scale?): number at Some("n")
+            substring(string, start position, length?): string at Some("length?")
+            substring(string, start position, length?): string at Some("length?")
+            sum(list): number at Some("list")
+            date(year, month, day): date at Some("day")
+            none
+            none
+            none
+        "#]]
+        .assert_eq(&calls.map(help).concat());
     }
 }

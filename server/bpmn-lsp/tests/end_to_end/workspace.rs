@@ -23,7 +23,7 @@ fn project() -> Project {
 /// A client that pulls and watches no files, once the first scan has ended.
 fn indexed(project: &Project, options: Value) -> Editor {
     let capabilities = json!({
-        "textDocument": {"diagnostic": {}},
+        "textDocument": {"diagnostic": {}, "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}},
         "workspace": {"diagnostics": {"refreshSupport": true}},
         "window": {"workDoneProgress": true},
     });
@@ -213,7 +213,7 @@ fn a_variable_is_checked_found_and_renamed_across_a_call() {
 fn a_message_name_can_be_mended_in_the_other_file() {
     let with = |name: &str, node: &str| {
         sample(&format!(
-            r#"<message id="M" name="{name}"/><process id="{node}" isExecutable="true"><{node} id="N" messageRef="M"/></process>"#
+            r#"<message id="M" name="{name}"/><process id="{node}" isExecutable="true" camunda:historyTimeToLive="1"><{node} id="N" messageRef="M"/></process>"#
         ))
     };
     let (sender, receiver) = (with("paymentRecieved", "sendTask"), with("paymentReceived", "receiveTask"));

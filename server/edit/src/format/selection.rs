@@ -90,7 +90,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn wrong_kind(&self, item: Item, why: &str, hint: &str) -> EditError {
-        wrong_kind(self.element(item), why).with_hint(hint)
+        EditError::wrong_kind(self.element(item), why).with_hint(hint)
     }
 
     fn selected(&self, selection: &Selection) -> Result<Vec<Item>, EditError> {
@@ -150,10 +150,6 @@ impl<'a> Resolver<'a> {
     fn typed<T: Typed<'a>>(&self, id: &str, otherwise: &str) -> Result<T, EditError> {
         let element = self.by_id(id)?;
         let hint = "`path` takes two nodes; `via` and `branch` take sequence flows";
-        element.cast().ok_or_else(|| wrong_kind(element, otherwise).with_hint(hint))
+        element.cast().ok_or_else(|| EditError::wrong_kind(element, otherwise).with_hint(hint))
     }
-}
-
-fn wrong_kind(element: Element<'_>, why: &str) -> EditError {
-    EditError::new(ErrorCode::WrongKind, format!("{} {why}", element.title())).about(element)
 }

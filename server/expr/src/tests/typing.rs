@@ -283,6 +283,7 @@ fn a_near_miss_is_a_slip_and_not_another_name() {
         ("a", "a"),
         ("optionA", "optionB"),
         ("tax-de", "tax-dk"),
+        ("approved", "approver"),
     ];
     assert!(pairs.iter().all(|(typed, known)| near_miss(typed, [*known]).is_none()));
 }

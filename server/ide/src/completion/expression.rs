@@ -91,12 +91,12 @@ fn members(receiver: &Type, language: Language, word: TextRange) -> Vec<Completi
     fields.chain(methods).unique_by(|it| it.label.clone()).collect()
 }
 
-/// Those that are set come first, innermost first, and then those that other expressions read.
+/// Those that are set come first, innermost first, then those that other expressions read, then the engine's.
 fn variables<'m>(expression: Expression<'m>, semantics: &Semantics<'m>, word: TextRange) -> Vec<Completion> {
     let is_being_typed =
         |variable: &Variable<'m>| variable.writes.is_empty() && variable.reads.iter().all(|read| read.range == word);
     let visible = expression.place().into_iter().flat_map(|place| semantics.variables().visible_at(place));
-    let ranked = visible.filter(|it| !is_being_typed(it)).sorted_by_key(|it| (it.writes.is_empty(), it.is_built_in()));
+    let ranked = visible.filter(|it| !is_being_typed(it)).sorted_by_key(|it| (it.is_built_in(), it.writes.is_empty()));
     let complete = |variable: &Variable<'m>| {
         let origin = match variable.writes.first() {
             _ if variable.is_built_in() => "set by the engine".to_owned(),

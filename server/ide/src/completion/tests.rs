@@ -235,7 +235,7 @@ fn expressions_offer_the_variables_in_reach() {
         )
     };
     let variables = offered(&feel("1 &lt; $0")).into_iter().filter(|found| found.kind == CompletionKind::Variable);
-    assert_eq!(variables.map(|found| found.label).collect::<Vec<_>>(), ["total", "order"]);
+    assert_eq!(variables.map(|found| found.label).collect::<Vec<_>>(), ["total", "order", "camunda"]);
     check_accept(
         "string length",
         &feel("string le$0"),
@@ -247,7 +247,9 @@ fn expressions_offer_the_variables_in_reach() {
     check(&feel("\"a $0\""), expect![""]);
     check(
         r#"<serviceTask camunda:resultVariable="sum" camunda:expression="${$0}"/>"#,
-        expect!["sum execution authenticatedUserId true false null and or not empty"],
+        expect![
+            "sum execution authenticatedUserId task externalTask connector variableScope true false null and or not empty"
+        ],
     );
     check(r#"<userTask camunda:assignee="${a} $0"/>"#, expect![""]);
 }

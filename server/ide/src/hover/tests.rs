@@ -129,9 +129,10 @@ fn functions_and_variables_in_expressions() {
     check(
         &content.replace("(total", "(to$0tal"),
         expect![[r#"
-        Variable **total**
+            Variable **total**
 
-        - Set by: Add up"#]],
+            - Set by: Add up (result)
+            - Read by: sequence flow"#]],
     );
 }
 

@@ -1,6 +1,7 @@
 //! Gives a variable another name in every expression and file, and says where it cannot follow.
 
 use bpmn_edit::{EditError, FixOp, text_edits};
+use bpmn_expr::feel::is_plain_name;
 use bpmn_expr::{Binding, Language, Tree};
 use bpmn_model::{Element, Kind, Subject, TextRange};
 use bpmn_semantics::Semantics;
@@ -72,14 +73,14 @@ fn check<'m>(semantics: &Semantics<'m>, variable: &Variable<'m>, new_name: &str)
     if variable.is_built_in() {
         return Err(Refusal::BuiltIn(variable.name.to_owned()));
     }
-    let is_read_as_name = |text: &str, language| {
-        let tree = Tree::parse(text, language);
-        tree.error().is_none() && tree.names().free_reads().any(|read| read.variable().name == new_name)
+    let is_name_in_juel = || {
+        Tree::parse(&format!("${{{new_name}}}"), Language::Juel)
+            .names()
+            .free_reads()
+            .any(|read| read.variable().name == new_name)
     };
     let is_juel = semantics.expressions().iter().any(|expression| expression.site.language == Language::Juel);
-    if !is_read_as_name(new_name, Language::Feel)
-        || (is_juel && !is_read_as_name(&format!("${{{new_name}}}"), Language::Juel))
-    {
+    if !is_plain_name(new_name) || (is_juel && !is_name_in_juel()) {
         return Err(Refusal::Invalid(new_name.to_owned()));
     }
     let taken = |at: Element<'_>| Err(Refusal::Taken { name: new_name.to_owned(), at: at.described() });

@@ -58,7 +58,14 @@ fn a_rename_passes_through_calls_and_stops_where_nothing_is_passed() {
         ("inner.bpmn", process("Inner", &script("Bill", "total &gt; 5", "isLarge"))),
         ("apart.bpmn", process("Apart", &script("Other", "total", "c"))),
     ];
-    expect![].assert_eq(&renamed(&own, &others.each_ref().map(|(name, content)| (*name, content.as_str())), "sum"));
+    expect![[r#"
+        /w/own.bpmn:
+        <zeebe:script expression="=1" resultVariable="sum"/>
+        <zeebe:script expression="=sum + (for total in xs return total)[1] + a.total" resultVariable="b"/>
+        /w/inner.bpmn:
+        <zeebe:script expression="=sum &gt; 5" resultVariable="isLarge"/>
+    "#]]
+    .assert_eq(&renamed(&own, &others.each_ref().map(|(name, content)| (*name, content.as_str())), "sum"));
 }
 
 #[test]
@@ -68,13 +75,25 @@ execution.setVariable("total", total + 1)
 </script></scriptTask>
 <serviceTask id="Charge" camunda:class="shop.Charge"/><callActivity id="C" calledElement="absent"><extensionElements><camunda:in variables="all"/></extensionElements></callActivity>
 <sequenceFlow><conditionExpression>${tot$0al > 5}</conditionExpression></sequenceFlow>"#;
-    expect![].assert_eq(&renamed(content, &[], "sum"));
+    expect![[r#"
+        /w/own.bpmn:
+        execution.setVariable("sum", total + 1)
+        <sequenceFlow><conditionExpression>${sum > 5}</conditionExpression></sequenceFlow>
+        The scripts of Count still say `total`. Not changed, and may still use `total`: the code behind Charge; the process `absent`."#]].assert_eq(&renamed(content, &[], "sum"));
 }
 
 #[test]
 fn a_rename_that_would_change_the_meaning_is_refused() {
     let content = script("A", "1", "tot$0al") + &script("B", "for line in lines return line * total", "tax");
-    expect![].assert_eq(&["tax", "line", "a b", "if"].map(|name| renamed(&content, &[], name)).concat());
+    expect![[r#"
+        `tax` already means something else at script task `A`
+        `line` already means something else at script task `B`
+        `a b` cannot name a variable: use letters, digits and `_`, begin with a letter, and avoid keywords
+        /w/own.bpmn:
+        <zeebe:script expression="=1" resultVariable="if"/>
+        <zeebe:script expression="=for line in lines return line * if" resultVariable="tax"/>
+    "#]]
+    .assert_eq(&["tax", "line", "a b", "if"].map(|name| renamed(&content, &[], name)).concat());
 }
 
 const ORDER: &str = r#"<startEvent id="S"/><exclusiveGateway id="G"/><sequenceFlow sourceRef="S" targetRef="G"/>
@@ -93,7 +112,14 @@ fn fields_known_values_and_locals_complete() {
         let found = complete(&project.analysis, project.offset).into_iter().take(3);
         found.map(|it| format!("{} ({})", it.text, it.detail.unwrap_or_default())).collect::<Vec<_>>().join("; ") + "\n"
     };
-    expect![].assert_eq(
+    expect![[r#"
+        total (number); paid (boolean)
+        &quot;gold&quot; (); &quot;plain&quot; (); order ({total: number, paid: boolean}, set by Make)
+        gold (); plain ()
+        partial (list); o ({total: number, paid: boolean}); order ({total: number, paid: boolean}, set by Make)
+
+    "#]]
+    .assert_eq(
         &["order.$0", "tier = $0", "tier = &quot;g$0&quot;", "for o in [order] return $0", "unknown.$0"]
             .map(first)
             .concat(),
@@ -108,9 +134,35 @@ fn hover_tells_type_origin_and_value() {
             .map_or("none".to_owned(), |it| it.text)
             + "\n---\n"
     };
-    expect![].assert_eq(
-        &["or$0der.total", "order.to$0tal", "order.total *$0 1.1", "v$0ip", "rate *$0 2"].map(page).concat(),
-    );
+    expect![[r#"
+        Variable order
+
+        - Type: {total: number, paid: boolean}
+        - Value: {total:20, paid:false}
+        - Set by: Make (result)
+        - Read by: Use
+
+        It is not set on every path that leads here.
+
+        - The expression gives: 20
+        ---
+        Field total
+
+        - Type: number
+        - The expression gives: 20
+        ---
+        - The expression gives: 22.0
+        ---
+        Variable vip
+
+        - Read by: Rate, Use
+
+        Nothing in the model sets it: it is an input of the process, or a worker sets it.
+        ---
+        none
+        ---
+    "#]]
+    .assert_eq(&["or$0der.total", "order.to$0tal", "order.total *$0 1.1", "v$0ip", "rate *$0 2"].map(page).concat());
 }
 
 #[test]
@@ -118,5 +170,15 @@ fn the_view_lists_variables_and_inputs() {
     let view = crate::views::variables(&analyse(
         &(script("Sum", "count(lines)", "size") + &script("Use", "size > limit", "isLarge")),
     ));
-    expect![].assert_eq(&view.unwrap().to_string());
+    expect![[r#"
+        variables:
+          size: number in P; set by Sum; read by Use
+          isLarge: boolean in P; set by Use
+          lines: unknown in P; read by Sum
+          limit: unknown in P; read by Use
+        inputs:
+          lines
+          limit
+    "#]]
+    .assert_eq(&view.unwrap().to_string());
 }

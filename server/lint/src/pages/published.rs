@@ -19,7 +19,7 @@ const INTRODUCTION: &str = "`bpmn-lsp rule CODE` prints a rule's text, and [Sett
 In a picture, orange marks the element that is reported, and an activity or event without a name shows its id. The \
     pictures of the `flow/` rules show [the run that goes wrong](../soundness.md#reading-a-finding).";
 
-const FAMILIES: [(&str, &str); 9] = [
+const FAMILIES: [(&str, &str); 10] = [
     ("xml", "Text that cannot be read as XML."),
     (
         "schema",
@@ -27,9 +27,10 @@ const FAMILIES: [(&str, &str); 9] = [
     ),
     ("c7", "What Camunda 7, CIB seven and Operaton refuse to deploy, or run in a surprising way."),
     ("c8", "What Camunda 8 refuses to deploy, or runs in a surprising way."),
+    ("data", "[Variables](../variables.md), functions, types and conditions that deploy, and then fail."),
     ("layout", "Faults of the drawing. Each picture on the right is what the rule's fix makes of the one on the left."),
     ("lint", "The rules of bpmnlint, under their own names. A `.bpmnlintrc` replaces their defaults."),
-    ("flow", "Processes that can get stuck, run a step twice or never reach it."),
+    ("flow", "Processes that can get stuck, run a step twice or never reach it, and throws that reach nothing."),
     ("workspace", "What only other files can tell."),
     ("suppression", "Suppressions that silence nothing."),
 ];

@@ -32,8 +32,8 @@ rules! {
 
     /// Finds a message or signal whose name is nearly that of another, in this file or in the workspace.
     ///
-    /// Engines match them letter by letter. A name that another file has exactly is not reported. The fixes rename
-    /// either of the two.
+    /// Engines match them letter by letter. A name that another file has exactly is not reported. Across files it is an
+    /// info unless this file sends it, since two receivers may wait for different senders. The fixes rename either.
     SIMILAR_NAME = "flow/similar-name", Warning,
     wrong: r#"<signal id="Sent" name="order-shipped"/><signal id="Awaited" name="order_shipped"/>
 <process id="Order" isExecutable="true" camunda:historyTimeToLive="30">
@@ -190,7 +190,10 @@ fn check_names(cx: &mut Context<'_>, kind: Kind) {
             let message =
                 format!("The {} `{name}` is nearly `{}` in {file}, but does not match it", kind.tag(), other.name);
             let there = Op::set(&other.id, "name", name);
+            let sends = |node: Element<'_>| node.is(Kind::ThrowEvent) || node.is(Kind::SendTask);
+            let is_sent = root.referrers().any(|user| sends(user.holder().owner()));
             cx.report(&SIMILAR_NAME, root, message)
+                .level(if is_sent { Level::Warning } else { Level::Info })
                 .at(range)
                 .unsafe_fix(format!("Change to `{}`", other.name), rename(&other.name))
                 .fix_in(path, format!("Change to `{name}` in {file}"), [there]);

@@ -163,7 +163,7 @@ fn a_bpmnlintrc_gets_one_note_or_an_error_at_its_place() {
     ];
     let problem = |text| Bpmnlintrc::parse(text).map_or_else(Some, |rc| rc.note(&Settings::default())).unwrap();
     expect![[r#"
-        ["plugin:acme/all"] only bpmnlint can run `plugin:acme/all`, `acme/a`: allow validators, with `--allow-validators` or in the editor; no rule here matches `camunda-compat/secrets`: set the `c7/` and `c8/` rules in bpmn-lsp.toml
+        ["plugin:acme/all"] only bpmnlint can run `plugin:acme/all`, `acme/a`: allow validators, with `--allow-validators` or in the editor
         ["fake-jion"] bpmnlint has no rule `fake-jion`: write `fake-join`; no rule here matches `plugin:camunda-compat/camunda-clod-8-7`: set the `c7/` and `c8/` rules in bpmn-lsp.toml
         ["bpmnlint:recomended"] `bpmnlint:recomended` is not `bpmnlint:recommended`, `bpmnlint:correctness`, `bpmnlint:all` or `plugin:NAME/CONFIG`
         ["global"] `"loud"` is not off, warn, error, info or 0 to 3

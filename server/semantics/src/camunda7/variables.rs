@@ -8,7 +8,7 @@ use super::{camunda, in_effect, is_mapped, passes_variables};
 use crate::Phase;
 use crate::variables::{Collector, Manner, Origin, Place, Source, forms};
 
-const ALWAYS: [&str; 6] = ["execution", "task", "authenticatedUserId", "externalTask", "connector", "variableScope"];
+const ALWAYS: [&str; 6] = ["execution", "authenticatedUserId", "task", "externalTask", "connector", "variableScope"];
 const INSTANCE_COUNTS: [&str; 4] = ["loopCounter", "nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"];
 
 pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {

@@ -44,7 +44,13 @@ fn a_write_stops_at_the_nearest_scope_that_has_the_name() {
     );
     let content = mapped("subProcess", "S", r#"<zeebe:input source="=1" target="total"/>"#, &task)
         + &script("U", "total + tax", "due");
-    expect![].assert_eq(&variables("c8", &content));
+    expect![[r#"
+        S.total: number; set [S T] read []
+        P.tax: number = 3; set [T] read [U]
+        P.due: number; set [U] read []
+        P.total: unknown; set [] read [U]
+    "#]]
+    .assert_eq(&variables("c8", &content));
 }
 
 #[test]
@@ -69,7 +75,18 @@ fn types_and_values_follow_from_example_data_through_scripts_and_loops() {
             "",
         ),
     ];
-    expect![].assert_eq(&variables("c8", &content.concat()));
+    expect![[r#"
+        P.lines: list<{price: number}> = [{price:2}, {price:3}]; set [Load] read [Each Sum]
+        Each.line: {price: number}; set [Each] read [Each]
+        P.taxes: list<number>; set [Each] read []
+        P.total: number = 5; set [Sum] read [Rate Parts]
+        P.risk: "high" | "low" = "high"; set [Rate] read []
+        P.status: string = "new"; set [Open] read []
+        P.due: string; set [Due] read []
+        P.amount: unknown; set [Parse] read [Parse]
+        P.order: {total: number, paid: boolean}; set [Parts Parts] read []
+    "#]]
+    .assert_eq(&variables("c8", &content.concat()));
 }
 
 #[test]
@@ -83,7 +100,17 @@ fn camunda_7_sets_variables_in_scripts_forms_events_and_calls() {
       <callActivity id="Call" calledElement="Other"><extensionElements>
         <camunda:in source="tier" target="level"/><camunda:out source="answer" target="reply"/>
       </extensionElements></callActivity>"#;
-    expect![].assert_eq(&variables("c7", content));
+    expect![[r#"
+        P.count: unknown; set [Script] read []
+        P.tier: "gold" | "plain"; set [Form] read [Call Bean]
+        P.code: string; set [Failed] read []
+        P.price: unknown; set [Bean] read []
+        Call.level: "gold" | "plain"; set [Call] read []
+        P.reply: unknown; set [Call] read []
+        Call.answer: unknown; set [] read [Call]
+        P.prices: unknown; set [] read [Bean]
+    "#]]
+    .assert_eq(&variables("c7", content));
 }
 
 #[test]

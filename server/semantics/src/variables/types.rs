@@ -26,8 +26,12 @@ impl<'m> Semantics<'m> {
             return found.clone();
         }
         // In `total = number(total)`, the value that is read came from elsewhere, and has another type.
-        let is_converted =
-            |write: &Write<'m>| variable.reads.iter().any(|read| read.place.holder == write.place.holder);
+        let is_converted = |write: &Write<'m>| {
+            variable
+                .reads
+                .iter()
+                .any(|read| (read.place.holder, read.place.phase) == (write.place.holder, write.place.phase))
+        };
         if chain.get() == LONGEST_CHAIN || variable.writes.iter().any(is_converted) {
             return Type::Unknown;
         }

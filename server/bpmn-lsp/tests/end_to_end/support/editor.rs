@@ -190,7 +190,7 @@ impl Drop for Editor {
 pub(crate) fn after(uri: &str, text: &str, before: &str) -> Value {
     let lines: Vec<_> = text[..text.find(before).unwrap() + before.len()].split('\n').collect();
     let position = json!({"line": lines.len() - 1, "character": lines[lines.len() - 1].encode_utf16().count()});
-    json!({"textDocument": {"uri": uri}, "position": position, "context": {"includeDeclaration": false, "triggerKind": 1}, "newName": "New"})
+    json!({"textDocument": {"uri": uri}, "position": position, "context": {"includeDeclaration": false, "triggerKind": 1, "isRetrigger": false}, "newName": "New"})
 }
 
 fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {

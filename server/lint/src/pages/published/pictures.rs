@@ -11,7 +11,16 @@ use crate::testing::{findings, fixed};
 use crate::{Finding, Rule};
 
 /// Their faults lie in what a diagram does not show.
-const INVISIBLE: [&str; 4] = ["lint/conditional-event", "lint/global", "lint/link-event", "lint/no-bpmndi"];
+const INVISIBLE: [&str; 8] = [
+    "flow/message-mismatch",
+    "flow/not-callable",
+    "flow/similar-name",
+    "flow/uncaught",
+    "lint/conditional-event",
+    "lint/global",
+    "lint/link-event",
+    "lint/no-bpmndi",
+];
 
 pub(super) fn is_pictured(rule: &Rule) -> bool {
     match rule.family() {

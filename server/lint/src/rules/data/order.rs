@@ -105,7 +105,9 @@ fn check_instances<'m>(cx: &mut Context<'m>, variable: &Variable<'m>, writes: &[
     let shared_by = |write: &Write<'m>| {
         let node = write.place.node;
         let own = Some(node).filter(|_| write.origin != Origin::LoopOutput);
-        let mut around = own.into_iter().chain(node.ancestors()).take_while(|&scope| scope != variable.scope);
+        // Each instance of an ad-hoc sub-process picks its own activities, and they seldom pick the same.
+        let is_shared = |scope: &Element<'m>| *scope != variable.scope && !scope.is(Kind::AdHocSubProcess);
+        let mut around = own.into_iter().chain(node.ancestors()).take_while(is_shared);
         around.find(|&activity| runs_in_parallel(activity))
     };
     let Some((write, activity)) = writes.iter().find_map(|write| Some((write, shared_by(write)?))) else {

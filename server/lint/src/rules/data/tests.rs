@@ -32,7 +32,10 @@ fn a_slip_is_mended_where_it_is_read() {
 fn a_read_before_the_setter_is_told_unless_a_loop_leads_back() {
     let nodes = r#"<startEvent id="S"/>"#.to_owned() + &script("Use", "fee * 2", "due") + &script("Set", "5", "fee");
     let straight = nodes + &flows(&[("S", "Use"), ("Use", "Set")]);
-    expect![].assert_eq(&report("data/", &straight));
+    expect![[r#"
+        data/read-before-set `fee`: `fee` is read here, but script task `Set` sets it only later
+    "#]]
+    .assert_eq(&report("data/", &straight));
     assert_eq!(report("data/", &(straight + &flows(&[("Set", "Use")]))), "");
 }
 
@@ -43,7 +46,10 @@ fn only_branches_that_run_together_overwrite_each_other() {
         let scripts = [script("A", "net", "price"), script("B", "gross", "price"), script("C", "price", "due")];
         nodes + &scripts.concat() + &flows(&[("S", "G"), ("G", "A"), ("G", "B"), ("A", "J"), ("B", "J"), ("J", "C")])
     };
-    expect![].assert_eq(&report("data/overwrite", &with("parallelGateway")));
+    expect![[r#"
+        data/overwrite `price`: Script task `A` sets `price` too, in a parallel branch, so the last one wins
+    "#]]
+    .assert_eq(&report("data/overwrite", &with("parallelGateway")));
     assert_eq!(report("data/overwrite", &with("exclusiveGateway")), "");
 }
 
@@ -62,7 +68,13 @@ fn types_reach_from_setters_to_conditions_and_loops() {
         condition("anInput"),
         r#"<task id="Each"><multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=size"/></extensionElements></multiInstanceLoopCharacteristics></task>"#.to_owned(),
     ];
-    expect![].assert_eq(&report("data/type", &content.concat()));
+    expect![[r#"
+        data/type `size`: This must give a boolean, but gives a number
+        data/type `"hihg"`: `risk` is never "hihg": it is "high" or "low"
+        data/type `deadline`: Cannot compare a string with a date
+        data/type `size`: This must give a list, but gives a number
+    "#]]
+    .assert_eq(&report("data/type", &content.concat()));
 }
 
 #[test]

@@ -282,6 +282,11 @@ mod tests {
         let diagram = r#"<process id="P"/><bpmndi:BPMNDiagram di:name="a"><bpmndi:BPMNPlane bpmnElement="P">
             <bpmndi:BPMNShape bpmnElement="P" bpmndi:isExpanded="true" di:id="b"><dc:Bounds x="0" y="0" width="1" height="1" bioc:fill="red"/>
             </bpmndi:BPMNShape></bpmndi:BPMNPlane></bpmndi:BPMNDiagram>"#;
-        expect_test::expect![[r#""#]].assert_eq(&crate::testing::report("schema/attribute", diagram));
+        expect_test::expect![[r#"
+            schema/attribute `di:name`: BPMN's own attributes have no prefix: write `name`
+            schema/attribute `di:id`: BPMN's own attributes have no prefix: write `id`
+            schema/attribute `bioc:fill`: `Bounds` takes no attribute with a prefix, such as `bioc:fill`
+        "#]]
+        .assert_eq(&crate::testing::report("schema/attribute", diagram));
     }
 }
