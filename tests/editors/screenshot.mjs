@@ -42,8 +42,8 @@ try {
   const picture = workOn(code.page, code.webview);
   await picture.click(id);
   await picture.tool('Append a task').waitFor();
-  await code.webview.locator('.badge.error').hover();
   await code.page.locator('.statusbar-item', { hasText: 'would not deploy' }).waitFor();
+  await code.page.locator('.squiggly-error').waitFor({ state: 'attached' });
   await code.page.screenshot({ path });
 } finally {
   for (const ending of endings) await ending();

@@ -36,8 +36,8 @@ export class Playground {
     settings: () => this.#settings,
     theme: () => this.#theme,
     select: (range, focus) => {
-      this.#editor.select(range);
       if (focus) this.#editor.focus();
+      this.#editor.select(range);
     },
     edit: (change) => this.#edit(change),
     command: async (command) => (command === 'save' ? this.#save() : this.#editor.step(command)),

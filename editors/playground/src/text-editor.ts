@@ -76,8 +76,11 @@ export class TextEditor {
 
   select(range: Range): void {
     const { from, to } = this.#offsets(range);
-    const effects = EditorView.scrollIntoView(from, { y: 'center' });
-    this.#view.dispatch({ selection: { anchor: to, head: from }, effects });
+    this.#view.dispatch({ selection: { anchor: to, head: from } });
+    const { scrollDOM } = this.#view;
+    // On a narrow screen, the editor's own scrolling would move the whole page away from the picture.
+    if (this.hasFocus) this.#view.dispatch({ effects: EditorView.scrollIntoView(from, { y: 'center' }) });
+    else scrollDOM.scrollTop = this.#view.lineBlockAt(from).top - scrollDOM.clientHeight / 2;
   }
 
   focus(): void {

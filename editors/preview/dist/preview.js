@@ -253,12 +253,12 @@
       return this.#drawn.get(id);
     }
     /** The border of a shape, or the course of a line. */
-    outlineOf(id) {
+    #outlineOf(id) {
       return this.#drawn.get(id)?.querySelector(":is(rect, circle, polygon, polyline, path):not([stroke-opacity])") ?? void 0;
     }
     /** Copies of some outlines, for a layer to style. */
     outlines(ids) {
-      return ids.flatMap((id) => this.outlineOf(id)?.cloneNode(false) ?? []);
+      return ids.flatMap((id) => this.#outlineOf(id)?.cloneNode(false) ?? []);
     }
     /** Copies of all that is drawn for some elements, without the hooks that name them. */
     copies(ids, part) {
@@ -785,11 +785,12 @@
 
   // src/overlays/badges.ts
   var SEVERITIES = ["error", "warning", "info", "hint"];
+  var SMALL_SHAPE = 60;
   var badges = {
     name: "badges",
     draw: (session) => [...problemsByElement(session)].flatMap(([id, problems]) => {
-      const outline = session.canvas.outlineOf(id);
-      return outline ? [badge(id, problems, badgeSpot(outline))] : [];
+      const figure = session.scene.get(id);
+      return figure ? [badge(id, problems, badgeSpot(figure))] : [];
     })
   };
   function problemsByElement({ problems, canvas }) {
@@ -806,13 +807,10 @@
     const parts = severity === "hint" ? [svg("circle", { r: 4 })] : [svg("circle", { r: 9 }), svg("text", {}, sign)];
     return svg("g", { class: `badge ${severity}`, transform: `translate(${x} ${y})`, "data-badge": id }, ...parts);
   }
-  function badgeSpot(outline) {
-    const length = outline.getTotalLength();
-    const [start, end] = [outline.getPointAtLength(0), outline.getPointAtLength(length)];
-    if (Math.hypot(start.x - end.x, start.y - end.y) > 1) return outline.getPointAtLength(length / 2);
-    const box = outline.getBBox();
-    const inset = outline instanceof SVGRectElement ? 2 : box.width / 8;
-    return { x: box.x + box.width - inset, y: box.y + inset };
+  function badgeSpot({ points = [], bounds }) {
+    const longest = lowestBy(segments(points), (segment) => -distance(...segment));
+    const inset = bounds.width > SMALL_SHAPE ? 2 : bounds.width / 8;
+    return longest ? middle(boxAround(longest)) : { x: bounds.x + bounds.width - inset, y: bounds.y + inset };
   }
 
   // src/overlays/doors.ts
@@ -829,7 +827,11 @@
   // src/overlays/overlay.ts
   function addOverlay(session, overlay) {
     const layer = session.canvas.addLayer(overlay.name);
-    const redraw = () => layer.replaceChildren(...overlay.draw(session));
+    const redraw = () => {
+      const [nodes, old] = [overlay.draw(session), layer.childNodes];
+      const isSame = nodes.length === old.length && nodes.every((node, index) => node.isEqualNode(old[index] ?? null));
+      if (!isSame) layer.replaceChildren(...nodes);
+    };
     session.on("frame", redraw);
     session.on("selection", redraw);
     return redraw;

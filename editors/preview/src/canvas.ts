@@ -54,7 +54,7 @@ export class Canvas {
   }
 
   /** The border of a shape, or the course of a line. */
-  outlineOf(id: string): SVGGeometryElement | undefined {
+  #outlineOf(id: string): SVGGeometryElement | undefined {
     return (
       this.#drawn.get(id)?.querySelector(':is(rect, circle, polygon, polyline, path):not([stroke-opacity])') ??
       undefined
@@ -63,7 +63,7 @@ export class Canvas {
 
   /** Copies of some outlines, for a layer to style. */
   outlines(ids: string[]): Node[] {
-    return ids.flatMap((id) => this.outlineOf(id)?.cloneNode(false) ?? []);
+    return ids.flatMap((id) => this.#outlineOf(id)?.cloneNode(false) ?? []);
   }
 
   /** Copies of all that is drawn for some elements, without the hooks that name them. */

@@ -1,17 +1,19 @@
 // A badge on each element that has findings.
 import { svg } from '../dom';
-import type { Point, Problem, Severity } from '../protocol';
+import { boxAround, distance, lowestBy, middle, segments } from '../geometry';
+import type { Figure, Point, Problem, Severity } from '../protocol';
 import type { Session } from '../session';
 import type { Overlay } from './overlay';
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'info', 'hint'];
+const SMALL_SHAPE = 60;
 
 export const badges: Overlay = {
   name: 'badges',
   draw: (session) =>
     [...problemsByElement(session)].flatMap(([id, problems]) => {
-      const outline = session.canvas.outlineOf(id);
-      return outline ? [badge(id, problems, badgeSpot(outline))] : [];
+      const figure = session.scene.get(id);
+      return figure ? [badge(id, problems, badgeSpot(figure))] : [];
     }),
 };
 
@@ -32,12 +34,9 @@ function badge(id: string, problems: Problem[], { x, y }: Point): SVGGElement {
   return svg('g', { class: `badge ${severity}`, transform: `translate(${x} ${y})`, 'data-badge': id }, ...parts);
 }
 
-/** Halfway along a line, or the top right of a shape. */
-function badgeSpot(outline: SVGGeometryElement): Point {
-  const length = outline.getTotalLength();
-  const [start, end] = [outline.getPointAtLength(0), outline.getPointAtLength(length)];
-  if (Math.hypot(start.x - end.x, start.y - end.y) > 1) return outline.getPointAtLength(length / 2);
-  const box = outline.getBBox();
-  const inset = outline instanceof SVGRectElement ? 2 : box.width / 8;
-  return { x: box.x + box.width - inset, y: box.y + inset };
+/** The middle of a line's longest segment, or the top right of a shape. Small shapes are round or pointed there. */
+function badgeSpot({ points = [], bounds }: Figure): Point {
+  const longest = lowestBy(segments(points), (segment) => -distance(...segment));
+  const inset = bounds.width > SMALL_SHAPE ? 2 : bounds.width / 8;
+  return longest ? middle(boxAround(longest)) : { x: bounds.x + bounds.width - inset, y: bounds.y + inset };
 }

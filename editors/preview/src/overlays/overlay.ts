@@ -11,7 +11,12 @@ export interface Overlay {
 /** Puts an overlay above those that are there. The result draws it again, for a reason of its own. */
 export function addOverlay(session: Session, overlay: Overlay): () => void {
   const layer = session.canvas.addLayer(overlay.name);
-  const redraw = (): void => layer.replaceChildren(...overlay.draw(session));
+  const redraw = (): void => {
+    const [nodes, old] = [overlay.draw(session), layer.childNodes];
+    // Any change has the browser paint the picture again, which takes long for a large one.
+    const isSame = nodes.length === old.length && nodes.every((node, index) => node.isEqualNode(old[index] ?? null));
+    if (!isSame) layer.replaceChildren(...nodes);
+  };
   session.on('frame', redraw);
   session.on('selection', redraw);
   return redraw;
