@@ -3,6 +3,7 @@
 //! A worker may set any variable, so one that the model does not set is an input, and no finding by itself.
 
 mod calls;
+mod gateways;
 mod names;
 mod order;
 mod types;
@@ -12,4 +13,4 @@ mod tests;
 
 use crate::rule::Check;
 
-pub(super) static CHECKS: &[&Check] = &[&names::CHECK, &order::CHECK, &calls::CHECK, &types::CHECK];
+pub(super) static CHECKS: &[&Check] = &[&names::CHECK, &order::CHECK, &calls::CHECK, &types::CHECK, &gateways::CHECK];

@@ -38,7 +38,7 @@ rules! {
     ///
     /// A variable has the type of what the model writes to it. The type of an input is unknown, and never at fault.
     /// Camunda 8 stores variables as JSON, so a date that was put into one comes back as a string.
-    TYPE = "data/type", Warning,
+    TYPE = "data/type", Warning, supersedes: ["data/dead-branch"],
     wrong: script!("count(items)" => "size", "\"Items: \" + size" => "label"),
     right: script!("count(items)" => "size", "\"Items: \" + string(size)" => "label");
 }
