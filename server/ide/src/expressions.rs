@@ -11,6 +11,17 @@ use bpmn_semantics::{Phase, Profile, Semantics, Site};
 
 use crate::cursor::{Cursor, Part};
 
+#[rustfmt::skip]
+const FEEL_KEYWORDS: &[&str] = &[
+    "true", "false", "null", "and", "or", "if", "then", "else", "for", "in", "return", "some", "every", "satisfies",
+    "between", "instance of",
+];
+const JUEL_KEYWORDS: &[&str] = &["true", "false", "null", "and", "or", "not", "empty"];
+
+pub(crate) fn keywords(language: Language) -> &'static [&'static str] {
+    if language == Language::Juel { JUEL_KEYWORDS } else { FEEL_KEYWORDS }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Expression<'m> {
     pub(crate) site: Site<'m>,

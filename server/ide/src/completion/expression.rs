@@ -9,15 +9,8 @@ use itertools::Itertools;
 
 use super::{Completion, CompletionKind};
 use crate::cursor::{Cursor, is_word_character, word_around};
-use crate::expressions::Expression;
+use crate::expressions::{Expression, keywords};
 use crate::wording::display_name;
-
-#[rustfmt::skip]
-const FEEL_KEYWORDS: &[&str] = &[
-    "true", "false", "null", "and", "or", "if", "then", "else", "for", "in", "return", "some", "every", "satisfies",
-    "between", "instance of",
-];
-const JUEL_KEYWORDS: &[&str] = &["true", "false", "null", "and", "or", "not", "empty"];
 
 pub(super) fn complete<'m>(
     cursor: Cursor<'m>,
@@ -38,8 +31,11 @@ pub(super) fn complete<'m>(
             found.extend(locals.chain(variables(expression, semantics, word)).unique_by(|it| it.label.clone()));
             let is_feel = expression.language == Language::Feel;
             found.extend(is_feel.then(|| functions(text, word)).into_iter().flatten());
-            let keywords = if is_feel { FEEL_KEYWORDS } else { JUEL_KEYWORDS };
-            found.extend(keywords.iter().map(|&keyword| Completion::new(keyword, CompletionKind::Keyword, word)));
+            found.extend(
+                keywords(expression.language)
+                    .iter()
+                    .map(|&keyword| Completion::new(keyword, CompletionKind::Keyword, word)),
+            );
         }
     }
     found

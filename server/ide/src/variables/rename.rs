@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::{SharedVariable, SharingFile, occurrences_of};
 use crate::cursor::is_word_character;
+use crate::expressions::keywords;
 use crate::wording::display_name;
 
 /// A longer list in a note ends in "and 3 more".
@@ -80,7 +81,7 @@ fn check<'m>(semantics: &Semantics<'m>, variable: &Variable<'m>, new_name: &str)
             .any(|read| read.variable().name == new_name)
     };
     let is_juel = semantics.expressions().iter().any(|expression| expression.site.language == Language::Juel);
-    if !is_plain_name(new_name) || (is_juel && !is_name_in_juel()) {
+    if !is_plain_name(new_name) || keywords(Language::Feel).contains(&new_name) || (is_juel && !is_name_in_juel()) {
         return Err(Refusal::Invalid(new_name.to_owned()));
     }
     let taken = |at: Element<'_>| Err(Refusal::Taken { name: new_name.to_owned(), at: at.described() });

@@ -8,7 +8,7 @@ use super::{camunda, in_effect, is_mapped, passes_variables};
 use crate::Phase;
 use crate::variables::{Collector, Manner, Origin, Place, Source, forms};
 
-const ALWAYS: [&str; 6] = ["execution", "authenticatedUserId", "task", "externalTask", "connector", "variableScope"];
+const ALWAYS: [&str; 2] = ["execution", "authenticatedUserId"];
 const INSTANCE_COUNTS: [&str; 4] = ["loopCounter", "nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"];
 
 pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {
@@ -26,9 +26,9 @@ pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {
             parameter(out, at(Phase::Entering), Origin::InputMapping);
         }
         CamundaOutputParameter if is_mapped(holder) => parameter(out, at(Phase::Leaving), Origin::OutputMapping),
-        CamundaConnector => {
-            ["response", "statusCode", "headers"].into_iter().for_each(|name| out.provide(holder, name, Type::Unknown))
-        }
+        CamundaConnector => ["connector", "response", "statusCode", "headers"]
+            .into_iter()
+            .for_each(|name| out.provide(holder, name, Type::Unknown)),
         ServiceTask | SendTask | BusinessRuleTask | ScriptTask | MessageEventDefinition => {
             result(out, at(Phase::Working))
         }
@@ -54,6 +54,11 @@ pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {
         }
         ConditionalEventDefinition => read_named(out, at(Phase::Working), vendor("variableName"), Manner::Guarded),
         _ => {}
+    }
+    if holder.is(UserTask) {
+        out.provide(holder, "task", Type::Unknown);
+    } else if vendor("type").is_some_and(|it| it.trimmed() == "external") {
+        out.provide(holder, "externalTask", Type::Unknown);
     }
     let texts = holder.attributes().map(|attribute| attribute.value()).chain([holder.text()]);
     for text in texts.filter(|text| text.as_str().len() > 15 && text.as_str().contains("Variable")) {
