@@ -37,8 +37,10 @@ pub(crate) fn is_beyond(rule: &Rule) -> bool {
     [
         "c8/feel-required",
         "c8/feel-syntax",
+        "c8/from-ai",
         "c8/header",
         "c8/io-mapping",
+        "c8/joined-mappings",
         "c8/start-name",
         "c8/straight-loop",
         "c8/user-task-value",

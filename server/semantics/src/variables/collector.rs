@@ -8,6 +8,9 @@ use rustc_hash::FxHashSet;
 use super::{Call, Manner, Origin, Place, Read, Source, Variables, Write, forms};
 use crate::{Engine, Expression, Parsed, Phase, Semantics, Site};
 
+/// Calls times their results could fill the memory. Past this many, a call counts as a worker, which may set anything.
+const MOST_RESULTS: usize = 100_000;
+
 pub(crate) struct Collector<'s, 'm> {
     semantics: &'s Semantics<'m>,
     writes: Vec<Assignment<'m>>,
@@ -218,6 +221,9 @@ impl<'s, 'm> Collector<'s, 'm> {
         let model = self.semantics.model();
         let mut results = Vec::new();
         for &call in &self.calls {
+            if results.len() > MOST_RESULTS {
+                break;
+            }
             let mut add = |name: &'m str, source: Source<'m>| {
                 let inside = Place { holder: call.callee.holder, phase: Phase::Working, ..call.inside };
                 results.push((inside, name, source.clone(), !call.returns_all || inside.scope != inside.node));
