@@ -47,7 +47,10 @@ test('choosing a variable marks who sets and reads it, also after an edit', need
   await page.getByRole('button', { name: 'Variables' }).click();
   await page.getByRole('menuitem', { name: 'packer number' }).click();
   await marked('sets', 'Activity_ChargeCard').waitFor();
-  writeFileSync(file, setting.replace('"warehouse"', () => '"${packer}"'));
+  writeFileSync(
+    file,
+    setting.replace('"warehouse"', () => '"${packer}"'),
+  );
   await marked('reads', 'Activity_PackGoods').waitFor();
   await page.keyboard.press('Escape');
   assert.equal(await page.locator('[data-use]').count(), 0);

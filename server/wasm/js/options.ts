@@ -92,7 +92,7 @@ export interface RenderOptions extends PictureOptions {
   tiles?: boolean;
 }
 
-export type ViewKind = 'whole' | 'element' | 'scope' | 'around' | 'context' | 'conventions' | 'drawing';
+export type ViewKind = 'whole' | 'element' | 'scope' | 'around' | 'context' | 'conventions' | 'drawing' | 'variables';
 
 export interface ShowOptions extends Settings {
   /** By default `element` if there is an id, else `whole`. */
