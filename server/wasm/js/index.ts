@@ -104,7 +104,10 @@ export function renderDiff(before: Source, after: Source, options?: PictureOptio
 }
 
 /** The value of FEEL as Camunda 8 gives it, or of JUEL as Camunda 7 does. */
-export function evaluate(expression: string, options?: EvaluateOptions): Promise<Evaluated | NotEvaluated> {
+export async function evaluate(expression: string, options?: EvaluateOptions): Promise<Evaluated | NotEvaluated> {
   const seed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
-  return call('evaluate', [], { ...options, expression, now: options?.now ?? new Date(), seed });
+  const request = { ...options, expression, now: options?.now ?? new Date(), seed };
+  const answer = await call<Evaluated | NotEvaluated>('evaluate', [], request);
+  // The module's JSON library may miss the nearest double by one digit.
+  return 'json' in answer ? { ...answer, value: JSON.parse(answer.json) as unknown } : answer;
 }
