@@ -247,9 +247,7 @@ fn expressions_offer_the_variables_in_reach() {
     check(&feel("\"a $0\""), expect![""]);
     check(
         r#"<serviceTask camunda:resultVariable="sum" camunda:expression="${$0}"/>"#,
-        expect![
-            "sum execution authenticatedUserId task externalTask connector variableScope true false null and or not empty"
-        ],
+        expect!["sum execution authenticatedUserId true false null and or not empty"],
     );
     check(r#"<userTask camunda:assignee="${a} $0"/>"#, expect![""]);
 }

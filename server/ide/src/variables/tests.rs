@@ -89,9 +89,7 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
         `tax` already means something else at script task `A`
         `line` already means something else at script task `B`
         `a b` cannot name a variable: use letters, digits and `_`, begin with a letter, and avoid keywords
-        /w/own.bpmn:
-        <zeebe:script expression="=1" resultVariable="if"/>
-        <zeebe:script expression="=for line in lines return line * if" resultVariable="tax"/>
+        `if` cannot name a variable: use letters, digits and `_`, begin with a letter, and avoid keywords
     "#]]
     .assert_eq(&["tax", "line", "a b", "if"].map(|name| renamed(&content, &[], name)).concat());
 }
