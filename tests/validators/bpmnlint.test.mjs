@@ -10,7 +10,9 @@ const PLUGIN = {
   // Stands in for Camunda's plugin.
   '../bpmnlint-plugin-camunda-compat/index.js': `module.exports = { configs: { set: { rules: { any: 'warn' } } } };`,
   '../bpmnlint-plugin-camunda-compat/rules/any.js': `module.exports = () => ({
-    check: (node, reporter) => node.$type === 'bpmn:UserTask' && reporter.report(node.id, 'Seen'),
+    check(node, reporter) {
+      if (node.$type === 'bpmn:UserTask') reporter.report(node.id, 'Seen');
+    },
   });`,
   'index.js': `module.exports = { configs: {
     recommended: { rules: { 'no-user-task': 'warn' } },

@@ -131,10 +131,12 @@ pub(super) fn report_skipped_processes(cx: &mut Context<'_>, rule: &'static Rule
             (None, None) => continue,
         };
         let title = process.pool().map_or_else(|| process.title(), |pool| pool.title());
-        cx.report(rule, process, format!("{title} {why}, but is not executable, so it is not deployed"))
-            .at(place(process, "isExecutable"))
-            .related(evidence.tag_range(), "Here is why it seems meant to run")
-            .unsafe_fix("Make it executable", [set(process, "isExecutable", "true")]);
+        let report = cx.report(rule, process, format!("{title} {why}, but is not executable, so it is not deployed"));
+        report.at(place(process, "isExecutable")).related(evidence.tag_range(), "Here is why it seems meant to run");
+        // A pool that only gets messages has nothing to run yet, and is often another party's.
+        if setting.is_some() {
+            report.unsafe_fix("Make it executable", [set(process, "isExecutable", "true")]);
+        }
     }
 }
 
