@@ -1,5 +1,6 @@
 // bpmn-lsp's commands as functions. None does I/O, and each rejects with a `BpmnError` where the command would refuse.
 import { call } from './engine.js';
+import type { Evaluated, NotEvaluated } from './evaluation.js';
 import type { Op } from './ops.js';
 import type {
   ApplyOptions,
@@ -22,17 +23,16 @@ import type {
   Diff,
   DiffPicture,
   Edited,
-  Evaluated,
   Fixed,
   LaidOut,
   Metrics,
-  NotEvaluated,
   Picture,
 } from './results.js';
 import type { Found, View } from './views.js';
 
 export { load } from './engine.js';
 export { BpmnError, type ErrorCode } from './error.js';
+export type * from './evaluation.js';
 export type * from './ops.js';
 export type * from './options.js';
 export type * from './results.js';
