@@ -120,3 +120,12 @@ fn each_version_keeps_its_own_verdict() {
         r#"<task id="A"><extensionElements><zeebe:jobPriorityDefinition priority="high"/></extensionElements></task>"#;
     assert_eq!(["8.9", "8.10"].map(|version| blocks(version, priority)), [false, true]);
 }
+
+/// The oracle cannot hold this case: its validators never ask for the target of this flow.
+#[test]
+fn a_listed_flow_into_a_data_object_blocks_deployment() {
+    let content = r#"<task id="A"><outgoing>F</outgoing></task><dataObject id="B"/>
+        <sequenceFlow id="F" sourceRef="A" targetRef="B"/>"#;
+    let model = bpmn_model::Model::parse(bpmn_model::sample(content));
+    assert!(crate::testing::findings("c8/flow-forbidden", &model)[0].blocks_deploy);
+}
