@@ -11,12 +11,14 @@
 //! A variable counts as not null in gaps and overlaps. A branch that tests for null is not dead for that.
 
 mod formula;
+mod reach;
 mod samples;
 mod search;
 
 use std::fmt;
 
 use formula::{Formula, Reader, Variable};
+use reach::Reach;
 use search::{Goal, Search};
 
 use crate::{Surroundings, Tree, Type, Value};
@@ -26,6 +28,8 @@ pub struct Conditions<'a> {
     surroundings: &'a Surroundings<'a>,
     formulas: Vec<Formula>,
     variables: Vec<Variable>,
+    /// What the values of an example must meet.
+    limits: Vec<Formula>,
 }
 
 /// What a search came to.
@@ -69,7 +73,7 @@ pub struct Dead {
 impl<'a> Conditions<'a> {
     /// The known texts of a string are taken as all that it can hold.
     pub fn new(surroundings: &'a Surroundings<'a>) -> Self {
-        Self { surroundings, formulas: Vec::new(), variables: Vec::new() }
+        Self { surroundings, formulas: Vec::new(), variables: Vec::new(), limits: Vec::new() }
     }
 
     /// Adds a condition in FEEL or JUEL.
@@ -83,6 +87,17 @@ impl<'a> Conditions<'a> {
         let cell = |(name, of, tests)| Reader::new(tests, self.surroundings, &mut self.variables).cell(name, of);
         let formula = Formula::All(cells.into_iter().map(cell).collect());
         self.formulas.push(formula);
+    }
+
+    /// Takes only the values that pass `tests` as examples for a column of the rules.
+    pub fn limit_to(&mut self, column: &str, of: &Type, tests: &Tree) {
+        let formula = Reader::new(tests, self.surroundings, &mut self.variables).cell(column, of);
+        self.limits.push(formula);
+    }
+
+    /// Takes a column of the rules so far to hold no fractions.
+    pub fn limit_to_whole_numbers(&mut self, column: &str) {
+        self.variables.iter_mut().filter(|variable| variable.path == column).for_each(|it| it.is_whole = true);
     }
 
     /// Adds a flow without a condition.
@@ -102,14 +117,23 @@ impl<'a> Conditions<'a> {
 
     /// Values for which this condition is the first to hold.
     pub fn example_for(&self, index: usize) -> Answer<Example> {
-        self.example(self.first_to_hold(index))
+        self.example(self.holding_without(index, 0..index))
     }
 
     /// For each condition, the first earlier one that surely overlaps it.
     pub fn overlaps(&self) -> Vec<Overlap> {
+        self.overlaps_where(|_, _| true)
+    }
+
+    /// The same among the pairs, earlier and later, for which an overlap `matters`.
+    pub fn overlaps_where(&self, matters: impl Fn(usize, usize) -> bool) -> Vec<Overlap> {
         let mut search = Search::new(&self.variables);
+        let reach = Reach::of(&self.formulas, &mut search);
         let mut overlap = |earlier: usize, later: usize| {
-            let goals = [earlier, later].map(|index| Goal::surely(&self.formulas[index], true));
+            if !reach.may_meet(earlier, later) || !matters(earlier, later) {
+                return None;
+            }
+            let goals = self.within_limits(&[earlier, later].map(|index| (&self.formulas[index], true)));
             let Answer::Found(example) = search.example(&goals) else { return None };
             Some(Overlap { earlier, later, example })
         };
@@ -118,9 +142,16 @@ impl<'a> Conditions<'a> {
 
     /// The conditions that are surely never the first to hold.
     pub fn dead(&self) -> Vec<Dead> {
+        self.dead_where(|_, _| true)
+    }
+
+    /// The same if a condition gives way only to those that it `loses_to`, which is asked of earlier and later.
+    pub fn dead_where(&self, loses_to: impl Fn(usize, usize) -> bool) -> Vec<Dead> {
         let mut search = Search::new(&self.variables);
+        let reach = Reach::of(&self.formulas, &mut search);
         let dead = |index| {
-            let goals = self.first_to_hold(index);
+            let rivals = (0..index).filter(|&earlier| loses_to(earlier, index) && reach.may_meet(earlier, index));
+            let goals = self.holding_without(index, rivals);
             search
                 .is_impossible(&goals, true)
                 .then(|| Dead { index, never_holds: search.is_impossible(&goals[..1], true) })
@@ -128,14 +159,19 @@ impl<'a> Conditions<'a> {
         (0..self.formulas.len()).filter_map(dead).collect()
     }
 
-    fn first_to_hold(&self, index: usize) -> Vec<(&Formula, bool)> {
-        let earlier = self.formulas[..index].iter().map(|formula| (formula, false));
-        std::iter::once((&self.formulas[index], true)).chain(earlier).collect()
+    fn holding_without(&self, index: usize, others: impl Iterator<Item = usize>) -> Vec<(&Formula, bool)> {
+        let others = others.map(|other| (&self.formulas[other], false));
+        std::iter::once((&self.formulas[index], true)).chain(others).collect()
+    }
+
+    fn within_limits<'f>(&'f self, wanted: &[(&'f Formula, bool)]) -> Vec<Goal<'f>> {
+        let limits = self.limits.iter().map(|limit| (limit, true));
+        wanted.iter().copied().chain(limits).map(|(formula, truth)| Goal::surely(formula, truth)).collect()
     }
 
     fn example(&self, wanted: Vec<(&Formula, bool)>) -> Answer<Example> {
         let mut search = Search::new(&self.variables);
-        match search.example(&wanted.iter().map(|&(formula, truth)| Goal::surely(formula, truth)).collect::<Vec<_>>()) {
+        match search.example(&self.within_limits(&wanted)) {
             Answer::ThereIsNone if !search.is_impossible(&wanted, false) => Answer::CannotTell,
             answer => answer,
         }

@@ -1,7 +1,7 @@
 //! Reads a tree as a formula over comparisons of a variable with a constant.
 
 use crate::tree::{Call, Comparison, Expr, NodeId};
-use crate::value::{Kind, Number, Value};
+use crate::value::{Kind, Number, Temporal, Value, Zones};
 use crate::{Language, Surroundings, Tree, Type};
 
 #[derive(Debug)]
@@ -22,6 +22,7 @@ pub(super) struct Variable {
     pub(super) constants: Vec<Value>,
     /// Whether some comparison is `<` or the like.
     pub(super) is_ordered: bool,
+    pub(super) is_whole: bool,
 }
 
 pub(super) struct Reader<'a> {
@@ -141,7 +142,7 @@ impl<'a> Reader<'a> {
     }
 
     fn compare(&mut self, variable: usize, comparison: Comparison, constant: Value) -> Option<Formula> {
-        if !comparison.is_equality() && constant.kind() != Kind::Number {
+        if !comparison.is_equality() && !matches!(constant, Value::Number(_) | Value::Temporal(_)) {
             return None;
         }
         self.variables[variable].is_ordered |= !comparison.is_equality();
@@ -159,6 +160,20 @@ impl<'a> Reader<'a> {
                 Some(number.negated().into())
             }
             Expr::String => self.tree.string(id).map(|text| (*text).into()),
+            // A process's variables are stored as JSON or Java, so only a table's input is surely a date of FEEL.
+            _ if self.tree.language() == Language::UnaryTests => self.temporal(id).map(Value::from),
+            _ => None,
+        }
+    }
+
+    fn temporal(&self, id: NodeId) -> Option<Temporal> {
+        let parse = |string| Temporal::parse(&self.tree.string(string)?, Zones::NONE);
+        match &self.tree[id] {
+            Expr::Temporal(string) => parse(*string),
+            Expr::Call(Call { receiver: None, name, arguments, .. }) if let [only] = &arguments[..] => {
+                let function = |kind: Kind| if kind.name().ends_with("duration") { "duration" } else { kind.name() };
+                parse(only.value).filter(|found| function(found.kind()) == self.tree.name(*name).name)
+            }
             _ => None,
         }
     }
@@ -177,7 +192,7 @@ impl<'a> Reader<'a> {
 
     fn variable_named(&mut self, path: String, of: Type) -> usize {
         self.variables.iter().position(|variable| variable.path == path).unwrap_or_else(|| {
-            self.variables.push(Variable { path, of, constants: Vec::new(), is_ordered: false });
+            self.variables.push(Variable { path, of, constants: Vec::new(), is_ordered: false, is_whole: false });
             self.variables.len() - 1
         })
     }

@@ -1,8 +1,11 @@
 //! One value of a variable for each class that its comparisons can tell apart.
 
+use std::cmp::Ordering;
+
 use super::formula::Variable;
 use crate::Type;
-use crate::value::{Kind, Number, Rounding, Value};
+use crate::feel::operators;
+use crate::value::{Kind, Number, Rounding, Temporal, Value, Zones};
 
 pub(super) struct Sample {
     pub(super) value: Value,
@@ -19,9 +22,11 @@ pub(super) fn samples(variable: &Variable) -> Option<Vec<Sample>> {
     let mut samples = match (kind, &variable.of) {
         (Some(Kind::Boolean), _) => vec![plausible(true), plausible(false)],
         (Some(Kind::Number), _) => numbers(&constants, variable.is_ordered)?,
+        (Some(kind), _) if kind != Kind::String => temporals(&constants, kind)?,
         (_, Type::String(Some(texts))) => texts.iter().map(|text| plausible(&**text)).collect(),
         _ => texts(&constants),
     };
+    samples.retain(|sample| !matches!(&sample.value, Value::Number(number) if variable.is_whole && !number.is_whole()));
     if constants.len() < variable.constants.len() {
         samples.push(plausible(Value::Null));
     }
@@ -56,6 +61,31 @@ fn numbers(constants: &[&Value], is_ordered: bool) -> Option<Vec<Sample>> {
     // Most numbers count or measure something, unless a condition says that they may be negative.
     let is_plausible = below >= 0.into() || *least < 0.into();
     samples.push(other(below, is_plausible));
+    Some(samples)
+}
+
+/// Each limit, and the day, month or second before and after it.
+fn temporals(constants: &[&Value], kind: Kind) -> Option<Vec<Sample>> {
+    let steps = match kind {
+        Kind::Date => ["-P1D", "P1D"],
+        Kind::YearsMonthsDuration => ["-P1M", "P1M"],
+        _ => ["-PT1S", "PT1S"],
+    };
+    let mut samples = Vec::new();
+    for &constant in constants {
+        // A local time has no order with one in a zone, and a fraction of a second could lie between the steps.
+        let Value::Temporal(limit) = constant else { return None };
+        operators::order(constant, constants[0]).filter(|_| !limit.to_iso_string().contains('.'))?;
+        samples.push(plausible(limit.clone()));
+        for step in steps {
+            let value = limit.plus(&Temporal::parse(step, Zones::NONE)?)?;
+            let text = value.to_iso_string();
+            let is_negative_duration = text.starts_with('P') && text.contains('-');
+            samples.push(Sample { is_plausible: !is_negative_duration, value: value.into() });
+        }
+    }
+    samples.sort_by(|one, other| operators::order(&one.value, &other.value).unwrap_or(Ordering::Equal));
+    samples.dedup_by(|one, other| one.value == other.value);
     Some(samples)
 }
 

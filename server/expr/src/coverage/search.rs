@@ -61,6 +61,20 @@ impl<'v> Search<'v> {
         self.solve(&goals, |sample| may_be_null || sample.value != Value::Null) == Some(false)
     }
 
+    /// How many samples each variable has.
+    pub(super) fn sample_counts(&self) -> Vec<usize> {
+        self.samples.iter().map(|samples| samples.as_ref().map_or(0, Vec::len)).collect()
+    }
+
+    /// Whether the formula may hold with this sample, whatever the other variables are. It takes none of the steps.
+    pub(super) fn may_hold(&mut self, formula: &Formula, variable: usize, sample: usize) -> bool {
+        let steps_left = self.steps_left;
+        self.picked[variable] = Some(sample);
+        let truth = self.truth(formula, true);
+        (self.picked[variable], self.steps_left) = (None, steps_left);
+        truth.unwrap_or(true)
+    }
+
     /// `None` if the steps run out. On success the samples stay picked.
     fn solve(&mut self, goals: &[Goal<'_>], allows: impl Fn(&Sample) -> bool) -> Option<bool> {
         self.steps_left = self.steps_left.checked_sub(self.picked.len())?;
