@@ -1,0 +1,98 @@
+//! One expression of a decision, and the way from a place in its tree to the place in the file.
+
+use std::ops::Range;
+
+use bpmn_expr::Tree;
+use bpmn_expr::tree::Expr;
+use bpmn_syntax::{Document, ElementId, TextRange, Value};
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Cell {
+    /// Such as the `inputEntry`.
+    pub element: ElementId,
+    /// The `text` inside it.
+    pub holder: Option<ElementId>,
+    pub role: Role,
+    pub content: Content,
+    /// Whether the tree has a `${` and `}` around the text, as Camunda 7 puts them around bare JUEL.
+    pub is_wrapped: bool,
+}
+
+/// What a cell is for. A number is the index of its column among the inputs, or among the outputs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Input(usize),
+    Test(usize),
+    Result(usize),
+    Default(usize),
+    /// `inputValues` or `outputValues`, which no engine parses.
+    Values,
+    Literal,
+    /// Somewhere in a boxed expression, which may bind names of its own.
+    Boxed,
+}
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    Empty,
+    /// FEEL or JUEL, broken or not.
+    Parsed(Tree),
+    Script {
+        language: String,
+        text: String,
+    },
+}
+
+impl Cell {
+    /// As it is written, without white space around it.
+    pub fn text(&self) -> &str {
+        match &self.content {
+            Content::Empty => "",
+            Content::Parsed(tree) if self.is_wrapped => &tree.text()["${".len()..tree.text().len() - "}".len()],
+            Content::Parsed(tree) => tree.text(),
+            Content::Script { text, .. } => text,
+        }
+    }
+
+    pub fn tree(&self) -> Option<&Tree> {
+        if let Content::Parsed(tree) = &self.content { Some(tree) } else { None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self.content, Content::Empty)
+    }
+
+    /// Its text in the document that it was read from.
+    pub fn value<'d>(&self, document: &'d Document) -> Option<Value<'d>> {
+        self.holder.map(|holder| document.element(holder).text())
+    }
+
+    /// Where its text is written; for an empty cell, its tag's name.
+    pub fn range(&self, document: &Document) -> TextRange {
+        let text = self.value(document).filter(|_| !self.is_empty());
+        text.map_or(document.element(self.element).name_range(), Value::trimmed_range)
+    }
+
+    /// Where these bytes of its tree's text are written.
+    pub fn range_of(&self, document: &Document, bytes: Range<usize>) -> TextRange {
+        let shift = if self.is_wrapped { "${".len() } else { 0 };
+        let written = self.value(document).and_then(|value| {
+            let text = value.trimmed();
+            let [start, end] = [bytes.start, bytes.end].map(|at| at.saturating_sub(shift).min(text.len()));
+            Some(value.range_of(text.get(start..end)?))
+        });
+        written.unwrap_or_else(|| self.range(document))
+    }
+
+    /// The texts of `"gold", "silver"`, if the cell is such a list and nothing else.
+    pub fn listed_texts(&self) -> Option<Vec<String>> {
+        let tree = self.tree().filter(|tree| tree.error().is_none())?;
+        let Expr::Tests { is_negated: false, tests } = &tree[tree.root()] else { return None };
+        let text = |&test| match tree[test] {
+            Expr::Test { comparison: bpmn_expr::tree::Comparison::Equal, value } => tree.string(value),
+            _ => tree.string(test),
+        };
+        tests.iter().map(|test| text(test).map(String::from)).collect()
+    }
+}
