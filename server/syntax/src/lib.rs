@@ -2,13 +2,14 @@
 //!
 //! [`Document::parse`] reads any text into a flat arena of elements with source ranges, plus the faults it stepped
 //! over. That is all a keystroke pays for. [`Document::tree`] expands it into a rowan tree for the features that need
-//! every token. This crate knows XML and nothing of BPMN.
+//! every token. [`json`] reads the JSON files around a process. This crate knows nothing of BPMN.
 
 mod conflict;
 mod document;
 mod encoding;
 mod error;
 mod escape;
+pub mod json;
 mod lexer;
 mod line_index;
 mod namespaces;

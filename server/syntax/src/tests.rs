@@ -1,3 +1,4 @@
+mod json;
 mod positions;
 mod properties;
 mod reading;
