@@ -10,7 +10,7 @@ import { clickElement, openPage } from '../support/browser.mjs';
 import { asSubtests, modelTwoPools } from '../support/modelling.mjs';
 import { workOn } from '../support/picture.mjs';
 import { find, needs, root, scratchFolder, server, until } from '../support/tools.mjs';
-import { CLEAN, FAULTY, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
+import { CLEAN, FAULTY, FAULTY_DECISION, FAULTY_FORM, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
 
 const manual = readFileSync(join(root, 'docs', 'editors.md'), 'utf8');
 
@@ -262,4 +262,23 @@ test("Neovim's own plugin manager installs the plugin as the manual says", needs
   const path = dirname(server) + (process.platform === 'win32' ? ';' : ':') + process.env.PATH;
   const nvim = await start(t, linesFromManual('vim.pack', checkout()), { PATH: path });
   assert.equal(nvim.lua('return vim.fn.exists(":Bpmn")'), 2);
+});
+
+test('Neovim serves decisions and forms, and no other JSON', needs('nvim'), async (t) => {
+  const nvim = await start(t, linesFromManual('runtimepath:append', checkout()));
+  const open = (name, text) => {
+    writeFileSync(join(nvim.project, name), text);
+    nvim.run(`edit ${name}`);
+  };
+  open('other.json', FAULTY_FORM);
+  open('fees.dmn', FAULTY_DECISION);
+  await until('the decision has its finding', () => nvim.codes() === 'dmn/root');
+  nvim.act('Use the DMN namespace');
+  await until('the finding is gone', () => nvim.codes() === '');
+  open('ask.form', FAULTY_FORM);
+  await until('the form has its finding', () => nvim.codes() === 'json/syntax');
+  assert.equal(nvim.lua("return #vim.lsp.get_clients({ bufnr = vim.fn.bufnr('other.json') })"), 0);
+  assert.deepEqual(nvim.lua('return vim.tbl_map(function(it) return it.root_dir end, vim.lsp.get_clients())'), [
+    nvim.project,
+  ]);
 });

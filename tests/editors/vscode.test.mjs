@@ -9,7 +9,7 @@ import { startVsCode } from '../support/code-server.mjs';
 import { asSubtests, modelTwoPools } from '../support/modelling.mjs';
 import { workOn } from '../support/picture.mjs';
 import { needs, until } from '../support/tools.mjs';
-import { CLEAN, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
+import { CLEAN, FAULTY_DECISION, FAULTY_FORM, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
 
 const IMPLEMENTATION = ' camunda:type="external" camunda:topic="charge-card"';
 
@@ -201,4 +201,16 @@ test('VS Code', needs('code-server', 'chromium'), async (t) => {
     await tab('[Preview] pizza.bpmn').click();
     await webview.locator('[data-element-id="Activity_Deliver"]').waitFor();
   });
+});
+
+test('VS Code serves decisions and forms', needs('code-server', 'chromium'), async (t) => {
+  const code = await startVsCode(t, { files: { 'fees.dmn': FAULTY_DECISION, 'ask.form': FAULTY_FORM } });
+  const { page } = code;
+  const problem = (text) => page.locator('.markers-panel .monaco-list-row', { hasText: text }).first().waitFor();
+  await page.locator('.squiggly-error').first().waitFor({ state: 'attached' });
+  await page.getByRole('treeitem', { name: 'ask.form' }).dblclick();
+  await page.getByRole('treeitem', { name: 'fees.dmn' }).dblclick();
+  await code.command('View: Focus Problems');
+  await problem('dmn/root');
+  await problem('json/syntax');
 });

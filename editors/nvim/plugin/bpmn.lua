@@ -8,12 +8,20 @@ if vim.fn.has('nvim-0.11') == 0 then
   return
 end
 
+--- Other tools call their files `.form` too.
+---@param buffer? integer
+---@return string?
+local function json_if_braced(_, buffer)
+  local first_line = buffer and buffer >= 0 and vim.api.nvim_buf_get_lines(buffer, 0, 1, false)[1]
+  return first_line and first_line:match('^%s*{') and 'json' or nil
+end
+
 vim.filetype.add({
-  extension = { bpmn = 'bpmn', bpmn2 = 'bpmn' },
+  extension = { bpmn = 'bpmn', bpmn2 = 'bpmn', dmn = 'dmn', form = json_if_braced },
   filename = { ['.bpmnlintrc'] = 'json' },
-  pattern = { ['.*%.bpmn20%.xml'] = 'bpmn' },
+  pattern = { ['.*%.bpmn20%.xml'] = 'bpmn', ['.*%.dmn11%.xml'] = 'dmn' },
 })
-vim.treesitter.language.register('xml', 'bpmn')
+vim.treesitter.language.register('xml', { 'bpmn', 'dmn' })
 vim.lsp.enable('bpmn')
 
 vim.api.nvim_create_user_command('Bpmn', function(call)
@@ -29,7 +37,7 @@ end, {
 vim.api.nvim_create_autocmd('BufWritePre', {
   group = vim.api.nvim_create_augroup('bpmn', {}),
   callback = function(event)
-    if vim.g.bpmn_fix_on_save and vim.bo[event.buf].filetype == 'bpmn' then
+    if vim.g.bpmn_fix_on_save and require('bpmn.server').client(event.buf) then
       require('bpmn.fix_all')(event.buf)
     end
   end,

@@ -1,13 +1,23 @@
 import * as vscode from 'vscode';
 
 /** Files that the user has given to an XML extension are served too. */
-export const SELECTOR = ['file', 'untitled'].flatMap((scheme) => [
-  { scheme, language: 'bpmn' },
-  { scheme, language: 'xml', pattern: '**/*.{bpmn,bpmn2,bpmn20.xml}' },
-]);
+function xmlFiles(language: string, pattern: string): { scheme: string; language: string; pattern?: string }[] {
+  return ['file', 'untitled'].flatMap((scheme) => [
+    { scheme, language },
+    { scheme, language: 'xml', pattern },
+  ]);
+}
+
+const BPMN = xmlFiles('bpmn', '**/*.{bpmn,bpmn2,bpmn20.xml}');
+export const XML_SELECTOR = [...BPMN, ...xmlFiles('dmn', '**/*.{dmn,dmn11.xml}')];
+
+/** These keep their language, and the server only adds to what the editor does for it. */
+const JSON_PATTERNS = ['**/*.form'];
+
+export const SELECTOR = [...XML_SELECTOR, ...JSON_PATTERNS.map((pattern) => ({ scheme: 'file', pattern }))];
 
 export function isBpmn(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(SELECTOR, document) > 0;
+  return vscode.languages.match(BPMN, document) > 0;
 }
 
 export function visibleEditorOf(document: vscode.TextDocument): vscode.TextEditor | undefined {

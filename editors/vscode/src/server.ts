@@ -6,6 +6,8 @@ import * as vscode from 'vscode';
 import {
   CloseAction,
   DidChangeConfigurationNotification,
+  DocumentFormattingRequest,
+  DocumentRangeFormattingRequest,
   ErrorAction,
   type ErrorHandler,
   ExecuteCommandRequest,
@@ -15,7 +17,7 @@ import {
   RevealOutputChannelOn,
   type WorkspaceEdit,
 } from 'vscode-languageclient/node';
-import { SELECTOR } from './documents';
+import { SELECTOR, XML_SELECTOR } from './documents';
 
 /** The answer of `bpmn.locate`. */
 export interface Located extends Spot {
@@ -31,6 +33,18 @@ function theme(): string {
   const { kind } = vscode.window.activeColorTheme;
   if (kind === vscode.ColorThemeKind.HighContrast) return 'high-contrast';
   return kind === vscode.ColorThemeKind.Dark ? 'dark' : 'light';
+}
+
+/** With a second formatter for a JSON file, VS Code would ask the user to choose one. */
+function formatOnlyXml(client: LanguageClient): void {
+  const features = [
+    client.getFeature(DocumentFormattingRequest.method),
+    client.getFeature(DocumentRangeFormattingRequest.method),
+  ];
+  for (const feature of features) {
+    const initialize = feature.initialize.bind(feature);
+    feature.initialize = (capabilities) => initialize(capabilities, XML_SELECTOR);
+  }
 }
 
 export class Server implements vscode.Disposable {
@@ -147,6 +161,7 @@ export class Server implements vscode.Disposable {
           errorHandler: this.#errorHandler(),
         },
       );
+      formatOnlyXml(client);
       await client.start();
       return client;
     } catch (error) {

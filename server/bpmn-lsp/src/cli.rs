@@ -10,6 +10,7 @@ mod guide;
 mod layout;
 mod merge;
 mod metrics;
+mod neighbours;
 mod new;
 mod options;
 mod preview;

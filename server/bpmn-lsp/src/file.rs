@@ -1,5 +1,6 @@
 //! Users' files on disk: read in their own encoding, and written whole or not at all.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use bpmn_ide::Analysis;
 use bpmn_lint::Settings;
+use bpmn_model::Format;
 use bpmn_syntax::{Charset, DecodeError, MAX_FILE_SIZE, decode};
 
 /// Whether the path is `-`, which stands for stdin or stdout.
@@ -87,8 +89,22 @@ impl SourceFile {
         if text == &*self.text { self.bytes.clone() } else { self.charset.encode(text) }
     }
 
+    pub(crate) fn format(&self) -> Format {
+        Format::of_file(&self.path, &self.telling_text())
+    }
+
+    /// Whether it is of a format that is known here, and not another tool's file with a name like ours.
+    pub(crate) fn is_claimed(&self) -> bool {
+        Format::of_path(&self.path).is_some_and(|format| format.claims(&self.telling_text()))
+    }
+
+    /// A file that is too large has no text, and is recognised by its beginning.
+    fn telling_text(&self) -> Cow<'_, str> {
+        if self.is_too_large() { String::from_utf8_lossy(&self.bytes[..4096]) } else { Cow::Borrowed(&self.text) }
+    }
+
     pub(crate) fn analyse(&self, settings: Arc<Settings>) -> Analysis {
-        Analysis::new(Arc::clone(&self.text), settings).with_decode_error(self.decode_error.clone())
+        Analysis::of(self.format(), Arc::clone(&self.text), settings).with_decode_error(self.decode_error.clone())
     }
 
     /// Stores `text` in the file's encoding: at `output` if there is one, else in place, or on stdout if the file came

@@ -1,28 +1,42 @@
 //! Which files of a project count, and what their names say of them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use bpmn_ide::workspace::FileKind;
+use bpmn_lint::ProjectSettings;
+use bpmn_model::Format;
 use ignore::{DirEntry, WalkBuilder};
 
-pub(crate) const BPMN_SUFFIXES: [&str; 3] = [".bpmn", ".bpmn2", ".bpmn20.xml"];
+#[rustfmt::skip]
+const BUILD_FILES: [&str; 10] = [
+    "pom.xml", "build.gradle", "build.gradle.kts", "package.json", "go.mod", "Cargo.toml", "pyproject.toml",
+    "requirements.txt", "composer.json", "Gemfile",
+];
 
 pub(crate) fn is_bpmn(path: &Path) -> bool {
-    kind_of(path) == Some(FileKind::Bpmn)
+    Format::of_path(path) == Some(Format::Bpmn)
 }
 
-pub(crate) fn kind_of(path: &Path) -> Option<FileKind> {
-    let kinds =
-        [(FileKind::Bpmn, &BPMN_SUFFIXES[..]), (FileKind::Dmn, &[".dmn", ".dmn11.xml"]), (FileKind::Form, &[".form"])];
-    let is_suffix = |suffix: &&str| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes());
-    kinds.into_iter().find(|(_, suffixes)| suffixes.iter().any(is_suffix)).map(|(kind, _)| kind)
-}
-
-/// A walk that passes over what is hidden, what git ignores, and installed packages.
+/// A walk that passes over what git ignores, installed packages, and all that is hidden but the modeler's `.camunda`.
 pub(crate) fn walk(folder: &Path) -> WalkBuilder {
+    walk_without(folder, PathBuf::new())
+}
+
+/// A [`walk`] that also passes over one file or folder.
+pub(crate) fn walk_without(folder: &Path, excluded: PathBuf) -> WalkBuilder {
     let mut walk = WalkBuilder::new(folder);
-    walk.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules");
+    walk.require_git(false).hidden(false).filter_entry(move |entry| {
+        let name = entry.file_name();
+        let is_hidden = name.as_encoded_bytes().starts_with(b".") && name != ".camunda";
+        !is_hidden && name != "node_modules" && entry.path() != excluded
+    });
     walk
+}
+
+/// The nearest folder above `file` that has our settings or is a repository, else the nearest with a build file.
+pub(crate) fn root_of(file: &Path) -> Option<&Path> {
+    let nearest_with =
+        |names: &[&str]| file.ancestors().skip(1).find(|folder| names.iter().any(|name| folder.join(name).exists()));
+    nearest_with(&[ProjectSettings::FILE_NAME, ".git"]).or_else(|| nearest_with(&BUILD_FILES))
 }
 
 /// The plain files of a [`walk`]. Links are not followed, so none comes twice.
@@ -32,18 +46,6 @@ pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = DirEntry> + use
 
 /// Whether two files belong to one program: the nearest folder with a build file above one of them holds the other too.
 pub(crate) fn are_in_one_project(model: &Path, source: &Path) -> bool {
-    const BUILD_FILES: [&str; 10] = [
-        "pom.xml",
-        "build.gradle",
-        "build.gradle.kts",
-        "package.json",
-        "go.mod",
-        "Cargo.toml",
-        "pyproject.toml",
-        "requirements.txt",
-        "composer.json",
-        "Gemfile",
-    ];
     let is_build_file = |path: &Path| {
         BUILD_FILES.iter().any(|name| path.ends_with(name)) || path.extension().is_some_and(|it| it == "csproj")
     };

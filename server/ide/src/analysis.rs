@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use bpmn_edit::{Cancellation, Draft, EditError, apply_fix_with};
 use bpmn_lint::{Finding, Fix, Remark, Settings, Source, Surroundings};
-use bpmn_model::Model;
+use bpmn_model::{Format, Model};
 use bpmn_semantics::Semantics;
 use bpmn_semantics::variables::Outside;
 use bpmn_syntax::{DecodeError, LineIndex, TextEdit};
@@ -14,6 +14,7 @@ use crate::workspace::Summary;
 /// Making one costs nothing. Each part is worked out once, by the first thread that needs it.
 pub struct Analysis {
     text: Arc<str>,
+    format: Format,
     settings: Arc<Settings>,
     decode_error: Option<DecodeError>,
     remarks: Arc<[Remark]>,
@@ -29,6 +30,7 @@ impl Analysis {
         let (surroundings, summary, lines, model, findings) = Default::default();
         Self {
             text: text.into(),
+            format: Format::Bpmn,
             settings,
             decode_error: None,
             remarks: Arc::default(),
@@ -38,6 +40,11 @@ impl Analysis {
             model,
             findings,
         }
+    }
+
+    /// A file of any format. [`Self::new`] takes it for BPMN.
+    pub fn of(format: Format, text: impl Into<Arc<str>>, settings: Arc<Settings>) -> Self {
+        Self { format, ..Self::new(text, settings) }
     }
 
     /// Notes what went wrong in decoding the text, to be reported with the findings.
@@ -63,7 +70,7 @@ impl Analysis {
     /// The next version of the same file.
     pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
         let (remarks, surroundings) = (Arc::clone(&self.remarks), self.surroundings.clone());
-        Self { remarks, surroundings, ..Self::new(text, Arc::clone(&self.settings)) }
+        Self { remarks, surroundings, ..Self::of(self.format, text, Arc::clone(&self.settings)) }
     }
 
     /// A later version of the same file, which is parsed already.
@@ -86,8 +93,17 @@ impl Analysis {
         &self.text
     }
 
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
     pub fn settings(&self) -> &Arc<Settings> {
         &self.settings
+    }
+
+    /// Whether validators are asked about it. They are written for BPMN.
+    pub fn takes_validators(&self) -> bool {
+        self.format == Format::Bpmn
     }
 
     pub fn remarks(&self) -> &Arc<[Remark]> {
@@ -99,7 +115,7 @@ impl Analysis {
     }
 
     pub fn model(&self) -> &Arc<Model> {
-        self.model.get_or_init(|| Arc::new(Model::parse(Arc::clone(&self.text))))
+        self.model.get_or_init(|| Arc::new(Model::parse_as(self.format, Arc::clone(&self.text))))
     }
 
     pub fn surroundings(&self) -> Option<&Surroundings> {

@@ -18,6 +18,7 @@ use bpmn_syntax::{LeafKind, TextEdit};
 use crate::Analysis;
 use crate::cursor::{Cursor, Part, end_tag_name, is_name_character, leaf_around, word_around};
 use crate::expressions::Expression;
+use crate::formats::features_of;
 pub use snippets::without_tab_stops;
 use speller::Speller;
 
@@ -54,6 +55,9 @@ pub enum CompletionKind {
 
 /// The completions, best first. The editor narrows them down by what is typed.
 pub fn complete(analysis: &Analysis, offset: TextSize) -> Vec<Completion> {
+    if let Some(features) = features_of(analysis.model()) {
+        return features.complete(analysis, offset);
+    }
     let (model, profile) = (&**analysis.model(), analysis.semantics().profile());
     let word = word_around(model.text(), offset, is_name_character);
     let before = &model.text()[TextRange::up_to(word.start())];

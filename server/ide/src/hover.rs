@@ -16,10 +16,11 @@ use itertools::Itertools;
 use crate::Analysis;
 use crate::cursor::{Cursor, Part};
 use crate::expressions::timer_words;
+use crate::formats::features_of;
 use crate::wording::capitalised;
 use crate::workspace::Viewpoint;
 pub use page::Markup;
-use page::Page;
+pub(crate) use page::Page;
 #[allow(deprecated)]
 pub use thumbnail::{picture, thumbnail};
 
@@ -32,8 +33,12 @@ pub struct Hover {
 }
 
 pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, markup: Markup) -> Option<Hover> {
-    let (cursor, semantics) = (Cursor::at(analysis.model(), offset)?, analysis.semantics());
     let mut page = Page::new(markup);
+    if let Some(features) = features_of(analysis.model()) {
+        let range = features.hover(&mut page, analysis, workspace, offset)?;
+        return page.finish().map(|text| Hover { range, text, subject: None });
+    }
+    let (cursor, semantics) = (Cursor::at(analysis.model(), offset)?, analysis.semantics());
     let (range, subject) = match cursor.part {
         Part::TagName(range) => (range, tag(&mut page, cursor.element, semantics.profile())),
         Part::AttributeName(name) => {

@@ -10,6 +10,7 @@ pub mod evaluation;
 mod expressions;
 mod findings_at;
 mod fix_all;
+mod formats;
 pub mod formatting;
 pub mod hover;
 pub mod inlay_hints;

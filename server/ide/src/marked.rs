@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_lint::Surroundings;
-use bpmn_model::{Model, TextRange, TextSize, sample};
+use bpmn_model::{Format, Model, TextRange, TextSize, sample};
 use bpmn_syntax::{TextEdit, apply_edits};
 
 use crate::Analysis;
-use crate::workspace::{FileKind, Index, Summary, Viewpoint};
+use crate::workspace::{Index, Summary, Viewpoint};
 
 const OWN_PATH: &str = "/w/own.bpmn";
 
@@ -24,12 +24,9 @@ impl Project {
         let (model, offset) = with_cursor(content);
         let mut index = Index { folders: vec![Path::new("/w").into()], ..Index::default() };
         for (name, content) in others.iter().chain([&("own.bpmn", model.text())]) {
-            let (kind, text) = match name.rsplit('.').next() {
-                Some("bpmn") => (FileKind::Bpmn, sample(content)),
-                Some("dmn") => (FileKind::Dmn, content.to_string()),
-                _ => (FileKind::Form, content.to_string()),
-            };
-            index.files.insert(Path::new(&format!("/w/{name}")).into(), Arc::new(Summary::read(kind, &text)));
+            let format = Format::of_path(Path::new(name)).expect("the name tells a format");
+            let text = if format == Format::Bpmn { sample(content) } else { content.to_string() };
+            index.files.insert(Path::new(&format!("/w/{name}")).into(), Arc::new(Summary::read(format, &text)));
         }
         let surroundings = Surroundings { catalog: Arc::new(index.catalog()), path: Path::new(OWN_PATH).into() };
         Self { analysis: Analysis::new(model.text(), Arc::default()).among(Some(surroundings)), offset, index }

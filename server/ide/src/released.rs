@@ -1,7 +1,27 @@
 //! What version 0.1 exported, and only programs written against it still use.
 #![allow(deprecated)]
 
+use bpmn_model::Format;
+
 use crate::Analysis;
+
+#[deprecated = "use `bpmn_model::Format`"]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Bpmn,
+    Dmn,
+    Form,
+}
+
+impl From<FileKind> for Format {
+    fn from(kind: FileKind) -> Self {
+        match kind {
+            FileKind::Bpmn => Self::Bpmn,
+            FileKind::Dmn => Self::Dmn,
+            FileKind::Form => Self::Form,
+        }
+    }
+}
 
 impl Analysis {
     #[deprecated = "use `Analysis::semantics`"]

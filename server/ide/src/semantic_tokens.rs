@@ -8,6 +8,7 @@ use bpmn_semantics::Site;
 
 use crate::Analysis;
 use crate::expressions::Expression;
+use crate::formats::features_of;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SemanticToken {
@@ -19,6 +20,9 @@ pub struct SemanticToken {
 
 /// The tokens that touch `range`, in the order of the text.
 pub fn semantic_tokens(analysis: &Analysis, range: TextRange) -> Vec<SemanticToken> {
+    if let Some(features) = features_of(analysis.model()) {
+        return features.semantic_tokens(analysis, range);
+    }
     let (model, profile) = (analysis.model(), analysis.semantics().profile());
     let elements = model.elements().filter(|element| element.range().intersect(range).is_some());
     let mut tokens = Vec::new();

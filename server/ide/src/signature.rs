@@ -7,6 +7,7 @@ use bpmn_model::TextSize;
 use crate::Analysis;
 use crate::cursor::Cursor;
 use crate::expressions::Expression;
+use crate::formats::features_of;
 
 #[derive(Debug)]
 #[non_exhaustive]
@@ -30,6 +31,9 @@ pub struct Signature {
 }
 
 pub fn signature_help(analysis: &Analysis, offset: TextSize) -> Option<SignatureHelp> {
+    if let Some(features) = features_of(analysis.model()) {
+        return features.signature_help(analysis, offset);
+    }
     let semantics = analysis.semantics();
     let expression = Expression::under(Cursor::at(analysis.model(), offset)?, semantics.profile())?;
     let tree = expression.tree();

@@ -27,6 +27,7 @@ pub use self::find::find;
 pub(crate) use self::variables::rows as variable_rows;
 pub use self::variables::variables;
 use crate::Analysis;
+use crate::formats::features_of;
 
 /// `check` lists them all.
 const MOST_PROBLEMS: usize = 30;
@@ -62,6 +63,9 @@ pub struct View {
 }
 
 pub fn show(analysis: &Analysis, request: &Request) -> Result<View, EditError> {
+    if let Some(view) = features_of(analysis.model()).and_then(|features| features.view(analysis, request)) {
+        return view;
+    }
     let model = readable(analysis.model())?;
     let element = request.id.as_deref().map(|id| model.by_id(id).ok_or_else(|| EditError::not_found(model, id)));
     let element = element.transpose()?;

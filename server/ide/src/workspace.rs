@@ -22,9 +22,13 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
 use crate::cursor::Cursor;
+use crate::formats::features_of;
 pub use code::CodeQuery;
 pub use hierarchy::Call;
-pub use summary::{Entry, FileKind, Span, Summary, Symbol};
+pub use summary::{Entry, Span, Summary, Symbol};
+
+#[allow(deprecated)]
+pub use crate::released::FileKind;
 
 #[derive(Clone, Default)]
 pub struct Index {
@@ -57,6 +61,9 @@ pub struct SharedName {
 
 /// The link under the cursor, or that of the process, message or signal whose id is.
 pub fn shared_name(model: &Model, offset: TextSize) -> Option<SharedName> {
+    if let Some(features) = features_of(model) {
+        return features.shared_name(model, offset);
+    }
     let cursor = Cursor::at(model, offset)?;
     let (link, range) = cursor.link().map(|link| (link, link.range())).or_else(|| {
         let id = cursor.id()?;

@@ -3,7 +3,7 @@
 //! Unless the user names the engine, nothing in them blocks a deployment, and what only keeps them from being deployed
 //! is a warning.
 
-use bpmn_model::{Element, Kind, Model, marks};
+use bpmn_model::{Element, Format, Kind, Model, marks};
 
 use crate::Level;
 use crate::context::{Context, Report};
@@ -14,7 +14,7 @@ pub(crate) fn soften(cx: &mut Context<'_>) -> bool {
     if cx.profile.engine_is_set {
         return true;
     }
-    let is_sketch = !model.all(Kind::Process).any(Element::is_executable);
+    let is_sketch = model.format() == Format::Bpmn && !model.all(Kind::Process).any(Element::is_executable);
     let mut is_template = false;
     for report in cx.reports.iter_mut().filter(|report| report.level == Level::Refused) {
         let is_placeholder = is_about_placeholder(report, model);

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use bpmn_model::{Element, Model, TextRange};
+use bpmn_model::{Element, Format, Model, TextRange};
 use bpmn_semantics::Semantics;
 use bpmn_semantics::variables::Outside;
 use bpmn_syntax::DecodeError;
@@ -35,13 +35,16 @@ impl<'m> From<&'m Model> for Source<'m> {
 
 /// The findings of all rules that apply, in the order of the text.
 pub fn check<'m>(source: impl Into<Source<'m>>, settings: &'m Settings) -> Vec<Finding> {
-    if settings.is_ignored { Vec::new() } else { run(rules::checks(), source.into(), settings) }
+    let source = source.into();
+    // A file that is too large has no text to be recognised by.
+    let is_claimed = source.model.format().claims(source.model.text()) || source.decode_error.is_some();
+    if settings.is_ignored || !is_claimed { Vec::new() } else { run(rules::checks(), source, settings) }
 }
 
 /// How many reasons for the engine to refuse the file are not among `shown`, since a setting or a comment silences them.
 pub fn silenced_blockers(model: &Model, settings: &Settings, shown: &[Finding]) -> usize {
     let count = |findings: &[Finding]| findings.iter().filter(|finding| finding.blocks_deploy).count();
-    let may_block = |rule: &Rule| rule.required_engine().is_some() || matches!(rule.family(), "xml" | "schema");
+    let may_block = |rule: &Rule| rule.required_engine().is_some() || matches!(rule.family(), "xml" | "schema" | "dmn");
     let is_off = |rule: &Rule| settings.severity_of(rule.code) == Some(None);
     let may_silence = settings.is_ignored
         || !Suppressions::read(model, settings).is_empty()
@@ -59,10 +62,10 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
     let semantics = &Semantics::new(model, profile).among(source.surroundings.map(|it| it as &dyn Outside));
     let order = &OnceCell::new();
     let mut cx = Context { source, model, semantics, order, settings, profile, reports: Vec::new() };
-    let is_bpmn =
-        model.definitions().is_some() && !model.document().errors().iter().any(|error| error.fault.is_limit());
+    let is_readable = is_readable(model);
     for check in checks {
-        let applies = check.rules.iter().any(|rule| cx.is_enabled(rule) && (is_bpmn || judges_any_text(rule)));
+        let applies = (check.rules.iter())
+            .any(|rule| rule.judges(model.format()) && cx.is_enabled(rule) && (is_readable || judges_any_text(rule)));
         if applies && catch_unwind(AssertUnwindSafe(|| (check.run)(&mut cx))).is_err() {
             let codes = check.rules.iter().map(|rule| rule.code).join("`, `");
             let message = format!("The check for `{codes}` crashed on this file; please report it");
@@ -89,8 +92,18 @@ static CRASH: Rule = Rule {
     example: None,
 };
 
+/// Whether the text is what its format says, well-formed or not, and within the limits.
+fn is_readable(model: &Model) -> bool {
+    model.document().exceeded_limit().is_none()
+        && match model.format() {
+            Format::Bpmn => model.definitions().is_some(),
+            Format::Dmn => bpmn_decision::is_dmn(model.document()),
+            _ => model.json().root.is_some(),
+        }
+}
+
 fn judges_any_text(rule: &Rule) -> bool {
-    rule.family() == "xml" || rule.code == "schema/root"
+    matches!(rule.family(), "xml" | "json") || rule.code.ends_with("/root")
 }
 
 fn severity(report: &Report<'_>, settings: &Settings) -> Option<Severity> {

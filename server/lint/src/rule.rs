@@ -1,5 +1,6 @@
 //! What a rule is: a code, a default level, an explanation and examples.
 
+use bpmn_model::Format;
 use bpmn_semantics::Engine;
 
 use crate::Severity;
@@ -17,7 +18,7 @@ pub struct Rule {
     pub example: Option<Example>,
 }
 
-/// Two snippets for [`bpmn_model::sample`]. A test checks that the rule fires on the first alone.
+/// Two snippets for [`bpmn_model::sample`], or for the sample of the rule's format. A test checks that the rule fires on the first alone.
 #[derive(Debug)]
 pub struct Example {
     pub wrong: &'static str,
@@ -84,6 +85,16 @@ impl Rule {
     /// The part of the code before the slash.
     pub fn family(&self) -> &'static str {
         family_of(self.code)
+    }
+
+    /// Whether the rule looks at files of this format.
+    pub(crate) fn judges(&self, format: Format) -> bool {
+        match self.family() {
+            "xml" | "suppression" => format.is_xml(),
+            "json" => !format.is_xml(),
+            "dmn" => format == Format::Dmn,
+            _ => format == Format::Bpmn,
+        }
     }
 
     /// The engine that the rule is for, if it is not for every file.

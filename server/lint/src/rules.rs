@@ -13,8 +13,10 @@ mod c7;
 mod c8;
 mod data;
 mod deployment;
+mod dmn;
 mod fixes;
 mod flow;
+mod json;
 mod layout;
 mod lint;
 mod rewiring;
@@ -32,7 +34,7 @@ use crate::rule::Check;
 
 #[rustfmt::skip]
 static FAMILIES: &[&[&Check]] = &[
-    &[&xml::CHECK],
+    &[&xml::CHECK, &json::CHECK],
     schema::CHECKS,
     c7::CHECKS,
     c8::CHECKS,
@@ -41,6 +43,7 @@ static FAMILIES: &[&[&Check]] = &[
     &[&layout::CHECK],
     &[&flow::CHECK, &throws::CHECK],
     &[&workspace::CHECK],
+    dmn::CHECKS,
     &[&suppression::CHECK],
 ];
 

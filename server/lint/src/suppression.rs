@@ -1,6 +1,6 @@
 //! What silences a rule for one element or file: a comment, or an entry in the settings.
 
-use bpmn_model::{Element, IGNORE_MARKER, Model, TextRange, TextSize};
+use bpmn_model::{Element, Format, IGNORE_MARKER, Model, TextRange, TextSize};
 use bpmn_syntax::{LeafKind, TextEdit, indentation, span};
 use rustc_hash::FxHashMap;
 
@@ -65,9 +65,10 @@ pub(crate) fn target_of<'m>(entry: &IdSuppression, model: &'m Model) -> Option<T
     model.by_id(&entry.element).map(Target::Element)
 }
 
-/// The file, the subject, what it is a part of, and what that draws.
+/// The file, the subject, what it is a part of, and what that draws. In DMN even a cell has an id, so there it is a part
+/// of all that is around it.
 fn targets_of(subject: Option<Element<'_>>) -> Vec<Target<'_>> {
-    let owner = subject.and_then(nearest_with_id);
+    let owner = subject.and_then(nearest_with_id).filter(|owner| owner.model().format() == Format::Bpmn);
     let parts = std::iter::successors(subject, |&part| part.parent().filter(|_| Some(part) != owner));
     parts.flat_map(|part| [Some(part), part.depicted()]).flatten().map(Target::Element).chain([Target::File]).collect()
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bpmn_edit::{Draft, apply_fix};
-use bpmn_model::{Model, sample};
+use bpmn_model::{Format, Model, sample};
 use bpmn_semantics::Engine;
 
 use crate::{Finding, Fix, Rule, Settings, Severity};
@@ -11,7 +11,7 @@ use crate::{Finding, Fix, Rule, Settings, Severity};
 /// The findings whose code starts with `prefix`, one a line: the code, the text pointed at, and the message.
 #[track_caller]
 pub(crate) fn report(prefix: &str, snippet: &str) -> String {
-    let model = Model::parse(sample(snippet));
+    let model = model_for(prefix, snippet);
     let line = |finding: Finding| format!("{} `{}`: {}\n", finding.code, &model.text()[finding.range], finding.message);
     findings(prefix, &model).into_iter().map(line).collect()
 }
@@ -19,9 +19,18 @@ pub(crate) fn report(prefix: &str, snippet: &str) -> String {
 /// Asserts that the first fix of the first finding turns `before` into `after`.
 #[track_caller]
 pub(crate) fn check_fix(prefix: &str, before: &str, after: &str) {
-    let model = Arc::new(Model::parse(sample(before)));
+    let model = Arc::new(model_for(prefix, before));
     let fix = findings(prefix, &model).remove(0).fixes.remove(0);
-    assert_eq!(inside_root(fixed(&model, &fix).text()), inside_root(&sample(after)));
+    assert_eq!(inside_root(fixed(&model, &fix).text()), inside_root(model_for(prefix, after).text()));
+}
+
+/// A whole file around `snippet`, in the format that the rules of `prefix` judge.
+fn model_for(prefix: &str, snippet: &str) -> Model {
+    match crate::rule::family_of(prefix) {
+        "dmn" if snippet.starts_with("<definitions") => Model::parse_as(Format::Dmn, snippet),
+        "dmn" => Model::parse_as(Format::Dmn, bpmn_decision::sample(snippet)),
+        _ => Model::parse(sample(snippet)),
+    }
 }
 
 /// Runs the rules with the profile that `prefix` needs, and with a rule that is off or gives way by default turned on.
@@ -62,7 +71,7 @@ fn each_rule_fires_on_its_wrong_example_alone_and_each_fix_mends_it() {
         let Some(example) = &rule.example else { continue };
         let own =
             |model: &Model| findings(rule.code, model).into_iter().filter(|f| f.code == rule.code).collect::<Vec<_>>();
-        let (wrong, right) = (Arc::new(Model::parse(sample(example.wrong))), Model::parse(sample(example.right)));
+        let (wrong, right) = (Arc::new(model_for(rule.code, example.wrong)), model_for(rule.code, example.right));
         let found = own(&wrong);
         assert!(!found.is_empty(), "{} misses its wrong example", rule.code);
         assert!(own(&right).is_empty(), "{} fires on its right example", rule.code);

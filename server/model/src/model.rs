@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use bpmn_syntax::{Document, ElementId, NamespaceId, TextEdit, TextSize, XmlElement};
+use bpmn_syntax::{Document, ElementId, NamespaceId, TextEdit, TextSize, XmlElement, json};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
@@ -12,13 +12,14 @@ use crate::flow::FlowGraph;
 use crate::groups::Groups;
 use crate::memo::Memo;
 use crate::reference::References;
-use crate::{Element, Kind, Namespace, Typed};
+use crate::{Element, Format, Kind, Namespace, Typed};
 
 pub struct Model {
     pub(crate) elements: Elements,
     pub(crate) references: References,
     pub(crate) graph: FlowGraph,
     pub(crate) memo: Memo,
+    format: Format,
 }
 
 /// What is known of each element by itself, before references are followed.
@@ -35,19 +36,34 @@ pub(crate) struct Elements {
 
 impl Model {
     pub fn parse(text: impl Into<Arc<str>>) -> Self {
-        Self::of(Document::parse(text))
+        Self::parse_as(Format::Bpmn, text)
+    }
+
+    /// A file of any format has a model, so that findings, suppressions and fixes work alike for all. The elements of
+    /// DMN are of [`Kind::Unknown`], and JSON has none.
+    pub fn parse_as(format: Format, text: impl Into<Arc<str>>) -> Self {
+        Self::of(format, if format.is_xml() { Document::parse(text) } else { Document::unparsed(text) })
     }
 
     /// The model of the text after `edits`. See [`Document::edited`].
     pub fn edited(&self, edits: &[TextEdit]) -> Self {
-        Self::of(self.document().edited(edits))
+        Self::of(self.format, self.document().edited(edits))
     }
 
-    fn of(document: Document) -> Self {
+    fn of(format: Format, document: Document) -> Self {
         let elements = Elements::new(document);
         let references = References::new(&elements);
         let graph = FlowGraph::new(&elements, &references);
-        Self { elements, references, graph, memo: Memo::default() }
+        Self { elements, references, graph, memo: Memo::default(), format }
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The text as JSON, for a format that is JSON.
+    pub fn json(&self) -> &json::Parsed {
+        self.derived(|| json::parse(self.text()))
     }
 
     pub fn document(&self) -> &Document {
@@ -72,7 +88,7 @@ impl Model {
 
     /// The root element, if this is a BPMN file.
     pub fn definitions(&self) -> Option<Element<'_>> {
-        self.root().filter(|root| root.kind() == Kind::Definitions)
+        self.root().filter(|root| root.kind() == Kind::Definitions && self.format == Format::Bpmn)
     }
 
     /// The namespace under which other files import this one.

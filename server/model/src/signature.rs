@@ -1,6 +1,6 @@
 //! What a file itself tells of the tool that it was written for.
 
-use crate::{Model, Namespace, Version};
+use crate::{Format, Model, Namespace, Version};
 
 /// The marks by which the files of one engine are known.
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +34,8 @@ impl Model {
     }
 
     fn stated(&self, name: &str) -> Option<&str> {
-        Some(self.definitions()?.vendor_attribute(Namespace::Modeler, name)?.value().trimmed())
+        let root = if self.format() == Format::Dmn { self.root() } else { self.definitions() };
+        Some(root?.vendor_attribute(Namespace::Modeler, name)?.value().trimmed())
     }
 
     fn most_used(&self, signatures: &[Signature]) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use bpmn_expr::Language;
 use bpmn_expr::timer::Dialect;
-use bpmn_model::{Attribute, Element, FlowNode, Kind, Model, Namespace, Signature, Version};
+use bpmn_model::{Attribute, Element, FlowNode, Format, Kind, Model, Namespace, Signature, Version};
 
 use crate::sites::Usage;
 use crate::variables::Collector;
@@ -70,6 +70,9 @@ impl Engine {
 
     /// The engine that the file was written for, as far as the file itself tells.
     pub fn of(model: &Model) -> Option<&'static Self> {
+        if model.format() == Format::Dmn {
+            return crate::decisions::detect(model);
+        }
         *model.derived(|| {
             let signatures: Vec<_> = Self::ALL.iter().map(|engine| engine.signature).collect();
             model.written_for(&signatures).map(|index| Self::ALL[index])

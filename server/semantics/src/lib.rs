@@ -6,6 +6,7 @@
 
 pub mod camunda7;
 pub mod camunda8;
+mod decisions;
 mod engine;
 pub mod events;
 pub mod legality;

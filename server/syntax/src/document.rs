@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::lexer::{Ending, StartTag};
 use crate::value::{Meaning, Value};
-use crate::{SyntaxError, SyntaxNode, TextEdit, TextRange, TextSize, parser, tree};
+use crate::{SyntaxError, SyntaxNode, TextEdit, TextRange, TextSize, apply_edits, parser, tree};
 
 /// Any text, read as far as it is XML. Immutable, and cheap to share between threads.
 pub struct Document {
@@ -18,6 +18,7 @@ pub struct Document {
     /// The values that differ from their spelling, end to end.
     pub(crate) decoded: String,
     pub(crate) errors: Vec<SyntaxError>,
+    is_xml: bool,
 }
 
 /// An element's place in document order.
@@ -75,17 +76,31 @@ impl Document {
         parser::parse(text.into())
     }
 
+    /// A text that is not meant as XML. It has no elements and no errors, also after edits.
+    pub fn unparsed(text: impl Into<Arc<str>>) -> Self {
+        Self { is_xml: false, ..Self::empty(text.into()) }
+    }
+
     /// What [`Self::parse`] gives for the text after `edits`, in less time.
     ///
     /// # Panics
     /// If the edits overlap or are not in the order of the text.
     pub fn edited(&self, edits: &[TextEdit]) -> Self {
-        parser::parse_edited(self, edits)
+        if self.is_xml { parser::parse_edited(self, edits) } else { Self::unparsed(apply_edits(&self.text, edits)) }
     }
 
     pub(crate) fn empty(text: Arc<str>) -> Self {
         let (elements, attributes, leaves, errors) = Default::default();
-        Self { text, elements, attributes, leaves, errors, namespaces: Vec::new(), decoded: String::new() }
+        Self {
+            text,
+            elements,
+            attributes,
+            leaves,
+            errors,
+            namespaces: Vec::new(),
+            decoded: String::new(),
+            is_xml: true,
+        }
     }
 
     pub fn text(&self) -> &str {

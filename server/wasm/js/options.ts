@@ -14,7 +14,7 @@ export interface Settings {
   bpmnlintrc?: string | object;
   /** The text of a `bpmn-lsp.toml`. */
   config?: string;
-  /** The file's path from the folder of `config`, which its patterns are matched with. */
+  /** The file's path from the folder of `config`, for its patterns. It also tells a `.dmn` or `.form` file from BPMN. */
   path?: string;
   /** The engine whose rules apply. By default, the file tells. */
   profile?: 'auto' | 'none' | 'c7' | 'c8';

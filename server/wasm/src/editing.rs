@@ -88,7 +88,8 @@ pub(crate) fn layout(source: &Source) -> Result {
 pub(crate) fn fix(source: &Source, mut options: Options) -> Result {
     let Diagnostic { code, message, range } = options.required("diagnostic")?;
     let title: Option<String> = options.optional("title")?;
-    let analysis = source.analyse(options.into_project()?.settings)?;
+    let Project { settings, format, .. } = options.into_project()?;
+    let analysis = source.analyse_as(format, settings)?;
     let is_it =
         |it: &&Finding| it.code == code && it.message == message && Range::new(it.range, analysis.lines()) == range;
     let mut fixes = analysis.findings().iter().filter(is_it).flat_map(|finding| &finding.fixes);
@@ -103,6 +104,7 @@ pub(crate) fn fix(source: &Source, mut options: Options) -> Result {
 
 pub(crate) fn fix_all(source: &Source, mut options: Options) -> Result {
     let safety = if options.or_default("unsafe")? { Safety::UnsafeToo } else { Safety::SafeOnly };
-    let fixed = bpmn_ide::fix_all(&*source.analyse(options.into_project()?.settings)?, safety);
+    let Project { settings, format, .. } = options.into_project()?;
+    let fixed = bpmn_ide::fix_all(&*source.analyse_as(format, settings)?, safety);
     Ok(source.edited_as(&fixed.edits, |edited| Fixed { edited, fixes: &fixed.applied }))
 }

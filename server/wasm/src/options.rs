@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bpmn_edit::EditError;
 use bpmn_lint::{Bpmnlintrc, EditorSettings, ProjectSettings, Settings, SettingsProblem, fault_of_code};
+use bpmn_model::Format;
 use bpmn_syntax::{ColumnUnit, LineIndex, TextSize};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
@@ -21,6 +22,8 @@ pub(crate) struct Options(Map<String, Value>);
 /// All that the options say of the project.
 pub(crate) struct Project {
     pub(crate) settings: Arc<Settings>,
+    /// What the file's `path` says that it is.
+    pub(crate) format: Format,
     pub(crate) validators: Validators,
     /// What the settings ask for in vain.
     pub(crate) notes: Vec<String>,
@@ -80,7 +83,8 @@ impl Options {
         }
         self.apply_direct(&mut settings, &validators)?;
         notes.extend(validators.replace_those_of(&mut settings));
-        Ok(Project { settings: Arc::new(settings), validators, notes })
+        let format = Format::of_path(Path::new(&path)).unwrap_or_default();
+        Ok(Project { settings: Arc::new(settings), format, validators, notes })
     }
 
     fn apply_direct(&mut self, settings: &mut Settings, validators: &Validators) -> Result<()> {

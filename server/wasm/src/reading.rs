@@ -19,9 +19,9 @@ use crate::source::Source;
 use crate::{Reply, Result};
 
 pub(crate) fn check(source: &Source, options: Options) -> Result {
-    let Project { settings, validators, notes } = options.into_project()?;
-    let mut analysis = source.analyse_leniently(Arc::clone(&settings));
-    let remarks = validators.remarks(&settings, analysis.text());
+    let Project { settings, format, validators, notes } = options.into_project()?;
+    let mut analysis = source.analyse_leniently(format, Arc::clone(&settings));
+    let remarks = if analysis.takes_validators() { validators.remarks(&settings, analysis.text()) } else { Vec::new() };
     validators.ensure_all_heard()?;
     if !remarks.is_empty() {
         analysis = Rc::new(analysis.with_remarks(remarks.into()));
@@ -51,7 +51,8 @@ pub(crate) fn render(source: &Source, mut options: Options) -> Result {
 }
 
 pub(crate) fn show(source: &Source, mut options: Options) -> Result {
-    let analysis = source.analyse(options.project()?.settings)?;
+    let Project { settings, format, .. } = options.project()?;
+    let analysis = source.analyse_as(format, settings)?;
     Ok(with_text(&views::show_json(&analysis, options.rest()?)?))
 }
 

@@ -8,7 +8,7 @@ use bpmn_edit::{EditError, ErrorCode};
 use bpmn_ide::Analysis;
 use bpmn_ide::reports::Range;
 use bpmn_lint::Settings;
-use bpmn_model::Model;
+use bpmn_model::{Format, Model};
 use bpmn_syntax::{Charset, DecodeError, LineIndex, MAX_FILE_SIZE, TextEdit, apply_edits, decode};
 use serde::Serialize;
 use serde_json::json;
@@ -57,20 +57,24 @@ impl Source {
     }
 
     pub(crate) fn analyse(&self, settings: Arc<Settings>) -> Result<Rc<Analysis>> {
+        self.analyse_as(Format::Bpmn, settings)
+    }
+
+    pub(crate) fn analyse_as(&self, format: Format, settings: Arc<Settings>) -> Result<Rc<Analysis>> {
         let text = self.text()?;
-        let analysis = match LATEST.take().filter(|latest| latest.text() == &**text) {
+        let analysis = match LATEST.take().filter(|latest| latest.format() == format && latest.text() == &**text) {
             Some(latest) if *latest.settings() == settings => latest,
             Some(latest) => Rc::new(latest.with_settings(settings)),
-            None => Rc::new(Analysis::new(Arc::clone(text), settings)),
+            None => Rc::new(Analysis::of(format, Arc::clone(text), settings)),
         };
         LATEST.set(Some(Rc::clone(&analysis)));
         Ok(analysis)
     }
 
     /// Bytes that do not decode become a finding.
-    pub(crate) fn analyse_leniently(&self, settings: Arc<Settings>) -> Rc<Analysis> {
-        self.analyse(Arc::clone(&settings)).unwrap_or_else(|_| {
-            Rc::new(Analysis::new(Arc::clone(&self.text), settings).with_decode_error(self.decode_error.clone()))
+    pub(crate) fn analyse_leniently(&self, format: Format, settings: Arc<Settings>) -> Rc<Analysis> {
+        self.analyse_as(format, Arc::clone(&settings)).unwrap_or_else(|_| {
+            Rc::new(Analysis::of(format, Arc::clone(&self.text), settings).with_decode_error(self.decode_error.clone()))
         })
     }
 

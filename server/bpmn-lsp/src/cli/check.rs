@@ -34,7 +34,7 @@ use printer::{Checked, Printer, Totals};
 #[command(after_help = "It exits with 1 if there is an error. `bpmn-lsp rule CODE` explains a finding.
 
 Examples:
-  bpmn-lsp check                          # every BPMN file below this folder
+  bpmn-lsp check                          # every process, decision and form below this folder
   bpmn-lsp check order.bpmn --profile c7  # as Camunda 7 would see it
   bpmn-lsp check --fix                    # apply the safe fixes
   bpmn-lsp check --write-baseline bpmn-baseline.json
@@ -174,7 +174,8 @@ fn check_file<P: Printer>(arguments: &Arguments, printer: &P, input: Input) -> T
             Err(error) => failure = Some(error),
         }
     }
-    let remarks = validators::run(analysis.settings(), &file.path, analysis.text());
+    let validate = || validators::run(analysis.settings(), &file.path, analysis.text());
+    let remarks = if analysis.takes_validators() { validate() } else { Vec::new() };
     if !remarks.is_empty() {
         analysis = analysis.with_remarks(remarks.into());
     }

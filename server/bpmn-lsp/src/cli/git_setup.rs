@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use bpmn_model::Format;
 
 use super::{Outcome, printable};
-use crate::project::BPMN_SUFFIXES;
 use crate::{file, git};
 
 const PROGRAM: &str = env!("CARGO_BIN_NAME");
@@ -80,8 +80,8 @@ fn add_attributes(path: &Path) -> Result<bool> {
     };
     let text = String::from_utf8_lossy(&bytes).into_owned();
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let lines = BPMN_SUFFIXES.map(|suffix| format!("*{suffix} diff=bpmn merge=bpmn"));
-    let missing: Vec<_> = lines.into_iter().filter(|line| !text.lines().any(|old| old.trim() == line)).collect();
+    let lines = Format::Bpmn.suffixes().iter().map(|suffix| format!("*{suffix} diff=bpmn merge=bpmn"));
+    let missing: Vec<_> = lines.filter(|line| !text.lines().any(|old| old.trim() == line)).collect();
     if missing.is_empty() {
         return Ok(false);
     }

@@ -9,6 +9,7 @@ use bpmn_ide::views::{self, Request, View, ViewKind};
 use clap::ArgGroup;
 use serde_json::json;
 
+use super::neighbours::among_neighbours;
 use super::options::SettingsOptions;
 use super::report::Refusal;
 use super::{Format, Outcome, printable_lines};
@@ -72,6 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let request = Request { view, id: id.clone(), depth: arguments.depth, inner: arguments.inner };
     let analysis =
         SourceFile::read_strictly(&arguments.file)?.analyse(arguments.settings.settings_for(&arguments.file)?);
+    let analysis = among_neighbours(analysis, &arguments.file);
     print(
         if arguments.variables { views::variables(&analysis) } else { views::show(&analysis, &request) },
         arguments.format,

@@ -1,10 +1,12 @@
 //! Keeps the open documents in step with the editor. Nothing here parses or waits.
 
 use std::iter::Peekable;
+use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_ide::Analysis;
 use bpmn_lint::DiagnosticsTime;
+use bpmn_model::Format;
 use bpmn_syntax::{ColumnUnit, TextEdit, apply_edits};
 use tower_lsp::lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, TextDocumentContentChangeEvent,
@@ -17,8 +19,10 @@ use super::{diagnostics, saving};
 
 pub(super) fn open(state: &Arc<State>, params: DidOpenTextDocumentParams) {
     let item = params.text_document;
+    let by_language = if item.language_id == "dmn" { Format::Dmn } else { Format::Bpmn };
+    let format = Format::of_path(Path::new(item.uri.path())).unwrap_or(by_language);
     let analysis = Arc::new(
-        Analysis::new(item.text, Arc::new(state.settings_for(&item.uri).0))
+        Analysis::of(format, item.text, Arc::new(state.settings_for(&item.uri).0))
             .among(state.workspace.surroundings(&item.uri)),
     );
     let publisher = diagnostics::start_publisher(state, item.uri.clone());

@@ -26,7 +26,8 @@ pub(super) fn start_validators(state: &Arc<State>, uri: &Url) {
     let saved = state.documents.get(uri).map(|document| (document.saved.origin, Arc::clone(&document.analysis)));
     let (Some((serial, analysis)), Some(path)) = (saved, state.workspace.path_of(uri)) else { return };
     let settings = analysis.settings();
-    if (!settings.allows_validators || settings.validators.is_empty()) && analysis.remarks().is_empty() {
+    let has_validators = settings.allows_validators && !settings.validators.is_empty() && analysis.takes_validators();
+    if !has_validators && analysis.remarks().is_empty() {
         return;
     }
     let (state, uri) = (Arc::clone(state), uri.clone());

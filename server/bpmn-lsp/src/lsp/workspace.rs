@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use bpmn_ide::Analysis;
-use bpmn_ide::workspace::{FileKind, Index};
+use bpmn_ide::workspace::Index;
 use bpmn_lint::Catalog;
 use tower_lsp::lsp_types::Url;
 
@@ -20,7 +20,6 @@ use super::snapshot::Snapshot;
 use super::state::State;
 pub(super) use super::state::key;
 use crate::file::SourceFile;
-use crate::project::kind_of;
 pub(super) use indexer::start;
 
 /// How long a request may wait for the disk.
@@ -80,9 +79,9 @@ fn merge(state: &Arc<State>, resting: Option<&Url>) -> Arc<Index> {
     let workspace = &state.workspace;
     let open = || -> Vec<(Arc<Path>, Arc<Analysis>)> {
         let documents = state.documents.iter().filter(|document| Some(document.key()) != resting);
-        let members =
-            documents.filter_map(|document| Some((workspace.member(document.key())?, Arc::clone(&document.analysis))));
-        members.filter(|(path, _)| kind_of(path).is_none_or(|kind| kind == FileKind::Bpmn)).collect()
+        documents
+            .filter_map(|document| Some((workspace.member(document.key())?, Arc::clone(&document.analysis))))
+            .collect()
     };
     // The work is done before the lock is taken, and found done under it.
     for (_, analysis) in open() {

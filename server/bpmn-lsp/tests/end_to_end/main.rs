@@ -9,6 +9,7 @@ mod eval;
 #[cfg(unix)]
 mod faults;
 mod fixes;
+mod formats;
 mod git;
 #[cfg(unix)]
 mod help;

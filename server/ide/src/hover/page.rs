@@ -15,38 +15,38 @@ const MOST_ITEMS: usize = 6;
 const LONGEST_ITEM: usize = 160;
 const LONGEST_PARAGRAPH: usize = 600;
 
-pub(super) struct Page {
+pub(crate) struct Page {
     markup: Markup,
     text: String,
     is_in_list: bool,
 }
 
 impl Page {
-    pub(super) fn new(markup: Markup) -> Self {
+    pub(crate) fn new(markup: Markup) -> Self {
         Self { markup, text: String::new(), is_in_list: false }
     }
 
-    pub(super) fn title(&mut self, kind: &str, name: Option<&str>, id: Option<&str>) {
+    pub(crate) fn title(&mut self, kind: &str, name: Option<&str>, id: Option<&str>) {
         let id = id.map(|id| if self.markup == Markup::Plain { format!("({})", self.code(id)) } else { self.code(id) });
         let parts = [Some(kind.to_owned()), name.map(|name| self.strong(name)), id];
         self.block(&parts.into_iter().flatten().join(" "), false);
     }
 
-    pub(super) fn heading(&mut self, text: &str) {
+    pub(crate) fn heading(&mut self, text: &str) {
         self.block(&self.strong(text), false);
     }
 
     /// A paragraph of our own, which may hold Markdown.
-    pub(super) fn own_words(&mut self, markdown: &str) {
+    pub(crate) fn own_words(&mut self, markdown: &str) {
         self.block(markdown, false);
     }
 
-    pub(super) fn paragraph(&mut self, text: &str) {
+    pub(crate) fn paragraph(&mut self, text: &str) {
         self.block(&self.escaped(&one_line(text, LONGEST_PARAGRAPH)), false);
     }
 
     /// A line of facts, unless there are none.
-    pub(super) fn list(&mut self, heading: &str, items: impl IntoIterator<Item = String>) {
+    pub(crate) fn list(&mut self, heading: &str, items: impl IntoIterator<Item = String>) {
         let mut items = items.into_iter();
         let shown = items.by_ref().take(MOST_ITEMS).map(|item| self.escaped(&one_line(&item, LONGEST_ITEM))).join(", ");
         match items.count() {
@@ -56,13 +56,13 @@ impl Page {
         }
     }
 
-    pub(super) fn code_fact(&mut self, heading: &str, code: &str) {
+    pub(crate) fn code_fact(&mut self, heading: &str, code: &str) {
         if !code.trim().is_empty() {
             self.block(&format!("- {heading}: {}", self.code(code)), true);
         }
     }
 
-    pub(super) fn finish(self) -> Option<String> {
+    pub(crate) fn finish(self) -> Option<String> {
         Some(self.text).filter(|text| !text.is_empty())
     }
 

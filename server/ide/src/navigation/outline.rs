@@ -4,6 +4,7 @@ use bpmn_model::{Element, Kind, Model, Participant};
 use rustc_hash::FxHashMap;
 
 use super::Target;
+use crate::formats::features_of;
 use crate::wording::{display_name, kind_words};
 
 #[derive(Debug)]
@@ -17,6 +18,9 @@ pub struct OutlineEntry {
 }
 
 pub fn outline(model: &Model) -> Vec<OutlineEntry> {
+    if let Some(features) = features_of(model) {
+        return features.outline(model);
+    }
     let roots = model.definitions().into_iter().flat_map(Element::children);
     roots.flat_map(root_entries).collect()
 }

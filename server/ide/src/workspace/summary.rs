@@ -1,26 +1,17 @@
 //! All that the index keeps of a file: the names that it shares with others, and its symbols.
 
-use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_lint::{Definition, Details, NamedEvent, Surroundings};
-use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange};
+use bpmn_model::{Element, Format, Kind, Link, Model, Role, Subject, TextRange};
 use bpmn_semantics::variables::Interface;
 use bpmn_semantics::{Choice, Profile, Semantics};
 use bpmn_syntax::{ColumnUnit, Document, LineIndex, Position};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
+use crate::formats::features_of;
 use crate::navigation;
 use crate::wording::{display_name, one_line};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FileKind {
-    Bpmn,
-    Dmn,
-    Form,
-}
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -64,21 +55,26 @@ pub struct Span {
 }
 
 impl Summary {
-    pub fn read(kind: FileKind, text: &str) -> Self {
-        if kind != FileKind::Bpmn {
-            return Self::read_definitions(kind, text);
-        }
-        let text = without_diagram(text);
-        let model = Model::parse(text);
+    pub fn read(format: impl Into<Format>, text: &str) -> Self {
+        let format = format.into();
+        let text = if format == Format::Bpmn { without_diagram(text) } else { text };
+        let model = Model::parse_as(format, text);
         Self::of_model(&Semantics::new(&model, Profile::of(&model, Choice::Auto, None)), &LineIndex::new(text))
     }
 
-    /// Only as much as [`Self::definitions`] needs, which takes no model.
-    pub fn read_definitions(kind: FileKind, text: &str) -> Self {
-        match kind {
-            FileKind::Form => Self::of_form(text, &LineIndex::new(text)).unwrap_or_default(),
-            FileKind::Bpmn | FileKind::Dmn => Self::of_root_elements(without_diagram(text)),
+    /// Of BPMN, only as much as [`Self::definitions`] needs, which takes no model.
+    pub fn read_definitions(format: impl Into<Format>, text: &str) -> Self {
+        match format.into() {
+            Format::Bpmn => {
+                let text = without_diagram(text);
+                Self::of_root_elements(&Document::parse(text), &LineIndex::new(text))
+            }
+            other => Self::read(other, text),
         }
+    }
+
+    pub(crate) fn with_details(details: Details) -> Self {
+        Self { details: details.into(), ..Self::default() }
     }
 
     /// A file that settings ignore can still be called, but its processes clash with no others.
@@ -88,12 +84,15 @@ impl Summary {
 
     pub(crate) fn of_model(semantics: &Semantics<'_>, lines: &LineIndex) -> Self {
         let model = semantics.model();
+        if let Some(features) = features_of(model) {
+            return features.summary(semantics, lines).finish();
+        }
         let mut details = details_of(model.document());
         let processes = model.all(Kind::Process).filter(|process| process.is_executable());
         details
             .interfaces
             .extend(processes.filter_map(|it| Some((it.id()?.into(), Interface::of_process(semantics, it)))));
-        let mut summary = Self { details: details.into(), ..Self::default() };
+        let mut summary = Self::with_details(details);
         for root in model.definitions().into_iter().flat_map(Element::children) {
             let process = Some(root).filter(|root| root.is(Kind::Process));
             let (process_id, process_name) =
@@ -109,9 +108,8 @@ impl Summary {
     }
 
     /// DMN has had five namespaces, so the local names decide.
-    fn of_root_elements(text: &str) -> Self {
-        let (document, lines, mut summary) = (Document::parse(text), LineIndex::new(text), Self::default());
-        summary.details = details_of(&document).into();
+    pub(crate) fn of_root_elements(document: &Document, lines: &LineIndex) -> Self {
+        let mut summary = Self::with_details(details_of(document));
         for element in document.root().into_iter().flat_map(|root| root.children()) {
             let value = |name| element.attribute(name).map(|attribute| attribute.value());
             let (subject, id) = match (element.local_name(), value("id")) {
@@ -120,29 +118,10 @@ impl Summary {
                 _ => continue,
             };
             let label = value("name").map(|name| one_line(name.as_str(), 80));
-            let entry = summary.define(subject, id.trimmed(), label, Span::new(id.trimmed_range(), &lines));
+            let entry = summary.define(subject, id.trimmed(), label, Span::new(id.trimmed_range(), lines));
             entry.is_executable = value("isExecutable").is_some_and(|flag| matches!(flag.trimmed(), "true" | "1"));
         }
         summary.finish()
-    }
-
-    fn of_form(text: &str, lines: &LineIndex) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct Form<'t> {
-            #[serde(borrow)]
-            id: Cow<'t, str>,
-            /// Other tools call their files `.form` too.
-            #[serde(rename = "components")]
-            _components: IgnoredAny,
-        }
-        let id = serde_json::from_str::<Form<'_>>(text).ok()?.id;
-        let start = matches!(id, Cow::Borrowed(_)).then(|| id.as_ptr().addr() - text.as_ptr().addr());
-        let range = start.map(|start| bpmn_syntax::span(start, start + id.len())).unwrap_or_default();
-        let mut details = Details::default();
-        details.interfaces.push(((*id).into(), Interface::of_form(text)));
-        let mut summary = Self { details: details.into(), ..Self::default() };
-        summary.define(Subject::Form, &id, None, Span::new(range, lines));
-        Some(summary)
     }
 
     /// The processes, decisions and forms that it defines.
@@ -179,7 +158,7 @@ impl Summary {
         &from_first[..from_first.partition_point(|entry| entry.subject == subject && &*entry.name == name)]
     }
 
-    fn define(&mut self, subject: Subject, id: &str, label: Option<String>, span: Span) -> &mut Entry {
+    pub(crate) fn define(&mut self, subject: Subject, id: &str, label: Option<String>, span: Span) -> &mut Entry {
         let label = label.filter(|label| !label.is_empty());
         let kind = if subject == Subject::Form { Kind::UserTask } else { Kind::BusinessRuleTask };
         self.symbols.push(Symbol {
@@ -274,7 +253,7 @@ impl Symbol {
 }
 
 impl Span {
-    pub(super) fn new(range: TextRange, lines: &LineIndex) -> Self {
+    pub(crate) fn new(range: TextRange, lines: &LineIndex) -> Self {
         let ends = |unit| [range.start(), range.end()].map(|offset| lines.position(offset, unit));
         Self { utf8: ends(ColumnUnit::Utf8), utf16: ends(ColumnUnit::Utf16).map(|end| end.character) }
     }

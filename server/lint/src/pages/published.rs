@@ -19,8 +19,9 @@ const INTRODUCTION: &str = "`bpmn-lsp rule CODE` prints a rule's text, and [Sett
 In a picture, orange marks the element that is reported, and an activity or event without a name shows its id. The \
     pictures of the `flow/` rules show [the run that goes wrong](../soundness.md#reading-a-finding).";
 
-const FAMILIES: [(&str, &str); 10] = [
+const FAMILIES: &[(&str, &str)] = &[
     ("xml", "Text that cannot be read as XML."),
+    ("json", "Text that cannot be read as JSON."),
     (
         "schema",
         "What the BPMN 2.0 schema forbids, and references that lead nowhere. In a jBPM file, faults in the parts that its modeler generates are info.",
@@ -32,6 +33,7 @@ const FAMILIES: [(&str, &str); 10] = [
     ("lint", "The rules of bpmnlint, under their own names. A `.bpmnlintrc` replaces their defaults."),
     ("flow", "Processes that can get stuck, run a step twice or never reach it, and throws that reach nothing."),
     ("workspace", "What only other files can tell."),
+    ("dmn", "[Decisions](../decisions.md): what an engine refuses, broken cells, and tables with gaps or overlaps."),
     ("suppression", "Suppressions that silence nothing."),
 ];
 

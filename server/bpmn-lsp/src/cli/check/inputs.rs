@@ -7,15 +7,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use bpmn_ide::Analysis;
-use bpmn_ide::workspace::{FileKind, Summary};
+use bpmn_ide::workspace::Summary;
 use bpmn_lint::{Catalog, Definition, Settings, Surroundings};
+use bpmn_model::Format;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::baseline::BaselineOptions;
+use crate::cli::neighbours::among_neighbours;
 use crate::cli::options::SettingsOptions;
 use crate::file::{SourceFile, is_stdio};
-use crate::project::{self, is_bpmn, kind_of};
+use crate::project;
 
 /// So many bytes of files wait in memory for their turn. Those that do not fit are read again.
 const MOST_KEPT: usize = 64 << 20;
@@ -29,6 +31,8 @@ pub(super) struct Inputs {
 
 pub(super) struct Input {
     pub(super) path: PathBuf,
+    /// Whether the user named it, and not only its folder.
+    is_named: bool,
     settings: Result<Arc<Settings>>,
     kept: Option<SourceFile>,
     /// The same for all the ways to spell its path, or it would clash with itself. None for stdin.
@@ -39,51 +43,57 @@ pub(super) struct Input {
 impl Inputs {
     /// A file that is named itself is never passed over.
     pub(super) fn find(paths: &[PathBuf], options: &SettingsOptions) -> Self {
-        let (mut models, mut others, mut folders, mut failures) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut found, mut folders, mut failures) = (Vec::new(), Vec::new(), Vec::new());
         let here = paths.is_empty().then_some(Path::new("."));
         for path in paths.iter().map(PathBuf::as_path).chain(here) {
             if !path.is_dir() {
-                models.push(path.to_owned());
+                found.push((path.to_owned(), true));
                 continue;
             }
             folders.extend(key_of(path));
             for entry in project::walk(path).sort_by_file_name(Ord::cmp).build() {
                 match entry.map(ignore::DirEntry::into_path) {
                     Err(error) => failures.push(error.into()),
-                    Ok(file) if kind_of(&file).is_none() || !file.is_file() => {}
-                    Ok(file) if !is_bpmn(&file) => others.push(file),
-                    Ok(file) => models.push(here.and_then(|here| file.strip_prefix(here).ok()).unwrap_or(&file).into()),
+                    Ok(file) if Format::of_path(&file).is_none() || !file.is_file() => {}
+                    Ok(file) => {
+                        found.push((here.and_then(|here| file.strip_prefix(here).ok()).unwrap_or(&file).into(), false));
+                    }
                 }
             }
         }
-        let models = models.into_iter().unique().collect_vec();
-        // One named file, as on every save, has no neighbours and must not wait for a thread pool.
-        let files = match folders.is_empty() && models.len() < 2 {
-            true => models.into_iter().map(|path| Input::new(path, options)).collect(),
-            false => among_each_other(models, &others, folders, options),
+        let found = found.into_iter().unique_by(|(path, _)| path.clone()).collect_vec();
+        // One named file, as on every save, must not wait for a thread pool.
+        let files = match folders.is_empty() && found.len() < 2 {
+            true => found.into_iter().map(|file| Input::new(file, options)).collect(),
+            false => among_each_other(found, folders, options),
         };
         Self { files, failures }
     }
 }
 
 impl Input {
-    fn new(path: PathBuf, options: &SettingsOptions) -> Self {
-        Self { settings: options.settings_for(&path), path, kept: None, key: None, catalog: None }
+    fn new((path, is_named): (PathBuf, bool), options: &SettingsOptions) -> Self {
+        Self { settings: options.settings_for(&path), path, is_named, kept: None, key: None, catalog: None }
     }
 
     pub(super) fn accepting(self, baseline: &BaselineOptions) -> Self {
         Self { settings: self.settings.and_then(|settings| baseline.apply(&self.path, settings)), ..self }
     }
 
-    /// None for a file that settings ignore.
+    /// None for a file that settings ignore, or that is another tool's.
     pub(super) fn open(self) -> Result<Option<(SourceFile, Analysis)>> {
         let settings = self.settings?;
         if settings.is_ignored {
             return Ok(None);
         }
         let file = self.kept.map_or_else(|| SourceFile::read(&self.path), Ok)?;
-        let surroundings = self.catalog.zip(self.key).map(|(catalog, path)| Surroundings { catalog, path });
-        let analysis = file.analyse(settings).among(surroundings);
+        if !self.is_named && !file.is_claimed() {
+            return Ok(None);
+        }
+        let analysis = match self.catalog {
+            Some(catalog) => file.analyse(settings).among(self.key.map(|path| Surroundings { catalog, path })),
+            None => among_neighbours(file.analyse(settings), &self.path),
+        };
         Ok(Some((file, analysis)))
     }
 
@@ -94,7 +104,7 @@ impl Input {
         let key = self.key.as_ref()?;
         let file = SourceFile::read(&self.path).ok()?;
         let is_ignored = self.settings.as_ref().is_ok_and(|settings| settings.is_ignored);
-        let summary = Summary::read_definitions(FileKind::Bpmn, &file.text).ignored_if(is_ignored);
+        let summary = Summary::read_definitions(file.format(), &file.text).ignored_if(is_ignored);
         let has_room = || bytes_kept.fetch_add(file.text.len(), Ordering::Relaxed) < MOST_KEPT;
         self.kept = (!is_ignored && has_room()).then_some(file);
         Some((Arc::clone(key), summary))
@@ -102,24 +112,18 @@ impl Input {
 
     /// The whole summary, with what the file's processes need and give.
     fn read_whole(&self) -> Option<Summary> {
-        let read = |file: &SourceFile| Summary::read(FileKind::Bpmn, &file.text);
+        let read = |file: &SourceFile| Summary::read(file.format(), &file.text);
         self.kept.as_ref().map(read).or_else(|| SourceFile::read(&self.path).ok().as_ref().map(read))
     }
 }
 
-/// `others` are the decisions and forms in `folders`.
-fn among_each_other(
-    models: Vec<PathBuf>,
-    others: &[PathBuf],
-    folders: Vec<Arc<Path>>,
-    options: &SettingsOptions,
-) -> Vec<Input> {
-    let mut files: Vec<_> = models.into_par_iter().map(|path| Input::new(path, options)).collect();
+fn among_each_other(found: Vec<(PathBuf, bool)>, folders: Vec<Arc<Path>>, options: &SettingsOptions) -> Vec<Input> {
+    let mut files: Vec<_> = found.into_par_iter().map(|file| Input::new(file, options)).collect();
     let bytes_kept = AtomicUsize::new(0);
     let first_looks: Vec<_> = files.par_iter_mut().map(|input| input.read_ahead(&bytes_kept)).collect();
     let called: HashSet<_> =
         first_looks.iter().flatten().flat_map(|(_, summary)| &summary.details().calls).cloned().collect();
-    let of_models = first_looks.into_par_iter().zip(&files).filter_map(|(look, input)| {
+    let summaries = first_looks.into_par_iter().zip(&files).filter_map(|(look, input)| {
         let (path, summary) = look?;
         let is_called = summary.definitions(&path).any(|definition| called.contains(&definition.name));
         let whole = is_called.then(|| input.read_whole()).flatten();
@@ -128,12 +132,7 @@ fn among_each_other(
             (path, Arc::clone(whole.as_ref().unwrap_or(&summary).details())),
         ))
     });
-    let of_others = others.par_iter().filter_map(|path| {
-        let summary = Summary::read_definitions(kind_of(path)?, &SourceFile::read(path).ok()?.text);
-        let path = key_of(path)?;
-        Some((summary.definitions(&path).collect_vec(), (path, Arc::clone(summary.details()))))
-    });
-    let (definitions, details): (Vec<Vec<Definition>>, Vec<_>) = of_models.chain(of_others).unzip();
+    let (definitions, details): (Vec<Vec<Definition>>, Vec<_>) = summaries.unzip();
     let catalog = Arc::new(Catalog::new(definitions.concat(), folders).with_details(details));
     files.iter_mut().for_each(|input| input.catalog = Some(Arc::clone(&catalog)));
     files

@@ -54,5 +54,6 @@ pub(in crate::lsp) fn is_silencer(action: &CodeAction) -> bool {
 
 /// Nobody wants to live with broken XML, a crash or a mistyped suppression.
 fn is_a_judgement(finding: &Finding) -> bool {
-    !["xml/", "schema/root", "internal/", "validator/", "suppression/"].iter().any(|it| finding.code.starts_with(it))
+    let families = ["xml/", "json/", "internal/", "validator/", "suppression/"];
+    !finding.code.ends_with("/root") && !families.iter().any(|it| finding.code.starts_with(it))
 }

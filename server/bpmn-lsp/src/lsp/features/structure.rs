@@ -40,6 +40,7 @@ pub(in crate::lsp) fn workspace_symbols(state: &Arc<State>, query: &str) -> Opti
 }
 
 pub(in crate::lsp) fn folds(snapshot: &Snapshot) -> Option<Vec<FoldingRange>> {
+    as_xml(snapshot)?;
     let folds = navigation::folds(snapshot.analysis.model(), snapshot.analysis.lines(), snapshot.peer.most_folds());
     let convert = |fold: navigation::Fold| FoldingRange {
         start_line: fold.first_line,
@@ -54,6 +55,7 @@ pub(in crate::lsp) fn folds(snapshot: &Snapshot) -> Option<Vec<FoldingRange>> {
 }
 
 pub(in crate::lsp) fn selection_ranges(snapshot: &Snapshot, positions: &[Position]) -> Option<Vec<SelectionRange>> {
+    as_xml(snapshot)?;
     let offsets: Vec<_> = positions.iter().map(|&position| snapshot.offset(position)).collect();
     let chains = navigation::selection_ranges(snapshot.analysis.model(), &offsets).into_iter().zip(positions);
     let chain = |(ranges, &position): (Vec<_>, _)| {
@@ -66,6 +68,11 @@ pub(in crate::lsp) fn selection_ranges(snapshot: &Snapshot, positions: &[Positio
             .unwrap_or(SelectionRange { range: Range::new(position, position), parent: None })
     };
     Some(chains.map(chain).collect())
+}
+
+/// An editor's own support for JSON takes over where the answer is null, and not where it is empty.
+fn as_xml(snapshot: &Snapshot) -> Option<()> {
+    snapshot.analysis.format().is_xml().then_some(())
 }
 
 #[allow(deprecated)]

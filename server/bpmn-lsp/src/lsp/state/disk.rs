@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use bpmn_ide::workspace::{Index, Summary};
+use bpmn_model::Format;
 
 use crate::file::SourceFile;
-use crate::project::{files_below, kind_of};
+use crate::project::files_below;
 use crate::settings::Loader;
 
 /// While this stays the same, so does a file's summary.
@@ -65,7 +66,8 @@ impl Disk {
 
 fn list(folders: &[Arc<Path>], settings: &Loader) -> BTreeMap<Arc<Path>, Stamp> {
     let mut is_ignored = settings.ignore_test();
-    let entries = folders.iter().flat_map(|folder| files_below(folder)).filter(|entry| kind_of(entry.path()).is_some());
+    let entries =
+        folders.iter().flat_map(|folder| files_below(folder)).filter(|entry| Format::of_path(entry.path()).is_some());
     let stamped = entries.filter_map(|entry| {
         let metadata = entry.metadata().ok()?;
         let stamp =
@@ -76,6 +78,7 @@ fn list(folders: &[Arc<Path>], settings: &Loader) -> BTreeMap<Arc<Path>, Stamp> 
 }
 
 fn read(path: &Path) -> Option<Summary> {
-    let (kind, text) = (kind_of(path)?, SourceFile::read(path).ok()?.text);
-    catch_unwind(|| Summary::read(kind, &text)).ok()
+    let file = SourceFile::read(path).ok().filter(SourceFile::is_claimed)?;
+    let (format, text) = (file.format(), file.text);
+    catch_unwind(|| Summary::read(format, &text)).ok()
 }

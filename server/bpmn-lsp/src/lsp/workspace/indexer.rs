@@ -5,6 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use bpmn_lint::ProjectSettings;
+use bpmn_model::Format;
+use itertools::Itertools;
 use serde_json::json;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -27,11 +30,11 @@ const UNWATCHED_REST: Duration = Duration::from_secs(2);
 /// In a large repository the rest is this many times as long as a scan, so that an idle server stays idle.
 const REST_PER_SCAN: u32 = 100;
 
-const WATCHED: [&str; 3] = ["**/*.{bpmn,bpmn2,dmn,form}", "**/*.{bpmn20,dmn11}.xml", "**/bpmn-lsp.toml"];
-
 pub(in crate::lsp) fn start(state: &Arc<State>) {
     if state.peer().watches_files() {
-        let watchers = WATCHED.map(|pattern| json!({ "globPattern": pattern }));
+        let names = Format::ALL.iter().flat_map(|format| format.suffixes()).unique().map(|suffix| format!("*{suffix}"));
+        let names = names.chain([ProjectSettings::FILE_NAME.to_owned()]);
+        let watchers: Vec<_> = names.map(|name| json!({ "globPattern": format!("**/{name}") })).collect();
         state.register("workspace/didChangeWatchedFiles", Some(json!({ "watchers": watchers })));
     }
     tokio::spawn(super::unopened::run(Arc::clone(state)));

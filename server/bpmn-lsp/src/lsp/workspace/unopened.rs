@@ -14,7 +14,6 @@ use super::key;
 use crate::file::SourceFile;
 use crate::lsp::background::in_background;
 use crate::lsp::state::{Checked, State};
-use crate::project::is_bpmn;
 
 /// Nothing tells of a changed settings file, so all files are looked at again after this long.
 const REST: Duration = Duration::from_secs(30);
@@ -37,7 +36,7 @@ pub(super) async fn run(state: Arc<State>) {
         for (path, _) in gone.iter().filter(|(_, checked)| checked.is_shown) {
             publish(&state, path, Vec::new()).await;
         }
-        for (path, summary) in saved.files.iter().filter(|(path, _)| is_bpmn(path)).take_while(|_| is_on()) {
+        for (path, summary) in saved.files.iter().take_while(|_| is_on()) {
             let (shared, file, summary) = (Arc::clone(&state), Arc::clone(path), Arc::clone(summary));
             let Ok(Some((checked, found))) = in_background(move || check(&shared, file, summary)).await else {
                 continue;
@@ -66,7 +65,11 @@ fn check(state: &State, path: Arc<Path>, summary: Arc<Summary>) -> Option<(Check
     if state.workspace.unopened.checked.lock().get(&path).is_some_and(is_current) {
         return None;
     }
-    let analysis = Arc::new(SourceFile::read(&path).ok()?.analyse(Arc::clone(&settings)).among(Some(surroundings)));
+    let file = SourceFile::read(&path).ok()?;
+    if !file.is_claimed() {
+        return Some((Checked { summary, settings, catalog, is_shown: false }, Vec::new()));
+    }
+    let analysis = Arc::new(file.analyse(Arc::clone(&settings)).among(Some(surroundings)));
     let snapshot = state.snapshot_of(uri, analysis);
     // A hint is a mark in the text, which nobody sees in a closed file.
     let findings = snapshot.new_findings().into_iter().filter(|finding| finding.severity != Severity::Hint);

@@ -1,0 +1,7 @@
+//! The rules for DMN files.
+
+mod root;
+
+use crate::rule::Check;
+
+pub(super) static CHECKS: &[&Check] = &[&root::CHECK];
