@@ -13,7 +13,7 @@ use lexer::Lexer;
 pub(crate) use lexer::{unescape, unescape_text};
 pub(crate) use parser::parse;
 pub(crate) use signatures::methods_of;
-pub use to_feel::to_feel;
+pub use to_feel::{Translation, to_feel, translate};
 
 use crate::{Error, Language, Name, Token, bind};
 

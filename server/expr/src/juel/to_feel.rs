@@ -3,10 +3,18 @@
 //! A value is proper if it is not null, and of a type that its place takes without a conversion: a number in `a * 2`,
 //! a string in `a == 'x'`, a list and an index within it in `a[i]`. For proper values the two agree, but for the rounding
 //! of doubles, which FEEL's decimals lack. Where a proper value could make them differ, there is no translation.
+//! What the types do not prove to be proper is listed as an assumption.
 //!
 //! A type that is not known can make the FEEL longer. `a.size()` is `count(a)` only if `a` is known to be no map.
 
+mod dates;
 mod members;
+mod spin;
+
+use std::cell::RefCell;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::error::quoted;
 use crate::tree::{Comparison, Expr, NodeId, Operator};
@@ -16,13 +24,45 @@ use crate::{Error, Language, Surroundings, Tree, Typed, feel};
 /// The most bytes of FEEL for one node. Some forms repeat an operand, so nesting them doubles the text.
 const LONGEST: usize = 100_000;
 
-/// The FEEL, without a leading `=`, or the part of `juel` that has no safe counterpart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Translation {
+    /// Without a leading `=`.
+    pub feel: String,
+    /// What the FEEL gives, if that is known.
+    pub kind: Option<Kind>,
+    /// What must hold for the two to agree, each as a clause such as `` `amount` is a number ``.
+    pub assumptions: Vec<String>,
+}
+
+/// The FEEL of [`translate`] alone.
 pub fn to_feel(juel: &str, surroundings: &Surroundings<'_>) -> Result<String, Error> {
+    translate(juel, surroundings).map(|translation| translation.feel)
+}
+
+/// The translation, or the part of `juel` that has no safe counterpart.
+pub fn translate(juel: &str, surroundings: &Surroundings<'_>) -> Result<Translation, Error> {
     let tree = Tree::parse(juel, Language::Juel);
     tree.error().cloned().map_or(Ok(()), Err)?;
-    let translator = Translator { tree: &tree, typed: tree.typed(surroundings) };
-    let translated = translator.at_least(Precedence::If, tree.root())?;
-    feel::check(&translated).map(|()| translated).map_err(|error| Error::new(0..juel.len(), error.message))
+    let (typed, conditions) = (tree.typed(surroundings), conditions(&tree));
+    let translator = Translator { tree: &tree, typed, conditions, assumed: RefCell::default() };
+    let (feel, kind) = match translator.moment(tree.root())? {
+        Some(moment) => (moment, Some(Kind::DateTime)),
+        None => (translator.at_least(Precedence::If, tree.root())?, translator.kind(tree.root())),
+    };
+    feel::check(&feel).map_err(|error| Error::new(0..juel.len(), error.message))?;
+    let clause = |(subject, what)| format!("{subject} is {what}");
+    Ok(Translation { feel, kind, assumptions: translator.assumed.take().into_iter().map(clause).collect() })
+}
+
+/// The text of each node that stands where JUEL wants a boolean.
+fn conditions(tree: &Tree) -> FxHashSet<&str> {
+    let operands = tree.descendants(tree.root()).flat_map(|id| match &tree[id] {
+        Expr::And(operands) | Expr::Or(operands) => operands,
+        Expr::Not(operand) | Expr::If { condition: operand, .. } => std::slice::from_ref(operand),
+        _ => &[][..],
+    });
+    operands.map(|&operand| tree.source(tree.ungrouped(operand))).collect()
 }
 
 /// How tightly a piece of FEEL holds together.
@@ -43,7 +83,13 @@ type Translated<T = (Precedence, String)> = Result<T, Error>;
 struct Translator<'t> {
     tree: &'t Tree,
     typed: Typed,
+    conditions: FxHashSet<&'t str>,
+    /// What each part, in quotes, is taken to be.
+    assumed: RefCell<IndexMap<String, String, FxBuildHasher>>,
 }
+
+/// The least that is assumed of a variable.
+const SET: &str = "set";
 
 impl Translator<'_> {
     /// The FEEL of a node, in parentheses if it binds looser than its place needs.
@@ -64,7 +110,22 @@ impl Translator<'_> {
             None if self.tree[self.tree.ungrouped(id)] == Expr::Null => {
                 self.refuse(id, &format!("is not {wanted} in FEEL"))
             }
-            _ => self.at_least(needed, id),
+            Some(_) => self.at_least(needed, id),
+            None => self.at_least(needed, id).inspect(|_| self.assume(id, &wanted.to_string())),
+        }
+    }
+
+    /// Notes that a node is taken to be `what`. That replaces [`SET`], and nothing else.
+    fn assume(&self, id: NodeId, what: &str) {
+        let id = self.tree.ungrouped(id);
+        if let Expr::If { then, otherwise, .. } = self.tree[id] {
+            let unknown = [then, otherwise].into_iter().filter(|&branch| self.kind(branch).is_none());
+            return unknown.for_each(|branch| self.assume(branch, what));
+        }
+        let mut assumed = self.assumed.borrow_mut();
+        let known = assumed.entry(format!("`{}`", self.tree.source(id))).or_insert_with(|| SET.into());
+        if known == SET {
+            *known = what.into();
         }
     }
 
@@ -77,11 +138,17 @@ impl Translator<'_> {
             Expr::Null | Expr::Boolean(_) => Ok((Precedence::Value, self.tree.source(id).into())),
             Expr::Number => self.number(id),
             Expr::String | Expr::Text => self.string(id),
-            Expr::Name(_) => self.variable(id, self.tree.source(id)),
+            Expr::Name(_) => self.variable(id, self.tree.source(id)).inspect(|_| self.assume(id, SET)),
             Expr::Field { of, .. } | Expr::Index { of, .. } => self.member(id, *of),
             Expr::Call(call) => self.call(id, call),
             Expr::Template(parts) => self.template(parts),
             Expr::Empty(operand) => self.emptiness(*operand),
+            Expr::Not(operand)
+                if let Expr::Empty(tested) = self.tree[self.tree.ungrouped(*operand)]
+                    && self.is_empty_only_if_null(tested) =>
+            {
+                Ok((Precedence::Comparison, format!("{} != null", self.at_least(Precedence::Sum, tested)?)))
+            }
             Expr::Not(operand) => {
                 Ok((Precedence::Value, format!("not({})", self.operand(Kind::Boolean, Precedence::If, *operand)?)))
             }
@@ -110,8 +177,12 @@ impl Translator<'_> {
     }
 
     fn string(&self, id: NodeId) -> Translated {
-        let text = self.tree.string(id).unwrap_or_default();
-        let literal = feel::string_literal(&text);
+        self.literal(id, &self.tree.string(id).unwrap_or_default())
+    }
+
+    /// `text` in quotes. It is made from the node `id`.
+    fn literal(&self, id: NodeId, text: &str) -> Translated {
+        let literal = feel::string_literal(text);
         match feel::unescape(&literal[1..literal.len() - 1]) == text {
             true => Ok((Precedence::Value, literal)),
             false => self.refuse(id, "has a backslash that the FEEL engine would misread"),
@@ -128,7 +199,13 @@ impl Translator<'_> {
         match self.kind(id) {
             _ if !self.prints_alike(id) => self.refuse(id, "would not give the same text in FEEL"),
             Some(Kind::String) => self.at_least(Precedence::Sum, id),
-            _ => Ok(format!("string({})", self.at_least(Precedence::If, id)?)),
+            kind => {
+                let feel = self.at_least(Precedence::If, id)?;
+                if kind.is_none() {
+                    self.assume(id, "a string, a whole number or a boolean");
+                }
+                Ok(format!("string({feel})"))
+            }
         }
     }
 
@@ -169,6 +246,9 @@ impl Translator<'_> {
     }
 
     fn comparison(&self, id: NodeId, left: NodeId, comparison: Comparison, right: NodeId) -> Translated {
+        if let Some(search) = self.search(left, comparison, right) {
+            return search;
+        }
         // `approved == 'true'` holds for the string and for the boolean, and people rely on both.
         let is_taken_as_text = |id, other| {
             matches!(self.tree.string(other).as_deref(), Some("true" | "false"))
@@ -190,7 +270,7 @@ impl Translator<'_> {
                 Ok(format!("modulo({}, {})", dividend?, divisor?))
             }
             _ if is_taken_as_text(id, other) => Ok(format!("string({})", self.at_least(Precedence::If, id)?)),
-            _ => self.at_least(Precedence::Sum, id),
+            _ => self.at_least(Precedence::Sum, id).inspect(|_| self.assume_comparable(id, other)),
         };
         Ok((
             Precedence::Comparison,
@@ -198,16 +278,35 @@ impl Translator<'_> {
         ))
     }
 
+    /// JUEL converts one side to the type of the other, and FEEL gives null.
+    fn assume_comparable(&self, id: NodeId, other: NodeId) {
+        let is_null = |id| self.tree[self.tree.ungrouped(id)] == Expr::Null;
+        match (self.kind(id), self.kind(other)) {
+            _ if is_null(id) || is_null(other) => {}
+            (None, Some(kind)) => self.assume(id, &kind.to_string()),
+            (None, None) if self.tree.range(id).start > self.tree.range(other).start => {
+                self.assume(id, &format!("a number or a string, as {} is", quoted(self.tree.source(other))));
+            }
+            _ => {}
+        }
+    }
+
+    /// In `!empty paid && paid`, the second use tells that the first is of a boolean.
+    fn is_empty_only_if_null(&self, id: NodeId) -> bool {
+        match self.kind(id) {
+            Some(kind) => !matches!(kind, Kind::String | Kind::List | Kind::Context),
+            None => self.conditions.contains(self.tree.source(self.tree.ungrouped(id))),
+        }
+    }
+
     fn emptiness(&self, operand: NodeId) -> Translated {
         let value = self.at_least(Precedence::Sum, operand)?;
         Ok(match self.kind(operand) {
+            _ if self.is_empty_only_if_null(operand) => (Precedence::Comparison, format!("{value} = null")),
             Some(Kind::String) => (Precedence::Comparison, format!("{value} in (null, \"\")")),
             Some(Kind::List) => (Precedence::Comparison, format!("{value} in (null, [])")),
             // A test against another type gives null, which must become false.
-            None | Some(Kind::Context) => {
-                (Precedence::Comparison, format!("({value} in (null, \"\", [], {{}})) = true"))
-            }
-            Some(_) => (Precedence::Comparison, format!("{value} = null")),
+            _ => (Precedence::Comparison, format!("({value} in (null, \"\", [], {{}})) = true")),
         })
     }
 

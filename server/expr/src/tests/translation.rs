@@ -29,31 +29,78 @@ fn juel_becomes_feel() {
         "${a[-1]}",
         "Half is ${n / 2}",
         "${a.blank}",
+        "${!empty flags.paid && flags.paid || empty flags.paid}",
+        "${a.indexOf('x') == -1 and list.indexOf(n) >= 0}",
+        "${s.replace('.', ',').matches('[0-9,]+')}",
+        "${execution.hasVariable('n')}",
+        "${order.prop('lines').elements().get(0).prop('net price').numberValue() > 5}",
+        "${S(order).hasProp('id')}",
+        "${order.prop('id') == 'x'}",
+        "${S('{\"tags\": [1, null]}')}",
+        "${dateTime().plusWeeks(2).minusHours(n).toDate()}",
+        "${now() > deadline}",
     ];
     let variable = |name: &str| (name == "list").then(|| Type::list(Type::Unknown));
     check(
         &inputs,
         |text| juel::to_feel(text, &Surroundings::new(&variable)),
         expect![[r#"
-        ${items[0].price * (1 + rate) ge 100.50 and !blocked}  →  items[1].price * (1 + rate) >= 100.5 and not(blocked)
-        ${a ? (b ? 1 : 2) : c ? 3 : 4}  →  if a then (if b then 1 else 2) else if c then 3 else 4
-        ${order['first name'] eq "it's" || iffy.in != null}  →  order.`first name` = "it's" or `iffy`.`in` != null
-        Dear ${name}, no. ${n + 1}  →  "Dear " + string(name) + ", no. " + string(n + 1)
-        ${not empty a && empty list}  →  not((a in (null, "", [], {})) = true) and list in (null, [])
-        ${n % 2 == 0 ? n mod 3 : list[n]}  →  if modulo(n, 2) = 0 then (n - 3 * round down(n / 3, 0)) else list[n + 1]
-        ${list.size() > a.size()}  →  count(list) > count(if a instance of context then get entries(a) else a)
-        ${a[b]}  →  if b instance of string then get value(a, b) else a[b + 1]
-        ${approved == 'true'}  →  string(approved) = "true"
-        ${execution.getVariable('a b').substring(1, 3).toUpperCase()}  →  upper case(substring(`a b`, 2, 2))
-        ${nrOfCompletedInstances > loopCounter}  →  numberOfCompletedInstances > loopCounter - 1
-        ${«mailer.send(a)»}  →  `mailer.send(a)` calls Java code
-        ${«execution».id}  →  `execution` exists only in Camunda 7
-        ${«now()»}  →  `now()` calls a function of Camunda 7
-        ${«'1'» + n}  →  `'1'` is a string, which FEEL does not take for a number
-        ${«1 == '1'»}  →  `1 == '1'` compares values that FEEL cannot compare
-        ${a[«-1»]}  →  `-1` would count from the end, or be cut, in FEEL
-        Half is «${n / 2}»  →  `${n / 2}` would not give the same text in FEEL
-        ${«a.blank»}  →  `a.blank` may call a getter of a Java object
+            ${items[0].price * (1 + rate) ge 100.50 and !blocked}  →  items[1].price * (1 + rate) >= 100.5 and not(blocked)
+            ${a ? (b ? 1 : 2) : c ? 3 : 4}  →  if a then (if b then 1 else 2) else if c then 3 else 4
+            ${order['first name'] eq "it's" || iffy.in != null}  →  order.`first name` = "it's" or `iffy`.`in` != null
+            Dear ${name}, no. ${n + 1}  →  "Dear " + string(name) + ", no. " + string(n + 1)
+            ${not empty a && empty list}  →  not((a in (null, "", [], {})) = true) and list in (null, [])
+            ${n % 2 == 0 ? n mod 3 : list[n]}  →  if modulo(n, 2) = 0 then (n - 3 * round down(n / 3, 0)) else list[n + 1]
+            ${list.size() > a.size()}  →  count(list) > count(if a instance of context then get entries(a) else a)
+            ${a[b]}  →  if b instance of string then get value(a, b) else a[b + 1]
+            ${approved == 'true'}  →  string(approved) = "true"
+            ${execution.getVariable('a b').substring(1, 3).toUpperCase()}  →  upper case(substring(`a b`, 2, 2))
+            ${nrOfCompletedInstances > loopCounter}  →  numberOfCompletedInstances > loopCounter - 1
+            ${«mailer.send(a)»}  →  `mailer.send(a)` calls Java code
+            ${«execution».id}  →  `execution` exists only in Camunda 7
+            ${now()}  →  now()
+            ${«'1'» + n}  →  `'1'` is a string, which FEEL does not take for a number
+            ${«1 == '1'»}  →  `1 == '1'` compares values that FEEL cannot compare
+            ${a[«-1»]}  →  `-1` would count from the end, or be cut, in FEEL
+            Half is «${n / 2}»  →  `${n / 2}` would not give the same text in FEEL
+            ${«a.blank»}  →  `a.blank` may call a getter of a Java object
+            ${!empty flags.paid && flags.paid || empty flags.paid}  →  flags.paid != null and flags.paid or flags.paid = null
+            ${a.indexOf('x') == -1 and list.indexOf(n) >= 0}  →  not(if a instance of string then contains(a, "x") else list contains(a, "x")) and list contains(list, n)
+            ${s.replace('.', ',').matches('[0-9,]+')}  →  matches(replace(s, "[.]", ","), "^(?:[0-9,]+)\\z")
+            ${execution.hasVariable('n')}  →  is defined(n)
+            ${order.prop('lines').elements().get(0).prop('net price').numberValue() > 5}  →  order.lines[1].`net price` > 5
+            ${S(order).hasProp('id')}  →  list contains(get entries(order).key, "id")
+            ${«order.prop('id')» == 'x'}  →  `order.prop('id')` calls Java code
+            ${S('{"tags": [1, null]}')}  →  {tags: [1, null]}
+            ${dateTime().plusWeeks(2).minusHours(n).toDate()}  →  now() + duration("P14D") - duration("PT1H") * n
+            ${«now()» > deadline}  →  `now()` calls a function of Camunda 7
+        "#]],
+    );
+}
+
+#[test]
+fn what_the_types_do_not_prove_is_assumed() {
+    let inputs = [
+        "${amount > 5 && !order.paid && note != null}",
+        "${known > 5}",
+        "${a == b}",
+        "No. ${id}",
+        "${(a ? b : 1) * 2}",
+        "${dateTime().plusDays(1).toDate()}",
+    ];
+    let variable = |name: &str| (name == "known").then_some(Type::Number);
+    let assumptions =
+        |text: &str| juel::translate(text, &Surroundings::new(&variable)).map(|it| it.assumptions.join("; "));
+    check(
+        &inputs,
+        assumptions,
+        expect![[r#"
+        ${amount > 5 && !order.paid && note != null}  →  `amount` is a number; `order` is a context; `order.paid` is a boolean; `note` is set
+        ${known > 5}  →  `known` is set
+        ${a == b}  →  `a` is set; `b` is a number or a string, as `a` is
+        No. ${id}  →  `id` is a string, a whole number or a boolean
+        ${(a ? b : 1) * 2}  →  `a` is a boolean; `b` is a number
+        ${dateTime().plusDays(1).toDate()}  →  the engine's time zone is one without daylight saving
     "#]],
     );
 }
@@ -63,7 +110,20 @@ fn expression(sort: char, depth: u32) -> BoxedStrategy<String> {
     let (leaves, forms): (&[&str], &[&str]) = match sort {
         'N' => (
             &["2", "7", "0.5", "n", "d", "m.n", "ns[0]", "ns[i]", "ns.size()", "m.size()", "m['n']", "ns.get(1)"],
-            &["N + N", "N - N", "N * N", "N / 4", "N % 3", "N mod -2", "- N", "(N)", "(B ? N : N)", "(S).length()"],
+            &[
+                "N + N",
+                "N - N",
+                "N * N",
+                "N / 4",
+                "N % 3",
+                "N mod -2",
+                "- N",
+                "(N)",
+                "(B ? N : N)",
+                "(S).length()",
+                "(N).intValue()",
+                "m.getOrDefault(S.concat('?'), N)",
+            ],
         ),
         'S' => (
             &["'a'", "''", "'q\"\\\\n'", "s", "iffy", "m[k]", "m.get('s')", "ss[i]", "'abcd'.substring(i, 3)"],
@@ -73,6 +133,7 @@ fn expression(sort: char, depth: u32) -> BoxedStrategy<String> {
                 "S.toUpperCase()",
                 "S.trim()",
                 "S.concat(n)",
+                "S.concat('.[a]').replace('.[a', ',')",
                 "S.concat('ab').substring(1)",
             ],
         ),
@@ -94,6 +155,12 @@ fn expression(sort: char, depth: u32) -> BoxedStrategy<String> {
                 "S.contains(S)",
                 "S.startsWith(S)",
                 "S.equals(S)",
+                "S.indexOf(S) >= 0",
+                "S.indexOf(S) == -1",
+                "S.matches('a|.?b')",
+                "m.containsValue(S)",
+                "(!empty b && b)",
+                "(empty m.absent || !m.absent)",
                 "S.equalsIgnoreCase(S)",
                 "(B ? B : B)",
             ],

@@ -2,7 +2,7 @@
 
 use super::{Precedence, Translated, Translator};
 use crate::feel;
-use crate::tree::{Call, Comparison, Expr, NodeId};
+use crate::tree::{Argument, Call, Comparison, Expr, NodeId};
 use crate::value::Kind;
 
 /// What Camunda 7 binds itself, and Camunda 8 does not have.
@@ -40,13 +40,21 @@ impl Translator<'_> {
 
     pub(super) fn call(&self, id: NodeId, call: &Call) -> Translated {
         let (tree, name) = (self.tree, self.tree.name(call.name).name);
+        if let Some(read) = self.spin(id) {
+            return read;
+        }
         let Some(of) = call.receiver else { return self.refuse(id, "calls a function of Camunda 7") };
         let arguments: Vec<_> = call.arguments.iter().map(|argument| argument.value).collect();
+        let map = |id| self.operand(Kind::Context, Precedence::If, id);
         let string = |id| self.operand(Kind::String, Precedence::If, id);
         let any = |id| self.at_least(Precedence::If, id);
         let feel = match (name, &arguments[..]) {
-            ("getVariable", &[key]) if let ("execution", Some(key)) = (tree.source(of), tree.string(key)) => {
+            ("getVariable", &[key]) if let ("execution" | "task", Some(key)) = (tree.source(of), tree.string(key)) => {
                 return self.variable(id, &key);
+            }
+            ("hasVariable", &[key]) if let ("execution" | "task", Some(key)) = (tree.source(of), tree.string(key)) => {
+                self.assumed.borrow_mut().insert(format!("`{key}`"), "never set to null".into());
+                format!("is defined({})", self.variable(id, &key)?.1)
             }
             ("get", &[key]) => return self.element(of, key),
             ("isEmpty", []) => return self.emptiness(of),
@@ -66,19 +74,24 @@ impl Translator<'_> {
             }
             ("contains", &[part]) => return self.containment(of, part),
             ("size", []) => match self.kind(of) {
-                Some(Kind::Context) => format!("count(get entries({}))", any(of)?),
+                Some(Kind::Context) => format!("count(get entries({}))", map(of)?),
                 Some(_) => format!("count({})", self.operand(Kind::List, Precedence::If, of)?),
                 None => format!(
                     "count(if {0} instance of context then get entries({0}) else {0})",
                     self.at_least(Precedence::Sum, of)?
                 ),
             },
-            ("containsKey", &[key]) => {
-                format!(
-                    "list contains(get entries({}).key, {})",
-                    self.operand(Kind::Context, Precedence::If, of)?,
-                    string(key)?
-                )
+            ("containsKey", &[key]) => format!("list contains(get entries({}).key, {})", map(of)?, string(key)?),
+            ("containsValue", &[value]) => format!("list contains(get entries({}).value, {})", map(of)?, any(value)?),
+            ("getOrDefault", &[key, default]) => {
+                format!("get or else(get value({}, {}), {})", map(of)?, string(key)?, any(default)?)
+            }
+            ("booleanValue", []) => {
+                return Ok((Precedence::Value, self.operand(Kind::Boolean, Precedence::Value, of)?));
+            }
+            ("doubleValue", []) => return Ok((Precedence::Value, self.operand(Kind::Number, Precedence::Value, of)?)),
+            ("intValue" | "longValue", []) => {
+                format!("round down({}, 0)", self.operand(Kind::Number, Precedence::If, of)?)
             }
             ("length", []) => format!("string length({})", string(of)?),
             ("toUpperCase", []) => format!("upper case({})", string(of)?),
@@ -90,6 +103,23 @@ impl Translator<'_> {
             ("replaceAll", &[pattern, with]) => {
                 format!("replace({}, {}, {})", string(of)?, string(pattern)?, string(with)?)
             }
+            // FEEL replaces by patterns alone, and reads a `$` in the new text as a group.
+            ("replace", &[old, new]) if let (Some(sought), Some(with)) = (tree.string(old), tree.string(new)) => {
+                if sought.is_empty() || sought.contains(['\\', '^']) || with.contains(['\\', '$']) {
+                    return self.refuse(id, "has characters that FEEL would read as a pattern");
+                }
+                let plain = |c: char| match c {
+                    '[' | ']' => format!("\\{c}"),
+                    _ if ".$|?*+(){}".contains(c) => format!("[{c}]"),
+                    _ => c.to_string(),
+                };
+                let pattern = self.literal(old, &sought.chars().map(plain).collect::<String>())?.1;
+                format!("replace({}, {pattern}, {})", string(of)?, string(new)?)
+            }
+            // Java matches the whole string, and FEEL any part.
+            ("matches", &[pattern]) if let Some(text) = tree.string(pattern) => {
+                format!("matches({}, {})", string(of)?, self.literal(pattern, &format!("^(?:{text})\\z"))?.1)
+            }
             ("substring", &[start]) => format!("substring({}, {})", string(of)?, self.position(start)?),
             ("substring", &[start, end]) => {
                 format!("substring({}, {}, {})", string(of)?, self.position(start)?, self.distance(start, end)?)
@@ -97,6 +127,25 @@ impl Translator<'_> {
             _ => return self.refuse(id, "calls Java code"),
         };
         Ok((Precedence::Value, feel))
+    }
+
+    /// `a.indexOf(b) >= 0` and its kin, which only ask whether `b` is there.
+    pub(super) fn search(&self, left: NodeId, comparison: Comparison, right: NodeId) -> Option<Translated> {
+        let tree = self.tree;
+        let (Some(of), "indexOf", &[part]) = self.method(left)? else { return None };
+        let is_found = match (comparison, tree.source(tree.ungrouped(right))) {
+            (Comparison::GreaterOrEqual, "0") | (Comparison::Greater | Comparison::NotEqual, "-1") => true,
+            (Comparison::Less, "0") | (Comparison::Equal, "-1") => false,
+            _ => return None,
+        };
+        let found = self.containment(of, part.value);
+        Some(if is_found { found } else { found.map(|(_, feel)| (Precedence::Value, format!("not({feel})"))) })
+    }
+
+    /// The receiver, the name and the arguments of a call.
+    pub(super) fn method(&self, id: NodeId) -> Option<(Option<NodeId>, &str, &[Argument])> {
+        let Expr::Call(call) = &self.tree[self.tree.ungrouped(id)] else { return None };
+        Some((call.receiver, self.tree.name(call.name).name, &call.arguments))
     }
 
     /// The item of a list or the entry of a map, whichever the types allow.
@@ -112,6 +161,8 @@ impl Translator<'_> {
         match (self.kind(of), self.kind(key)) {
             (Some(Kind::List), _) | (None, Some(Kind::Number)) => item().map(|feel| (Precedence::Value, feel)),
             (None, None) => {
+                self.assume(of, "a list or a map");
+                self.assume(key, "an index or a key");
                 let (key, entry, item) = (self.at_least(Precedence::Sum, key)?, entry()?, item()?);
                 Ok((Precedence::If, format!("if {key} instance of string then {entry} else {item}")))
             }
@@ -165,7 +216,7 @@ impl Translator<'_> {
     }
 
     /// The engine would read `if iffy then` as two `if`s.
-    fn name(&self, id: NodeId, name: &str) -> Translated<String> {
+    pub(super) fn name(&self, id: NodeId, name: &str) -> Translated<String> {
         match feel::is_plain_name(name) && !name.starts_with("if") {
             true => Ok(name.into()),
             false if name.is_empty() || name.contains('`') => self.refuse(id, "has a name that FEEL cannot spell"),
