@@ -39,13 +39,17 @@ impl Dialect {
             Some("Camunda Cloud") => Some(Self::Camunda8),
             Some("Camunda Platform") => Some(Self::Camunda7),
             _ if document.namespaces().any(|uri| uri == ZEEBE) => Some(Self::Camunda8),
-            _ => document.namespaces().any(is_camunda_7).then_some(Self::Camunda7),
+            _ => document.namespaces().any(Self::is_namespace_of_camunda_7).then_some(Self::Camunda7),
         }
     }
 
     /// The attribute of this name in the namespace of Camunda 7 or of a fork.
     pub fn camunda_attribute<'d>(element: XmlElement<'d>, name: &str) -> Option<bpmn_syntax::XmlAttribute<'d>> {
-        element.attributes().find(|it| it.local_name() == name && is_camunda_7(it.namespace_uri()))
+        element.attributes().find(|it| it.local_name() == name && Self::is_namespace_of_camunda_7(it.namespace_uri()))
+    }
+
+    pub fn is_namespace_of_camunda_7(uri: &str) -> bool {
+        matches!(uri, "http://camunda.org/schema/1.0/dmn" | "http://operaton.org/schema/1.0/dmn")
     }
 
     /// The name in a sentence.
@@ -55,8 +59,4 @@ impl Dialect {
             Self::Camunda8 => "Camunda 8",
         }
     }
-}
-
-fn is_camunda_7(uri: &str) -> bool {
-    matches!(uri, "http://camunda.org/schema/1.0/dmn" | "http://operaton.org/schema/1.0/dmn")
 }

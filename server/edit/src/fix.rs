@@ -46,6 +46,12 @@ pub enum FixOp {
         parent: ElementId,
         child: NewElement,
     },
+    /// Adds a child after that one, or else first. It is for XML whose schema the writer does not know.
+    InsertAfter {
+        parent: ElementId,
+        after: Option<ElementId>,
+        child: NewElement,
+    },
     /// Adds a child to the host's `extensionElements`, which is created if need be.
     AddExtension {
         host: ElementId,
@@ -124,6 +130,9 @@ fn write(writer: &mut Writer<'_>, op: &FixOp) {
         FixOp::ChangeId { element, id } => writer.change_id(at(element), id, |other| model.by_id(other).is_none()),
         FixOp::Remove(element) => drop(writer.remove(at(element))),
         FixOp::Insert { parent, child } => writer.insert(at(parent), child.clone(), Place::Last),
+        FixOp::InsertAfter { parent, after, child } => {
+            writer.insert(at(parent), child.clone(), after.as_ref().map(at).map_or(Place::First, Place::After));
+        }
         FixOp::AddExtension { host, child } => writer.add_extension(at(host), child.clone()),
         FixOp::Move { element, parent } => writer.relocate(at(element), at(parent), Place::Last),
         FixOp::Op(_) | FixOp::Redraw | FixOp::Repair(_) => {}

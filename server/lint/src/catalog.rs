@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_expr::Slips;
+use bpmn_migrate::{DecisionShape, Neighbours};
 use bpmn_model::{Kind, Subject};
 use bpmn_semantics::variables::{Interface, Outside};
 use itertools::Itertools;
@@ -25,6 +26,8 @@ pub struct Definition {
 pub struct Details {
     /// Those of its processes and forms, by id.
     pub interfaces: Vec<(Arc<str>, Interface)>,
+    /// Those of its decisions, by id.
+    pub decisions: Vec<(Arc<str>, DecisionShape)>,
     /// The ids of the processes that it calls.
     pub calls: Vec<Arc<str>>,
     pub events: Vec<NamedEvent>,
@@ -114,6 +117,11 @@ impl Surroundings {
         self.catalog.details.iter().filter(|(path, _)| **path != self.path)
     }
 
+    /// Of namesakes, the nearest in the folder tree is meant. If two are equally near, nothing is known.
+    fn nearest<'d>(&self, namesakes: impl Iterator<Item = &'d Definition>) -> Option<&'d Definition> {
+        namesakes.max_set_by_key(|found| closeness(&found.path, &self.path)).into_iter().exactly_one().ok()
+    }
+
     /// Whether any file calls the process of this id.
     pub(crate) fn calls(&self, id: &str) -> bool {
         self.catalog.called.contains(id)
@@ -144,12 +152,29 @@ impl Surroundings {
 }
 
 impl Outside for Surroundings {
-    /// Of namesakes, the nearest in the folder tree is meant. If two are equally near, nothing is known.
     fn interface(&self, subject: Subject, id: &str) -> Option<&Interface> {
-        let paths = self.definitions_of(subject, id).map(|found| &found.path);
-        let nearest = paths.max_set_by_key(|path| closeness(path, &self.path));
-        let details = self.catalog.details.get(&***nearest.iter().exactly_one().ok()?)?;
+        let details = self.catalog.details.get(&self.nearest(self.definitions_of(subject, id))?.path)?;
         details.interfaces.iter().find(|(own, _)| **own == *id).map(|(_, interface)| interface)
+    }
+}
+
+impl Neighbours for Surroundings {
+    fn decision(&self, id: &str) -> Option<DecisionShape> {
+        let details = self.catalog.details.get(&self.nearest(self.definitions_of(Subject::Decision, id))?.path)?;
+        details.decisions.iter().find(|(own, _)| **own == *id).map(|(_, shape)| shape.clone())
+    }
+
+    fn form_in(&self, path: &str) -> Option<String> {
+        let forms = self.definitions(Subject::Form).filter(|form| form.path.ends_with(path.trim_start_matches('/')));
+        self.nearest(forms).map(|form| form.name.to_string())
+    }
+
+    fn is_called(&self, process: &str) -> bool {
+        self.calls(process)
+    }
+
+    fn throws(&self, process: &str) -> Option<bool> {
+        self.interface(Subject::Process, process).map(|interface| !interface.throws.is_empty())
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bpmn_edit::{FixOp, Op};
 use bpmn_flow::data::Order;
+use bpmn_migrate::Migrator;
 use bpmn_model::{Element, Model, TextRange};
 use bpmn_semantics::{Profile, Semantics};
 
@@ -16,6 +17,7 @@ pub(crate) struct Context<'m> {
     pub(crate) model: &'m Model,
     pub(crate) semantics: &'m Semantics<'m>,
     pub(crate) order: &'m OnceCell<Order<'m>>,
+    pub(crate) migrator: OnceCell<Migrator<'m>>,
     pub(crate) settings: &'m Settings,
     pub(crate) profile: Profile,
     pub(crate) reports: Vec<Report<'m>>,

@@ -61,7 +61,8 @@ fn run<'m>(checks: impl Iterator<Item = &'static Check>, source: Source<'m>, set
     let profile = settings.profile_of(model);
     let semantics = &Semantics::new(model, profile).among(source.surroundings.map(|it| it as &dyn Outside));
     let order = &OnceCell::new();
-    let mut cx = Context { source, model, semantics, order, settings, profile, reports: Vec::new() };
+    let mut cx =
+        Context { source, model, semantics, order, migrator: OnceCell::new(), settings, profile, reports: Vec::new() };
     let is_readable = is_readable(model);
     for check in checks {
         let applies = (check.rules.iter())

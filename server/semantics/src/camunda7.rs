@@ -142,3 +142,12 @@ pub fn has_priority(element: Element<'_>, name: &str) -> bool {
 pub fn starts_with_expression(text: &str) -> bool {
     text.trim_start().get(..2).is_some_and(marks::is_juel)
 }
+
+/// The items of a list of candidates. A comma inside an expression separates nothing.
+pub fn list_items(list: &str) -> impl Iterator<Item = &str> {
+    let mut is_inside = false;
+    list.split(move |character| {
+        is_inside = matches!(character, '{' | '$') || (is_inside && character != '}');
+        character == ',' && !is_inside
+    })
+}

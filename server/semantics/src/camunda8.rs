@@ -57,6 +57,17 @@ pub fn built_in_implementation(node: FlowNode<'_>) -> Option<Element<'_>> {
     }
 }
 
+/// Whether `host` can have an execution listener for `start`, or for `end`.
+pub fn takes_listener(host: Element<'_>, event: &str) -> bool {
+    match (host.kind(), host.cast().and_then(FlowNode::trigger), event) {
+        (Kind::BoundaryEvent, Some(Kind::CompensateEventDefinition), _) => false,
+        (Kind::StartEvent | Kind::BoundaryEvent, _, "start")
+        | (Kind::EndEvent, Some(Kind::ErrorEventDefinition), "end") => false,
+        (kind, _, "end") if kind.is(Kind::Gateway) => false,
+        (kind, ..) => kind.is(Kind::FlowNode) || kind == Kind::Process,
+    }
+}
+
 /// The child of a timer that the engine reads.
 pub fn time_of(timer: Element<'_>) -> Option<Element<'_>> {
     timer.children().find(|child| matches!(child.kind(), Kind::TimeDate | Kind::TimeDuration | Kind::TimeCycle))

@@ -8,6 +8,7 @@ use std::ops::Range;
 use bpmn_expr::{Language, Tree};
 use bpmn_model::{Attribute, Element, TextRange, Value, marks};
 
+use crate::camunda7::list_items;
 use crate::{Engine, Profile};
 
 /// A value that may be an expression.
@@ -175,12 +176,9 @@ impl<'m> Site<'m> {
 
     /// The parts that the engine parses one by one: the items of a list, or else the one expression.
     pub fn parts(self) -> impl Iterator<Item = &'m str> {
-        let mut is_inside = false;
-        let separates = move |character| {
-            is_inside = matches!(character, '{' | '$') || (is_inside && character != '}');
-            character == ',' && !is_inside && self.marking == Marking::List
-        };
-        self.expression().into_iter().flat_map(move |expression| expression.split(separates))
+        let is_list = self.marking == Marking::List;
+        let items = self.expression().filter(|_| is_list).into_iter().flat_map(list_items);
+        items.chain(self.expression().filter(|_| !is_list))
     }
 
     /// Where `part`, a slice of the value, is written.

@@ -13,6 +13,7 @@ mod listeners;
 mod loops;
 mod mappings;
 mod messages;
+mod migration;
 mod outdated;
 mod scopes;
 mod secrets;
@@ -47,6 +48,7 @@ pub(super) static CHECKS: &[&Check] = &[
     &secrets::CHECK,
     &outdated::CHECK,
     &ignored::CHECK,
+    &migration::CHECK,
 ];
 
 /// The elements of a kind that the engine validates: all but those in a process that is not executable.

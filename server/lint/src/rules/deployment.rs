@@ -3,7 +3,7 @@
 use bpmn_edit::FixOp;
 use bpmn_expr::timer::{self, Form};
 use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, TextRange, Value};
-use bpmn_semantics::Engine;
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine};
 use rustc_hash::FxHashSet;
 
 use super::clashes;
@@ -73,10 +73,10 @@ pub(super) fn check_time<'c, 'm>(
     Some(report)
 }
 
-/// Reports all that is written for each other engine as one finding.
+/// Reports all that is written for each other engine as one finding. What can be migrated has findings of its own.
 pub(super) fn report_other_engines(cx: &mut Context<'_>, rule: &'static Rule) {
     let own = cx.profile.nearest_engine();
-    for other in Engine::ALL.iter().filter(|&&other| other != own) {
+    for other in Engine::ALL.iter().filter(|&&other| other != own && (other, own) != (&CAMUNDA_7, &CAMUNDA_8)) {
         report_ignored_namespace(cx, rule, other.namespace, own.title);
     }
 }

@@ -2,12 +2,13 @@
 
 use bpmn_expr::timer::{self, Form};
 use bpmn_expr::{Language, Tree, Value, value};
-use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_model::{Element, FlowNode, Kind, marks};
 use bpmn_semantics::CAMUNDA_8;
 use bpmn_semantics::camunda8::time_of;
 use bpmn_semantics::events::can_compensate;
 use bpmn_semantics::legality::{can_leave_running, interruption_flag, takes_trigger};
 
+use super::migration::{CONVERT, conversion};
 use super::{as_feel, deployed_nodes, refused_if, triggers};
 use crate::Level;
 use crate::context::Context;
@@ -163,7 +164,10 @@ fn check_timer<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, timer: Element<'m>
         return;
     }
     as_feel(text).filter(|_| event.starts_process()).inspect(|expression| check_start_time(cx, time, expression));
-    let is_malformed = as_feel(text).is_none() && check_time(cx, &TIMER, time).is_some();
+    let converted = marks::is_juel(text).then(|| conversion(cx, time, &[])).flatten();
+    let fault = as_feel(text).is_none().then(|| check_time(cx, &TIMER, time)).flatten();
+    let is_malformed = fault.is_some();
+    fault.zip(converted).map(|(report, ops)| report.unsafe_fix(CONVERT, ops));
     if !is_malformed && time.is(Kind::TimeDuration) && event.starts_process() {
         cx.report(
             &TIMER,

@@ -4,6 +4,7 @@ use bpmn_edit::FixOp;
 use bpmn_expr::feel;
 use bpmn_semantics::{Marking, Parsed, Site};
 
+use super::migration::{CONVERT, conversion};
 use super::{as_feel, refused_if};
 use crate::context::Context;
 use crate::rules::deployment::report_inside;
@@ -67,10 +68,13 @@ fn check_site<'m>(cx: &mut Context<'m>, site: Site<'m>) {
             );
             return;
         }
+        let converted = conversion(cx, element, &[]);
         let report = cx
             .report(&FEEL_REQUIRED, element, "This must be a FEEL expression, which starts with `=`")
             .at(value.trimmed_range());
-        if feel::check(meant).is_ok() {
+        if let Some(ops) = converted {
+            report.unsafe_fix(CONVERT, ops);
+        } else if feel::check(meant).is_ok() {
             report.unsafe_fix("Start it with `=`", [write(meant)]);
         } else if let Some(repaired) = feel::repair(meant) {
             report.unsafe_fix("Rewrite it as FEEL", [write(&repaired)]);

@@ -3,7 +3,7 @@
 use bpmn_model::{Element, Kind, Namespace, closest};
 use bpmn_semantics::camunda8::{is_connector, is_deployed};
 
-use super::{as_feel, deployed};
+use super::{as_feel, deployed, migration};
 use crate::context::Context;
 use crate::rules::deployment::{filled, place, report_other_engines, report_skipped_processes};
 
@@ -12,6 +12,8 @@ rules! {
     ///
     /// These are `camunda:` content, unknown or misplaced `zeebe:` content, standard loops, `zeebe:publishMessage`, and
     /// headers without a key or a value. A connector's header may be empty.
+    ///
+    /// The fix for `camunda:` content converts its element as `bpmn-lsp migrate` does.
     IGNORED = "c8/ignored", Warning,
     wrong: r#"<userTask id="Review" camunda:assignee="clerk"/>"#,
     right: r#"<userTask id="Review">
@@ -40,6 +42,7 @@ rules! {
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
     report_other_engines(cx, &IGNORED);
+    migration::report_old_content(cx, &IGNORED);
     for list in deployed(model, Kind::ExtensionElements) {
         list.descendants()
             .filter(|element| element.namespace() == Namespace::Zeebe)

@@ -7,8 +7,9 @@ use bpmn_model::{Element, FlowNode, Kind};
 use bpmn_semantics::camunda8::{built_in_implementation, needs_implementation};
 
 use super::deployed;
+use super::migration::{CONVERT, conversion};
 use crate::context::Context;
-use crate::rules::deployment::{filled, job_name};
+use crate::rules::deployment::{filled, job_name, place};
 use crate::rules::fixes::unset;
 
 rules! {
@@ -18,8 +19,8 @@ rules! {
     /// implementation: a `zeebe:calledDecision` with `decisionId` and `resultVariable`, a `zeebe:script` with
     /// `expression` and `resultVariable`, or a `zeebe:publishMessage`.
     ///
-    /// The fixes add a called decision or a task definition, named after the task. They are unsafe, since that
-    /// decision or a worker must then exist.
+    /// The fix converts the task's settings for Camunda 7, if it has any. Otherwise the fixes add a called decision or a
+    /// task definition, named after the task. All are unsafe, since that decision or a worker must then exist.
     IMPLEMENTATION = "c8/implementation", Refused,
     wrong: r#"<serviceTask id="Charge" name="Charge card"/>"#,
     right: r#"<serviceTask id="Charge" name="Charge card">
@@ -58,7 +59,12 @@ fn report_missing<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
         _ => "",
     };
     let message = format!("{} has no implementation: add a {own_kind}`zeebe:taskDefinition`", node.title());
+    let converted = conversion(cx, *node, &[Kind::ZeebeTaskDefinition, Kind::ZeebeCalledDecision, Kind::ZeebeScript]);
     let report = cx.report(&IMPLEMENTATION, node, message);
+    if let Some(ops) = converted {
+        report.unsafe_fix(CONVERT, ops);
+        return;
+    }
     let add = |child| [FixOp::AddExtension { host: node.key(), child }];
     if node.is(Kind::BusinessRuleTask) {
         let call = NewElement::new(Kind::ZeebeCalledDecision).attribute("decisionId", job_name(*node));
@@ -72,8 +78,11 @@ fn check_call<'m>(cx: &mut Context<'m>, call: Element<'m>) {
     if call.extension(Kind::ZeebeCalledElement).is_some() {
         return;
     }
+    let converted = conversion(cx, call, &[Kind::ZeebeCalledElement]);
     let report = cx.report(&CALLED_ELEMENT, call, format!("{} needs a `zeebe:calledElement`", call.title()));
-    if let (Some(attribute), Some(id)) = (call.attribute("calledElement"), filled(call, "calledElement")) {
+    if let Some(ops) = converted {
+        report.at(place(call, "calledElement")).unsafe_fix(CONVERT, ops);
+    } else if let (Some(attribute), Some(id)) = (call.attribute("calledElement"), filled(call, "calledElement")) {
         let translated = id.contains('{').then(|| juel::to_feel(id, &Surroundings::new(&|_| None)).ok());
         let computed = translated.flatten().map(|feel| format!("={feel}"));
         let child = NewElement::new(Kind::ZeebeCalledElement).attribute("processId", computed.as_deref().unwrap_or(id));

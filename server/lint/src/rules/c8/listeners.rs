@@ -1,6 +1,7 @@
 //! Execution and task listeners.
 
 use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_semantics::camunda8::takes_listener;
 
 use super::deployed;
 use crate::context::Context;
@@ -63,17 +64,11 @@ fn check(cx: &mut Context<'_>) {
 fn check_moment<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
     let Some(event) = filled(listener, "eventType") else { return };
     let host = listener.parent().and_then(Element::extension_host).unwrap_or(listener.owner());
-    let trigger = host.cast().and_then(FlowNode::trigger);
-    let is_possible = match (host.kind(), trigger, event) {
-        (Kind::BoundaryEvent, Some(Kind::CompensateEventDefinition), _) => false,
-        (Kind::StartEvent | Kind::BoundaryEvent, _, "start")
-        | (Kind::EndEvent, Some(Kind::ErrorEventDefinition), "end") => false,
-        (kind, _, "cancel") => kind == Kind::Process || !cx.profile.is_at_least(8, 10),
-        (_, _, "beforeAll") => {
-            host.child(Kind::MultiInstanceLoopCharacteristics).is_some() || !cx.profile.is_at_least(8, 10)
-        }
-        (kind, _, "end") if kind.is(Kind::Gateway) => false,
-        (kind, ..) => kind.is(Kind::FlowNode) || kind == Kind::Process,
+    let is_possible = match event {
+        _ if host.cast().is_some_and(FlowNode::is_compensation_boundary) => false,
+        "cancel" => host.kind() == Kind::Process || !cx.profile.is_at_least(8, 10),
+        "beforeAll" => host.child(Kind::MultiInstanceLoopCharacteristics).is_some() || !cx.profile.is_at_least(8, 10),
+        _ => takes_listener(host, event),
     };
     let message = match event {
         "start" | "end" | "beforeAll" | "cancel" if is_possible => return,

@@ -4,6 +4,7 @@ use bpmn_expr::feel;
 use bpmn_model::wording::one_line;
 use bpmn_model::{Element, Kind};
 
+use super::migration::{CONVERT, conversion};
 use super::{as_feel, deployed};
 use crate::Rule;
 use crate::context::Context;
@@ -72,7 +73,9 @@ fn check(cx: &mut Context<'_>) {
         if repetition.extension(Kind::ZeebeLoopCharacteristics).is_none() {
             let message =
                 format!("{} needs a `zeebe:loopCharacteristics` with an `inputCollection`", repetition.owner().title());
-            cx.report(&MULTI_INSTANCE, repetition, message);
+            let converted = conversion(cx, repetition, &[Kind::ZeebeLoopCharacteristics]);
+            let report = cx.report(&MULTI_INSTANCE, repetition, message);
+            converted.map(|ops| report.unsafe_fix(CONVERT, ops));
         }
     }
     for collections in deployed(model, Kind::ZeebeLoopCharacteristics) {

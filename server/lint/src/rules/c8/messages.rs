@@ -24,7 +24,8 @@ rules! {
 
     /// Finds a message that a running instance waits for, and that has no correlation key.
     ///
-    /// The `zeebe:subscription` belongs on the `message`, not on the event. The fix adds one whose key you must adapt.
+    /// The `zeebe:subscription` belongs on the `message`, not on the event. The fix adds one with a placeholder as
+    /// its key, which `c8/placeholder-key` then reports.
     SUBSCRIPTION = "c8/subscription", Refused,
     wrong: r#"<message id="Paid" name="paid"/>
 <process id="Order" isExecutable="true"><receiveTask id="Wait" messageRef="Paid"/></process>"#,
@@ -121,7 +122,8 @@ fn check_subscription<'m>(cx: &mut Context<'m>, message: Element<'m>, users: &[F
     let mut subscriptions = message.extensions().filter(|extension| extension.is(Kind::ZeebeSubscription));
     match (subscriptions.next(), subscriptions.next()) {
         (None, _) => {
-            let child = NewElement::new(Kind::ZeebeSubscription).attribute("correlationKey", "=correlationKey");
+            let key = format!("={}", bpmn_migrate::PLACEHOLDER_KEY);
+            let child = NewElement::new(Kind::ZeebeSubscription).attribute("correlationKey", key);
             cx.report(
                 &SUBSCRIPTION,
                 message,

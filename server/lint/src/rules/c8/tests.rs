@@ -61,6 +61,7 @@ fn what_is_ignored_is_named_once() {
         </extensionElements></userTask>"#;
     expect![[r#"
         c8/ignored `camunda:asyncBefore`: Camunda 8 ignores `camunda:asyncBefore`, like all `camunda:` content
+        c8/ignored `camunda:assignee`: Camunda 8 ignores `camunda:assignee`, like all `camunda:` content
         c8/ignored `zeebe:ioMaping`: Camunda 8 ignores the unknown `zeebe:ioMaping`: did you mean `ioMapping`?
         c8/ignored `dueData`: Camunda 8 ignores `dueData` on `zeebe:taskSchedule`: did you mean `dueDate`?
         c8/ignored `zeebe:script`: Camunda 8 ignores `zeebe:script` in `userTask`
@@ -128,4 +129,27 @@ fn a_listed_flow_into_a_data_object_blocks_deployment() {
         <sequenceFlow id="F" sourceRef="A" targetRef="B"/>"#;
     let model = bpmn_model::Model::parse(bpmn_model::sample(content));
     assert!(crate::testing::findings("c8/flow-forbidden", &model)[0].blocks_deploy);
+}
+
+#[test]
+fn a_fix_converts_the_settings_for_camunda_7_and_invents_none() {
+    crate::testing::check_fix(
+        "c8/implementation",
+        r#"<serviceTask id="A" name="Charge" camunda:type="external" camunda:topic="pay"><documentation/></serviceTask>"#,
+        r#"<serviceTask id="A" name="Charge"><documentation/><extensionElements><zeebe:taskDefinition type="pay"/></extensionElements></serviceTask>"#,
+    );
+}
+
+#[test]
+fn a_key_named_like_the_placeholder_is_meant_if_the_model_sets_it() {
+    let waiting = |mapping: &str| {
+        format!(
+            r#"<message id="M" name="m"><extensionElements><zeebe:subscription correlationKey="=correlationKey"/></extensionElements></message>
+            <process id="P" isExecutable="true">
+              <receiveTask id="A" messageRef="M"><extensionElements><zeebe:ioMapping>{mapping}</zeebe:ioMapping></extensionElements></receiveTask>
+            </process>"#
+        )
+    };
+    let count = |mapping| report("c8/placeholder-key", &waiting(mapping)).lines().count();
+    assert_eq!([count(""), count(r#"<zeebe:input source="=id" target="correlationKey"/>"#)], [1, 0]);
 }

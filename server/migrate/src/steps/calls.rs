@@ -1,0 +1,106 @@
+//! Call activities, and the variables that go in and out.
+
+use bpmn_edit::xml::NewElement;
+use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_semantics::camunda7::is_multi_instance;
+
+use super::mappings::{Mappings, Side};
+use super::with_binding;
+use crate::conversion::{Conversion, code};
+use crate::expressions::{Slot, name, read_of};
+use crate::{Topic, old};
+
+pub(super) fn convert(cx: &mut Conversion<'_, '_>, mappings: &mut Mappings) {
+    let call = cx.unit;
+    let passes_all = pass(cx, call, Kind::CamundaIn, &mut mappings.inputs);
+    let returns_all = pass(cx, call, Kind::CamundaOut, &mut mappings.outputs);
+    for name in ["variableMappingClass", "variableMappingDelegateExpression"] {
+        if let Some(mapper) = cx.take(call, name) {
+            let message = format!("Write input and output mappings for what {} passed", code(mapper.as_str()));
+            cx.task(Topic::Code, message).was(old::attribute_text(mapper));
+        }
+    }
+    let Some(callee) = call.attribute("calledElement").filter(|id| !id.as_str().trim().is_empty()) else { return };
+    let id = cx.required_value(Slot::of(call, callee), "the called process's id");
+    cx.note_taken(callee.range().start());
+    let called = NewElement::new(Kind::ZeebeCalledElement)
+        .attribute("processId", &id)
+        .attribute("propagateAllParentVariables", passes_all.to_string())
+        .attribute("propagateAllChildVariables", returns_all.to_string());
+    let called = with_binding(cx, "calledElement", called);
+    cx.add(call, called);
+    cx.unset(call, "calledElement");
+    cx.change(format!("Moved the call of {} to `zeebe:calledElement`", code(callee.as_str())));
+    if call.is_executable() {
+        explain_returns(cx, &id, returns_all, mappings);
+    }
+}
+
+/// Maps the `camunda:in` or `camunda:out` of `host`, and tells whether one passes all variables.
+pub(super) fn pass<'m>(cx: &mut Conversion<'_, 'm>, host: Element<'m>, kind: Kind, side: &mut Side) -> bool {
+    let direction = if kind == Kind::CamundaIn { "input" } else { "output" };
+    let mut passes_all = false;
+    side.begin_group();
+    for mapping in cx.take_all(host, kind) {
+        let filled = |name| mapping.attribute(name).filter(|it| !it.as_str().trim().is_empty());
+        let is_local = mapping.flag("local") == Some(true);
+        if filled("businessKey").is_some() {
+            let message = "Pass the business key as a variable, if the called process needs it: Camunda 8 has none";
+            cx.task(Topic::Variables, message).was(old::text_of(mapping));
+            continue;
+        }
+        if mapping.value("variables") == Some("all") {
+            // Camunda 8 always passes the activity's own variables in, and lets its outputs read all that come back.
+            passes_all |= !is_local;
+            continue;
+        }
+        let (Some(target), Some(source)) = (filled("target"), filled("source").or(filled("sourceExpression"))) else {
+            cx.change(format!("Removed {}, which passes nothing", code(&old::text_of(mapping))));
+            continue;
+        };
+        let (slot, target) = (Slot::of(mapping, source), target.as_str());
+        let what = format!("the {direction} {}", code(target));
+        let translated = match source.name() {
+            "source" => (cx.translation(slot, &read_of(source.as_str())))
+                .inspect(|_| cx.change(format!("Moved {what} to `zeebe:ioMapping`"))),
+            _ => cx.translate(slot, source.as_str(), &what),
+        };
+        match translated {
+            // An input parameter has made this variable already.
+            Ok(translation) if translation.feel == name(target) && side.sets(target) => {}
+            Ok(translation) => side.push(cx, translation.feel, target),
+            Err(why) => cx.untranslated(&what, &why, source.as_str()),
+        }
+        if is_local && kind == Kind::CamundaOut {
+            cx.task(
+                Topic::Variables,
+                format!("Check who may see {}: it was local to the call, and no longer is", code(target)),
+            );
+        }
+    }
+    passes_all
+}
+
+fn explain_returns(cx: &mut Conversion<'_, '_>, callee: &str, returns_all: bool, mappings: &Mappings) {
+    let (call, outputs) = (cx.unit, &mappings.outputs.all);
+    if returns_all && !outputs.is_empty() {
+        let message =
+            "Map each further variable that must come back: beside an output mapping, Camunda 8 returns no others";
+        cx.task(Topic::Variables, message);
+    }
+    if let Some((_, kept)) = outputs.iter().find(|(_, target)| is_multi_instance(call) && mappings.inputs.sets(target))
+    {
+        let message = format!("Rename the input or the output {}: the output now stays with each instance", code(kept));
+        cx.task(Topic::Variables, message);
+    }
+    let is_thrown = |event: FlowNode<'_>| {
+        matches!(event.trigger(), Some(Kind::ErrorEventDefinition | Kind::EscalationEventDefinition))
+    };
+    let catches = call.cast::<FlowNode<'_>>().is_some_and(|node| node.boundary_events().any(is_thrown));
+    let is_guarded = || cx.migrator.catchers.can_interrupt(call) && cx.options.neighbours.throws(callee) != Some(false);
+    if (returns_all || !outputs.is_empty()) && (catches || is_guarded()) {
+        let message = "Check the paths after an error or escalation of the called process: Camunda 7 returned its \
+                       variables then too, and Camunda 8 does not";
+        cx.task(Topic::Variables, message);
+    }
+}
