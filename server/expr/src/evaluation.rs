@@ -55,6 +55,8 @@ pub struct Evaluation {
     pub value: Value,
     /// The reason for each part that gave null in FEEL, up to 50.
     pub warnings: Vec<Error>,
+    /// How many of [`Host::steps`] it took.
+    pub steps: usize,
 }
 
 /// Why an expression has no value.
@@ -102,7 +104,7 @@ impl Tree {
             Language::UnaryTests => feel::evaluate(self, Some(input), &mut run)?,
             Language::Juel => juel::evaluate(self, &mut run)?,
         };
-        Ok(Evaluation { value, warnings: run.warnings })
+        Ok(Evaluation { value, steps: run.host.steps() - run.steps_left, warnings: run.warnings })
     }
 }
 

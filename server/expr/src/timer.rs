@@ -3,6 +3,7 @@
 mod cron;
 mod cursor;
 mod date;
+mod due;
 mod duration;
 
 use std::fmt;

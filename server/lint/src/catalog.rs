@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bpmn_expr::Slips;
 use bpmn_migrate::{DecisionShape, Neighbours};
 use bpmn_model::{Kind, Subject};
+use bpmn_semantics::closeness;
 use bpmn_semantics::variables::{Interface, Outside};
 use itertools::Itertools;
 
@@ -176,9 +177,4 @@ impl Neighbours for Surroundings {
     fn throws(&self, process: &str) -> Option<bool> {
         self.interface(Subject::Process, process).map(|interface| !interface.throws.is_empty())
     }
-}
-
-/// How many leading parts two paths share.
-pub fn closeness(one: &Path, other: &Path) -> usize {
-    one.components().zip(other.components()).take_while(|(one, other)| one == other).count()
 }

@@ -22,7 +22,8 @@ mod validator;
 #[cfg(test)]
 mod testing;
 
-pub use catalog::{Catalog, Definition, Details, NamedEvent, Surroundings, closeness};
+pub use bpmn_semantics::closeness;
+pub use catalog::{Catalog, Definition, Details, NamedEvent, Surroundings};
 pub use engine::{Source, check, silenced_blockers};
 pub use finding::{Finding, Fix, Related, Run, Severity};
 #[allow(deprecated)]

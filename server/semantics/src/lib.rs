@@ -6,6 +6,7 @@
 
 pub mod camunda7;
 pub mod camunda8;
+mod closeness;
 mod decisions;
 mod engine;
 pub mod events;
@@ -21,6 +22,7 @@ use bpmn_model::{Element, Kind, Model, Subject};
 
 pub use camunda7::CAMUNDA_7;
 pub use camunda8::CAMUNDA_8;
+pub use closeness::closeness;
 pub use engine::{Engine, Spelling};
 pub use profile::{Choice, Profile};
 pub use sites::{Expects, Expression, Marking, Parsed, Phase, Site};

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use jiff::civil::{Date, DateTime};
+
 use super::{MONTHS, listed};
 use crate::Error;
 use crate::error::quoted;
@@ -147,6 +149,29 @@ impl Field {
         text.parse().ok().filter(|value| (first..=last).contains(value)).or_else(|| Some(named()?.0))
     }
 
+    /// Whether a field's text allows `value`, which is a part of a time on `date`.
+    fn allows(self, text: &str, value: u32, date: Date) -> bool {
+        let (_, first, last) = self.values();
+        let (day, days) = (date.day() as u32, date.days_in_month() as u32);
+        let allows = |term, value: u32| match term {
+            Term::Any => true,
+            Term::One(only) => value == only,
+            Term::Between(from, to) if from <= to => (from..=to).contains(&value),
+            Term::Between(from, to) => value >= from || value <= to,
+            Term::Every { step, from, to } => {
+                let from = from.unwrap_or(first);
+                (from..=to.unwrap_or(last)).contains(&value) && (value - from).is_multiple_of(step)
+            }
+            Term::LastDay(before) => day + before == days,
+            Term::WorkingDay(near) => nearest_working_day(date, near.unwrap_or(days)) == Some(day),
+            Term::Nth(weekday, nth) => value == weekday && nth.map_or(day + 7 > days, |nth| day.div_ceil(7) == nth),
+        };
+        let is_sunday = self == Self::Weekday && value == 7;
+        text.split(',')
+            .filter_map(|term| self.term(term))
+            .any(|term| allows(term, value) || (is_sunday && allows(term, 0)))
+    }
+
     fn words(self, term: Term) -> String {
         let (unit, first, _) = self.values();
         let name = |value: u32| self.names().get((value - first) as usize).map(|name| (*name).to_owned());
@@ -187,6 +212,43 @@ impl Field {
             Self::Day => Some(format!("on {words} of the month")),
             Self::Weekday => Some(format!("on {words}")),
         }
+    }
+}
+
+/// The day from Monday to Friday that is nearest to `day`, within the month of `date`.
+fn nearest_working_day(date: Date, day: u32) -> Option<u32> {
+    Some(match date.with().day(day as i8).build().ok()?.weekday().to_monday_one_offset() {
+        6 if day == 1 => 3,
+        6 => day - 1,
+        7 if day == date.days_in_month() as u32 => day - 2,
+        7 => day + 1,
+        _ => day,
+    })
+}
+
+impl Cron<'_> {
+    /// The first time after `now` that all six fields allow.
+    pub(super) fn next(&self, now: DateTime) -> Option<DateTime> {
+        /// A weekday comes back to the 29th of February within 40 years.
+        const MOST_DAYS: usize = 41 * 366;
+        let allows = |field: usize, value: i8, date| FIELDS[field].allows(self.0[field], value as u32, date);
+        let [seconds, minutes, hours] = [(0, 60), (1, 60), (2, 24)]
+            .map(|(field, end)| (0..end).filter(|&value| allows(field, value, now.date())).collect::<Vec<_>>());
+        let days = std::iter::successors(Some(now.date()), |day| day.tomorrow().ok()).take(MOST_DAYS);
+        days.filter(|&date| {
+            allows(4, date.month(), date)
+                && allows(3, date.day(), date)
+                && allows(5, date.weekday().to_monday_one_offset(), date)
+        })
+        .find_map(|date| {
+            let is_ahead = |time: DateTime| (time > now).then_some(time);
+            let in_hour = |&hour: &i8| {
+                let in_minute =
+                    |&minute: &i8| seconds.iter().find_map(|&second| is_ahead(date.at(hour, minute, second, 0)));
+                is_ahead(date.at(hour, 59, 59, 0)).and_then(|_| minutes.iter().find_map(in_minute))
+            };
+            hours.iter().find_map(in_hour)
+        })
     }
 }
 

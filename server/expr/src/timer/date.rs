@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use jiff::Timestamp;
+use jiff::civil::{self, ISOWeekDate, Weekday};
+use jiff::tz::{Offset, TimeZone};
+
 use super::{Cursor, Dialect, MONTHS};
 use crate::Error;
 
@@ -114,6 +118,25 @@ fn offset<'t>(cursor: &mut Cursor<'t>, is_exact: bool) -> Result<&'t str, Error>
         return Err(cursor.since(start, "Write the offset as in `+01:00`, with at most 18 hours"));
     }
     Ok(written)
+}
+
+impl Date<'_> {
+    /// A date without an offset is taken to be in UTC.
+    pub(super) fn instant(&self) -> Option<Timestamp> {
+        let year = self.year.try_into().ok()?;
+        let date = match self.day {
+            Day::Calendar { month, day } => civil::Date::new(year, month as i8, day as i8),
+            Day::Week { week, day } => {
+                ISOWeekDate::new(year, week as i8, Weekday::from_monday_one_offset(day as i8).ok()?).map(Into::into)
+            }
+            Day::Ordinal(day) => civil::Date::new(year, 1, 1).ok()?.with().day_of_year(day as i16).build(),
+        };
+        let [hour, minute, second] = self.time.unwrap_or_default().map(|part| part as i8);
+        let packed: i32 = format!("{:0<6}", self.offset.replace(['Z', 'z', '+', '-', ':'], "")).parse().ok()?;
+        let seconds = packed / 10_000 * 3600 + packed / 100 % 100 * 60 + packed % 100;
+        let offset = Offset::from_seconds(if self.offset.starts_with('-') { -seconds } else { seconds }).ok()?;
+        TimeZone::fixed(offset).to_timestamp(date.ok()?.at(hour, minute, second, 0)).ok()
+    }
 }
 
 impl fmt::Display for Date<'_> {

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Span, Timestamp};
+
 use super::{Cursor, listed};
 use crate::Error;
 
@@ -85,6 +88,21 @@ fn half<'t>(
             return Err(cursor.since(start, "The amount is missing or too large"));
         }
         amounts[unit] = amount;
+    }
+}
+
+impl Duration<'_> {
+    /// The instant that lies this duration, so many times over, after `start`. Months are those of the calendar in UTC.
+    pub(super) fn after(&self, start: Timestamp, times: i64) -> Option<Timestamp> {
+        let factor = times as f64 * if self.is_negative { -1.0 } else { 1.0 };
+        let [years, months, weeks, days, hours, minutes, seconds] =
+            self.amounts.map(|amount| amount.replace(',', ".").parse::<f64>().unwrap_or_default() * factor);
+        let months = Span::new().try_months((years * 12.0 + months) as i64).ok()?;
+        let rest = SignedDuration::try_from_secs_f64(
+            (((weeks * 7.0 + days) * 24.0 + hours) * 60.0 + minutes) * 60.0 + seconds,
+        );
+        let local = TimeZone::UTC.to_datetime(start).checked_add(months).ok()?;
+        TimeZone::UTC.to_timestamp(local).ok()?.checked_add(rest.ok()?).ok()
     }
 }
 
