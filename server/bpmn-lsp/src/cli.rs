@@ -17,7 +17,9 @@ mod preview;
 mod render;
 mod report;
 mod rule;
+mod run;
 mod show;
+mod test;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -68,6 +70,10 @@ enum Command {
     Find(find::Arguments),
     /// Evaluate FEEL as Camunda 8 does, or JUEL as Camunda 7 does
     Eval(eval::Arguments),
+    /// Play a process or evaluate a decision, with no engine
+    Run(Box<run::Arguments>),
+    /// Run the test cases in files and folders, or draft some
+    Test(test::Arguments),
     /// Draw the whole diagram of a file anew
     Layout(layout::Arguments),
     /// Measure what is wrong with the diagram of a file
@@ -149,6 +155,8 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Render(arguments) => render::run(&arguments),
         Command::Show(arguments) => show::run(&arguments),
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Test(arguments) => test::run(&arguments),
         Command::Find(arguments) => find::run(&arguments),
     }
 }

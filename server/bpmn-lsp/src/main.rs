@@ -8,6 +8,7 @@ mod lsp;
 mod paths;
 mod preview;
 mod project;
+mod runs;
 mod settings;
 mod validators;
 

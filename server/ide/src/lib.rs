@@ -20,6 +20,7 @@ pub mod preview;
 mod refactor;
 mod released;
 pub mod reports;
+pub mod runs;
 pub mod semantic_tokens;
 pub mod signature;
 pub mod variables;

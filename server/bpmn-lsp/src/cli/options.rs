@@ -14,7 +14,7 @@ use crate::settings::{Loader, Search};
 
 pub(super) static LOADER: LazyLock<Loader> = LazyLock::new(Loader::default);
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub(super) struct SettingsOptions {
     /// The engine whose rules apply [default: as the settings say, else auto]

@@ -7,6 +7,7 @@ use bpmn_edit::EditError;
 use bpmn_model::wording;
 use bpmn_render::RenderError;
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Outcome;
@@ -16,6 +17,30 @@ use super::Outcome;
 pub(super) enum Format {
     Text,
     Json,
+}
+
+/// Writes the events of `--format json`, numbered, one a line.
+#[derive(Default)]
+pub(super) struct EventStream {
+    next: u64,
+}
+
+impl EventStream {
+    pub(super) fn start(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(out, &json!({ "type": "run:started", "version": env!("CARGO_PKG_VERSION") }))
+    }
+
+    pub(super) fn write(&mut self, out: &mut dyn Write, event: &impl Serialize) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Numbered<E> {
+            seq: u64,
+            #[serde(flatten)]
+            event: E,
+        }
+        writeln!(out, "{}", serde_json::to_string(&Numbered { seq: self.next, event })?)?;
+        self.next += 1;
+        Ok(())
+    }
 }
 
 /// The report of a command that writes a model.

@@ -7,24 +7,14 @@ use bpmn_ide::reports::Diagnostic;
 use serde::Serialize;
 
 use super::printer::{Checked, Printer, Totals};
+use crate::cli::report::EventStream;
 
 #[derive(Default)]
-pub(super) struct Events {
-    next: u64,
-}
-
-#[derive(Serialize)]
-struct Numbered {
-    seq: u64,
-    #[serde(flatten)]
-    event: Event,
-}
+pub(super) struct Events(EventStream);
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
 pub(super) enum Event {
-    #[serde(rename = "run:started")]
-    Started { version: &'static str },
     #[serde(rename = "diagnostic")]
     Diagnostic {
         file: String,
@@ -55,15 +45,11 @@ impl Printer for Events {
     }
 
     fn begin(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.write(out, vec![Event::Started { version: env!("CARGO_PKG_VERSION") }])
+        self.0.start(out)
     }
 
     fn write(&mut self, out: &mut dyn Write, events: Vec<Event>) -> io::Result<()> {
-        for event in events {
-            writeln!(out, "{}", serde_json::to_string(&Numbered { seq: self.next, event })?)?;
-            self.next += 1;
-        }
-        Ok(())
+        events.iter().try_for_each(|event| self.0.write(out, event))
     }
 
     fn end(&mut self, out: &mut dyn Write, totals: &Totals) -> io::Result<()> {

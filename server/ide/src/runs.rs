@@ -1,0 +1,76 @@
+//! Where the runner meets the rest: files for its project, and its runs in the picture.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bpmn_model::{Element, ElementId, Format};
+use bpmn_render::Options;
+use bpmn_run::{Covered, DecisionFile, Files, Happening, ProcessFile, Role, Run, State};
+use itertools::Itertools;
+
+use crate::Analysis;
+
+/// Adds a file of any format. One that a run cannot use is passed over.
+pub fn add_file(files: &mut Files, path: Arc<Path>, analysis: &Analysis) {
+    let (model, profile) = (analysis.model(), analysis.semantics().profile());
+    match model.format() {
+        Format::Bpmn => files.processes.push(ProcessFile::new(path, Arc::clone(model), profile)),
+        Format::Dmn => files.decisions.push(DecisionFile::new(path, model.document().shared_text(), profile.engine)),
+        Format::Form => {
+            files.forms.extend(model.json().root.as_ref().and_then(|root| Some(root.get("id")?.as_str()?.into())))
+        }
+        _ => {}
+    }
+}
+
+/// Makes a picture of `file` show the way that the tokens took in it, where they are, and the first incident.
+pub fn show_run(options: &mut Options, run: &Run<'_>, file: &ProcessFile) {
+    let own = |node: bpmn_run::Node<'_>| std::ptr::eq(node.file, file).then(|| node.key());
+    let path = run.events().iter().filter_map(|event| match event.what {
+        Happening::FlowTaken { flow, .. } => own(flow),
+        Happening::Entered => own(Some(&run[event.token?]).filter(|token| token.role != Role::Process)?.node),
+        _ => None,
+    });
+    // A call activity holds a token for as long as the process that it has called runs.
+    let resting = run.tokens().iter().filter(|token| {
+        token.is_alive()
+            && token.role != Role::Process
+            && (token.is_leaf() || (token.role != Role::Body && token.node.is(bpmn_model::Kind::CallActivity)))
+    });
+    let tokens = resting.filter_map(|token| match token.came_by.filter(|_| token.state != State::Active) {
+        Some(flow) => own(token.node.to(flow)),
+        None => own(token.node),
+    });
+    let incidents = run.waits().filter(|wait| wait.incident().is_some());
+    let fault = incidents
+        .flat_map(|wait| run.chain(wait.token))
+        .filter(|token| token.role != Role::Process)
+        .find_map(|token| own(token.node));
+    show(options, file, path.unique().collect(), tokens.collect(), fault);
+}
+
+/// Makes a picture show what is covered in the colour of a path, and what is not with a halo.
+pub fn show_coverage(options: &mut Options, covered: &Covered<'_>) {
+    show(
+        options,
+        covered.process.file,
+        covered.reached.iter().map(|element| element.key()).collect(),
+        Vec::new(),
+        None,
+    );
+    let is_drawn = |element: &&Element<'_>| element.referrers_as("bpmnElement").next().is_some();
+    options.highlight =
+        covered.missed.iter().filter(is_drawn).filter_map(|element| Some(element.id()?.into())).collect();
+}
+
+fn show(
+    options: &mut Options,
+    file: &ProcessFile,
+    path: Vec<ElementId>,
+    tokens: Vec<ElementId>,
+    fault: Option<ElementId>,
+) {
+    // The renderer's run always has a fault. The root stands for none, as it is never drawn.
+    let fault = fault.or(file.model.root().map(Element::key));
+    options.run = fault.map(|fault| bpmn_render::Run { fault, path, tokens, awaited: Vec::new() });
+}

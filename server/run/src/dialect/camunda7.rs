@@ -1,0 +1,248 @@
+//! Camunda 7 and its forks. The engine tests compare this with the embedded engine.
+
+use bpmn_model::{Element, FlowNode, Kind, Namespace, Subject};
+use bpmn_semantics::camunda7::{self, camunda};
+
+use super::{
+    Assignment, Call, ChangeFilter, Code, DecisionCall, Dialect, Mapping, Occasion, Passed, Repetition, Rules, Side,
+    Work, listed,
+};
+use crate::Node;
+use crate::formula::{Formula, filled};
+
+pub(super) struct Camunda7;
+
+const RULES: Rules = Rules {
+    is_depth_first: true,
+    is_sketch: false,
+    has_conditions_everywhere: true,
+    joins_by_count: true,
+    sets_results_at_once: true,
+    has_nested_targets: false,
+    listens_inside_scope: true,
+    maps_outputs_when_cancelled: true,
+    needs_errors_caught: false,
+    correlates_by_key: false,
+    compensates_each_instance: true,
+    interruption_ends_all_waits: true,
+    first_loop_counter: 0,
+    instance_counts: ["nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"],
+};
+
+impl Dialect for Camunda7 {
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn definition<'p>(&self, event: FlowNode<'p>) -> Option<Element<'p>> {
+        camunda7::trigger(event)
+    }
+
+    fn work<'p>(&self, node: Node<'p>) -> Work<'p> {
+        match node.kind() {
+            Kind::Task | Kind::ManualTask => Work::Nothing,
+            Kind::UserTask => Work::UserTask,
+            Kind::CallActivity => call(node),
+            Kind::ScriptTask => {
+                let language = node.setting("scriptFormat").unwrap_or("juel");
+                let script = node.child_node(Kind::Script).filter(|_| camunda(*node, "resource").is_none());
+                Work::Code(scripted(script, language), result_variable(node))
+            }
+            _ => match node.definition() {
+                // A message event without an implementation sends nothing.
+                Some(definition) => implementation(definition).unwrap_or(Work::Nothing),
+                None => implementation(node).unwrap_or_else(|| Work::Unplayable("It has no implementation".into())),
+            },
+        }
+    }
+
+    fn mappings<'p>(&self, node: Node<'p>, side: Side) -> Vec<Mapping<'p>> {
+        let kind = if side == Side::Input { Kind::CamundaInputParameter } else { Kind::CamundaOutputParameter };
+        let all = node.element.extension(Kind::CamundaInputOutput).into_iter().flat_map(|all| all.children_of(kind));
+        let read = all.filter(|&one| camunda7::is_mapped(one)).map(|one| node.to(one));
+        read.filter_map(|one| Some(Mapping { target: one.setting("name")?, source: parameter(one) })).collect()
+    }
+
+    fn listeners<'p>(&self, node: Node<'p>, occasion: Occasion) -> Vec<Code<'p>> {
+        let (kind, event) = match occasion {
+            Occasion::BeforeAll => return Vec::new(),
+            Occasion::Start => (Kind::CamundaExecutionListener, "start"),
+            Occasion::End | Occasion::Cancel => (Kind::CamundaExecutionListener, "end"),
+            Occasion::Take => (Kind::CamundaExecutionListener, "take"),
+            Occasion::TaskCreating => (Kind::CamundaTaskListener, "create"),
+            Occasion::TaskAssigning => (Kind::CamundaTaskListener, "assignment"),
+            Occasion::TaskUpdating => (Kind::CamundaTaskListener, "update"),
+            Occasion::TaskCompleting => (Kind::CamundaTaskListener, "complete"),
+            Occasion::TaskCancelling => (Kind::CamundaTaskListener, "delete"),
+        };
+        // The listeners of a flow run whatever event they name.
+        let is_due = |listener: &Element<'_>| occasion == Occasion::Take || listener.value("event") == Some(event);
+        let due = node.element.extensions().filter(|listener| listener.is(kind)).filter(is_due);
+        due.map(|due| listener(node.to(due))).collect()
+    }
+
+    fn condition<'p>(&self, holder: Node<'p>) -> Formula<'p> {
+        holder.script(holder.setting("language"))
+    }
+
+    fn repetition<'p>(&self, marker: Node<'p>) -> Repetition<'p> {
+        let input = marker.child_node(Kind::LoopDataInputRef).map(Node::text_formula);
+        let collection = match input.or(vendor(marker, "collection")) {
+            Some(Formula::Text(name)) => Some(Formula::Variable(name.trim())),
+            other => other,
+        };
+        let item = marker.child_node(Kind::InputDataItem).and_then(|item| item.setting("name"));
+        Repetition {
+            count: marker.child_node(Kind::LoopCardinality).map(Node::text_formula),
+            collection,
+            item: item.or(filled(camunda(*marker, "elementVariable"))),
+            output: None,
+        }
+    }
+
+    fn assignment<'p>(&self, task: Node<'p>) -> Assignment<'p> {
+        let performer = task.element.child(Kind::HumanPerformer).filter(|role| !role.is(Kind::PotentialOwner));
+        let performer = performer.and_then(|role| role.descendants().find(|part| part.is(Kind::FormalExpression)));
+        Assignment {
+            name: task.formula("name"),
+            assignee: vendor(task, "assignee").or(performer.map(|text| task.to(text).text_formula())),
+            candidate_groups: vendor(task, "candidateGroups"),
+            candidate_users: vendor(task, "candidateUsers"),
+            due_date: vendor(task, "dueDate"),
+            follow_up_date: vendor(task, "followUpDate"),
+            priority: vendor(task, "priority"),
+        }
+    }
+
+    fn change_filter<'p>(&self, definition: Node<'p>) -> ChangeFilter<'p> {
+        let list = |name| listed(filled(camunda(*definition, name)));
+        ChangeFilter { names: list("variableName"), events: list("variableEvents"), is_by_reads: false }
+    }
+
+    fn signal_payload<'p>(&self, definition: Node<'p>) -> Vec<Passed<'p>> {
+        passed(definition, Kind::CamundaIn)
+    }
+
+    fn caught_into<'p>(&self, definition: Node<'p>) -> [Option<&'p str>; 2] {
+        let name = |attribute| filled(camunda(*definition, attribute));
+        [name("errorCodeVariable").or(name("escalationCodeVariable")), name("errorMessageVariable")]
+    }
+
+    fn error_message<'p>(&self, error: Node<'p>) -> Option<Formula<'p>> {
+        vendor(error, "errorMessage")
+    }
+
+    fn errors_of_job<'p>(&self, task: Node<'p>) -> Vec<(Formula<'p>, Node<'p>)> {
+        let all = task.element.extensions().filter(|it| it.is(Kind::CamundaErrorEventDefinition));
+        let read = |one: Element<'p>| Some((task.to(one).formula("expression")?, task.to(one.target("errorRef")?)));
+        all.filter(|_| camunda7::is_external(*task)).filter_map(read).collect()
+    }
+
+    fn starts_later(&self, node: Node<'_>) -> bool {
+        camunda7::is_set(*node, "asyncBefore") || camunda7::is_set(*node, "async")
+    }
+}
+
+/// The engine's attribute of this name, unless it is blank.
+fn vendor<'p>(holder: Node<'p>, name: &str) -> Option<Formula<'p>> {
+    filled(camunda(*holder, name)).and(holder.vendor_formula(Namespace::Camunda, name))
+}
+
+fn result_variable(holder: Node<'_>) -> Option<&str> {
+    filled(camunda(*holder, "resultVariable").or(camunda(*holder, "resultVariableName")))
+}
+
+fn implementation(holder: Node<'_>) -> Option<Work<'_>> {
+    let job = |job_type| Some(Work::Code(Code::job(job_type), None));
+    let Some(attribute) = camunda7::in_effect(*holder) else {
+        return job(holder
+            .extension_node(Kind::CamundaConnector)?
+            .child_node(Kind::CamundaConnectorId)?
+            .text_formula());
+    };
+    match attribute.local_name() {
+        "decisionRef" => Some(Work::Decision(DecisionCall {
+            id: holder.formula_in(attribute),
+            result: result_variable(holder),
+            shape: filled(camunda(*holder, "mapDecisionResult")).or(Some("resultList")),
+        })),
+        _ if camunda7::is_external(*holder) => job(vendor(holder, "topic")?),
+        "expression" => Some(Work::Code(written_in(holder, attribute), result_variable(holder))),
+        _ => Some(Work::Code(written_in(holder, attribute), None)),
+    }
+}
+
+/// The code that a class, a delegate or an expression stands for. Its job has the name of the class or bean.
+fn written_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<'p>) -> Code<'p> {
+    let bean = holder
+        .element
+        .links()
+        .find(|link| link.subject == Subject::Bean && attribute.range().contains_range(link.range()));
+    let job_type = Formula::Text(bean.map_or(attribute.value().trimmed(), |bean| bean.name));
+    Code { job_type, formula: (attribute.local_name() == "expression").then(|| holder.formula_in(attribute)) }
+}
+
+/// The job of a foreign script has the name of its language.
+fn scripted<'p>(script: Option<Node<'p>>, language: &'p str) -> Code<'p> {
+    Code { job_type: Formula::Text(language), formula: script.map(|script| script.script(Some(language))) }
+}
+
+fn listener(listener: Node<'_>) -> Code<'_> {
+    if let Some(attribute) = camunda7::code_attribute(*listener).and_then(|name| listener.element.attribute(name)) {
+        return written_in(listener, attribute);
+    }
+    let script = listener.child_node(Kind::CamundaScript);
+    let language = script.and_then(|script| script.setting("scriptFormat")).unwrap_or_default();
+    scripted(script.filter(|script| script.setting("resource").is_none()), language)
+}
+
+/// The value of a parameter, or of a part of one.
+fn parameter(holder: Node<'_>) -> Formula<'_> {
+    let mut parts = holder.element.children().map(|part| holder.to(part));
+    match holder.kind() {
+        Kind::CamundaList => Formula::List(parts.map(parameter).collect()),
+        Kind::CamundaMap => {
+            Formula::Map(parts.map(|entry| (entry.formula("key").unwrap_or_default(), parameter(entry))).collect())
+        }
+        Kind::CamundaScript if holder.setting("resource").is_some() => Formula::Foreign("a file"),
+        Kind::CamundaScript => holder.script(holder.setting("scriptFormat")),
+        _ => match parts.next() {
+            Some(only) => parameter(only),
+            None if holder.text().trimmed().is_empty() => Formula::Null,
+            None => holder.text_formula(),
+        },
+    }
+}
+
+fn call(activity: Node<'_>) -> Work<'_> {
+    if let Some(code) =
+        camunda(*activity, "variableMappingClass").or(camunda(*activity, "variableMappingDelegateExpression"))
+    {
+        return Work::Code(written_in(activity, code), None);
+    }
+    match activity.setting("calledElement").and(activity.formula("calledElement")) {
+        Some(process) => Work::Call(Call {
+            process,
+            passes: passed(activity, Kind::CamundaIn),
+            returns: passed(activity, Kind::CamundaOut),
+        }),
+        // A case of CMMN.
+        None => vendor(activity, "caseRef").map_or_else(
+            || Work::Unplayable("It names no process to call".into()),
+            |case| Work::Code(Code::job(case), None),
+        ),
+    }
+}
+
+fn passed(host: Node<'_>, kind: Kind) -> Vec<Passed<'_>> {
+    let all = host.element.extensions().filter(|one| one.is(kind)).map(|one| host.to(one));
+    all.filter_map(|one| {
+        if one.setting("variables") == Some("all") {
+            let is_local = kind == Kind::CamundaIn && one.flag("local") == Some(true);
+            return Some(if is_local { Passed::Local } else { Passed::All });
+        }
+        let source = one.formula("sourceExpression").or(one.setting("source").map(Formula::Variable))?;
+        Some(Passed::One(Mapping { target: one.setting("target")?, source }))
+    })
+    .collect()
+}

@@ -1,0 +1,83 @@
+//! How a model says what a value is.
+
+use bpmn_expr::Language;
+use bpmn_model::{Attribute, Element, Namespace};
+use bpmn_semantics::Site;
+
+use crate::Node;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Formula<'p> {
+    #[default]
+    Null,
+    Text(&'p str),
+    Expression(&'p str, Language),
+    /// The variable of this name, or null.
+    Variable(&'p str),
+    List(Vec<Self>),
+    Map(Vec<(Self, Self)>),
+    /// A script in this language, which only the engine can run.
+    Foreign(&'p str),
+}
+
+impl<'p> Node<'p> {
+    /// The attribute of this name without a prefix.
+    pub(crate) fn formula(self, name: &str) -> Option<Formula<'p>> {
+        Some(self.formula_in(self.element.attribute(name)?))
+    }
+
+    pub(crate) fn vendor_formula(self, namespace: Namespace, name: &str) -> Option<Formula<'p>> {
+        Some(self.formula_in(self.element.vendor_attribute(namespace, name)?))
+    }
+
+    pub(crate) fn formula_in(self, attribute: Attribute<'p>) -> Formula<'p> {
+        self.expression(Some(attribute)).unwrap_or(Formula::Text(attribute.as_str()))
+    }
+
+    pub(crate) fn text_formula(self) -> Formula<'p> {
+        self.expression(None).unwrap_or(Formula::Text(self.element.text().trimmed()))
+    }
+
+    /// The text of a script or condition. It is in `language`, if that is named, and else an expression or plain text.
+    pub(crate) fn script(self, language: Option<&'p str>) -> Formula<'p> {
+        match language.filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("juel")) {
+            Some(name) if !name.eq_ignore_ascii_case("feel") => Formula::Foreign(name),
+            _ => self.text_formula(),
+        }
+    }
+
+    pub(crate) fn child_node(self, kind: bpmn_model::Kind) -> Option<Self> {
+        self.element.child(kind).map(|child| self.to(child))
+    }
+
+    pub(crate) fn extension_node(self, kind: bpmn_model::Kind) -> Option<Self> {
+        self.element.extension(kind).map(|extension| self.to(extension))
+    }
+
+    /// The attribute of this name, unless it is blank.
+    pub(crate) fn setting(self, name: &str) -> Option<&'p str> {
+        filled(self.element.attribute(name))
+    }
+
+    fn expression(self, attribute: Option<Attribute<'p>>) -> Option<Formula<'p>> {
+        let holder: Element<'p> = self.element;
+        let site = Site::at(holder, attribute, self.file.profile)?;
+        Some(Formula::Expression(site.expression()?, site.language))
+    }
+}
+
+pub(crate) fn filled(attribute: Option<Attribute<'_>>) -> Option<&str> {
+    attribute.map(|attribute| attribute.value().trimmed()).filter(|value| !value.is_empty())
+}
+
+impl<'p> Formula<'p> {
+    /// As a message shows it.
+    pub(crate) fn source(&self) -> &'p str {
+        match *self {
+            Self::Text(text) | Self::Expression(text, _) | Self::Variable(text) | Self::Foreign(text) => text.trim(),
+            Self::Null => "null",
+            Self::List(_) => "a list",
+            Self::Map(_) => "a map",
+        }
+    }
+}
