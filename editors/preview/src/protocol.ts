@@ -1,4 +1,7 @@
 // What the preview and its host say to each other. The server's side is `preview.rs` in `server/ide`.
+import type { ShownRun } from './play/protocol';
+
+export type { ShownRun, Snapshot } from './play/protocol';
 
 export type Theme = 'light' | 'dark' | 'high-contrast';
 export type Severity = 'error' | 'warning' | 'info' | 'hint';
@@ -168,6 +171,7 @@ export type HostEvent =
   | { type: 'cursor'; cursor: Spot }
   /** The picture is of another file from now on. */
   | { type: 'replaced' }
+  | { type: 'run'; run: ShownRun | null }
   /** Why the picture no longer follows its file; null once it does again. */
   | { type: 'detached'; reason: string | null };
 

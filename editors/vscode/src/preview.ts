@@ -1,5 +1,5 @@
 // One preview: a webview whose requests go to the server, or to the editor of its file.
-import type { EditorCommand, FromWebview, Request, ToWebview } from 'bpmn-preview/protocol';
+import type { EditorCommand, FromWebview, Request, ShownRun, ToWebview } from 'bpmn-preview/protocol';
 import * as vscode from 'vscode';
 import type { WorkspaceEdit } from 'vscode-languageclient/node';
 import { fileName, visibleEditorOf } from './documents';
@@ -22,6 +22,8 @@ export class Preview {
     public uri: vscode.Uri,
     /** A preview that is not locked follows the active BPMN file. */
     public isLocked: boolean,
+    /** The runs to show, by the URI of their file. */
+    private readonly runs: ReadonlyMap<string, ShownRun>,
   ) {
     panel.webview.onDidReceiveMessage(({ serial, request, state }: FromWebview) =>
       this.#answer(request, state as Kept | undefined).then(
@@ -42,6 +44,11 @@ export class Preview {
     this.uri = uri;
     this.#describe();
     this.post({ type: isSameFile ? 'changed' : 'replaced' });
+    this.sendRun();
+  }
+
+  sendRun(): void {
+    this.post({ type: 'run', run: this.runs.get(this.uri.toString()) ?? null });
   }
 
   toggleLock(): void {
@@ -80,6 +87,7 @@ export class Preview {
     if (request.type === 'frame') {
       // A page that is still loading hears nothing, and this one has just shown that it listens.
       this.#describe();
+      if (!kept) this.sendRun();
       void this.sendCursor(visibleEditorOf(document));
     }
     return answer;

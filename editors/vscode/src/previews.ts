@@ -1,4 +1,5 @@
 // Which preview shows which file. As with Markdown, a preview follows the active file unless it is locked.
+import type { ShownRun, Snapshot } from 'bpmn-preview/protocol';
 import * as vscode from 'vscode';
 import { isBpmn } from './documents';
 import { fillPanel } from './page';
@@ -9,6 +10,7 @@ const VIEW_TYPE = 'bpmn.preview';
 
 export class Previews implements vscode.Disposable {
   readonly #all = new Set<Preview>();
+  readonly #runs = new Map<string, ShownRun>();
   readonly #subscriptions: vscode.Disposable[];
 
   constructor(
@@ -63,13 +65,20 @@ export class Previews implements vscode.Disposable {
     this.#adopt(vscode.window.createWebviewPanel(VIEW_TYPE, '', place, { retainContextWhenHidden: true }), uri, false);
   }
 
+  /** Shows a run, read-only, in the file's preview: now, or once one is opened. Without a snapshot it is taken away. */
+  showRun(uri: vscode.Uri, snapshot: Snapshot | undefined, caption?: string): void {
+    if (snapshot) this.#runs.set(uri.toString(), { snapshot, caption });
+    else this.#runs.delete(uri.toString());
+    this.#each((preview) => preview.shows(uri) && preview.sendRun());
+  }
+
   /** The panels stay, for VS Code to restore. */
   dispose(): void {
     for (const subscription of this.#subscriptions) subscription.dispose();
   }
 
   #adopt(panel: vscode.WebviewPanel, uri: vscode.Uri, isLocked: boolean): void {
-    const preview = new Preview(this.server, panel, uri, isLocked);
+    const preview = new Preview(this.server, panel, uri, isLocked, this.#runs);
     this.#all.add(preview);
     panel.onDidDispose(() => this.#all.delete(preview));
     fillPanel(panel, this.extensionUri);

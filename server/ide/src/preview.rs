@@ -28,6 +28,7 @@ pub use figures::{Figure, Form};
 pub use gesture::{Gesture, Performed, perform};
 pub use question::{Question, answer};
 use spot::plane_showing;
+pub(crate) use spot::spot;
 pub use spot::{Spot, label_range, spot_at, spot_of_finding, spot_of_id};
 
 #[derive(Debug, Serialize)]

@@ -1,13 +1,16 @@
 //! Where the runner meets the rest: files for its project, and its runs in the picture.
 
+mod snapshot;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_model::{Element, ElementId, Format};
 use bpmn_render::Options;
-use bpmn_run::{Covered, DecisionFile, Files, Happening, ProcessFile, Role, Run, State};
+use bpmn_run::{Covered, DecisionFile, Files, Happening, Node, ProcessFile, Role, Run, State, Wait};
 use itertools::Itertools;
 
+pub use self::snapshot::{Snapshot, snapshot};
 use crate::Analysis;
 
 /// Adds a file of any format. One that a run cannot use is passed over.
@@ -25,28 +28,44 @@ pub fn add_file(files: &mut Files, path: Arc<Path>, analysis: &Analysis) {
 
 /// Makes a picture of `file` show the way that the tokens took in it, where they are, and the first incident.
 pub fn show_run(options: &mut Options, run: &Run<'_>, file: &ProcessFile) {
-    let own = |node: bpmn_run::Node<'_>| std::ptr::eq(node.file, file).then(|| node.key());
-    let path = run.events().iter().filter_map(|event| match event.what {
-        Happening::FlowTaken { flow, .. } => own(flow),
-        Happening::Entered => own(Some(&run[event.token?]).filter(|token| token.role != Role::Process)?.node),
+    let incidents = run.waits().filter(|wait| wait.incident().is_some());
+    let fault = incidents.filter_map(|wait| standing_for(run, wait, file)).next();
+    let (path, tokens) = (path(run, file).map(Element::key), tokens(run, file).map(Element::key));
+    show(options, file, path.collect(), tokens.collect(), fault.map(Element::key));
+}
+
+/// The nodes and flows of `file` that tokens have reached, each once.
+fn path<'p>(run: &Run<'p>, file: &ProcessFile) -> impl Iterator<Item = Element<'p>> {
+    let reached = run.events().iter().filter_map(|event| match event.what {
+        Happening::FlowTaken { flow, .. } => Some(flow),
+        Happening::Entered => Some(Some(&run[event.token?]).filter(|token| token.role != Role::Process)?.node),
         _ => None,
     });
+    reached.filter_map(|node| within(file, node)).unique()
+}
+
+/// The node or flow of `file` on which each token rests.
+fn tokens<'p>(run: &Run<'p>, file: &ProcessFile) -> impl Iterator<Item = Element<'p>> {
     // A call activity holds a token for as long as the process that it has called runs.
     let resting = run.tokens().iter().filter(|token| {
         token.is_alive()
             && token.role != Role::Process
             && (token.is_leaf() || (token.role != Role::Body && token.node.is(bpmn_model::Kind::CallActivity)))
     });
-    let tokens = resting.filter_map(|token| match token.came_by.filter(|_| token.state != State::Active) {
-        Some(flow) => own(token.node.to(flow)),
-        None => own(token.node),
-    });
-    let incidents = run.waits().filter(|wait| wait.incident().is_some());
-    let fault = incidents
-        .flat_map(|wait| run.chain(wait.token))
-        .filter(|token| token.role != Role::Process)
-        .find_map(|token| own(token.node));
-    show(options, file, path.unique().collect(), tokens.collect(), fault);
+    resting.filter_map(|token| match token.came_by.filter(|_| token.state != State::Active) {
+        Some(flow) => within(file, token.node.to(flow)),
+        None => within(file, token.node),
+    })
+}
+
+/// Where a wait shows in `file`: at its node, or at the call activity that has led to another file.
+pub(crate) fn standing_for<'p>(run: &Run<'p>, wait: &Wait<'p>, file: &ProcessFile) -> Option<Element<'p>> {
+    let nodes = std::iter::once(wait.node).chain(run.chain(wait.token).map(|token| token.node));
+    nodes.filter(|node| !node.is(bpmn_model::Kind::Process)).find_map(|node| within(file, node))
+}
+
+pub(crate) fn within<'p>(file: &ProcessFile, node: Node<'p>) -> Option<Element<'p>> {
+    std::ptr::eq(node.file, file).then_some(node.element)
 }
 
 /// Makes a picture show what is covered in the colour of a path, and what is not with a halo.

@@ -20,7 +20,7 @@ pub use self::recording::Recording;
 pub use self::selectors::*;
 use crate::event::with;
 use crate::variables::brief;
-use crate::{Happening, Project, Run, Variables, story};
+use crate::{Project, Run, Variables, story};
 
 pub const SCHEMA: &str = "https://camunda.com/json-schema/cpt-test-cases/8.9/schema.json";
 
@@ -184,11 +184,6 @@ impl Case {
 impl Verdict<'_> {
     /// What the runner passed over or had to assume, each once.
     pub fn notes(&self) -> Vec<String> {
-        let notes = self.run.events().iter().filter_map(|event| match (&event.what, event.token) {
-            (Happening::Note(note), Some(token)) => Some(format!("{}: {note}", self.run[token].node.title())),
-            (Happening::Note(note), None) => Some(note.clone()),
-            _ => None,
-        });
-        notes.unique().collect()
+        story::notes(&self.run)
     }
 }

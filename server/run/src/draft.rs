@@ -9,6 +9,7 @@
 //! beginnings of later cases. A suggestion that the answer cannot bring about, because an output mapping keeps it out, is
 //! a *wish*: the search is run again with it among the start variables.
 
+mod examples;
 mod suggestions;
 
 use std::collections::VecDeque;
@@ -17,6 +18,7 @@ use bpmn_model::{Element, Kind, Subject};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::examples::{Example, examples, likely_result, sample_values};
 use self::suggestions::Suggestion;
 use crate::cases::{Case, Instruction, Recording};
 use crate::coverage::{reached_by, targets};
@@ -104,7 +106,8 @@ impl<'p> Search<'p> {
             .collect_vec();
         let mut open = VecDeque::new();
         for event in if events.is_empty() { vec![None] } else { events } {
-            open.extend(self.variants(&before, variables, |recording, variables| recording.start(event, variables)));
+            let variants = self.variants(&before, variables, |recording, variables| recording.start(event, variables));
+            open.extend(variants.into_iter().map(|(_, next)| next));
         }
         let (mut seen, mocks) = (FxHashSet::default(), self.mocks.len());
         while let Some(beginning) = open.pop_front().filter(|_| self.goes_on() && self.mocks.len() == mocks) {
@@ -147,7 +150,7 @@ impl<'p> Search<'p> {
                 // A case follows the flow. What diverts it starts a case of its own, unless nothing else is left.
                 let diverts = matches!(answer, Answer::Throw { .. })
                     || case.run.wait(wait).is_some_and(|wait| diverts(&case.run, wait));
-                moves.extend(variants.into_iter().map(|next| (diverts, index, next)));
+                moves.extend(variants.into_iter().map(|(_, next)| (diverts, index, next)));
             }
             let count = |next: &Recording<'p>| visits.get(&marking(&next.run)).copied().unwrap_or_default();
             let rank = |(diverts, index, next): &(bool, usize, Recording<'p>)| {
@@ -209,13 +212,13 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// The different ways in which one answer can go on without an incident.
+    /// The different ways in which one answer can go on without an incident, each with its variables.
     fn variants(
         &mut self,
         before: &Recording<'p>,
         bare: &Variables,
         act: impl Fn(&mut Recording<'p>, &Variables) -> Result<(), Refusal>,
-    ) -> Vec<Recording<'p>> {
+    ) -> Vec<(Variables, Recording<'p>)> {
         let (mut open, mut tried) = (VecDeque::from([(bare.clone(), None::<Suggestion<'p>>)]), vec![bare.clone()]);
         let (mut variants, mut paths, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
         for _ in 0..MOST_TRIES_OF_AN_ANSWER {
@@ -248,7 +251,7 @@ impl<'p> Search<'p> {
             }
             if incidents.is_empty() && is_new {
                 paths.push(path);
-                variants.push(next);
+                variants.push((variables, next));
             }
         }
         variants

@@ -12,7 +12,7 @@ use crate::wait::time_text;
 use crate::{Awaited, Event, Happening, Node, Role, Run, State, Token, TokenId};
 
 /// One line of the story.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Line {
     /// How many sub-processes, calls and loops lie around it.
@@ -138,7 +138,13 @@ pub(crate) fn situation(run: &Run<'_>) -> String {
         }
     };
     section("Where the tokens are", &waiting(run).into_iter().take(MOST_WAITS).collect_vec());
-    let reasons = run.events().iter().filter_map(|event| {
+    section("Why", &reasons(run).tail(MOST_REASONS).collect_vec());
+    text
+}
+
+/// The turns that the run has taken, the oldest first.
+pub fn reasons(run: &Run<'_>) -> impl Iterator<Item = String> {
+    run.events().iter().filter_map(|event| {
         let node = run[event.token?].node;
         match &event.what {
             Happening::FlowTaken { flow, reason: Some(reason) } => {
@@ -152,7 +158,15 @@ pub(crate) fn situation(run: &Run<'_>) -> String {
             Happening::Note(note) => Some(format!("{}: {note}", node.title())),
             _ => None,
         }
+    })
+}
+
+/// What the runner passed over or had to assume, each once.
+pub fn notes(run: &Run<'_>) -> Vec<String> {
+    let notes = run.events().iter().filter_map(|event| match (&event.what, event.token) {
+        (Happening::Note(note), Some(token)) => Some(format!("{}: {note}", run[token].node.title())),
+        (Happening::Note(note), None) => Some(note.clone()),
+        _ => None,
     });
-    section("Why", &reasons.tail(MOST_REASONS).collect_vec());
-    text
+    notes.unique().collect()
 }

@@ -108,7 +108,7 @@ pub struct Incident<'p> {
     /// The form of the timer that the formula is for.
     pub(crate) timer: Option<Form>,
     /// The process or decision that no file has.
-    pub(crate) lacks: Option<(Subject, String)>,
+    pub lacks: Option<(Subject, String)>,
 }
 
 /// What is known of a user task, also after it has ended.
@@ -209,6 +209,15 @@ impl<'p> Wait<'p> {
     /// Whether a worker or a person does it.
     pub fn is_work(&self) -> bool {
         matches!(self.on, Awaited::Job(_) | Awaited::UserTask)
+    }
+
+    /// The flows or activities among which its answer chooses.
+    pub fn options(&self) -> Vec<Node<'p>> {
+        match &self.on {
+            Awaited::Choice { options, .. } => options.clone(),
+            Awaited::Job(Job { kind: JobKind::AdHoc, .. }) => crate::run::entries(self.node).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The variables that the model gives as an example of the node's result.

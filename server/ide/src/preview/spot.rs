@@ -43,7 +43,7 @@ pub fn spot_of_finding(model: &Model, finding: &Finding) -> Spot {
     finding.subject.map_or_else(|| spot_at(model, finding.range.start()), |subject| spot(model.element(subject)))
 }
 
-pub(super) fn spot(element: Element<'_>) -> Spot {
+pub(crate) fn spot(element: Element<'_>) -> Spot {
     let element = with_ancestors(element)
         .find(|di| di.is(Kind::Shape) || di.is(Kind::Edge))
         .and_then(Element::depicted)

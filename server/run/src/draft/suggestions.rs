@@ -53,9 +53,12 @@ pub(super) fn after<'p>(run: &Run<'p>, events: &[Event<'p>], is_new: bool) -> Ve
 /// The variables for which the condition of an event holds.
 pub(super) fn meeting(event: Node<'_>) -> Option<Variables> {
     let mut variables = Variables::default();
-    let values = solved(&[event_condition(event)], |conditions| conditions.example_for(0))?;
-    Suggestion { values, flow: None }.apply(&mut variables);
+    satisfying(event_condition(event))?.apply(&mut variables);
     Some(variables)
+}
+
+pub(super) fn satisfying(condition: Option<Formula<'_>>) -> Option<Suggestion<'_>> {
+    Some(Suggestion { values: solved(&[condition], |conditions| conditions.example_for(0))?, flow: None })
 }
 
 fn branches<'p>(run: &Run<'p>, token: &Token<'p>) -> Vec<Suggestion<'p>> {
