@@ -15,8 +15,14 @@ use crate::sketch;
 const PREFIX: &str = "BpmnLspProbe_";
 
 /// Warnings, since configuration or an older release may allow what a stock engine refuses.
-pub(crate) const REFUSED_BY_DEFAULT: [&str; 5] =
-    ["c7/doctype", "c7/ttl-missing", "c7/variable-mapping-strict", "c7/form-custom", "c7/juel-function"];
+pub(crate) const REFUSED_BY_DEFAULT: [&str; 6] = [
+    "c7/doctype",
+    "c7/ttl-missing",
+    "c7/variable-mapping-strict",
+    "c7/form-custom",
+    "c7/juel-function",
+    "flowable/drools",
+];
 
 /// What an engine says: nothing, or why it refuses.
 pub(crate) type Verdict = Result<(), String>;
@@ -39,7 +45,11 @@ pub(crate) struct Case {
 pub(crate) fn all(engine: &'static Engine) -> Vec<Case> {
     let mut cases = Vec::new();
     for rule in Rule::all().filter(|rule| rule.required_engine() == Some(engine)) {
-        let example = rule.example.as_ref().unwrap_or_else(|| panic!("{} has no example", rule.code));
+        // This rule speaks only under a setting; `variants.rs` has its cases.
+        let Some(example) = &rule.example else {
+            assert_eq!(rule.code, "flowable/activiti-namespace", "A rule has no example");
+            continue;
+        };
         let outcome = if rule.level == Level::Refused { Outcome::Refused } else { Outcome::Warned };
         cases.push(Case::new(rule, outcome, example.wrong, "wrong example"));
         cases.push(Case::new(rule, Outcome::Clean, example.right, "right example"));
@@ -105,11 +115,13 @@ pub(crate) fn complete(rule: &Rule, snippet: &str) -> String {
     let model = Arc::new(Model::parse(sample(snippet)));
     let mut ops = Vec::new();
     for process in model.all(Kind::Process) {
-        if process.child(Kind::StartEvent).is_none() && rule.code != "c7/start-missing" {
+        if process.child(Kind::StartEvent).is_none()
+            && !matches!(rule.code, "c7/start-missing" | "flowable/start-missing")
+        {
             let child = NewElement::new(Kind::StartEvent).attribute("id", format!("Start_{}", process.key().index()));
             ops.push(FixOp::Insert { parent: process.key(), child });
         }
-        if rule.required_engine() != Some(&CAMUNDA_8) && !rule.code.starts_with("c7/ttl-") {
+        if !matches!(rule.family(), "c8" | "flowable") && !rule.code.starts_with("c7/ttl-") {
             let name = Name::new(Namespace::Camunda, "historyTimeToLive");
             ops.push(FixOp::SetAttribute { element: process.key(), name, value: "1".into() });
         }

@@ -1,7 +1,7 @@
 //! A file that deployed still deploys after safe fixes, a new layout, and edits that the check lets pass.
 
 use bpmn_ide::{Analysis, Safety, fix_all};
-use bpmn_semantics::CAMUNDA_7;
+use bpmn_semantics::CAMUNDA_8;
 use bpmn_walks::generate;
 use bpmn_walks::reading::Reading;
 use bpmn_walks::step::{Driver, Outcome, Step};
@@ -68,7 +68,7 @@ fn walk(tally: &mut Tally, subject: &Subject, mut current: Analysis, rng: &mut R
 
 /// Of Camunda 8 the oracle has only a part, so what it takes proves nothing against a blocker.
 fn confirm_blockers(tally: &mut Tally, change: &Change<'_>) {
-    if change.subject.engine != &CAMUNDA_7 {
+    if change.subject.engine == &CAMUNDA_8 {
         return;
     }
     match change.subject.deploy(change.after) {

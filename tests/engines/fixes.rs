@@ -1,7 +1,7 @@
 //! A file that an engine refuses deploys after its fixes, unless the check still says why not.
 
 use bpmn_ide::{Analysis, Safety, automatic_fix};
-use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8};
+use bpmn_semantics::Engine;
 use bpmn_syntax::apply_edits;
 use itertools::Itertools;
 
@@ -15,7 +15,7 @@ const CURED: &str = "deploy after all fixes";
 #[test]
 #[ignore = "needs Java and Maven"]
 fn oracle_deploys_what_is_fixed() {
-    let examples = [&CAMUNDA_7, &CAMUNDA_8].into_iter().flat_map(|engine| {
+    let examples = Engine::ALL.iter().flat_map(|&engine| {
         cases::all(engine).into_iter().map(move |case| Subject { name: case.to_string(), engine, text: case.text })
     });
     let mut tally = Tally::new("fixes");

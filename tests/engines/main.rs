@@ -10,13 +10,14 @@ mod runs;
 mod sketch;
 mod subject;
 mod tally;
+mod variants;
 
-use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8};
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine};
 use cases::Outcome;
 
 #[test]
 fn each_case_has_its_outcome_and_no_other_rule_refuses_it() {
-    for case in cases::all(&CAMUNDA_7).into_iter().chain(cases::all(&CAMUNDA_8)) {
+    for case in Engine::ALL.iter().flat_map(|engine| cases::all(engine)) {
         let expected = (case.outcome != Outcome::Clean).then(|| (case.rule.code.to_owned(), case.outcome));
         assert_eq!(case.findings(), Vec::from_iter(expected), "{case}");
     }
@@ -25,9 +26,9 @@ fn each_case_has_its_outcome_and_no_other_rule_refuses_it() {
 #[test]
 #[ignore = "needs Java and Maven"]
 fn oracle_agrees_on_the_cases() {
-    let cases: Vec<_> = cases::all(&CAMUNDA_7).into_iter().chain(cases::all(&CAMUNDA_8)).collect();
+    let cases = Engine::ALL.iter().flat_map(|engine| cases::all(engine));
     let cases: Vec<_> =
-        cases.into_iter().filter(|case| !(case.outcome == Outcome::Refused && oracle::is_beyond(case.rule))).collect();
+        cases.filter(|case| !(case.outcome == Outcome::Refused && oracle::is_beyond(case.rule))).collect();
     let verdicts = cases.iter().map(|case| oracle::ask_about_model(case.rule.family(), &case.text).verdict());
     cases::compare(&cases, verdicts.collect());
 }

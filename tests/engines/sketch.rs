@@ -23,10 +23,13 @@ pub(crate) fn make_executable(text: &str, engine: &'static Engine) -> String {
     let definitions = model.definitions().unwrap();
     let (platform, version) = (engine.signature.platform, format!("{}.0", engine.current_version));
     let condition = if engine == &CAMUNDA_8 { "=yes" } else { "${yes}" };
-    let mut ops = vec![
-        set(definitions, Name::new(Namespace::Modeler, "executionPlatform"), platform),
-        set(definitions, Name::new(Namespace::Modeler, "executionPlatformVersion"), &version),
-    ];
+    let mut ops = match engine.is_stated_by_modeler() {
+        true => vec![
+            set(definitions, Name::new(Namespace::Modeler, "executionPlatform"), platform),
+            set(definitions, Name::new(Namespace::Modeler, "executionPlatformVersion"), &version),
+        ],
+        false => vec![set(definitions, Name::new(engine.namespace, "sketch"), "true")],
+    };
     ops.extend(model.all(Kind::Process).map(|process| set(process, "isExecutable", "true")));
     let conditions = model.all(Kind::ConditionExpression).chain(model.all(Kind::Condition));
     ops.extend(conditions.map(|found| FixOp::SetText { element: found.key(), text: condition.into() }));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bpmn_ide::{Analysis, Safety, fix_all};
 use bpmn_lint::{Finding, Settings};
 use bpmn_model::{Model, Namespace, Version};
-use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Choice, Engine};
+use bpmn_semantics::{Choice, Engine};
 use bpmn_walks::corpus;
 
 use crate::cases::REFUSED_BY_DEFAULT;
@@ -26,8 +26,9 @@ pub(crate) fn all() -> Vec<Subject> {
         let model = Model::parse(text.as_str());
         match Engine::of(&model) {
             _ if needs_a_vendors_schema(&model) => {}
+            Some(engine) if engine.is_variant => {}
             Some(engine) => subjects.push(Subject { name, engine, text }),
-            None => subjects.extend([&CAMUNDA_7, &CAMUNDA_8].map(|engine| Subject {
+            None => subjects.extend(Engine::ALL.iter().map(|&engine| Subject {
                 name: name.clone(),
                 engine,
                 text: sketch::make_executable(&text, engine),
@@ -43,7 +44,7 @@ fn needs_a_vendors_schema(model: &Model) -> bool {
 }
 
 impl Subject {
-    /// Checks a version of the model, for its engine even if an edit has made it look like the other's.
+    /// Checks a version of the model, for its engine even if an edit has made it look like another's.
     pub(crate) fn analyse(&self, text: &str) -> Analysis {
         let mut settings = Settings::default();
         settings.choose(Choice::Engine(self.engine));

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use bpmn_ide::Analysis;
-use bpmn_semantics::CAMUNDA_8;
+use bpmn_semantics::Engine;
 use bpmn_walks::step::to_bytes;
 
 use crate::oracle::Answer;
@@ -13,8 +13,8 @@ use crate::subject::Subject;
 
 pub(crate) struct Tally {
     folder: PathBuf,
-    /// For Camunda 7 and 8.
-    counts: BTreeMap<&'static str, [usize; 2]>,
+    /// For each of [`Engine::ALL`].
+    counts: BTreeMap<&'static str, [usize; Engine::ALL.len()]>,
     faults: Vec<String>,
 }
 
@@ -35,7 +35,8 @@ impl Tally {
     }
 
     pub(crate) fn count(&mut self, subject: &Subject, row: &'static str) {
-        self.counts.entry(row).or_default()[usize::from(subject.engine == &CAMUNDA_8)] += 1;
+        let column = Engine::ALL.iter().position(|&engine| engine == subject.engine).unwrap();
+        self.counts.entry(row).or_default()[column] += 1;
     }
 
     /// Whether the changed model deploys. A refusal is a fault.
@@ -62,8 +63,12 @@ impl Tally {
 
     /// Prints the counts, and fails if there is a fault or if `row` shows that an engine was never asked.
     pub(crate) fn finish(self, row: &str) {
-        let rows = self.counts.iter().map(|(row, [c7, c8])| format!("{c7:>6} {c8:>6}  {row}\n"));
-        println!("\n{:>6} {:>6}\n{}", "c7", "c8", rows.collect::<String>());
+        let rows = self
+            .counts
+            .iter()
+            .map(|(row, counts)| format!("{}  {row}\n", counts.map(|it| format!("{it:>9}")).concat()));
+        let heading: String = Engine::ALL.iter().map(|engine| format!("{:>9}", engine.name)).collect();
+        println!("\n{heading}\n{}", rows.collect::<String>());
         assert!(self.faults.is_empty(), "{}\nThe models are in {}", self.faults.join("\n"), self.folder.display());
         assert!(self.counts.get(row).is_some_and(|counts| !counts.contains(&0)), "An engine has no case of: {row}");
     }

@@ -9,7 +9,7 @@ export interface ProblemActions {
 
 const LISTED: Severity[] = ['error', 'warning', 'info'];
 const MOST_LISTED = 200;
-const ENGINES = { none: undefined, c7: 'Camunda 7', c8: 'Camunda 8' };
+const ENGINES = { none: undefined, c7: 'Camunda 7', c8: 'Camunda 8', flowable: 'Flowable' };
 
 export class ProblemList {
   readonly #summary = html('h2', { 'aria-live': 'polite' }, 'Loading…');

@@ -19,6 +19,7 @@ const PROFILES = [
   ['none', 'No engine'],
   ['c7', 'Camunda 7'],
   ['c8', 'Camunda 8'],
+  ['flowable', 'Flowable'],
 ] as const;
 
 export function toolbar(commands: Commands): HTMLElement {

@@ -12,6 +12,7 @@ const TARGETS = [
   { label: 'Plain BPMN', description: 'for documentation, or another engine', flags: [] },
   { label: 'Camunda 7', description: 'also CIB seven and Operaton', flags: ['--target', 'camunda7'] },
   { label: 'Camunda 8', description: 'Zeebe', flags: ['--target', 'camunda8'] },
+  { label: 'Flowable', description: 'with flowable: names', flags: ['--target', 'flowable'] },
 ];
 
 /** The part of the built-in git extension's API that is needed here. */

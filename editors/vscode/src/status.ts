@@ -1,10 +1,11 @@
-// The status item: the file's profile, and whether its engine would deploy it.
+// The status item: the file's profile, why it has it, and whether its engine would deploy it.
 import * as vscode from 'vscode';
 import type { Previews } from './previews';
 import type { Server } from './server';
 
 interface Status {
-  profile: 'none' | 'c7' | 'c8';
+  engine: string | null;
+  reason: string;
   version: string | null;
   blockers: number;
   silenced: number;
@@ -38,11 +39,14 @@ export function showStatus(server: Server, previews: Previews): vscode.Disposabl
 
 function describe(status: Status | undefined): [text: string, tooltip: string] {
   if (!status) return ['$(debug-disconnect) BPMN', 'The server does not answer'];
-  if (status.profile === 'none') return ['BPMN', 'This file names no engine. Set "bpmn.profile" to check it for one.'];
-  const engine = `Camunda ${status.version ?? status.profile.slice(1)}`;
+  if (!status.engine) return ['BPMN', `No engine, because ${status.reason}. Set "bpmn.profile" to check it for one.`];
+  // The version replaces the 7 of "Camunda 7". That of a fork is Camunda's, and would mislead.
+  const engine = status.engine.replace(/\d+$/, (major) => status.version ?? major);
+  const why = `Checked for ${status.engine}, because ${status.reason}.`;
   if (status.blockers === 0 && status.silenced > 0) {
-    return [`$(warning) ${engine}: would not deploy`, `Silenced problems that block deployment: ${status.silenced}`];
+    const silenced = `Silenced problems that block deployment: ${status.silenced}`;
+    return [`$(warning) ${engine}: would not deploy`, `${silenced}\n${why}`];
   }
-  if (status.blockers === 0) return [`$(pass) ${engine}`, `No rule says that ${engine} would refuse this file`];
-  return [`$(error) ${engine}: would not deploy`, `Problems that block deployment: ${status.blockers}`];
+  if (status.blockers === 0) return [`$(pass) ${engine}`, `No rule says that ${engine} would refuse this file\n${why}`];
+  return [`$(error) ${engine}: would not deploy`, `Problems that block deployment: ${status.blockers}\n${why}`];
 }

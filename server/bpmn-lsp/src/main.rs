@@ -5,6 +5,7 @@ mod cli;
 mod file;
 mod git;
 mod lsp;
+mod neighbours;
 mod paths;
 mod preview;
 mod project;

@@ -6,20 +6,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bpmn_lint::{Bpmnlintrc, ProjectSettings, Settings, SettingsProblem};
+use bpmn_semantics::Choice;
 use bpmn_syntax::{ColumnUnit, LineIndex, TextRange, span};
 use dashmap::DashMap;
 
 use crate::baseline::Baselines;
 use crate::file::SourceFile;
+use crate::neighbours::Neighbours;
 use crate::paths::{absolute, folder_of, from_here};
 use crate::validators;
 
-/// Reads the files anew on every call, so nothing is ever stale, but parses each text only once.
+/// Reads the settings files anew on every call, so nothing is ever stale, but parses each text only once.
 #[derive(Default)]
 pub(crate) struct Loader {
     projects: Parsed<ProjectSettings>,
     bpmnlintrcs: Parsed<Bpmnlintrc>,
     baselines: Baselines,
+    neighbours: Neighbours,
 }
 
 /// Which settings files count.
@@ -81,6 +84,9 @@ impl Loader {
                 settings.validators.push(validators::bpmnlint(&source.path, &source.value));
             }
             problems.extend(source.note(source.value.note(settings)));
+        }
+        if settings.choice() == Choice::Auto && !matches!(search, Search::Nothing) {
+            settings.neighbours = self.neighbours.of(&file);
         }
         problems
     }

@@ -25,7 +25,8 @@ pub struct NewFile {
 
 impl NewFile {
     pub fn text_for(&self, engine: Option<&Engine>) -> Result<String, EditError> {
-        let vendors = engine.into_iter().flat_map(|engine| [engine.namespace, Namespace::Modeler]);
+        let stated = engine.filter(|engine| engine.is_stated_by_modeler());
+        let vendors = engine.map(|engine| engine.reads[0]).into_iter().chain(stated.map(|_| Namespace::Modeler));
         let namespaces = [Namespace::Bpmn, Namespace::BpmnDi, Namespace::Dc, Namespace::Di].into_iter().chain(vendors);
         let declarations: String =
             namespaces.map(|known| format!(" xmlns:{}=\"{}\"", known.prefix(), known.uri())).collect();
@@ -53,7 +54,7 @@ impl NewFile {
             let Some(root) = xml.model().root() else { return Ok(()) };
             xml.set_attribute(root, "id", file_id);
             xml.set_attribute(root, "targetNamespace", "http://bpmn.io/schema/bpmn");
-            if let Some(engine) = engine {
+            if let Some(engine) = stated {
                 let (platform, version) = (engine.signature.platform, format!("{}.0", engine.current_version));
                 xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatform"), platform);
                 xml.set_attribute(root, Name::new(Namespace::Modeler, "executionPlatformVersion"), version);

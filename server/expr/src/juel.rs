@@ -19,7 +19,7 @@ use crate::{Error, Language, Name, Token, bind};
 
 /// Checks the syntax, as the engine does at deployment.
 pub fn check(text: &str) -> Result<(), Error> {
-    if is_literal(text) { Ok(()) } else { parse(text).2.map_or(Ok(()), Err) }
+    if is_literal(text) { Ok(()) } else { parse(text, false).2.map_or(Ok(()), Err) }
 }
 
 /// Whether it is only text, without an expression part.

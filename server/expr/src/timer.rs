@@ -5,6 +5,7 @@ mod cursor;
 mod date;
 mod due;
 mod duration;
+mod quartz;
 
 use std::fmt;
 
@@ -13,6 +14,7 @@ use cursor::Cursor;
 use date::Date;
 use duration::{Duration, Grammar};
 
+pub use self::quartz::from_quartz;
 use crate::Error;
 
 /// Whose reading of ISO 8601 applies.

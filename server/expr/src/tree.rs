@@ -41,9 +41,15 @@ impl Tree {
     pub fn parse(text: &str, language: Language) -> Self {
         let (nodes, root, error) = match language {
             Language::Feel | Language::UnaryTests => feel::parse(text, language),
-            Language::Juel => juel::parse(text),
+            Language::Juel => juel::parse(text, false),
         };
         Self(Arc::new(Parsed { language, text: text.into(), nodes, root, error }))
+    }
+
+    /// JUEL as Flowable reads it, which also has `x -> x.price`.
+    pub fn parse_juel_with_lambdas(text: &str) -> Self {
+        let (nodes, root, error) = juel::parse(text, true);
+        Self(Arc::new(Parsed { language: Language::Juel, text: text.into(), nodes, root, error }))
     }
 
     pub fn language(&self) -> Language {

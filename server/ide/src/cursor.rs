@@ -2,6 +2,7 @@
 
 use bpmn_model::schema::AttributeSpec;
 use bpmn_model::{Attribute, Element, Link, Mention, Model, Namespace, Reference, TextRange, TextSize, Value};
+use bpmn_semantics::Profile;
 use bpmn_syntax::LeafKind;
 
 #[derive(Clone, Copy)]
@@ -44,11 +45,13 @@ impl<'m> Cursor<'m> {
     }
 
     /// What the schema says of the attribute that it is on.
-    pub(crate) fn attribute_spec(self) -> Option<&'static AttributeSpec> {
-        let (kind, attribute) = (self.element.kind(), self.attribute()?);
+    pub(crate) fn attribute_spec(self, profile: Profile) -> Option<&'static AttributeSpec> {
+        let (kind, attribute) = (profile.kind_of(self.element), self.attribute()?);
         match attribute.namespace() {
             Namespace::None => kind.attribute(attribute.local_name()),
-            vendor => kind.vendor_attributes(vendor).find(|spec| spec.name == attribute.local_name()),
+            vendor => {
+                kind.vendor_attributes(profile.vocabulary(vendor)).find(|spec| spec.name == attribute.local_name())
+            }
         }
     }
 

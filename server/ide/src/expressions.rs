@@ -53,7 +53,7 @@ impl<'m> Expression<'m> {
 
     /// Up to the value's end, with any space that is being typed there.
     pub(crate) fn tree(self) -> Tree {
-        Tree::parse(&self.value.as_str()[self.start..], self.language)
+        self.site.parse(&self.value.as_str()[self.start..])
     }
 
     /// Where the engine evaluates it on the variables of a process.
@@ -122,8 +122,9 @@ pub(crate) fn words_for(kind: Kind, value: &str, profile: Profile) -> Option<Str
     let form = match kind {
         Kind::TimeDate => Form::Date,
         Kind::TimeDuration => Form::Duration,
-        Kind::TimeCycle | Kind::CamundaFailedJobRetryTimeCycle => Form::Cycle,
+        _ if kind == Kind::TimeCycle || kind.is(Kind::RetryCycle) => Form::Cycle,
         _ => return None,
     };
-    timer::parse(value, form, profile.nearest_engine().timers).ok().map(|timer| timer.to_string())
+    let engine = profile.nearest_engine();
+    timer::parse(&engine.timer_text(value, form).ok()?, form, engine.timers).ok().map(|timer| timer.to_string())
 }

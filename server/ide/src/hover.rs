@@ -42,7 +42,11 @@ pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, ma
     let (range, subject) = match cursor.part {
         Part::TagName(range) => (range, tag(&mut page, cursor.element, semantics.profile())),
         Part::AttributeName(name) => {
-            attribute(&mut page, cursor.element.kind(), cursor.attribute_spec()?);
+            attribute(
+                &mut page,
+                semantics.profile().kind_of(cursor.element),
+                cursor.attribute_spec(semantics.profile())?,
+            );
             (name.name_range(), None)
         }
         _ => value(&mut page, cursor, &semantics, workspace)?,

@@ -8,7 +8,7 @@ use bpmn_edit::{FixOp, Op};
 use bpmn_flow::data::Order;
 use bpmn_migrate::Migrator;
 use bpmn_model::{Element, Model, TextRange};
-use bpmn_semantics::{Profile, Semantics};
+use bpmn_semantics::{Engine, Profile, Semantics};
 
 use crate::{Fix, Level, Related, Rule, Run, Settings, Source};
 
@@ -69,6 +69,11 @@ impl<'m> Context<'m> {
             run: None,
             is_once_per_subject: false,
         })
+    }
+
+    /// The engine that a rule of an engine's family speaks of.
+    pub(crate) fn engine(&self) -> &'static Engine {
+        self.profile.nearest_engine()
     }
 
     pub(crate) fn order(&self) -> &'m Order<'m> {

@@ -77,7 +77,8 @@ impl Settings {
 
 impl ProfileChoice {
     fn nearest_to(choice: Choice) -> Self {
-        match engine_named(choice.name()) {
+        let profile = if let Choice::Engine(engine) = choice { engine.name } else { choice.name() };
+        match engine_named(profile) {
             Some(Engine::Camunda7) => Self::C7,
             Some(Engine::Camunda8) => Self::C8,
             None if choice == Choice::Auto => Self::Auto,

@@ -16,6 +16,7 @@ mod deployment;
 mod dmn;
 mod fixes;
 mod flow;
+mod flowable;
 mod json;
 mod layout;
 mod lint;
@@ -38,6 +39,7 @@ static FAMILIES: &[&[&Check]] = &[
     schema::CHECKS,
     c7::CHECKS,
     c8::CHECKS,
+    flowable::CHECKS,
     data::CHECKS,
     lint::CHECKS,
     &[&layout::CHECK],

@@ -17,7 +17,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use bpmn_model::{Model, Version};
-use bpmn_semantics::{Choice, Profile};
+use bpmn_semantics::{Choice, Engine, Profile};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -36,6 +36,8 @@ pub struct Settings {
     pub profile: crate::ProfileChoice,
     pub(crate) choice: Choice,
     pub engine_version: Option<Version>,
+    /// The engine of the other files in the file's folder. It counts where neither a setting nor the file names one.
+    pub neighbours: Option<&'static Engine>,
     /// Whether Camunda 7 refuses a process without a history time to live, as it does by default since 7.20.
     pub enforce_ttl: bool,
     /// By code or family. `None` turns it off.
@@ -108,6 +110,7 @@ impl Default for Settings {
             profile: Default::default(),
             choice: Choice::Auto,
             engine_version: None,
+            neighbours: None,
             enforce_ttl: true,
             severities: BTreeMap::new(),
             is_ignored: false,
@@ -129,7 +132,7 @@ impl Default for Settings {
 impl Settings {
     /// The engine that `model` is for under these settings, and its version.
     pub fn profile_of(&self, model: &Model) -> Profile {
-        Profile::of(model, self.choice(), self.engine_version)
+        Profile::among(model, self.choice(), self.engine_version, self.neighbours)
     }
 
     /// What the user chose for this code, if anything: a severity, or `None` for off.
@@ -152,6 +155,7 @@ impl Settings {
     pub(crate) fn silencing_nothing(&self) -> Self {
         let mut plain = Self {
             engine_version: self.engine_version,
+            neighbours: self.neighbours,
             enforce_ttl: self.enforce_ttl,
             honours_comments: false,
             ..Self::default()

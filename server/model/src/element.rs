@@ -106,15 +106,11 @@ impl<'m> Element<'m> {
     }
 
     /// The attribute of this name in `namespace`. Asked for Camunda's, it reads as those engines do: Operaton's name
-    /// first, then Camunda's, then Activiti's.
+    /// first, then Camunda's, then Activiti's. Asked for Flowable's, it goes on to Activiti's and Camunda's.
     pub fn vendor_attribute(self, namespace: Namespace, name: &str) -> Option<Attribute<'m>> {
-        let rank = |attribute: &Attribute<'_>| {
-            (attribute.namespace() != Namespace::Operaton, attribute.namespace() != namespace)
-        };
-        self.attributes()
-            .filter(|attribute| attribute.namespace() == namespace || attribute.namespace().vocabulary() == namespace)
-            .filter(|attribute| attribute.local_name() == name)
-            .min_by_key(rank)
+        let rank = |attribute: Attribute<'_>| namespace.with_kin().iter().position(|&it| it == attribute.namespace());
+        let named = self.attributes().filter(|attribute| attribute.local_name() == name);
+        named.filter_map(|attribute| Some((rank(attribute)?, attribute))).min_by_key(|it| it.0).map(|it| it.1)
     }
 
     /// The value of the attribute of this name without a prefix.
@@ -204,9 +200,10 @@ impl<'m> Element<'m> {
         std::iter::once(self).chain(self.ancestors()).find(|element| element.kind() == Kind::Process)
     }
 
-    /// Whether it is, or lies in, a process that an engine would deploy.
+    /// Whether it is, or lies in, a process that an engine would deploy. For Flowable, that need not be said.
     pub fn is_executable(self) -> bool {
-        self.process().is_some_and(|process| process.flag("isExecutable") == Some(true))
+        let is_default = || self.model.declares(Namespace::Flowable) || self.model.is_activitis();
+        self.process().is_some_and(|process| process.flag("isExecutable").unwrap_or_else(is_default))
     }
 }
 

@@ -88,10 +88,13 @@ impl<'m> FlowNode<'m> {
         self.0.referrers_as("attachedToRef").filter_map(Element::cast)
     }
 
-    /// An event's triggers: its own definitions, then those that it refers to.
+    /// An event's triggers: its own definitions, then those that it refers to, then those that only Flowable has.
     pub fn event_definitions(self) -> impl Iterator<Item = Element<'m>> + Clone {
         let shared = self.0.targets(Kind::EventDefinitionRef).filter(|target| target.is(Kind::EventDefinition));
-        self.0.children_of(Kind::EventDefinition).chain(shared)
+        let may_have_more = self.is(Kind::CatchEvent) && self.0.child(Kind::EventDefinition).is_none();
+        let extensions = may_have_more.then(|| self.0.extensions()).into_iter().flatten();
+        let flowables = extensions.filter(|extension| extension.is(Kind::FlowableTrigger)).take(1);
+        self.0.children_of(Kind::EventDefinition).chain(shared).chain(flowables)
     }
 
     /// The kind of an event's first definition.

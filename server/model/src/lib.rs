@@ -51,7 +51,7 @@ pub use reference::Reference;
 pub use released::{Engine, Platform};
 pub use sample::{sample, sample_diagram};
 pub use schema::Kind;
-pub use signature::Signature;
+pub use signature::{Evidence, Signature};
 pub use suggest::closest;
 pub use typed::Typed;
 pub use version::Version;

@@ -96,6 +96,7 @@ impl Model {
             ZeebeCalledElement,
             ZeebeCalledDecision,
             ZeebeFormDefinition,
+            InjectedField,
         ];
         let mut calls: Vec<_> = (holders.iter().flat_map(|&kind| self.all(kind)).flat_map(Element::links))
             .filter(|link| matches!(link.subject, Subject::Process | Subject::Decision | Subject::Form))
@@ -131,11 +132,12 @@ impl<'m> Element<'m> {
     /// What an attribute of this name would link to.
     pub fn link_slot(self, namespace: Namespace, attribute: &str) -> Option<(Subject, Role)> {
         use Kind::*;
-        let is_camunda = |namespace: Namespace| namespace.vocabulary() == Namespace::Camunda;
-        if namespace != Namespace::None && !is_camunda(namespace) && namespace != Namespace::Flowable {
+        let names_code =
+            |namespace: Namespace| matches!(namespace.vocabulary(), Namespace::Camunda | Namespace::Flowable);
+        if namespace != Namespace::None && !names_code(namespace) {
             return None;
         }
-        let is_vendors = namespace != Namespace::None || is_camunda(self.kind().namespace());
+        let is_vendors = namespace != Namespace::None || names_code(self.kind().namespace());
         let subject = match (self.kind(), attribute) {
             (Process, "id") => return Some((Subject::Process, Role::Defines)),
             (Message, "name") => return Some((Subject::Message, Role::Defines)),
@@ -153,8 +155,13 @@ impl<'m> Element<'m> {
             (BusinessRuleTask, "decisionRef") => Subject::Decision,
             (UserTask | StartEvent, "formRef") => Subject::Form,
             (_, "topic") => Subject::Job,
-            (_, "class" | "formHandlerClass" | "variableMappingClass") => Subject::Class,
-            (CamundaField | CamundaFormProperty | CamundaErrorEventDefinition, _) => return None,
+            (_, "class" | "formHandlerClass" | "variableMappingClass" | "customPropertiesResolverClass") => {
+                Subject::Class
+            }
+            (_, "stringValue") if self.value("name") == Some("decisionTableReferenceKey") => Subject::Decision,
+            (kind, _) if kind.is(InjectedField) || kind.is(FormProperty) || kind == CamundaErrorEventDefinition => {
+                return None;
+            }
             (_, "delegateExpression" | "variableMappingDelegateExpression" | "expression") => Subject::Bean,
             (_, "formKey" | "resource") => Subject::File,
             _ => return None,

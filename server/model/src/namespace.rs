@@ -15,6 +15,8 @@ pub enum Namespace {
     Operaton,
     Activiti,
     Flowable,
+    /// It marks a file as Fluxnova's, whose settings still have Camunda's names.
+    Fluxnova,
     Drools,
     Zeebe,
     /// The colours of bpmn.io.
@@ -31,7 +33,7 @@ pub enum Namespace {
 }
 
 impl Namespace {
-    /// Those that have a URI and a usual prefix.
+    /// Those that the writer may declare, each with its usual prefix.
     #[rustfmt::skip]
     pub const KNOWN: [Self; 14] = [
         Self::Bpmn, Self::BpmnDi, Self::Dc, Self::Di, Self::Xsi, Self::Modeler, Self::Camunda, Self::Operaton,
@@ -39,7 +41,7 @@ impl Namespace {
     ];
 
     pub fn from_uri(uri: &str) -> Option<Self> {
-        Self::KNOWN.into_iter().find(|known| known.uri() == uri)
+        Self::KNOWN.into_iter().chain([Self::Fluxnova]).find(|known| known.uri() == uri)
     }
 
     /// The namespace that usually goes by `prefix`.
@@ -52,12 +54,12 @@ impl Namespace {
         }
     }
 
-    /// The usual prefix; empty unless this is one of [`Self::KNOWN`].
+    /// The usual prefix; empty if it has no fixed URI.
     pub fn prefix(self) -> &'static str {
         self.spelling().0
     }
 
-    /// Empty unless this is one of [`Self::KNOWN`].
+    /// Empty if it has no fixed URI.
     pub fn uri(self) -> &'static str {
         self.spelling().1
     }
@@ -70,6 +72,15 @@ impl Namespace {
     /// The namespace whose vocabulary this one shares: Camunda 7 reads Operaton's and Activiti's names as its own.
     pub fn vocabulary(self) -> Self {
         if matches!(self, Self::Operaton | Self::Activiti) { Self::Camunda } else { self }
+    }
+
+    /// Where an attribute of this namespace is looked for, best first: its engines also read the names of their kin.
+    pub(crate) fn with_kin(&self) -> &[Self] {
+        match self {
+            Self::Camunda => &[Self::Operaton, Self::Camunda, Self::Activiti],
+            Self::Flowable => &[Self::Flowable, Self::Activiti, Self::Camunda],
+            _ => std::slice::from_ref(self),
+        }
     }
 
     pub(crate) fn of(index: usize, uri: &str) -> Self {
@@ -93,6 +104,7 @@ impl Namespace {
             Self::Operaton => ("operaton", "http://operaton.org/schema/1.0/bpmn"),
             Self::Activiti => ("activiti", "http://activiti.org/bpmn"),
             Self::Flowable => ("flowable", "http://flowable.org/bpmn"),
+            Self::Fluxnova => ("fluxnova", "http://fluxnova.finos.org/schema/1.0/bpmn"),
             Self::Drools => ("drools", "http://www.jboss.org/drools"),
             Self::Zeebe => ("zeebe", "http://camunda.org/schema/zeebe/1.0"),
             Self::Bioc => ("bioc", "http://bpmn.io/schema/bpmn/biocolor/1.0"),

@@ -25,7 +25,7 @@ impl Model {
             Signature { platform: "Camunda Platform", namespaces: &[Namespace::Camunda, Namespace::Operaton] },
             Signature { platform: "Camunda Cloud", namespaces: &[Namespace::Zeebe] },
         ]);
-        let engine = index.map(|index| [Engine::Camunda7, Engine::Camunda8][index]);
+        let engine = index.map(|(index, _)| [Engine::Camunda7, Engine::Camunda8][index]);
         Platform { engine, version: self.stated_version() }
     }
 }

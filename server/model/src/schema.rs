@@ -104,7 +104,10 @@ impl Kind {
     /// The kind of an element of this name, or [`Kind::Unknown`].
     pub fn of(namespace: Namespace, local_name: &str) -> Self {
         let by_tag: &FxHashMap<(Namespace, &str), Kind> = &BY_TAG;
-        by_tag.get(&(namespace.vocabulary(), local_name)).copied().unwrap_or(Self::Unknown)
+        let of = |namespace| by_tag.get(&(namespace, local_name)).copied();
+        // Camunda 7 and Flowable both come from Activiti, and each has kept other elements of it.
+        let flowables = || of(Namespace::Flowable).filter(|_| namespace == Namespace::Activiti);
+        of(namespace.vocabulary()).or_else(flowables).unwrap_or(Self::Unknown)
     }
 
     pub fn all() -> impl Iterator<Item = Self> + Clone {
@@ -140,10 +143,13 @@ impl Kind {
         let name = match self {
             Self::Participant => return "pool".to_owned(),
             Self::BaseElement | Self::Unknown => return "element".to_owned(),
+            Self::FlowableEventType => return "registry event definition".to_owned(),
             _ => self.row().name,
         };
         let mut words = String::new();
-        for letter in name.trim_start_matches("Camunda").trim_start_matches("Zeebe").chars() {
+        for letter in
+            name.trim_start_matches("Camunda").trim_start_matches("Zeebe").trim_start_matches("Flowable").chars()
+        {
             if letter.is_uppercase() && !words.is_empty() {
                 words.push(' ');
             }
@@ -207,6 +213,18 @@ impl Kind {
     /// For a vendor's element, the kinds in whose `extensionElements` it belongs.
     pub fn hosts(self) -> &'static [Self] {
         self.row().hosts
+    }
+
+    /// Whether an engine reads several extension elements of this kind on one host.
+    pub fn is_repeatable(self) -> bool {
+        use Kind::*;
+        #[rustfmt::skip]
+        let repeatable = [
+            ExecutionListener, TaskListener, InMapping, OutMapping, InjectedField, FormProperty, CamundaErrorEventDefinition,
+            CamundaPotentialStarter, ZeebeUserTaskForm, FlowablePotentialStarter, FlowableEventListener, FlowableMapException,
+            FlowableParameter, FlowableCorrelation, FlowableVariableAggregation, FlowableCustomResource, FlowableLocalization,
+        ];
+        repeatable.into_iter().any(|kind| self.is(kind))
     }
 
     fn row(self) -> &'static Row {

@@ -1,7 +1,7 @@
-//! Camunda 7, and its forks CIB seven and Operaton.
+//! Camunda 7, and its forks CIB seven, Operaton and Fluxnova.
 
 mod implementation;
-mod sites;
+pub(crate) mod sites;
 mod variables;
 
 use bpmn_expr::Language;
@@ -10,20 +10,27 @@ use bpmn_model::{Attribute, Element, FlowNode, Kind, Namespace, SequenceFlow, Si
 use itertools::Itertools;
 
 pub use self::implementation::{code_attribute, in_effect, is_external, is_injected, takes_fields};
-use crate::{Engine, Spelling};
+use crate::{Engine, Function, Spelling};
 
 pub static CAMUNDA_7: Engine = Engine {
     name: "c7",
     long_name: "camunda7",
     title: "Camunda 7",
-    description: "Camunda 7, CIB seven or Operaton",
+    description: "Camunda 7, or the fork that the file names",
     signature: Signature { platform: "Camunda Platform", namespaces: &[Namespace::Camunda, Namespace::Operaton] },
     namespace: Namespace::Camunda,
+    reads: &[Namespace::Camunda, Namespace::Activiti],
+    is_variant: false,
     reads_only_extensions: false,
     majors: &[7],
     current_version: Version::new(7, 24),
     language: Language::Juel,
+    has_lambdas: false,
+    functions: FUNCTIONS,
     timers: Dialect::Camunda7,
+    has_quartz_cron: false,
+    refuses_lone_conditions: true,
+    uncaught_error: "only ends this path",
     unsupported: &[Kind::AdHocSubProcess, Kind::ComplexGateway],
     awaits_receive_tasks: false,
     reconsiders_inclusive_joins: false,
@@ -37,6 +44,44 @@ pub static CAMUNDA_7: Engine = Engine {
     collect_variables: variables::collect,
     start_of_call: initial_start,
 };
+
+pub static OPERATON: Engine = Engine {
+    long_name: "operaton",
+    title: "Operaton",
+    description: "Operaton, a fork of Camunda 7",
+    signature: Signature { platform: "Operaton", namespaces: &[Namespace::Operaton] },
+    reads: &[Namespace::Operaton, Namespace::Camunda],
+    is_variant: true,
+    ..CAMUNDA_7
+};
+
+pub static CIB_SEVEN: Engine = Engine {
+    long_name: "cibseven",
+    title: "CIB seven",
+    description: "CIB seven, a fork of Camunda 7",
+    is_variant: true,
+    ..CAMUNDA_7
+};
+
+pub static FLUXNOVA: Engine = Engine {
+    long_name: "fluxnova",
+    title: "Fluxnova",
+    description: "Fluxnova, a fork of Camunda 7",
+    signature: Signature { platform: "Fluxnova Platform", namespaces: &[Namespace::Fluxnova] },
+    is_variant: true,
+    ..CAMUNDA_7
+};
+
+/// The last three come with Spin, which the distributions ship.
+const FUNCTIONS: &[Function] = &[
+    Function::new(&["now"], "", "The current time, as a Java `Date`."),
+    Function::new(&["dateTime"], "", "The current time, as a Joda `DateTime`."),
+    Function::new(&["currentUser"], "", "The id of the user who is logged in, or null."),
+    Function::new(&["currentUserGroups"], "", "The ids of the groups of the user who is logged in, or null."),
+    Function::new(&["S"], "value", "Parses JSON or XML, whichever it is."),
+    Function::new(&["XML"], "value", "Parses XML."),
+    Function::new(&["JSON"], "value", "Parses JSON."),
+];
 
 /// Whether it is part of a process that the engine reads. The engine skips what it does not support, with all inside,
 /// and takes only the word `true` for executable.

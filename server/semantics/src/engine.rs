@@ -1,16 +1,20 @@
 //! What tells one engine from another.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use bpmn_expr::Language;
-use bpmn_expr::timer::Dialect;
-use bpmn_model::{Attribute, Element, FlowNode, Format, Kind, Model, Namespace, Signature, Version};
+use bpmn_expr::timer::{self, Dialect, Form};
+use bpmn_expr::{Error, Language};
+use bpmn_model::{Attribute, Element, FlowNode, Kind, Model, Namespace, Signature, Version};
 
 use crate::sites::Usage;
 use crate::variables::Collector;
-use crate::{CAMUNDA_7, CAMUNDA_8};
+use crate::{CAMUNDA_7, CAMUNDA_8, FLOWABLE, Function, camunda7, detection, flowable};
 
-/// An engine's descriptor. There is one of each, so they compare by name.
+/// An engine's descriptor.
+///
+/// A *variant*, such as Operaton, is a product that shares the profile and the rules of another engine. Engines compare
+/// by the name of their profile, so a variant equals that engine.
 #[non_exhaustive]
 pub struct Engine {
     /// The name of its profile and of its family of rules, such as `c7`.
@@ -24,6 +28,9 @@ pub struct Engine {
     pub signature: Signature,
     /// The namespace of the names that it adds to BPMN.
     pub namespace: Namespace,
+    /// The namespaces whose attributes it reads. It writes the first.
+    pub reads: &'static [Namespace],
+    pub is_variant: bool,
     /// Whether it takes settings only from extension elements, and none from attributes.
     pub reads_only_extensions: bool,
     /// The first numbers of its versions.
@@ -31,7 +38,15 @@ pub struct Engine {
     /// The version that a new file states.
     pub current_version: Version,
     pub language: Language,
+    pub has_lambdas: bool,
+    /// The functions that it adds to JUEL.
+    pub functions: &'static [Function],
     pub timers: Dialect,
+    pub has_quartz_cron: bool,
+    /// Whether it refuses a condition on the only flow out of an exclusive gateway.
+    pub refuses_lone_conditions: bool,
+    /// What an error that nothing catches does, in words that follow "it".
+    pub uncaught_error: &'static str,
     /// The elements of BPMN that it refuses or skips.
     pub unsupported: &'static [Kind],
     /// Whether a receive task may follow an event-based gateway.
@@ -58,25 +73,28 @@ pub enum Spelling {
     Attribute(Namespace, &'static str),
     /// In this attribute of an extension element.
     Extension(Kind, &'static str),
+    /// Not on this kind of element. The text says what to do instead.
+    Elsewhere(&'static str),
 }
 
 impl Engine {
-    pub const ALL: &[&Self] = &[&CAMUNDA_7, &CAMUNDA_8];
+    pub const ALL: &[&Self] = &[&CAMUNDA_7, &CAMUNDA_8, &FLOWABLE];
+    pub const VARIANTS: &[&Self] =
+        &[&camunda7::OPERATON, &camunda7::CIB_SEVEN, &camunda7::FLUXNOVA, &flowable::ACTIVITI];
+
+    /// The engines, then their variants.
+    pub fn with_variants() -> impl Iterator<Item = &'static Self> + Clone {
+        Self::ALL.iter().chain(Self::VARIANTS).copied()
+    }
 
     /// The engine of this name or long name.
     pub fn named(name: &str) -> Option<&'static Self> {
-        Self::ALL.iter().copied().find(|engine| name == engine.name || name == engine.long_name)
+        Self::with_variants().find(|engine| name == engine.name || name == engine.long_name)
     }
 
     /// The engine that the file was written for, as far as the file itself tells.
     pub fn of(model: &Model) -> Option<&'static Self> {
-        if model.format() == Format::Dmn {
-            return crate::decisions::detect(model);
-        }
-        *model.derived(|| {
-            let signatures: Vec<_> = Self::ALL.iter().map(|engine| engine.signature).collect();
-            model.written_for(&signatures).map(|index| Self::ALL[index])
-        })
+        detection::of(model, None).0
     }
 
     /// `engine`, or without one Camunda 7, whose spellings and timers are the nearest to the standard's.
@@ -92,6 +110,31 @@ impl Engine {
     /// The start event at which a call of `process` begins.
     pub fn start_of_call<'m>(&self, process: Element<'m>) -> Option<FlowNode<'m>> {
         (self.start_of_call)(process)
+    }
+
+    /// Whether it is `product` itself, and not another variant of the same engine.
+    pub fn is_exactly(&self, product: &Self) -> bool {
+        self.long_name == product.long_name
+    }
+
+    /// Whether Camunda Modeler knows it as a `modeler:executionPlatform`.
+    pub fn is_stated_by_modeler(&self) -> bool {
+        !self.is_variant && !self.signature.platform.is_empty()
+    }
+
+    /// The engine's attribute of this name, under whichever of its namespaces wins.
+    pub fn attribute<'m>(&self, element: Element<'m>, name: &str) -> Option<Attribute<'m>> {
+        element.vendor_attribute(self.namespace, name)
+    }
+
+    /// A timer's static value as [`timer::parse`] reads it. Each part keeps its place.
+    pub fn timer_text<'t>(&self, text: &'t str, form: Form) -> Result<Cow<'t, str>, Error> {
+        let is_quartz = self.has_quartz_cron && form == Form::Cycle && !text.starts_with(['R', 'P']);
+        if is_quartz { timer::from_quartz(text).map(Cow::Owned) } else { Ok(Cow::Borrowed(text)) }
+    }
+
+    pub fn function(&self, name: &str) -> Option<&'static Function> {
+        self.functions.iter().find(|function| function.is_named(name))
     }
 
     pub fn supports(&self, kind: Kind) -> bool {

@@ -14,6 +14,7 @@ pub fn takes_trigger(event: Kind, trigger: Option<Kind>) -> bool {
         None => event == StartEvent || throws,
         Some(MessageEventDefinition | SignalEventDefinition) => catches || throws,
         Some(TimerEventDefinition | ConditionalEventDefinition) => catches,
+        Some(FlowableEventType | FlowableVariableListenerEventDefinition) => catches,
         Some(ErrorEventDefinition) => matches!(event, StartEvent | BoundaryEvent | EndEvent),
         Some(EscalationEventDefinition | CompensateEventDefinition) => {
             throws || matches!(event, StartEvent | BoundaryEvent)

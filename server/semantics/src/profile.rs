@@ -4,13 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use bpmn_expr::Language;
-use bpmn_model::{Model, Version};
+use bpmn_model::{Element, Kind, Model, Namespace, Version};
 use itertools::Itertools;
 
-use crate::Engine;
+use crate::{CAMUNDA_7, Engine, Reason, detection};
 
 /// What the setting `profile` says.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, Eq)]
 pub enum Choice {
     /// Each file tells its engine.
     #[default]
@@ -26,6 +26,7 @@ pub struct Profile {
     pub engine: Option<&'static Engine>,
     /// Whether the user named the engine, and so means the file to be deployed there.
     pub engine_is_set: bool,
+    pub reason: Reason,
     /// None means the newest.
     pub version: Option<Version>,
     /// Whether the user set the version. One that only the file states is often stale.
@@ -35,10 +36,19 @@ pub struct Profile {
 impl Profile {
     /// The profile of a file under the settings `profile` and `engine-version`.
     pub fn of(model: &Model, choice: Choice, version: Option<Version>) -> Self {
-        let engine = match choice {
-            Choice::Auto => Engine::of(model),
-            Choice::None => None,
-            Choice::Engine(engine) => Some(engine),
+        Self::among(model, choice, version, None)
+    }
+
+    /// The same, for a file whose neighbours are for this engine: see [`Engine::of_all`].
+    pub fn among(model: &Model, choice: Choice, version: Option<Version>, neighbours: Option<&'static Engine>) -> Self {
+        let (engine, reason) = match choice {
+            Choice::Auto => detection::of(model, neighbours),
+            Choice::None => (None, Reason::Setting),
+            // `c7` stands for the forks too, so the file may still name one.
+            Choice::Engine(engine) if engine.is_exactly(&CAMUNDA_7) => {
+                (Some(detection::fork_of(model)), Reason::Setting)
+            }
+            Choice::Engine(engine) => (Some(engine), Reason::Setting),
         };
         // One folder may hold files for several engines, and a version of one says nothing of another.
         let fits = |version: &Version| engine.is_some_and(|engine| engine.majors.contains(&version.major));
@@ -46,6 +56,7 @@ impl Profile {
         Self {
             engine,
             engine_is_set: matches!(choice, Choice::Engine(_)),
+            reason,
             version: set.or(model.stated_version().filter(fits)),
             version_is_set: set.is_some(),
         }
@@ -70,6 +81,20 @@ impl Profile {
         Engine::or_nearest(self.engine)
     }
 
+    /// The kind that the engine takes `element` for: see [`Self::vocabulary`].
+    pub fn kind_of(self, element: Element<'_>) -> Kind {
+        match element.namespace() {
+            Namespace::Activiti => Kind::of(self.vocabulary(Namespace::Activiti), element.xml().local_name()),
+            _ => element.kind(),
+        }
+    }
+
+    /// The namespace under which the schema table has the names of `namespace`. An `activiti:` name means one thing to
+    /// Camunda 7, and another to Flowable.
+    pub fn vocabulary(self, namespace: Namespace) -> Namespace {
+        self.engine.filter(|engine| engine.reads.contains(&namespace)).map_or(namespace.vocabulary(), |it| it.namespace)
+    }
+
     /// A condition in the engine's language, whose one word is to be typed over.
     pub fn placeholder_condition(self) -> &'static str {
         match self.engine.map(|engine| engine.language) {
@@ -82,13 +107,14 @@ impl Profile {
 
 impl Choice {
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        [Self::Auto, Self::None].into_iter().chain(Engine::ALL.iter().map(|&engine| Self::Engine(engine)))
+        [Self::Auto, Self::None].into_iter().chain(Engine::with_variants().map(Self::Engine))
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::None => "none",
+            Self::Engine(engine) if engine.is_variant => engine.long_name,
             Self::Engine(engine) => engine.name,
         }
     }
@@ -100,6 +126,12 @@ impl Choice {
             Self::None => "No engine's rules",
             Self::Engine(engine) => engine.description,
         }
+    }
+}
+
+impl PartialEq for Choice {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
     }
 }
 

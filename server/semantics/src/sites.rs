@@ -23,6 +23,7 @@ pub struct Site<'m> {
     pub parsed: Parsed,
     pub phase: Phase,
     pub expects: Expects,
+    has_lambdas: bool,
 }
 
 /// How a value shows whether it is an expression.
@@ -84,7 +85,7 @@ pub struct Expression<'m> {
 
 impl<'m> Expression<'m> {
     pub fn all_of(site: Site<'m>) -> impl Iterator<Item = Self> {
-        site.parts().map(move |text| Self { site, text, tree: Tree::parse(text, site.language) })
+        site.parts().map(move |text| Self { site, text, tree: site.parse(text) })
     }
 
     /// Where these bytes of the tree's text are written.
@@ -149,7 +150,7 @@ impl<'m> Site<'m> {
                 None => (engine.text_usage)(holder),
             }?;
             let Usage { language, marking, parsed, phase, expects } = usage.parsed_if(engine.deploys(holder));
-            Some(Self { holder, attribute, language, marking, parsed, phase, expects })
+            Some(Self { holder, attribute, language, marking, parsed, phase, expects, has_lambdas: engine.has_lambdas })
         };
         match profile.engine {
             Some(engine) => by(engine),
@@ -179,6 +180,11 @@ impl<'m> Site<'m> {
         let is_list = self.marking == Marking::List;
         let items = self.expression().filter(|_| is_list).into_iter().flat_map(list_items);
         items.chain(self.expression().filter(|_| !is_list))
+    }
+
+    /// Parses `text` as the engine would parse this value.
+    pub fn parse(self, text: &str) -> Tree {
+        if self.has_lambdas { Tree::parse_juel_with_lambdas(text) } else { Tree::parse(text, self.language) }
     }
 
     /// Where `part`, a slice of the value, is written.
@@ -227,6 +233,21 @@ mod tests {
             Feel WhenRun e + 1
         "#]]
         .assert_eq(&expressions("c7", content));
+    }
+
+    #[test]
+    fn flowable_parses_most_values_only_when_it_runs() {
+        let content = r#"<serviceTask flowable:class="A" flowable:expression="${a}" flowable:skipExpression="${b}"/>
+            <userTask activiti:assignee="${c}"><extensionElements><flowable:taskListener expression="${d}"/></extensionElements></userTask>
+            <startEvent><timerEventDefinition><timeDate>${e}</timeDate></timerEventDefinition></startEvent>"#;
+        expect![[r#"
+            Juel Never ${a}
+            Juel AtDeployment ${b}
+            Juel WhenRun ${c}
+            Juel WhenRun ${d}
+            Juel AtDeployment ${e}
+        "#]]
+        .assert_eq(&expressions("flowable", content));
     }
 
     #[test]

@@ -15,6 +15,7 @@
 
 mod collector;
 pub mod forms;
+pub(crate) mod inherited;
 mod interface;
 mod types;
 mod values;
@@ -86,6 +87,7 @@ pub enum Origin {
     Connector,
     Event,
     ExampleData,
+    DataObject,
     CalledProcess,
     Engine,
 }
@@ -260,7 +262,8 @@ impl<'m> Place<'m> {
         let owner = site.holder.owner();
         if owner.process().is_some() {
             let place = Self::new(site.holder, site.phase);
-            return vec![if site.holder.is(Kind::CamundaOut) { place.in_callee() } else { place }];
+            let is_in_callee = site.holder.is(Kind::OutMapping) && owner.is(Kind::Activity);
+            return vec![if is_in_callee { place.in_callee() } else { place }];
         }
         let users = owner.referrers().map(|user| user.holder().owner()).filter(|node| node.is_executable());
         users.map(|node| Self { holder: site.holder, node, phase: site.phase, scope: node }).collect()
@@ -269,6 +272,12 @@ impl<'m> Place<'m> {
     pub(crate) fn new(holder: Element<'m>, phase: Phase) -> Self {
         let node = holder.owner();
         Self { holder, node, phase, scope: node }
+    }
+
+    /// The start of the process or sub-process that `holder` lies in.
+    pub(crate) fn entering_scope_of(holder: Element<'m>) -> Self {
+        let node = holder.scope().unwrap_or(holder);
+        Self { holder, node, phase: Phase::Entering, scope: node }
     }
 
     /// The same place, among the variables of the called process.
@@ -322,6 +331,7 @@ impl Origin {
             Self::Connector => "connector result",
             Self::Event => "event data",
             Self::ExampleData => "example data",
+            Self::DataObject => "data object",
             Self::CalledProcess => "called process",
             Self::Engine => "engine",
         }
@@ -331,7 +341,7 @@ impl Origin {
 /// Whether code, a person or a message can set variables at this node that the model does not name.
 pub fn may_set_anything(node: FlowNode<'_>) -> bool {
     use Kind::*;
-    let has_listener = node.extensions().any(|it| it.is(ZeebeExecutionListeners) || it.is(CamundaExecutionListener));
+    let has_listener = node.extensions().any(|it| it.is(ZeebeExecutionListeners) || it.is(ExecutionListener));
     has_listener
         || match node.kind() {
             Task | ManualTask | SubProcess => false,

@@ -17,7 +17,7 @@ export interface Settings {
   /** The file's path from the folder of `config`, for its patterns. It also tells a `.dmn` or `.form` file from BPMN. */
   path?: string;
   /** The engine whose rules apply. By default, the file tells. */
-  profile?: 'auto' | 'none' | 'c7' | 'c8';
+  profile?: 'auto' | 'none' | 'c7' | 'c8' | 'flowable' | 'operaton' | 'cibseven' | 'fluxnova' | 'activiti';
   /** Such as `8.7`. By default, the one that the file states. */
   engineVersion?: string;
   /** Whether Camunda 7 refuses a process without a history time to live, as it does by default. */
@@ -36,7 +36,7 @@ export interface CreateOptions extends Settings {
   /** The id of the process. By default, it is made from the name. */
   id?: string;
   /** The engine to write it for. */
-  target?: 'camunda7' | 'camunda8';
+  target?: 'camunda7' | 'camunda8' | 'flowable' | 'operaton' | 'cibseven' | 'fluxnova' | 'activiti';
   /** Whether an engine is to run the process; true by default if there is a target. */
   executable?: boolean;
 }

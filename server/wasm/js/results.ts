@@ -46,7 +46,7 @@ export interface Checked {
   /**
    * The engine whose rules applied.
    */
-  profile: 'none' | 'c7' | 'c8';
+  profile: 'none' | 'c7' | 'c8' | 'flowable';
   errors: number;
   warnings: number;
   /**

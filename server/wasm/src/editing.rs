@@ -24,7 +24,7 @@ impl TryFrom<String> for Target {
     type Error = String;
 
     fn try_from(name: String) -> std::result::Result<Self, String> {
-        let known = || Engine::ALL.iter().map(|engine| engine.long_name).collect::<Vec<_>>().join("`, `");
+        let known = || Engine::with_variants().map(|engine| engine.long_name).collect::<Vec<_>>().join("`, `");
         Engine::named(&name).map(Self).ok_or_else(|| format!("`{name}` is no engine: use one of `{}`", known()))
     }
 }

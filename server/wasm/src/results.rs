@@ -11,7 +11,7 @@ pub(crate) struct Checked {
     /// In the order of the text.
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The engine whose rules applied.
-    #[schemars(extend("enum" = ["none", "c7", "c8"]))]
+    #[schemars(extend("enum" = ["none", "c7", "c8", "flowable"]))]
     pub(crate) profile: &'static str,
     pub(crate) errors: usize,
     pub(crate) warnings: usize,

@@ -65,12 +65,12 @@ public class Oracle {
       if (kind.equals("c7-run")) return "valid\t" + Camunda7.deploy(Path.of(text), true, Run::play);
       ask(kind, text);
       return "valid\t";
-    } catch (Exception refusal) {
+    } catch (Exception | NoClassDefFoundError refusal) {
       return (Sealed.wasAsked ? "withheld\t" : "invalid\t") + reason(refusal);
     }
   }
 
-  private static String reason(Exception refusal) {
+  private static String reason(Throwable refusal) {
     var detail = refusal.getCause() instanceof SAXException cause ? ": " + cause.getMessage() : "";
     return (refusal.getMessage() + detail).replaceAll("\\s+", " ");
   }
@@ -81,6 +81,7 @@ public class Oracle {
       case "c7" -> Camunda7.deploy(Path.of(text), true, deployment -> "");
       case "c7-without-ttl" -> Camunda7.deploy(Path.of(text), false, deployment -> "");
       case "c8" -> validate(Path.of(text));
+      case "flowable" -> Flowable.deploy(Path.of(text));
       case "feel" -> FeelParser.parseExpression(text).get();
       case "juel" -> JUEL.createExpression(text);
       case "c7-date" -> new DueDateBusinessCalendar().resolveDuedate(text);
@@ -144,6 +145,39 @@ public class Oracle {
           repository.deleteDeployment(deployment, true, true, true);
         }
       }
+    }
+  }
+
+  /** Flowable, in memory. As in {@link Sealed}, an expression that it evaluates can resolve no name and call no method. */
+  private static class Flowable {
+    static final org.flowable.engine.RepositoryService REPOSITORY;
+
+    static {
+      var settings = new org.flowable.engine.impl.cfg.StandaloneInMemProcessEngineConfiguration();
+      settings.addPreDefaultELResolver(new org.flowable.common.engine.impl.javax.el.CompositeELResolver() {
+        @Override
+        public Object getValue(org.flowable.common.engine.impl.javax.el.ELContext context, Object base, Object property) {
+          return refuse();
+        }
+
+        @Override
+        public Object invoke(
+            org.flowable.common.engine.impl.javax.el.ELContext context, Object base, Object method, Class<?>[] types, Object[] values) {
+          return refuse();
+        }
+      });
+      settings.setDisableIdmEngine(true).setCreateDiagramOnDeploy(false).setAsyncExecutorActivate(false);
+      REPOSITORY = settings.buildProcessEngine().getRepositoryService();
+    }
+
+    static void deploy(Path file) throws IOException {
+      var deployment = REPOSITORY.createDeployment().addBytes("model.bpmn", Files.readAllBytes(file)).deploy();
+      REPOSITORY.deleteDeployment(deployment.getId(), true);
+    }
+
+    private static Object refuse() {
+      Sealed.wasAsked = true;
+      throw new IllegalStateException("The oracle evaluates nothing at deployment");
     }
   }
 

@@ -7,7 +7,7 @@ local M = {}
 ---@field run fun(rest: string, buffer: integer) `rest` is all that follows the subcommand's name.
 ---@field complete? fun(lead: string): string[]
 
-local TARGETS = { 'plain', 'camunda7', 'camunda8' }
+local TARGETS = { 'plain', 'camunda7', 'camunda8', 'flowable' }
 
 ---@param lead string
 ---@param words string[]

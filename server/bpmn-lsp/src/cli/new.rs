@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 }
 
 fn engine_names() -> impl TypedValueParser<Value = &'static Engine> {
-    let names = Engine::ALL.iter().map(|engine| PossibleValue::new(engine.long_name).alias(engine.name));
+    let names = Engine::with_variants().map(|engine| PossibleValue::new(engine.long_name).alias(engine.name));
     PossibleValuesParser::new(names).try_map(|name| Engine::named(&name).ok_or("no such engine"))
 }
 

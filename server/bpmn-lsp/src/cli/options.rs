@@ -23,7 +23,7 @@ pub(super) struct SettingsOptions {
     /// Read this bpmn-lsp.toml or .bpmnlintrc instead of the nearest ones
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Read no settings file
+    /// Read no settings file, and let no other file decide the profile
     #[arg(long, conflicts_with = "config")]
     no_config: bool,
     /// Run the commands that the settings name as validators
@@ -34,6 +34,7 @@ pub(super) struct SettingsOptions {
 fn profile_names() -> impl TypedValueParser<Value = Choice> {
     let value = |choice: Choice| {
         let long_name = if let Choice::Engine(engine) = choice { Some(engine.long_name) } else { None };
+        let long_name = long_name.filter(|&name| name != choice.name());
         PossibleValue::new(choice.name()).aliases(long_name).help(choice.description())
     };
     PossibleValuesParser::new(Choice::all().map(value)).try_map(|name| name.parse::<Choice>())

@@ -166,8 +166,8 @@ fn limits_are_refused_and_entities_left_alone_within_a_cap_on_memory_and_time() 
         ("check deep.bpmn", 1, "xml/limit"),
         ("check faulty.bpmn", 1, "xml/limit"),
         // Declared entities are legal, and stay as they are written.
-        ("check nested.bpmn", 0, "run:completed"),
-        ("check wide.bpmn", 0, "run:completed"),
+        ("check nested.bpmn --profile none", 0, "run:completed"),
+        ("check wide.bpmn --profile none", 0, "run:completed"),
         ("show nested.bpmn", 0, "&e11;"),
         ("show external.bpmn", 0, "&e;"),
         ("apply deep.bpmn --ops ops.json", 1, "E_SYNTAX"),

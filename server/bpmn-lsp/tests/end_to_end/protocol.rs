@@ -134,7 +134,10 @@ fn a_refused_command_carries_its_code_and_a_hint() {
     editor.open(URI, &crate::support::fixture("order-c7.bpmn"));
     assert_eq!(
         editor.command("bpmn.status", json!({"uri": URI}))["result"],
-        json!({"profile": "c7", "version": "7.24", "blockers": 0, "silenced": 0})
+        json!({
+            "profile": "c7", "engine": "Camunda 7", "reason": "the file's modeler says so", "version": "7.24",
+            "blockers": 0, "silenced": 0,
+        })
     );
 }
 

@@ -30,6 +30,26 @@ fn the_nearest_files_count_up_to_the_repositorys_root() {
 }
 
 #[test]
+fn a_file_that_tells_no_engine_takes_that_of_its_folder() {
+    let (plain, flowable) = (sample(r#"<serviceTask id="Pay"/>"#), sample(r#"<task flowable:async="true"/>"#));
+    let project = Project::new()
+        .with("one/plain.bpmn", &plain)
+        .with("one/other.bpmn20.xml", &flowable)
+        .with("two/plain.bpmn", &plain)
+        .with("two/other.bpmn", &flowable)
+        .with("two/third.bpmn", sample(r#"<task camunda:async="true"/>"#));
+    let found = |arguments| project.run(&format!("check --format json {arguments}")).found("flowable/implementation");
+    assert_eq!([found("."), found("one/plain.bpmn")].map(|it| it.len()), [1, 1]);
+    assert!(found("one --no-config").is_empty());
+    let platform = |file| project.run(&format!("show {file}")).stdout.lines().next().unwrap().to_owned();
+    assert_eq!(
+        platform("one/plain.bpmn"),
+        r#"platform: profile=flowable because="the other files in its folder are for it""#
+    );
+    assert_eq!(platform("two/plain.bpmn"), r#"platform: profile=none because="nothing in the file tells an engine""#);
+}
+
+#[test]
 fn a_bad_setting_is_said_once_with_its_line() {
     let project = Project::new().with("bpmn-lsp.toml", "[rules]\nlnit = \"off\"").with("a.bpmn", "").with("b.bpmn", "");
     let run = project.run("check");

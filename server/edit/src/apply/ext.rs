@@ -12,7 +12,6 @@ use self::fragment::Fragment;
 use self::path::Step;
 use super::batch::{Batch, Round, refusal, refuse_fields};
 use super::{Result, nested};
-use crate::diff::content::is_repeatable;
 use crate::op::{Ext, ExtAction};
 use crate::xml::Place;
 use crate::{EditError, ErrorCode};
@@ -155,7 +154,7 @@ fn merge_into<'m>(round: &mut Round<'_, 'm>, old: Element<'m>, new: &Fragment, o
 fn is_single_use(kind: Kind, parent: Kind) -> bool {
     match parent.slot_for(kind) {
         Some(slot) => parent.slots()[slot].max == 1,
-        None => !kind.hosts().is_empty() && !is_repeatable(kind),
+        None => !kind.hosts().is_empty() && !kind.is_repeatable(),
     }
 }
 

@@ -69,10 +69,11 @@ fn change_trigger<'m>(round: &mut Round<'_, 'm>, event: FlowNode<'m>, kind: Kind
     }
     trigger::check_position(kind, event.host().map(Element::from).or(event.parent()).unwrap_or(*event))?;
     let old = event.children().filter(|child| child.is(Kind::EventDefinition) || child.is(Kind::EventDefinitionRef));
+    let old = old.chain(event.event_definitions().filter(|definition| definition.is_foreign()));
     let (kept, old): (Vec<_>, Vec<_>) = old.partition(|definition| Some(definition.kind()) == trigger);
-    for definition in
-        old.iter().filter(|old| old.children().next().is_some() || old.attributes().any(|found| found.name() != "id"))
-    {
+    for definition in old.iter().filter(|old| {
+        old.is_foreign() || old.children().next().is_some() || old.attributes().any(|found| found.name() != "id")
+    }) {
         dropped(round, *event, definition.xml().local_name());
     }
     remove::with_dependents(round, old, &FxHashSet::default());

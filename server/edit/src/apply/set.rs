@@ -174,9 +174,9 @@ fn detail<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, key: &str, value:
         ("expanded", _) if kind.is(Kind::SubProcess) => {
             round.memory.hints.expanded.push((id_of(element).to_owned(), switch(key, value)?))
         }
-        ("calledDecision", Kind::BusinessRuleTask) => spell(round, element, round.engine().called_decision, value),
+        ("calledDecision", Kind::BusinessRuleTask) => spell(round, element, round.engine().called_decision, value)?,
         ("calledElement", Kind::CallActivity) if round.engine().reads_only_extensions => {
-            spell(round, element, round.engine().called_process, value)
+            spell(round, element, round.engine().called_process, value)?
         }
         ("attachedToRef", Kind::BoundaryEvent) => relocate::attach(round, element, value)?,
         ("default", _) if kind == Kind::SequenceFlow || kind.attribute(key).is_some() => {
@@ -237,11 +237,20 @@ fn set_child<'m>(round: &mut Round<'_, 'm>, parent: Element<'m>, kind: Kind, tex
     }
 }
 
-fn spell<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, spelling: Spelling, value: &str) {
+fn spell<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, spelling: Spelling, value: &str) -> Result {
     match spelling {
         Spelling::Attribute(namespace, name) => round.put(element, Name::new(namespace, name), value),
         Spelling::Extension(kind, name) => set_extension(round, element, kind, name, value),
+        Spelling::Elsewhere(hint) => {
+            return Err(refusal(
+                ErrorCode::WrongHost,
+                element,
+                &format!("cannot do that on {}", round.engine().title),
+                hint,
+            ));
+        }
     }
+    Ok(())
 }
 
 fn set_extension<'m>(round: &mut Round<'_, 'm>, host: Element<'m>, kind: Kind, attribute: &str, value: &str) {

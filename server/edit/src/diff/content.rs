@@ -193,24 +193,8 @@ pub(crate) fn is_single(element: Element<'_>) -> bool {
     let is_customary = [Kind::EventDefinition, Kind::Documentation, Kind::LaneSet].iter().any(|&one| kind.is(one));
     match parent.slot_for(kind) {
         Some(slot) => parent.slots()[slot].max == 1 || (is_customary && parent != Kind::Definitions),
-        None => !kind.hosts().is_empty() && !is_repeatable(kind),
+        None => !kind.hosts().is_empty() && !kind.is_repeatable(),
     }
-}
-
-/// Whether an engine reads several extension elements of this kind on one host.
-pub(crate) fn is_repeatable(kind: Kind) -> bool {
-    matches!(
-        kind,
-        Kind::CamundaExecutionListener
-            | Kind::CamundaTaskListener
-            | Kind::CamundaIn
-            | Kind::CamundaOut
-            | Kind::CamundaField
-            | Kind::CamundaFormProperty
-            | Kind::CamundaErrorEventDefinition
-            | Kind::CamundaPotentialStarter
-            | Kind::ZeebeUserTaskForm
-    )
 }
 
 /// Equal for elements that say the same.

@@ -117,7 +117,11 @@ impl KindName {
 }
 
 pub(crate) fn trigger_name(trigger: Option<Kind>) -> &'static str {
-    TRIGGERS.iter().find(|(_, kind)| *kind == trigger).map_or("none", |(name, ..)| name)
+    match trigger {
+        // These are extension elements, which only the op `ext` writes.
+        Some(kind) if kind.is(Kind::FlowableTrigger) => kind.tag().trim_end_matches("EventDefinition"),
+        _ => TRIGGERS.iter().find(|(_, kind)| *kind == trigger).map_or("none", |(name, ..)| name),
+    }
 }
 
 pub(crate) fn trigger_named(name: &str) -> Result<Option<Kind>, EditError> {

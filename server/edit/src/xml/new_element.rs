@@ -31,7 +31,7 @@ impl Name {
         self.uri.is_empty().then_some(&self.local)
     }
 
-    /// The attribute of this name. A Camunda name also finds the Operaton or Activiti one that is in effect.
+    /// The attribute of this name. A name of Camunda or Flowable also finds that of their kin which is in effect.
     pub fn find_on<'m>(&self, element: Element<'m>) -> Option<Attribute<'m>> {
         match Namespace::from_uri(&self.uri).filter(|_| !self.is_exact) {
             Some(namespace) => element.vendor_attribute(namespace, &self.local),

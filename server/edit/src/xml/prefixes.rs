@@ -88,10 +88,9 @@ impl<'m> Prefixes<'m> {
         scope.xml().uri_of_prefix(prefix).or_else(new)
     }
 
-    /// A file for Operaton gets Operaton's names in place of Camunda's.
+    /// A file for Operaton gets Operaton's names in place of Camunda's, and one for Activiti its own for Flowable's.
     fn flavoured<'u>(&self, name: &'u Name) -> &'u str {
-        let is_operaton = self.model.declares(Namespace::Operaton) && !self.model.declares(Namespace::Camunda);
-        let is_replaced = is_operaton && !name.is_exact && name.uri == Namespace::Camunda.uri();
-        if is_replaced { Namespace::Operaton.uri() } else { &name.uri }
+        let known = Namespace::from_uri(&name.uri).filter(|_| !name.is_exact);
+        known.map_or(&name.uri, |namespace| self.model.spelling_of(namespace).uri())
     }
 }

@@ -39,6 +39,7 @@ impl Walk<'_, '_> {
                 let branch = if self.truth(*condition)? { *then } else { *otherwise };
                 self.object(branch)
             }
+            Expr::Function { .. } => self.at(id, Err(Fault::Refused("Only the engine can run a lambda".to_owned()))),
             _ => self.leaf(id),
         }
     }

@@ -62,16 +62,21 @@ impl<'t> Lexer<'t> {
             (true, true) => (TokenKind::Method, end),
             (true, false) => (TokenKind::Property, end),
             (false, true) => (TokenKind::Function, end),
-            (false, false) => self.prefixed(end).map_or((TokenKind::Variable, end), |end| (TokenKind::Function, end)),
+            (false, false) => {
+                self.prefixed(at, end).map_or((TokenKind::Variable, end), |end| (TokenKind::Function, end))
+            }
         }
     }
 
     /// The end of `:name` in `prefix:name(`. The engine reads `a ? b : f()` this way too, and then misses the colon.
-    fn prefixed(&self, at: usize) -> Option<usize> {
+    fn prefixed(&self, prefix: usize, at: usize) -> Option<usize> {
         let colon = self.past_space(at);
         let start = rest(self.text, colon).starts_with(':').then(|| self.past_space(colon + 1))?;
         let end = rest(self.text, start).starts_with(is_name_start).then(|| run(self.text, start, is_name_part))?;
-        (keyword(&self.text[start..end]).is_none() && self.is_called(end)).then_some(end)
+        // Some of Flowable's functions are named as operators are: `var:eq`, `var:empty`.
+        let is_name =
+            keyword(&self.text[start..end]).is_none() || matches!(&self.text[prefix..at], "var" | "vars" | "variables");
+        (is_name && self.is_called(end)).then_some(end)
     }
 
     fn is_called(&self, end: usize) -> bool {

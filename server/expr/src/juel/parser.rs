@@ -1,18 +1,19 @@
 //! Parses JUEL. It keeps the first error, which is the engine's verdict, and reads on.
 
 use super::lexer::Lexer;
-use crate::chars::string_end;
+use crate::chars::{is_name_part, is_name_start, string_end};
 use crate::error::quoted;
 use crate::tree::{Argument, Call, Comparison, Expr, Ident, NodeId, Nodes, Operator};
 use crate::{Error, Token, TokenKind};
 
 const DEEPEST: u32 = 200;
 
-pub(crate) fn parse(text: &str) -> (Nodes, NodeId, Option<Error>) {
+pub(crate) fn parse(text: &str, has_lambdas: bool) -> (Nodes, NodeId, Option<Error>) {
     let mut lexer = Lexer::new(text);
     let start = Token { kind: TokenKind::Text, range: 0..0 };
     let (next, nodes) = (lexer.next(), Nodes::default());
-    let mut parser = Parser { text, next, lexer, last: start.clone(), opener: start, depth: 0, nodes, error: None };
+    let mut parser =
+        Parser { text, next, lexer, last: start.clone(), opener: start, depth: 0, nodes, error: None, has_lambdas };
     let root = parser.template().unwrap_or_else(|| {
         parser.report(Error::too_deep(parser.last.range.clone()));
         parser.nodes.add_missing(0..text.len())
@@ -32,6 +33,7 @@ struct Parser<'t> {
     depth: u32,
     nodes: Nodes,
     error: Option<Error>,
+    has_lambdas: bool,
 }
 
 impl<'t> Parser<'t> {
@@ -92,6 +94,34 @@ impl<'t> Parser<'t> {
             return None;
         }
         self.depth += 1;
+        let node = if self.has_lambdas && self.starts_lambda() { self.lambda() } else { self.choice() };
+        self.depth -= 1;
+        node
+    }
+
+    /// Whether `x ->` or `(x, y) ->` comes next.
+    fn starts_lambda(&self) -> bool {
+        let rest = &self.text[self.next_start()..];
+        let after_parameters = match rest.strip_prefix('(') {
+            Some(list) => {
+                list.trim_start_matches(|c: char| is_name_part(c) || c == ',' || c.is_whitespace()).strip_prefix(')')
+            }
+            None => rest.strip_prefix(is_name_start).map(|rest| rest.trim_start_matches(is_name_part)),
+        };
+        after_parameters.is_some_and(|rest| rest.trim_start().starts_with("->"))
+    }
+
+    fn lambda(&mut self) -> Node {
+        let (start, mut parameters) = (self.next_start(), Vec::new());
+        while !self.eat(">") {
+            let token = self.advance()?;
+            parameters.extend((token.kind == TokenKind::Variable).then(|| Ident::plain(token.range)));
+        }
+        let body = self.expression()?;
+        self.nodes.add(Expr::Function { parameters: parameters.into(), body }, start..self.nodes.range(body).end)
+    }
+
+    fn choice(&mut self) -> Node {
         let mut node = self.joined(["||", "or"], Expr::Or, |p| p.joined(["&&", "and"], Expr::And, Self::equality))?;
         if self.eat("?") {
             let then = self.pieces(&[":"], "`:`")?;
@@ -99,7 +129,6 @@ impl<'t> Parser<'t> {
             let otherwise = self.expression()?;
             node = self.add_around(Expr::If { condition: node, then, otherwise }, node, otherwise)?;
         }
-        self.depth -= 1;
         Some(node)
     }
 

@@ -14,11 +14,11 @@ pub(super) fn complete(cursor: Cursor<'_>, word: TextRange, profile: Profile) ->
     }
     let vendors = Engine::ALL.iter().map(|engine| engine.namespace).chain([Namespace::Modeler]);
     let vendors = vendors.filter(|&vendor| is_in_use(vendor, model, profile));
-    let own = element.kind().attributes().iter().map(|&spec| (Namespace::None, spec));
+    let own = profile.kind_of(element).attributes().iter().map(|&spec| (Namespace::None, spec));
     let added = vendors.flat_map(|vendor| element.kind().vendor_attributes(vendor).map(move |spec| (vendor, spec)));
     let is_missing = |&(namespace, spec): &(Namespace, &AttributeSpec)| {
         let mut others = element.attributes().filter(|other| other.name_range() != word);
-        !others.any(|other| other.local_name() == spec.name && other.namespace().vocabulary() == namespace)
+        !others.any(|other| other.local_name() == spec.name && profile.vocabulary(other.namespace()) == namespace)
     };
     let mut specs: Vec<_> = own.chain(added).filter(is_missing).collect();
     specs.sort_by_key(|(_, spec)| !spec.is_required);

@@ -38,8 +38,8 @@ impl<'m> Gap<'m> {
     fn new(parent: Element<'m>, word: TextRange, has_bracket: bool, profile: Profile) -> Self {
         let siblings = || parent.children().filter(|sibling| sibling.tag_range() != word);
         let is_before = |sibling: &Element<'_>| sibling.range().start() < word.start();
-        let before = siblings().filter(is_before).map(Element::kind).collect();
-        let after = siblings().filter(|sibling| !is_before(sibling)).map(Element::kind).collect();
+        let before = siblings().filter(is_before).map(|it| profile.kind_of(it)).collect();
+        let after = siblings().filter(|sibling| !is_before(sibling)).map(|it| profile.kind_of(it)).collect();
         Self { parent, word, has_bracket, profile, before, after }
     }
 
@@ -78,20 +78,8 @@ impl<'m> Gap<'m> {
     }
 
     fn extends(&self, kind: Kind) -> bool {
-        use Kind::*;
-        let repeats = matches!(
-            kind,
-            CamundaIn
-                | CamundaOut
-                | CamundaExecutionListener
-                | CamundaTaskListener
-                | CamundaField
-                | CamundaErrorEventDefinition
-                | CamundaFormProperty
-                | ZeebeUserTaskForm
-        );
         self.parent.parent().is_some_and(|host| kind.hosts().iter().any(|&allowed| host.is(allowed)))
-            && (repeats || !self.siblings().any(|sibling| sibling == kind))
+            && (kind.is_repeatable() || !self.siblings().any(|sibling| sibling == kind))
     }
 
     /// The slots from that of the sibling before to that of the sibling after. Engines read their own elements in
@@ -103,8 +91,9 @@ impl<'m> Gap<'m> {
     }
 
     fn has_room(&self, kind: Kind, open: &std::ops::RangeInclusive<usize>) -> bool {
-        let Some(index) = self.parent.kind().slot_for(kind).filter(|index| open.contains(index)) else { return false };
-        let slot = self.parent.kind().slots()[index];
+        let parent = self.profile.kind_of(self.parent);
+        let Some(index) = parent.slot_for(kind).filter(|index| open.contains(index)) else { return false };
+        let slot = parent.slots()[index];
         slot.max == usize::MAX || self.siblings().filter(|&sibling| slot.accepts(sibling)).count() < slot.max
     }
 

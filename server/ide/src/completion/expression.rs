@@ -3,8 +3,8 @@
 use bpmn_expr::feel::BUILTINS;
 use bpmn_expr::{AtCursor, Language, TokenKind, Type, Value};
 use bpmn_model::{TextRange, TextSize};
-use bpmn_semantics::Semantics;
 use bpmn_semantics::variables::Variable;
+use bpmn_semantics::{Function, Semantics};
 use itertools::Itertools;
 
 use super::{Completion, CompletionKind};
@@ -31,6 +31,8 @@ pub(super) fn complete<'m>(
             found.extend(locals.chain(variables(expression, semantics, word)).unique_by(|it| it.label.clone()));
             let is_feel = expression.language == Language::Feel;
             found.extend(is_feel.then(|| functions(text, word)).into_iter().flatten());
+            let engine = semantics.profile().engine.filter(|_| !is_feel);
+            found.extend(engine.into_iter().flat_map(|it| it.functions).map(|it| engine_function(it, text, word)));
             found.extend(
                 keywords(expression.language)
                     .iter()
@@ -117,6 +119,23 @@ fn named(name: &str, detail: Option<String>, language: Language, word: TextRange
         false => return None,
     };
     Some(Completion { detail, text, ..Completion::new(name, CompletionKind::Variable, word) })
+}
+
+/// After a prefix such as `var:`, the completion replaces that too.
+fn engine_function(function: &Function, text: &str, word: TextRange) -> Completion {
+    let before = &text[TextRange::up_to(word.start())];
+    let typed = function.prefixes.iter().find_map(|prefix| before.strip_suffix(':')?.strip_suffix(prefix));
+    let (name, range) = (function.name(), bpmn_syntax::span(typed.unwrap_or(before).len(), word.end().into()));
+    let found = Completion {
+        detail: Some(function.signature()),
+        documentation: function.summary,
+        ..Completion::new(&name, CompletionKind::Function, range)
+    };
+    match function.parameters {
+        _ if text[word.end().into()..].starts_with('(') => found,
+        "" => found.snippet(format!("{name}()")),
+        _ => found.snippet(format!("{name}($1)")),
+    }
 }
 
 /// A function's name may have spaces, so a completion also replaces the words of it that are typed already.

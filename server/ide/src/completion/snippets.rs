@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use bpmn_model::{Kind, Model, Namespace, TextRange};
-use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine};
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine, FLOWABLE};
 
 use super::elements::Gap;
 use super::{Completion, CompletionKind, Speller};
@@ -22,6 +22,7 @@ struct Pattern {
 
 const C7: Option<&Engine> = Some(&CAMUNDA_7);
 const C8: Option<&Engine> = Some(&CAMUNDA_8);
+const FLOW: Option<&Engine> = Some(&FLOWABLE);
 
 const fn pattern(
     label: &'static str,
@@ -64,6 +65,13 @@ static PATTERNS: &[Pattern] = &[
     pattern("form task", Kind::UserTask, C8, "", "<zeebe:userTask />\n<zeebe:formDefinition formId=\"$3\" />"),
     pattern("FEEL script task", Kind::ScriptTask, C8, "", r#"<zeebe:script expression="=$3" resultVariable="$4" />"#),
     pattern("conditional flow", Kind::SequenceFlow, C8, ENDS, r#"<bpmn:conditionExpression xsi:type="bpmn:tFormalExpression">=$5</bpmn:conditionExpression>"#),
+    pattern("external worker task", Kind::ServiceTask, FLOW, r#" flowable:type="external-worker" flowable:topic="$3""#, ""),
+    pattern("delegate task", Kind::ServiceTask, FLOW, r#" flowable:delegateExpression="\${${3:bean}}""#, ""),
+    pattern("decision task", Kind::ServiceTask, FLOW, r#" flowable:type="dmn""#, r#"<flowable:field name="decisionTableReferenceKey" stringValue="$3" />"#),
+    pattern("HTTP task", Kind::ServiceTask, FLOW, r#" flowable:type="http""#, "<flowable:field name=\"requestMethod\" stringValue=\"${3:GET}\" />\n<flowable:field name=\"requestUrl\" stringValue=\"$4\" />"),
+    pattern("registry catch event", Kind::IntermediateCatchEvent, FLOW, "", "<flowable:eventType>$3</flowable:eventType>"),
+    pattern("process call", Kind::CallActivity, FLOW, r#" calledElement="$3""#, ""),
+    pattern("conditional flow", Kind::SequenceFlow, FLOW, ENDS, r#"<bpmn:conditionExpression xsi:type="bpmn:tFormalExpression">\${$5}</bpmn:conditionExpression>"#),
 ];
 
 /// An element with a fresh id and its required attributes.
@@ -103,7 +111,7 @@ pub(super) fn patterns<'a>(gap: &'a Gap<'_>, kinds: &'a [Kind]) -> impl Iterator
     };
     PATTERNS.iter().filter(fits).map(|pattern| {
         let start = format!("{}{}", identity(gap.parent.model(), pattern.kind), pattern.attributes);
-        let content = match pattern.content.starts_with("<zeebe:") {
+        let content = match !pattern.content.is_empty() && !pattern.content.starts_with("<bpmn:") {
             true => wrapped("extensionElements", "", pattern.content),
             false => pattern.content.to_owned(),
         };
@@ -127,8 +135,8 @@ pub(super) fn files(model: &Model, word: TextRange) -> Vec<Completion> {
     let plain = ("process".to_owned(), String::new(), r#"isExecutable="false""#.to_owned());
     let for_engine = |engine: &Engine| {
         let (vendor, name) = (engine.namespace, engine.signature.platform);
-        let platform =
-            format!("{}{} modeler:executionPlatform=\"{name}\"", declare(vendor), declare(Namespace::Modeler));
+        let stated = format!("{} modeler:executionPlatform=\"{name}\"", declare(Namespace::Modeler));
+        let platform = declare(vendor) + if engine.is_stated_by_modeler() { &stated } else { "" };
         let defaults = engine.process_defaults.iter();
         let defaults: String =
             defaults.map(|(name, value)| format!(" {}:{name}=\"{value}\"", vendor.prefix())).collect();

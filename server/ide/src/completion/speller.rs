@@ -24,9 +24,7 @@ impl<'m> Speller<'m> {
 
     fn spell(&mut self, namespace: Namespace, name: &str, may_be_default: bool) -> String {
         let (xml, model) = (self.inside.xml(), self.inside.model());
-        let is_operaton =
-            namespace == Namespace::Camunda && !model.declares(namespace) && model.declares(Namespace::Operaton);
-        let namespace = if is_operaton { Namespace::Operaton } else { namespace };
+        let namespace = model.spelling_of(namespace);
         // Of two prefixes for one namespace, the one that the element around uses comes first.
         let declared = xml.prefixes_of_uri(namespace.uri()).filter(|prefix| may_be_default || !prefix.is_empty());
         match declared.min_by_key(|&prefix| prefix != xml.prefix().unwrap_or_default()) {

@@ -247,7 +247,9 @@ fn expressions_offer_the_variables_in_reach() {
     check(&feel("\"a $0\""), expect![""]);
     check(
         r#"<serviceTask camunda:resultVariable="sum" camunda:expression="${$0}"/>"#,
-        expect!["sum execution authenticatedUserId true false null and or not empty"],
+        expect![
+            "sum execution authenticatedUserId now dateTime currentUser currentUserGroups S XML JSON true false null and or not empty"
+        ],
     );
     check(r#"<userTask camunda:assignee="${a} $0"/>"#, expect![""]);
 }
@@ -257,4 +259,18 @@ fn nothing_is_offered_in_prose() {
     check("<task/><!-- <$0 -->", expect![""]);
     check("<task><documentation>a $0</documentation></task>", expect![""]);
     check(r#"<task name="a $0"/>"#, expect![""]);
+}
+
+#[test]
+fn a_flowable_file_is_offered_flowables_names_under_its_own_prefix() {
+    let task = r#"<serviceTask flowable:async="true" $0/>"#;
+    assert!(
+        offers(task, "flowable:skipExpression") && !offers(task, "camunda:class") && !offers(task, "flowable:async")
+    );
+    assert!(offers(&task.replace("flowable", "activiti"), "activiti:skipExpression"));
+    let listener = |rest: &str| {
+        format!("<userTask><extensionElements><activiti:taskListener {rest}</extensionElements></userTask>")
+    };
+    check(&listener(r#"event="$0"/>"#), expect!["create assignment complete delete all"]);
+    assert!(offers(&listener("><$0</activiti:taskListener>"), "activiti:field"));
 }

@@ -18,7 +18,7 @@ pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, profile: Profile
         |values: &[&str]| values.iter().map(|&value| Completion::new(value, CompletionKind::Value, range)).collect();
     let slot =
         cursor.attribute().and_then(|attribute| element.link_slot(attribute.namespace(), attribute.local_name()));
-    let mut found = match (slot, value_type(cursor)) {
+    let mut found = match (slot, value_type(cursor, profile)) {
         (Some((subject, Role::Uses)), _) => names(analysis, cursor, subject, range),
         (_, Some(ValueType::Boolean)) => fixed(&["true", "false"]),
         (_, Some(ValueType::OneOf(values) | ValueType::Usually(values))) => fixed(values),
@@ -35,9 +35,9 @@ pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, profile: Profile
     found
 }
 
-fn value_type(cursor: Cursor<'_>) -> Option<ValueType> {
+fn value_type(cursor: Cursor<'_>, profile: Profile) -> Option<ValueType> {
     match cursor.attribute() {
-        Some(_) => cursor.attribute_spec().map(|spec| spec.value_type),
+        Some(_) => cursor.attribute_spec(profile).map(|spec| spec.value_type),
         None => cursor.element.kind().text_type(),
     }
 }
@@ -88,9 +88,12 @@ fn names(analysis: &Analysis, cursor: Cursor<'_>, subject: Subject, range: TextR
 fn timers(kind: Kind, profile: Profile, range: TextRange) -> Vec<Completion> {
     let examples: &[&str] = match kind {
         Kind::TimeDuration => &["PT30S", "PT15M", "PT1H", "P1D", "P7D"],
+        Kind::TimeCycle if profile.nearest_engine().has_quartz_cron => {
+            &["R/PT1H", "R/P1D", "R3/PT10M", "0 0 9 ? * MON-FRI"]
+        }
         Kind::TimeCycle => &["R/PT1H", "R/P1D", "R3/PT10M", "0 0 9 * * MON-FRI"],
         Kind::TimeDate => &["2030-01-31T09:00:00Z"],
-        Kind::CamundaFailedJobRetryTimeCycle => &["R3/PT5M", "R5/PT1H"],
+        _ if kind.is(Kind::RetryCycle) => &["R3/PT5M", "R5/PT1H"],
         _ => &[],
     };
     let example = |&text: &&str| {

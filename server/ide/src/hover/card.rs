@@ -16,6 +16,7 @@ const SETTINGS: &[(Kind, &str, &str)] = &[
     (Kind::Unknown, "decisionRef", "Decision"), (Kind::Unknown, "formRef", "Form"), (Kind::Unknown, "formKey", "Form"),
     (Kind::Unknown, "assignee", "Assignee"), (Kind::Unknown, "candidateGroups", "Groups"),
     (Kind::Unknown, "collection", "For each of"), (Kind::Unknown, "resultVariable", "Result"),
+    (Kind::Unknown, "resultVariableName", "Result"), (Kind::FlowableVariableListenerEventDefinition, "variableName", "Variable"),
     (Kind::CallActivity, "calledElement", "Calls"), (Kind::ScriptTask, "scriptFormat", "Script"),
     (Kind::Error, "errorCode", "Code"), (Kind::Escalation, "escalationCode", "Code"), (Kind::LinkEventDefinition, "name", "Link"),
     (Kind::ZeebeTaskDefinition, "type", "Job type"), (Kind::ZeebeCalledElement, "processId", "Calls"),
@@ -96,7 +97,9 @@ fn behaviour(page: &mut Page, part: Element<'_>, profile: Profile) {
     }
     for &(kind, name, heading) in SETTINGS {
         let attribute = match kind {
-            Kind::Unknown => part.vendor_attribute(Namespace::Camunda, name),
+            Kind::Unknown => {
+                [Namespace::Camunda, Namespace::Flowable].into_iter().find_map(|it| part.vendor_attribute(it, name))
+            }
             _ => Some(part)
                 .filter(|part| part.is(kind))
                 .or_else(|| part.extension(kind))
@@ -104,6 +107,7 @@ fn behaviour(page: &mut Page, part: Element<'_>, profile: Profile) {
         };
         page.code_fact(heading, attribute.map_or("", |attribute| attribute.as_str()));
     }
+    page.code_fact("Event", part.extension(Kind::FlowableEventType).map_or("", |key| key.text().trimmed()));
     for child in part.children().filter(|child| child.is(Kind::Expression)) {
         match timer_words(child, profile) {
             Some(words) => page.list("Timer", [words]),

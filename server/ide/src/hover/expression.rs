@@ -18,16 +18,25 @@ pub(super) fn write<'m>(page: &mut Page, cursor: Cursor<'m>, semantics: &Semanti
     let expression = Expression::under(cursor, semantics.profile());
     let name = match semantics.variables().named_at(cursor.offset) {
         Some((found, mention)) => Some(variable(page, semantics, found, mention)),
-        None => expression.and_then(|it| function(page, it, cursor).or_else(|| field(page, semantics, it, cursor))),
+        None => expression
+            .and_then(|it| function(page, it, cursor, semantics).or_else(|| field(page, semantics, it, cursor))),
     };
     name.or(expression.and_then(|expression| result(page, semantics, expression)))
 }
 
-fn function(page: &mut Page, expression: Expression<'_>, cursor: Cursor<'_>) -> Option<TextRange> {
+fn function(
+    page: &mut Page,
+    expression: Expression<'_>,
+    cursor: Cursor<'_>,
+    semantics: &Semantics<'_>,
+) -> Option<TextRange> {
     let (name, range) = expression.name_at(cursor.offset, TokenKind::Function)?;
-    let function = Builtin::named(name).filter(|_| expression.language == Language::Feel)?;
-    page.own_words(&format!("`{}`", function.signature()));
-    page.own_words(function.summary);
+    let (signature, summary) = match expression.language {
+        Language::Juel => semantics.profile().engine?.function(name).map(|it| (it.signature(), it.summary))?,
+        _ => Builtin::named(name).map(|it| (it.signature(), it.summary))?,
+    };
+    page.own_words(&format!("`{signature}`"));
+    page.own_words(summary);
     Some(range)
 }
 

@@ -118,7 +118,7 @@ impl Unreached {
                 is_whole && !renamed.contains(&value.range_of(word))
             };
             let is_script =
-                element.is(Kind::Script) || element.is(Kind::CamundaScript) || element.attribute("language").is_some();
+                element.is(Kind::Script) || element.is(Kind::InlineScript) || element.attribute("language").is_some();
             if is_script && text.match_indices(name).any(is_left) {
                 self.scripts.push(display_name(element.owner()));
             }

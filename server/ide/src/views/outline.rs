@@ -18,6 +18,8 @@ pub(super) fn whole(view: &mut View, analysis: &Analysis) {
     let mut platform = Pairs::default();
     platform.put("profile", profile.name());
     platform.put("version", profile.version.map(|version| version.to_string()));
+    platform.put("product", profile.engine.filter(|engine| engine.is_variant).map(|engine| engine.title));
+    platform.put("because", profile.reason.to_string());
     view.pairs("platform", platform);
     view.list("pools", entries(model.all(Kind::Participant)));
     view.list("messages", entries(model.all(Kind::MessageFlow)));

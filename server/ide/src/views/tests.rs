@@ -47,7 +47,7 @@ fn shown(text: &str, request: Value) -> String {
 #[test]
 fn the_whole_file_in_flow_order() {
     expect![[r#"
-        platform: profile=c7
+        platform: profile=c7 because="the file uses its attributes and elements"
         pools:
           participant Pool_Shop "Shop" process=Order
           participant Pool_Bank "Bank" blackBox

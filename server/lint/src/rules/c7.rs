@@ -1,4 +1,4 @@
-//! What Camunda 7, CIB seven and Operaton refuse to deploy, or deploy and then run wrongly.
+//! What Camunda 7 and its forks refuse to deploy, or deploy and then run wrongly.
 
 mod calls;
 mod catches;

@@ -1,15 +1,21 @@
-//! What the rules of both engines share.
+//! What the rules of the engines share.
+
+pub(super) mod conditions;
+pub(super) mod events;
+pub(super) mod juel;
+pub(super) mod names;
+pub(super) mod tasks;
 
 use bpmn_edit::FixOp;
 use bpmn_expr::timer::{self, Form};
-use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, TextRange, Value};
-use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine};
+use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, TextRange, Value, marks};
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine, FLOWABLE};
 use rustc_hash::FxHashSet;
 
 use super::clashes;
 use super::fixes::set;
-use crate::Rule;
 use crate::context::{Context, Report};
+use crate::{Level, Rule};
 
 /// The attribute's value, unless it is absent or empty.
 pub(super) fn filled<'m>(element: Element<'m>, name: &str) -> Option<&'m str> {
@@ -19,6 +25,21 @@ pub(super) fn filled<'m>(element: Element<'m>, name: &str) -> Option<&'m str> {
 /// Databases count in UTF-16 units, as Java does.
 pub(super) fn is_longer_than(text: &str, limit: usize) -> bool {
     text.len() > limit && text.encode_utf16().count() > limit
+}
+
+/// Reports a value that does not fit its column in the engine's database.
+pub(super) fn check_length<'m>(
+    cx: &mut Context<'m>,
+    (rule, level): (&'static Rule, Level),
+    element: Element<'m>,
+    value: Option<Value<'m>>,
+    longest: usize,
+) {
+    if let Some(value) = value.filter(|it| is_longer_than(it.trimmed(), longest) && !marks::is_juel(it.as_str())) {
+        let outcome = if level == Level::Refused { "" } else { ", so an instance fails here" };
+        let message = format!("{} can store only {longest} characters of this{outcome}", cx.engine().title);
+        cx.report(rule, element, message).at(value.trimmed_range()).level(level);
+    }
 }
 
 /// Where an attribute is written, or else the tag that lacks it.
@@ -61,22 +82,43 @@ pub(super) fn check_time<'c, 'm>(
         Kind::TimeCycle => Form::Cycle,
         _ => Form::Duration,
     };
-    let (text, dialect) = (time.text().trimmed(), cx.profile.nearest_engine().timers);
-    let report = report_inside(cx, rule, (time, time.text()), text, timer::parse(text, form, dialect).err()?);
+    let (text, engine) = (time.text().trimmed(), cx.engine());
+    let fault = |text: &str| {
+        engine.timer_text(text, form).and_then(|it| timer::parse(&it, form, engine.timers).map(drop)).err()
+    };
+    let report = report_inside(cx, rule, (time, time.text()), text, fault(text)?);
     let rewrite = |text: &str| [FixOp::SetText { element: time.key(), text: text.to_owned() }];
-    let with_seconds = format!("0 {text}");
-    if let Some((six, year)) = text.rsplit_once(' ').filter(|_| form == Form::Cycle && timer::is_cron_with_year(text)) {
+    let has_surplus_year = form == Form::Cycle && !engine.has_quartz_cron && timer::is_cron_with_year(text);
+    if let Some((six, year)) = text.rsplit_once(' ').filter(|_| has_surplus_year) {
         report.fix("Remove the year", year == "*", rewrite(six.trim_end()));
-    } else if form == Form::Cycle && timer::parse(&with_seconds, form, dialect).is_ok() {
-        report.unsafe_fix("Add the seconds", rewrite(&with_seconds));
+    } else if form == Form::Cycle {
+        let with_seconds = format!("0 {text}");
+        let mended = [
+            ("Add the seconds", Some(with_seconds.clone())),
+            ("Write `?` for the day that does not matter", with_open_day(text)),
+            ("Add the seconds, and `?` for the day that does not matter", with_open_day(&with_seconds)),
+        ];
+        let mut valid =
+            mended.into_iter().filter_map(|(title, cron)| Some((title, cron.filter(|it| fault(it).is_none())?)));
+        valid.next().inspect(|(title, cron)| _ = report.unsafe_fix(*title, rewrite(cron)));
     }
     Some(report)
 }
 
+/// The cron with `?` in place of a `*` for the weekday, or else for the day of the month.
+fn with_open_day(cron: &str) -> Option<String> {
+    let mut fields: Vec<_> = cron.split_ascii_whitespace().collect();
+    let open = [5, 3].into_iter().find(|&index| fields.get(index) == Some(&"*"))?;
+    fields[open] = "?";
+    Some(fields.join(" "))
+}
+
 /// Reports all that is written for each other engine as one finding. What can be migrated has findings of its own.
 pub(super) fn report_other_engines(cx: &mut Context<'_>, rule: &'static Rule) {
-    let own = cx.profile.nearest_engine();
-    for other in Engine::ALL.iter().filter(|&&other| other != own && (other, own) != (&CAMUNDA_7, &CAMUNDA_8)) {
+    let own = cx.engine();
+    // Flowable reads most of Camunda 7's names, so that is asked name by name.
+    let has_own_findings = |other| other == &CAMUNDA_7 && (own == &CAMUNDA_8 || own == &FLOWABLE);
+    for other in Engine::ALL.iter().filter(|&&other| other != own && !has_own_findings(other)) {
         report_ignored_namespace(cx, rule, other.namespace, own.title);
     }
 }
@@ -107,7 +149,7 @@ fn report_ignored_namespace(cx: &mut Context<'_>, rule: &'static Rule, other: Na
 
 /// Reports each process that is not executable, though its settings or the messages that it gets say that it should run.
 pub(super) fn report_skipped_processes(cx: &mut Context<'_>, rule: &'static Rule) {
-    let (model, engine) = (cx.model, cx.profile.nearest_engine());
+    let (model, profile, engine) = (cx.model, cx.profile, cx.engine());
     // Where none is executable, the file is a sketch, or another rule speaks.
     if !model.all(Kind::Process).any(Element::is_executable) {
         return;
@@ -117,7 +159,7 @@ pub(super) fn report_skipped_processes(cx: &mut Context<'_>, rule: &'static Rule
         flows.filter_map(|(source, target)| target.filter(|_| source.is_some_and(Element::is_executable))).collect();
     // Modelers mark every new user task, and write properties that no engine reads.
     let is_setting = |element: Element<'_>| {
-        let is_own = |namespace: Namespace| namespace.vocabulary() == engine.namespace;
+        let is_own = |namespace: Namespace| profile.vocabulary(namespace) == engine.namespace;
         let is_decor = matches!(element.kind(), Kind::ZeebeProperties | Kind::CamundaProperties | Kind::ZeebeUserTask);
         (is_own(element.namespace()) && element.extension_host().is_some() && !is_decor)
             || element.attributes().any(|it| is_own(it.namespace()) && !it.local_name().starts_with("modeler"))

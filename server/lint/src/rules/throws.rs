@@ -3,7 +3,6 @@
 use bpmn_edit::Op;
 use bpmn_expr::Slips;
 use bpmn_model::{Element, FlowNode, Kind};
-use bpmn_semantics::CAMUNDA_8;
 use bpmn_semantics::events::{self, Catchers, key_attribute, subject};
 
 use super::fixes::set;
@@ -151,9 +150,8 @@ fn check_throw<'m>(
     let is_inner = subject.is_none()
         || node.parent().is_some_and(|scope| scope.is(Kind::SubProcess) && !scope.is_event_sub_process());
     let outcome = match trigger {
-        Kind::ErrorEventDefinition if cx.profile.is(&CAMUNDA_8) => ", so it raises an incident unless a caller does",
-        Kind::ErrorEventDefinition => ", so it only ends this path unless a caller does",
-        _ => "",
+        Kind::ErrorEventDefinition => format!(", so it {} unless a caller does", cx.engine().uncaught_error),
+        _ => String::new(),
     };
     let level = if is_inner && trigger == Kind::ErrorEventDefinition { Level::Warning } else { Level::Info };
     cx.report(&UNCAUGHT, node, format!("{thrown}{outcome}")).level(level);

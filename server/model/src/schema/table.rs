@@ -1,4 +1,4 @@
-//! Every element of BPMN 2.0, its diagram interchange, Camunda 7 and Camunda 8. See `notation` for how to read a row.
+//! Every element of BPMN 2.0, its diagram interchange, Camunda 7, Camunda 8 and Flowable. See `notation` for how to read a row.
 
 use Kind::*;
 
@@ -8,11 +8,24 @@ use crate::Namespace;
 
 const IMPLEMENTATION: ValueType = Usually(&["##unspecified", "##WebService"]);
 const BINDING: ValueType = Usually(&["latest", "deployment", "versionTag"]);
+const TRANSACTION_STATE: ValueType = Usually(&["before-commit", "committed", "rolled-back"]);
 
 kinds! {
     Other {
         /// An element that is not in the table.
         Unknown;
+        // What Camunda 7 and Flowable both have from Activiti. The element of each extends one of these.
+        ExecutionListener;
+        TaskListener;
+        InlineScript;
+        InjectedField;
+        FieldString;
+        FieldExpression;
+        InMapping: CamundaVariableMapping;
+        OutMapping: CamundaVariableMapping;
+        FormProperty;
+        NamedValue;
+        RetryCycle;
     }
     Bpmn {
         /// The root of a BPMN file.
@@ -351,28 +364,28 @@ kinds! {
         CamundaList "list" [CamundaValue*, CamundaScript*, CamundaList*, CamundaMap*];
         CamundaMap "map" [CamundaEntry*];
         CamundaEntry "entry" (String) { key! String } [CamundaScript?, CamundaList?, CamundaMap?];
-        CamundaValue "value" (String) { id? String, name? String };
-        CamundaScript "script" (String) { scriptFormat! String, resource? String };
+        CamundaValue "value": NamedValue (String) { id? String, name? String };
+        CamundaScript "script": InlineScript (String) { scriptFormat! String, resource? String };
         CamundaVariableMapping { source? String, sourceExpression? String, target? String, businessKey? String, local? Boolean, variables? Usually(&["all"]) };
         /// Passes variables to the called process, or with the signal.
-        CamundaIn "in": CamundaVariableMapping in [CallActivity, SignalEventDefinition];
+        CamundaIn "in": InMapping in [CallActivity, SignalEventDefinition];
         /// Takes variables back from the called process.
-        CamundaOut "out": CamundaVariableMapping in [CallActivity];
+        CamundaOut "out": OutMapping in [CallActivity];
         /// Runs code when an element starts or ends, or a flow is taken.
-        CamundaExecutionListener "executionListener" in [Process, FlowNode, SequenceFlow] {
+        CamundaExecutionListener "executionListener": ExecutionListener in [Process, FlowNode, SequenceFlow] {
             event? Usually(&["start", "end", "take"]), class? String, expression? String, delegateExpression? String,
         } [CamundaScript?, CamundaField*];
         /// Runs code when a user task changes.
-        CamundaTaskListener "taskListener" in [UserTask] {
+        CamundaTaskListener "taskListener": TaskListener in [UserTask] {
             event! Usually(&["create", "assignment", "update", "complete", "delete", "timeout"]), id? String, class? String,
             expression? String, delegateExpression? String,
         } [CamundaScript?, CamundaField*, TimerEventDefinition?];
         /// A value that is injected into a delegate.
-        CamundaField "field" in [ServiceTask, SendTask, BusinessRuleTask, MessageEventDefinition] {
+        CamundaField "field": InjectedField in [ServiceTask, SendTask, BusinessRuleTask, MessageEventDefinition] {
             name! String, stringValue? String, expression? String,
         } [CamundaString?, CamundaExpression?];
-        CamundaString "string" (String);
-        CamundaExpression "expression" (String);
+        CamundaString "string": FieldString (String);
+        CamundaExpression "expression": FieldExpression (String);
         /// Calls an HTTP or SOAP service without Java code.
         CamundaConnector "connector" in [ServiceTask, SendTask, BusinessRuleTask, MessageEventDefinition] [CamundaInputOutput?, CamundaConnectorId?];
         CamundaConnectorId "connectorId" (String);
@@ -381,7 +394,7 @@ kinds! {
             id? String, errorRef? QName(Error), expression? String, errorCodeVariable? String, errorMessageVariable? String,
         };
         /// How often, and how far apart, a failed job is retried, such as `R3/PT5M`.
-        CamundaFailedJobRetryTimeCycle "failedJobRetryTimeCycle" (String) in [FlowNode, MultiInstanceLoopCharacteristics];
+        CamundaFailedJobRetryTimeCycle "failedJobRetryTimeCycle": RetryCycle (String) in [FlowNode, MultiInstanceLoopCharacteristics];
         /// Names and values that the engine keeps but does not read.
         CamundaProperties "properties" in [BaseElement] [CamundaProperty*];
         CamundaProperty "property" { id? String, name? String, value? String };
@@ -392,7 +405,7 @@ kinds! {
         } [CamundaProperties?, CamundaValidation?, CamundaValue*];
         CamundaValidation "validation" [CamundaConstraint*];
         CamundaConstraint "constraint" { name! Usually(&["required", "readonly", "min", "max", "minlength", "maxlength", "validator"]), config? String };
-        CamundaFormProperty "formProperty" in [StartEvent, UserTask] {
+        CamundaFormProperty "formProperty": FormProperty in [StartEvent, UserTask] {
             id! String, name? String, type? String, required? Boolean, readable? Boolean, writable? Boolean, variable? String,
             expression? String, datePattern? String, default? String,
         } [CamundaValue*];
@@ -462,5 +475,113 @@ kinds! {
         /// Names and values that the engine keeps but does not read.
         ZeebeProperties "properties" in [BaseElement] [ZeebeProperty*];
         ZeebeProperty "property" { name? String, value? String, modelerConfigurationTemplate? String, modelerConfigurationName? String };
+    }
+    Flowable {
+        /// Runs code when an element starts or ends, or a flow is taken.
+        FlowableExecutionListener "executionListener": ExecutionListener in [Process, FlowNode, SequenceFlow] {
+            event? Usually(&["start", "end", "take"]), class? String, expression? String, delegateExpression? String,
+            type? Usually(&["script"]), onTransaction? TRANSACTION_STATE, customPropertiesResolverClass? String,
+            customPropertiesResolverExpression? String, customPropertiesResolverDelegateExpression? String,
+        } [FlowableScript?, FlowableField*];
+        /// Runs code when a user task changes.
+        FlowableTaskListener "taskListener": TaskListener in [UserTask] {
+            event! Usually(&["create", "assignment", "complete", "delete", "all"]), id? String, class? String, expression? String,
+            delegateExpression? String, type? Usually(&["script"]), onTransaction? TRANSACTION_STATE,
+            customPropertiesResolverClass? String, customPropertiesResolverExpression? String,
+            customPropertiesResolverDelegateExpression? String,
+        } [FlowableScript?, FlowableField*];
+        /// Runs code, or throws an event, when the engine reports something of this process.
+        FlowableEventListener "eventListener" in [Process] {
+            events? String, class? String, delegateExpression? String, onTransaction? TRANSACTION_STATE,
+            entityType? Usually(&["attachment", "comment", "execution", "identity-link", "job", "process-definition", "process-instance", "task"]),
+            throwEvent? Usually(&["signal", "globalSignal", "message", "error"]), signalName? String, messageName? String, errorCode? String,
+        };
+        /// What a listener or handler with `type="script"` runs.
+        FlowableScript "script": InlineScript (String) { language! String, resultVariable? String };
+        /// A value that is injected into a delegate, or a setting of a mail, shell, HTTP or decision task.
+        FlowableField "field": InjectedField in [ServiceTask, SendTask] {
+            name! String, stringValue? String, expression? String,
+        } [FlowableString?, FlowableExpression?];
+        FlowableString "string": FieldString (String);
+        FlowableExpression "expression": FieldExpression (String);
+        /// Passes a variable to the called process, case or script, or stores a value of the error that is caught.
+        FlowableIn "in": InMapping in [CallActivity, ServiceTask, ScriptTask, CatchEvent] { transient? Boolean };
+        /// Takes a variable back from the called process or case, or sends one with the error or signal.
+        FlowableOut "out": OutMapping in [CallActivity, ServiceTask, ThrowEvent] { transient? Boolean };
+        /// A field of a generated form.
+        FlowableFormProperty "formProperty": FormProperty in [StartEvent, UserTask] {
+            id! String, name? String, type? Usually(&["string", "long", "double", "date", "boolean", "enum"]), required? Boolean,
+            readable? Boolean, writable? Boolean, variable? String, expression? String, datePattern? String, default? String,
+        } [FlowableValue*];
+        /// The first value of a data object, or a choice of a form field.
+        FlowableValue "value": NamedValue (String) in [DataObject] { id? String, name? String };
+        /// How often, and how far apart, a failed job is retried, such as `R3/PT5M`.
+        FlowableFailedJobRetryTimeCycle "failedJobRetryTimeCycle": RetryCycle (String) in [Activity];
+        /// Only executors that take this category run the element's jobs.
+        FlowableJobCategory "jobCategory" (String) in [Process, FlowNode];
+        /// Turns a Java exception of this class into a BPMN error. Without a class, it takes any other.
+        FlowableMapException "mapException" (String) in [ServiceTask, CallActivity] {
+            errorCode! String, includeChildExceptions? Boolean, rootCause? String,
+        };
+        FlowableHttpHandler { class? String, delegateExpression? String, type? Usually(&["script"]) } [FlowableScript?, FlowableField*];
+        /// Changes the request of an HTTP task before it is sent.
+        FlowableHttpRequestHandler "httpRequestHandler": FlowableHttpHandler in [ServiceTask];
+        /// Reads the response of an HTTP task.
+        FlowableHttpResponseHandler "httpResponseHandler": FlowableHttpHandler in [ServiceTask];
+
+        FlowableTrigger;
+        /// The key of the event in the event registry that is awaited or sent.
+        FlowableEventType "eventType": FlowableTrigger (String) in [CatchEvent, ReceiveTask, ServiceTask];
+        /// Fires when a variable is set.
+        FlowableVariableListenerEventDefinition "variableListenerEventDefinition": FlowableTrigger in [CatchEvent] {
+            variableName! String, variableChangeType? Usually(&["all", "create", "update", "createupdate"]),
+        };
+        /// The key of the event that a send event task awaits as its answer.
+        FlowableTriggerEventType "triggerEventType" (String) in [ServiceTask];
+        /// The channel on which a send event task sends.
+        FlowableChannelKey "channelKey" (String) in [ServiceTask, CatchEvent, ReceiveTask];
+        /// Sends the event within the engine, in place of a channel.
+        FlowableSystemChannel "systemChannel" in [ServiceTask];
+        /// With `true`, the event is sent at once, and not by a job.
+        FlowableSendSynchronously "sendSynchronously" (Boolean) in [ServiceTask];
+        FlowableStartEventCorrelationConfiguration "startEventCorrelationConfiguration"
+            (Usually(&["storeAsUniqueReferenceId", "manualSubscription"])) in [StartEvent];
+        FlowableCorrelation { name! String, value! String };
+        /// The value that a field of the event must have to reach this instance.
+        FlowableEventCorrelationParameter "eventCorrelationParameter": FlowableCorrelation in [CatchEvent, ReceiveTask];
+        /// The value that a field of the answer must have to reach this instance.
+        FlowableTriggerEventCorrelationParameter "triggerEventCorrelationParameter": FlowableCorrelation in [ServiceTask];
+        FlowableParameter {
+            source? String, sourceExpression? String, sourceType? String, target? String, targetExpression? String,
+            targetType? String, transient? Boolean,
+        };
+        /// A field of the event that is sent.
+        FlowableEventInParameter "eventInParameter": FlowableParameter in [ServiceTask];
+        /// Stores a field of the event in a variable.
+        FlowableEventOutParameter "eventOutParameter": FlowableParameter in [CatchEvent, ReceiveTask, ServiceTask];
+        /// A variable that the worker gets. With one of these, it gets no other.
+        FlowableExternalWorkerInParameter "externalWorkerInParameter": FlowableParameter in [ServiceTask];
+        /// A variable that is taken from the worker. With one of these, no other is.
+        FlowableExternalWorkerOutParameter "externalWorkerOutParameter": FlowableParameter in [ServiceTask];
+
+        /// The items to run over, with the code that parses them.
+        FlowableCollection "collection" in [MultiInstanceLoopCharacteristics] { class? String, delegateExpression? String } [FlowableString?, FlowableExpression?];
+        /// Collects variables of all instances in one JSON array.
+        FlowableVariableAggregation "variableAggregation" in [MultiInstanceLoopCharacteristics] {
+            target? String, targetExpression? String, class? String, delegateExpression? String,
+            storeAsTransientVariable? Boolean, createOverviewVariable? Boolean,
+        } [FlowableVariable*];
+        FlowableVariable "variable" = FlowableParameter;
+        /// Who may start the process.
+        FlowablePotentialStarter "potentialStarter" in [Process] [ResourceAssignmentExpression?];
+        /// Links users or groups to the task in a role of your own.
+        FlowableCustomResource "customResource" in [UserTask] { name? String } [ResourceAssignmentExpression?];
+        /// The name and documentation in another language.
+        FlowableLocalization "localization" in [Process, FlowElement] { locale! String, name? String } [FlowableDocumentation?];
+        FlowableDocumentation "documentation" (String);
+        /// How much history is kept of this process.
+        FlowableHistoryLevel "historyLevel" (Usually(&["none", "instance", "task", "activity", "audit", "full"])) in [Process];
+        /// With `true`, the element is kept in the history whatever the level.
+        FlowableIncludeInHistory "includeInHistory" (Boolean) in [FlowNode];
     }
 }

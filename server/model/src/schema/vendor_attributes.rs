@@ -65,4 +65,43 @@ pub static VENDOR_ATTRIBUTES: &[VendorAttributes] = vendor_attributes! {
     Zeebe in [Collaboration, Process, FlowElement, Message, Signal, Error, Escalation] {
         modelerTemplate? String, modelerTemplateVersion? String, modelerTemplateIcon? String,
     }
+
+    Flowable in [Process] { candidateStarterUsers? String, candidateStarterGroups? String, isEagerExecutionFetching? Boolean }
+    Flowable in [FlowNode] { async? Boolean, exclusive? Boolean, asyncLeave? Boolean, asyncLeaveExclusive? Boolean }
+    Flowable in [ServiceTask] {
+        type? Usually(&["external-worker", "http", "mail", "dmn", "shell", "send-event", "case", "camel"]), topic? String,
+        class? String, delegateExpression? String, expression? String, resultVariableName? String, resultVariable? String,
+        useLocalScopeForResultVariable? Boolean, storeResultVariableAsTransient? Boolean, triggerable? Boolean,
+        parallelInSameTransaction? Boolean, caseDefinitionKey? String, caseInstanceName? String,
+    }
+    Flowable in [SendTask] { type? Usually(&["mail", "camel"]) }
+    Flowable in [ServiceTask, UserTask] { extensionId? String }
+    Flowable in [ServiceTask, UserTask, ScriptTask, ReceiveTask, SequenceFlow] { skipExpression? String }
+    Flowable in [ServiceTask, ScriptTask] { doNotIncludeVariables? Boolean }
+    Flowable in [ScriptTask] { resultVariable? String, resultVariableName? String, autoStoreVariables? Boolean }
+    Flowable in [BusinessRuleTask] { class? String, ruleVariablesInput? String, rules? String, exclude? Boolean, resultVariable? String }
+    Flowable in [UserTask] {
+        assignee? String, owner? String, candidateUsers? String, candidateGroups? String, dueDate? String, priority? String,
+        category? String, taskIdVariableName? String, taskCompleterVariableName? String,
+    }
+    Flowable in [UserTask, TimerEventDefinition] { businessCalendarName? String }
+    Flowable in [UserTask, StartEvent, ServiceTask] { formKey? String, formFieldValidation? String }
+    Flowable in [UserTask, StartEvent, ServiceTask, CallActivity] { sameDeployment? Boolean }
+    Flowable in [StartEvent] { initiator? String }
+    Flowable in [CallActivity] {
+        calledElementType? Usually(&["key", "id"]), calledElementBinding? Usually(&["deployment"]), inheritVariables? Boolean,
+        processInstanceName? String, useLocalScopeForOutParameters? Boolean, completeAsync? Boolean,
+    }
+    Flowable in [CallActivity, ServiceTask] {
+        businessKey? String, inheritBusinessKey? Boolean, fallbackToDefaultTenant? Boolean, idVariableName? String,
+    }
+    Flowable in [MultiInstanceLoopCharacteristics] {
+        collection? String, elementVariable? String, elementIndexVariable? String, noWaitStatesAsyncLeave? Boolean,
+    }
+    Flowable in [Signal] { scope? Usually(&["global", "processInstance"]) }
+    Flowable in [SignalEventDefinition] { signalExpression? String, async? Boolean }
+    Flowable in [MessageEventDefinition] { messageExpression? String }
+    Flowable in [ErrorEventDefinition] { errorVariableName? String, errorVariableTransient? Boolean, errorVariableLocalScope? Boolean }
+    Flowable in [TerminateEventDefinition] { terminateAll? Boolean, terminateMultiInstance? Boolean }
+    Flowable in [TimeCycle] { endDate? String }
 };

@@ -44,9 +44,11 @@ impl Painter<'_> {
 /// The glyph for an event definition.
 pub(super) fn trigger(kind: Kind) -> Option<Glyph> {
     Some(match kind {
-        Kind::MessageEventDefinition => ENVELOPE,
+        Kind::MessageEventDefinition | Kind::FlowableEventType => ENVELOPE,
         Kind::TimerEventDefinition => CLOCK,
-        Kind::ConditionalEventDefinition => &[Body("M-7 -9H7V9H-7Z"), Detail("M-4.5 -6h9M-4.5 -2h9M-4.5 2h9M-4.5 6h9")],
+        Kind::ConditionalEventDefinition | Kind::FlowableVariableListenerEventDefinition => {
+            &[Body("M-7 -9H7V9H-7Z"), Detail("M-4.5 -6h9M-4.5 -2h9M-4.5 2h9M-4.5 6h9")]
+        }
         Kind::SignalEventDefinition => &[Body("M0 -11L9.5 6H-9.5Z")],
         Kind::ErrorEventDefinition => &[Body("M-9 9L-4 -9L3 1L9 -9L4 9L-3 -0.5Z")],
         Kind::EscalationEventDefinition => &[Body("M0 -11L8 9L0 2L-8 9Z")],

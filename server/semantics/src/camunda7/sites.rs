@@ -23,14 +23,15 @@ pub(super) fn attribute_usage(holder: Element<'_>, attribute: Attribute<'_>) -> 
     usage.map(|usage| usage.during(phase_of(holder)))
 }
 
-/// When the values of `holder` are evaluated.
-pub(super) fn phase_of(holder: Element<'_>) -> Phase {
+/// When the values of `holder` are evaluated, here and in Flowable.
+pub(crate) fn phase_of(holder: Element<'_>) -> Phase {
     use Kind::*;
     let parts = std::iter::once(holder).chain(holder.ancestors()).take_while(|part| !part.is(FlowElement));
     let phase = |part: Element<'_>| match part.kind() {
         CamundaOutputParameter | CamundaOut | CompletionCondition | CamundaErrorEventDefinition => Some(Phase::Leaving),
-        CamundaExecutionListener if part.value("event") == Some("end") => Some(Phase::Leaving),
-        CamundaTaskListener if part.value("event") == Some("complete") => Some(Phase::Leaving),
+        FlowableOut | FlowableExternalWorkerOutParameter | FlowableVariableAggregation => Some(Phase::Leaving),
+        kind if kind.is(ExecutionListener) && part.value("event") == Some("end") => Some(Phase::Leaving),
+        kind if kind.is(TaskListener) && part.value("event") == Some("complete") => Some(Phase::Leaving),
         CamundaInputOutput if part.extension_host().is_some() => Some(Phase::Entering),
         MultiInstanceLoopCharacteristics => Some(Phase::Repeating),
         _ => None,

@@ -1,21 +1,19 @@
 //! What the elements of a Camunda 7 model write and read, outside their expressions.
 
 use bpmn_expr::Type;
-use bpmn_model::{Element, Kind, Value};
+use bpmn_model::{Element, Kind};
 
-use super::sites::phase_of;
 use super::{camunda, in_effect, is_mapped, passes_variables};
 use crate::Phase;
-use crate::variables::{Collector, Manner, Origin, Place, Source, forms};
+use crate::variables::inherited::{call_mapping, form_field, read_named, repetition, variable_calls};
+use crate::variables::{Collector, Manner, Origin, Place, Source};
 
 const ALWAYS: [&str; 2] = ["execution", "authenticatedUserId"];
-const INSTANCE_COUNTS: [&str; 4] = ["loopCounter", "nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"];
 
 pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {
     use Kind::*;
     // It hides the kind of that name.
     use crate::variables::Source;
-    let value = |name| holder.attribute(name).map(|attribute| attribute.value());
     let vendor = |name| camunda(holder, name).map(|attribute| attribute.value());
     let at = |phase| Place::new(holder, phase);
     match holder.kind() {
@@ -33,19 +31,16 @@ pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {
             result(out, at(Phase::Working))
         }
         CallActivity => call(out, holder),
-        CamundaIn | CamundaOut => call_mapping(out, holder),
-        MultiInstanceLoopCharacteristics => repetition(out, holder),
+        CamundaIn | CamundaOut if holder.extension_host().is_some_and(|host| passes_variables(host, holder)) => {
+            call_mapping(out, holder)
+        }
+        MultiInstanceLoopCharacteristics => repetition(out, holder, vendor("collection"), vendor("elementVariable")),
         StartEvent | UserTask => {
             out.write_named(at(Phase::Working), Origin::Event, vendor("initiator"))
                 .map(|it| it.from(Source::Typed(Type::STRING)));
             out.linked_form(holder, false);
         }
-        CamundaFormField | CamundaFormProperty => {
-            let options = holder.children_of(CamundaValue).filter_map(|option| option.value("id"));
-            let r#type = forms::type_of_field(holder.value("type").unwrap_or_default(), options.collect());
-            let name = value("variable").or(value("id"));
-            out.write_named(at(Phase::Working), Origin::FormField, name).map(|it| it.from(Source::Typed(r#type)));
-        }
+        CamundaFormField | CamundaFormProperty => form_field(out, holder),
         ErrorEventDefinition | EscalationEventDefinition => {
             for name in ["errorCodeVariable", "errorMessageVariable", "escalationCodeVariable"] {
                 out.write_named(at(Phase::Working), Origin::Event, vendor(name))
@@ -60,10 +55,7 @@ pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {
     } else if vendor("type").is_some_and(|it| it.trimmed() == "external") {
         out.provide(holder, "externalTask", Type::Unknown);
     }
-    let texts = holder.attributes().map(|attribute| attribute.value()).chain([holder.text()]);
-    for text in texts.filter(|text| text.as_str().len() > 15 && text.as_str().contains("Variable")) {
-        out.variable_calls(at(phase_of(holder)), text);
-    }
+    variable_calls(out, holder);
 }
 
 fn parameter<'m>(out: &mut Collector<'_, 'm>, place: Place<'m>, origin: Origin) {
@@ -102,35 +94,4 @@ fn call<'m>(out: &mut Collector<'_, 'm>, call: Element<'m>) {
         ["variableMappingClass", "variableMappingDelegateExpression"].iter().any(|name| camunda(call, name).is_some());
     let inside = Place::new(call, Phase::Leaving).in_callee();
     out.call(call, inside, maps_all(Kind::CamundaIn) || is_mapped_by_code, maps_all(Kind::CamundaOut));
-}
-
-fn call_mapping<'m>(out: &mut Collector<'_, 'm>, mapping: Element<'m>) {
-    let Some(host) = mapping.extension_host().filter(|&host| passes_variables(host, mapping)) else { return };
-    let value = |name| mapping.attribute(name).map(|attribute| attribute.value());
-    let (place, is_input) = (Place::new(mapping, phase_of(mapping)), mapping.is(Kind::CamundaIn));
-    let (from, to) = if is_input { (place, place.in_callee()) } else { (place.in_callee(), place) };
-    read_named(out, from, value("source"), Manner::Plain);
-    // What a signal carries goes to whoever catches it.
-    if host.is(Kind::CallActivity) {
-        let source = out.site(mapping, Some("sourceExpression")).map_or(Source::Copy, Source::Site);
-        let origin = if is_input { Origin::InputMapping } else { Origin::OutputMapping };
-        out.write_named(to, origin, value("target")).map(|it| it.local_if(is_input).from(source));
-    }
-}
-
-fn repetition<'m>(out: &mut Collector<'_, 'm>, repetition: Element<'m>) {
-    let place = Place::new(repetition, Phase::Repeating);
-    INSTANCE_COUNTS.into_iter().for_each(|name| out.provide(repetition, name, Type::Number));
-    let collection = camunda(repetition, "collection").map(|name| name.value());
-    read_named(out, place, collection.or(repetition.child(Kind::LoopDataInputRef).map(Element::text)), Manner::Plain);
-    let computed = out.site(repetition, Some("collection")).filter(|site| site.expression().is_some());
-    let item = repetition.child(Kind::InputDataItem).and_then(|item| item.attribute("name"));
-    let name = item.or(camunda(repetition, "elementVariable")).map(|name| name.value());
-    if let Some(element) = out.write_named(place, Origin::LoopElement, name) {
-        element.local_if(true).from(computed.map_or(Source::ItemOfCopy, Source::ItemOf));
-    }
-}
-
-fn read_named<'m>(out: &mut Collector<'_, 'm>, place: Place<'m>, name: Option<Value<'m>>, manner: Manner) {
-    name.inspect(|&name| out.read(place, name, name.trimmed(), manner));
 }

@@ -6,7 +6,7 @@ use bpmn_model::{Element, Kind, Link, Role, Subject, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Call, Manner, Origin, Place, Read, Source, Variables, Write, forms};
-use crate::{Engine, Expression, Parsed, Phase, Semantics, Site};
+use crate::{Engine, Expression, Function, Parsed, Phase, Semantics, Site};
 
 /// Calls times their results could fill the memory. Past this many, a call counts as a worker, which may set anything.
 const MOST_RESULTS: usize = 100_000;
@@ -151,7 +151,7 @@ impl<'s, 'm> Collector<'s, 'm> {
     pub(super) fn gather(semantics: &'s Semantics<'m>, engine: &Engine) -> Self {
         let (writes, reads, keepers, calls) = Default::default();
         let mut collector = Self { semantics, writes, reads, keepers, calls };
-        for process in semantics.model().all(Kind::Process).filter(|process| process.is_executable()) {
+        for process in semantics.model().all(Kind::Process).filter(|&it| it.is_executable() || engine.deploys(it)) {
             let elements = std::iter::once(process).chain(process.descendants());
             elements.for_each(|element| (engine.collect_variables)(&mut collector, element));
         }
@@ -168,10 +168,23 @@ impl<'s, 'm> Collector<'s, 'm> {
             site.attribute.is_some_and(|it| it.local_name().ends_with("legateExpression"))
                 || (matches!(tree[node], Expr::Name(_)) && methods.any(|call| !is_method_of_values(call.name.name)))
         };
+        let engine = self.semantics.profile().nearest_engine();
+        let takes_variable = |name| engine.function(name).is_some_and(Function::takes_variable);
+        let lookups = names.calls.iter().filter(|call| call.is_free() && takes_variable(call.name.name));
+        let looked_up: Vec<_> = lookups.filter_map(|call| Some(call.call.arguments.first()?.value)).collect();
         for place in Place::all_of(site) {
+            for &quoted in looked_up.iter().filter(|&&argument| matches!(tree[argument], Expr::String)) {
+                self.read(
+                    place,
+                    site.value(),
+                    expression.text[tree.range(quoted)].trim_matches(['"', '\'']),
+                    Manner::Guarded,
+                );
+            }
             for read in names.free_reads() {
                 let manner = match read.binding {
                     Binding::FieldOrFree => Manner::InFilter,
+                    _ if looked_up.contains(&read.node) => Manner::Guarded,
                     _ if site.language == Language::Juel && is_bean(read.node) => Manner::AsBean,
                     _ => Manner::Plain,
                 };

@@ -47,7 +47,7 @@ pub(crate) fn type_of_field(name: &str, options: Vec<&str>) -> Type {
     match name {
         "select" | "radio" | "enum" if !options.is_empty() => Type::one_of(options),
         "textfield" | "textarea" | "string" => Type::STRING,
-        "long" => Type::Number,
+        "long" | "double" => Type::Number,
         "checkbox" | "boolean" => Type::Boolean,
         "checklist" | "taglist" => Type::list(Type::Unknown),
         // A number field may be set to give its digits as a string.

@@ -39,9 +39,8 @@ impl Interface {
     pub fn of_process<'m>(semantics: &Semantics<'m>, process: Element<'m>) -> Self {
         let own = || semantics.variables().all().iter().filter(|variable| variable.scope == process);
         let steps = Steps::new(semantics.model());
-        let has_listener = process
-            .extensions()
-            .any(|it| it.is(Kind::ZeebeExecutionListeners) || it.is(Kind::CamundaExecutionListener));
+        let has_listener =
+            process.extensions().any(|it| it.is(Kind::ZeebeExecutionListeners) || it.is(Kind::ExecutionListener));
         let starts = process.nodes().filter(|node| node.is(Kind::StartEvent) && !has_listener);
         let before_any_worker = steps.reach(starts, |node| !may_set_anything(node) && !node.is(Kind::SubProcess));
         let is_early = |read: &Read<'m>| match read.place.node.cast::<SequenceFlow<'m>>() {

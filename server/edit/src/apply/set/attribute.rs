@@ -94,7 +94,7 @@ fn unknown_key(element: Element<'_>, key: &str, engine: &Engine) -> EditError {
         extension_hint(element, engine.namespace, key)
     } else {
         let is_known = element.kind().vendor_attributes(engine.namespace).any(|spec| spec.name == key);
-        is_known.then(|| format!("Did you mean `{}:{key}`?", engine.namespace.prefix()))
+        is_known.then(|| format!("Did you mean `{}:{key}`?", element.model().spelling_of(engine.namespace).prefix()))
     };
     let hint = vendor_hint.unwrap_or_else(|| match closest(key, known.clone()) {
         Some(near) => format!("Did you mean `{near}`?"),

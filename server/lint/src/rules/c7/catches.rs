@@ -5,7 +5,7 @@ use bpmn_semantics::camunda7::{has_trigger, is_unsupported, trigger};
 
 use super::{deployed_nodes, named, triggers};
 use crate::context::Context;
-use crate::rules::clashes;
+use crate::rules::deployment::events::check_cancels;
 use crate::rules::deployment::{place, trigger_word};
 
 rules! {
@@ -57,7 +57,7 @@ fn check(cx: &mut Context<'_>) {
         }
         check_host(cx, event);
     }
-    check_cancels(cx);
+    check_cancels(cx, &CANCEL, triggers(model, Kind::CancelEventDefinition));
 }
 
 fn check_host<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
@@ -82,25 +82,5 @@ fn check_host<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {
     let report = cx.report(&BOUNDARY_HOST, event, message).at(place(*event, "attachedToRef"));
     if let Some(host) = host {
         report.related(host.tag_range(), "The host is here");
-    }
-}
-
-fn check_cancels(cx: &mut Context<'_>) {
-    let mut catches = Vec::new();
-    for (event, cancel) in triggers(cx.model, Kind::CancelEventDefinition) {
-        if event.is(Kind::EndEvent) && !event.parent().is_some_and(|scope| scope.is(Kind::Transaction)) {
-            cx.report(&CANCEL, cancel, "A cancel end event must lie directly in a transaction");
-        }
-        match event.host() {
-            Some(host) if host.is(Kind::Transaction) => catches.push((host, cancel)),
-            Some(_) => {
-                cx.report(&CANCEL, cancel, "A cancel boundary event must sit on a transaction");
-            }
-            None => {}
-        }
-    }
-    for (first, cancel) in clashes(catches) {
-        cx.report(&CANCEL, cancel, "A transaction can have only one cancel boundary event")
-            .related(first.tag_range(), "The other is here");
     }
 }

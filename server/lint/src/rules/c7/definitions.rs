@@ -9,6 +9,7 @@ use super::{AnyId, camunda_name, deployed};
 use crate::Level;
 use crate::context::Context;
 use crate::rules::clashes;
+use crate::rules::deployment::events::check_signal_names;
 use crate::rules::deployment::place;
 use crate::rules::fixes::set;
 
@@ -92,7 +93,7 @@ fn check(cx: &mut Context<'_>) {
     }
     deployed(model, Kind::Process).for_each(|process| check_ttl(cx, process));
     check_doctype(cx);
-    check_signals(cx);
+    check_signal_names(cx, &SIGNAL_NAME);
     check_diagram(cx);
     check_duplicates(cx);
 }
@@ -124,18 +125,6 @@ fn check_ttl<'m>(cx: &mut Context<'m>, process: Element<'m>) {
                 .unsafe_fix("Keep history for 180 days", [set(process, camunda_name("historyTimeToLive"), "180")]);
         }
         None => {}
-    }
-}
-
-fn check_signals(cx: &mut Context<'_>) {
-    let signals = cx.model.all(Kind::Signal);
-    for signal in signals.clone().filter(|signal| signal.value("name").is_none() && signal.id().is_some()) {
-        cx.report(&SIGNAL_NAME, signal, format!("{} needs a `name`", signal.title()));
-    }
-    for (first, signal) in clashes(signals.filter_map(|signal| Some((signal.value("name")?, signal)))) {
-        cx.report(&SIGNAL_NAME, signal, format!("Two signals are named {}: use one for both", signal.mention()))
-            .at(place(signal, "name"))
-            .related(place(first, "name"), "The other is here");
     }
 }
 

@@ -1,9 +1,10 @@
 //! What sequence flows, links and associations may connect.
 
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow};
-use bpmn_semantics::camunda7::{has_trigger, is_multi_instance, is_set, is_unsupported};
+use bpmn_semantics::camunda7::{FLUXNOVA, has_trigger, is_multi_instance, is_set, is_unsupported};
 
 use super::{AnyId, deployed, triggers};
+use crate::Level;
 use crate::context::Context;
 use crate::rules::deployment::{check_link_pairs, place};
 use crate::rules::fixes::removal_with_depictions;
@@ -116,11 +117,16 @@ fn report_unsupported<'m>(cx: &mut Context<'m>, flow: SequenceFlow<'m>, end: Ele
         .map(|flow| (flow, "targetRef"))
         .or(node.outgoing().next().map(|flow| (flow, "sourceRef")));
     if first == Some((flow, attribute)) {
+        let (engine, level) = match cx.engine().is_exactly(&FLUXNOVA) && end.is(Kind::AdHocSubProcess) {
+            true => ("Fluxnova before 3.0", Level::Warning),
+            false => ("Camunda 7", Level::Refused),
+        };
         cx.report(
             &FLOW_END,
             end,
-            format!("Camunda 7 does not support {}, so no flow can connect to it", end.described()),
+            format!("{engine} does not support {}, so no flow can connect to it", end.described()),
         )
+        .level(level)
         .related(place(*flow, attribute), "This flow does");
     }
 }

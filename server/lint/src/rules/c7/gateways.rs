@@ -1,14 +1,13 @@
 //! Gateways, and the conditions on flows.
 
 use bpmn_edit::FixOp;
-use bpmn_expr::tree::Expr;
-use bpmn_expr::{Language, Tree, juel};
-use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow, marks};
+use bpmn_model::{Element, FlowNode, Kind, Namespace, SequenceFlow};
 use bpmn_semantics::camunda7::{camunda, is_read};
 use bpmn_semantics::legality::may_follow;
 
 use super::{deployed, deployed_nodes};
 use crate::context::Context;
+use crate::rules::deployment::conditions::{ExclusiveRules, check_condition_text, check_exclusive};
 use crate::rules::deployment::report_unawaitable;
 use crate::rules::fixes::unset;
 
@@ -108,9 +107,17 @@ rules! {
     right: concat!(fork_with_timeout!(), r#"<sequenceFlow id="F5" sourceRef="Late" targetRef="Join"/>"#);
 }
 
+static EXCLUSIVE: ExclusiveRules = ExclusiveRules {
+    outgoing: &EXCLUSIVE_OUTGOING,
+    conditional_default: &EXCLUSIVE_CONDITION,
+    implicit_default: &IMPLICIT_DEFAULT,
+    several_defaults: &EXCLUSIVE_CONDITION,
+    condition_of: |flow: SequenceFlow<'_>| flow.condition(),
+};
+
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
-    deployed_nodes(model, Kind::ExclusiveGateway).for_each(|gateway| check_exclusive(cx, gateway));
+    deployed_nodes(model, Kind::ExclusiveGateway).for_each(|gateway| check_exclusive(cx, &EXCLUSIVE, gateway));
     deployed_nodes(model, Kind::EventBasedGateway).for_each(|gateway| check_event_based(cx, gateway));
     for join in deployed_nodes(model, Kind::InclusiveGateway).filter(|gateway| gateway.incoming().len() > 1) {
         if let Some(turn) = cx.order().token_lost_before(join) {
@@ -120,54 +127,6 @@ fn check(cx: &mut Context<'_>) {
     }
     let conditions = deployed(model, Kind::ConditionExpression).chain(deployed(model, Kind::Condition));
     conditions.filter(|&condition| is_read(condition)).for_each(|condition| check_condition(cx, condition));
-}
-
-fn check_exclusive<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
-    match (gateway.outgoing().len(), gateway.outgoing().next().and_then(SequenceFlow::condition)) {
-        // A flow that it lists has lost its `sourceRef`, which is reported already.
-        (0, _) if gateway.targets(Kind::Outgoing).any(|flow| flow.target("sourceRef").is_none()) => {}
-        (0, _) => {
-            cx.report(&EXCLUSIVE_OUTGOING, gateway, format!("{} has no outgoing flow", gateway.title()));
-        }
-        (1, Some(condition)) => {
-            let message = format!("The only flow out of {} cannot have a condition", gateway.described());
-            cx.report(&EXCLUSIVE_OUTGOING, condition, message).fix_by_removing_condition(condition);
-        }
-        (1, None) => {}
-        _ => check_choice(cx, gateway),
-    }
-}
-
-fn check_choice<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
-    let default = gateway.default_flow();
-    if let Some(condition) = default.filter(|flow| flow.source() == Some(gateway)).and_then(SequenceFlow::condition) {
-        cx.report(
-            &EXCLUSIVE_CONDITION,
-            condition,
-            format!("The default flow of {} cannot have a condition", gateway.described()),
-        )
-        .fix_by_removing_condition(condition);
-    }
-    let is_unresolved = gateway.value("default").is_some() && gateway.target("default").is_none();
-    let bare: Vec<_> = gateway.outgoing().filter(|&flow| flow.condition().is_none() && Some(flow) != default).collect();
-    match bare[..] {
-        [_] if is_unresolved => {}
-        [flow] if gateway.value("default").is_none() => {
-            let message =
-                format!("{} has no condition, but is not the default of {}", flow.title(), gateway.described());
-            let is_last = gateway.outgoing().next_back() == Some(flow);
-            cx.report(&IMPLICIT_DEFAULT, flow, message).fix_by_making_default(flow, is_last);
-        }
-        _ => {
-            for flow in bare {
-                let message =
-                    format!("{} needs a condition, or must be the default of {}", flow.title(), gateway.described());
-                let profile = cx.profile;
-                let report = cx.report(&EXCLUSIVE_CONDITION, flow, message);
-                report.fix_by_making_default(flow, false).fix_by_adding_condition(flow, profile);
-            }
-        }
-    }
 }
 
 fn check_event_based<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>) {
@@ -196,41 +155,5 @@ fn check_condition<'m>(cx: &mut Context<'m>, condition: Element<'m>) {
             .at(range)
             .safe_fix("Make it a formal expression", [FixOp::ReplaceValue { range, text }]);
     }
-    let text = condition.text().trimmed();
-    let source = condition.parent().and_then(|flow| flow.target("sourceRef"));
-    if condition.value("language").is_some() || source.is_some_and(|source| source.is(Kind::ParallelGateway)) {
-        return;
-    }
-    if marks::is_juel(text) {
-        return check_template(cx, condition, text);
-    }
-    if text.is_empty() {
-        cx.report(&CONDITION_LITERAL, condition, "The condition is empty, so the instance fails here");
-        return;
-    }
-    let (range, wrapped) = (condition.text().trimmed_range(), format!("${{{text}}}"));
-    let report = cx
-        .report(&CONDITION_LITERAL, condition, "This condition is plain text, not a boolean: write it as `${…}`")
-        .at(range);
-    if juel::check(&wrapped).is_ok() {
-        report.unsafe_fix("Wrap it in `${…}`", [FixOp::SetText { element: condition.key(), text: wrapped }]);
-    }
-}
-
-/// `${total} > 100` is a number followed by some text.
-fn check_template<'m>(cx: &mut Context<'m>, condition: Element<'m>, text: &str) {
-    if text.ends_with('}') && text.starts_with(['$', '#']) && text.matches('{').count() == 1 {
-        return;
-    }
-    let tree = Tree::parse(text, Language::Juel);
-    let Expr::Template(parts) = &tree[tree.root()] else { return };
-    let message = "With text outside its `${…}`, this condition is a string, not a boolean";
-    let report = cx.report(&CONDITION_LITERAL, condition, message).at(condition.text().trimmed_range());
-    let joined: String = parts.iter().map(|&part| tree.source(tree.ungrouped(part))).collect();
-    let wrapped = format!("${{{joined}}}");
-    if juel::check(&wrapped).is_ok()
-        && parts.iter().all(|&part| matches!(tree[part], Expr::Text) || tree.path(part).is_some())
-    {
-        report.unsafe_fix("Put it all in one `${…}`", [FixOp::SetText { element: condition.key(), text: wrapped }]);
-    }
+    check_condition_text(cx, &CONDITION_LITERAL, condition);
 }

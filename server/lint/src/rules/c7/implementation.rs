@@ -5,8 +5,9 @@ use bpmn_semantics::camunda7::{camunda, in_effect};
 
 use super::{camunda_name, deployed, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{filled, job_name, place};
-use crate::rules::fixes::{set, unset};
+use crate::rules::deployment::tasks::{SHELL_FIELDS, allow_fields, check_shell_flag, report_needless_result};
+use crate::rules::deployment::{filled, job_name};
+use crate::rules::fixes::set;
 
 rules! {
     /// Finds a service, send or business rule task that does not say what runs it.
@@ -59,10 +60,7 @@ fn check(cx: &mut Context<'_>) {
             "type" => check_type(cx, task, implementation),
             "class" | "delegateExpression" => {
                 if let Some(result) = camunda(task, "resultVariable").or_else(|| camunda(task, "resultVariableName")) {
-                    let message = format!("A `{}` returns no result to store", implementation.local_name());
-                    cx.report(&RESULT_VARIABLE, task, message)
-                        .at(result.range())
-                        .unsafe_fix("Remove the result variable", [unset(task, result)]);
+                    report_needless_result(cx, &RESULT_VARIABLE, task, (implementation, result));
                 }
             }
             _ => {}
@@ -99,14 +97,10 @@ fn check_type<'m>(cx: &mut Context<'m>, task: Element<'m>, written: Attribute<'m
     if is("mail") {
         require_field(cx, task, &["to"]);
         require_field(cx, task, &["text", "html"]);
-        allow_fields(cx, task, "to from cc bcc subject text html charset");
+        allow_fields(cx, &MAIL_SHELL, fields(task), "to from cc bcc subject text html charset");
     } else if is("shell") {
         require_field(cx, task, &["command"]);
-        allow_fields(
-            cx,
-            task,
-            "command wait arg1 arg2 arg3 arg4 arg5 outputVariable errorCodeVariable redirectError cleanEnv directory",
-        );
+        allow_fields(cx, &MAIL_SHELL, fields(task), SHELL_FIELDS);
         fields(task).for_each(|field| check_shell_field(cx, field));
     } else if !is("external") {
         cx.report(&TASK_TYPE, task, "The type must be `external`, `mail` or `shell`").at(written.range());
@@ -136,26 +130,12 @@ fn require_field<'m>(cx: &mut Context<'m>, task: Element<'m>, names: &[&str]) {
     }
 }
 
-fn allow_fields<'m>(cx: &mut Context<'m>, task: Element<'m>, names: &str) {
-    for field in fields(task).filter(|field| !names.split(' ').any(|name| field.value("name") == Some(name))) {
-        cx.report(
-            &MAIL_SHELL,
-            field,
-            format!("The name of this field must be one of `{}`", names.replace(' ', "`, `")),
-        )
-        .at(place(field, "name"));
-    }
-}
-
 fn check_shell_field<'m>(cx: &mut Context<'m>, field: Element<'m>) {
-    let is_flag = matches!(field.value("name"), Some("wait" | "redirectError" | "cleanEnv"));
     match filled(field, "stringValue").or_else(|| Some(field.child(Kind::CamundaString)?.text().as_str())) {
-        Some(text) if is_flag && !["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word)) => {
-            cx.report(&MAIL_SHELL, field, format!("The field {} must be `true` or `false`", field.mention()));
-        }
+        Some(text) => check_shell_flag(cx, &MAIL_SHELL, field, text),
         None if filled(field, "expression").is_some() || field.child(Kind::CamundaExpression).is_some() => {
             cx.report(&MAIL_SHELL, field, "A shell task takes only fixed strings: use `stringValue`");
         }
-        _ => {}
+        None => {}
     }
 }

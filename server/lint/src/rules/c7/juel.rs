@@ -3,11 +3,10 @@
 use bpmn_expr::Language;
 use bpmn_model::{Attribute, Element};
 use bpmn_semantics::camunda7::{has_priority, starts_with_expression};
-use bpmn_semantics::{Expression, Parsed, Site};
+use bpmn_semantics::{Parsed, Site};
 
-use crate::Level;
 use crate::context::Context;
-use crate::rules::deployment::report_inside;
+use crate::rules::deployment::juel::{check_function_names, check_syntax};
 
 rules! {
     /// Finds a JUEL expression that does not parse.
@@ -33,29 +32,13 @@ rules! {
     right: r#"<task id="Pay" camunda:asyncBefore="true" camunda:jobPriority="100"/>"#;
 }
 
-const FUNCTIONS: [&str; 7] = ["now", "dateTime", "currentUser", "currentUserGroups", "S", "XML", "JSON"];
-
 fn check(cx: &mut Context<'_>) {
     let is_checked = |site: Site<'_>| site.language == Language::Juel && site.parsed != Parsed::Never;
-    cx.semantics.expressions().iter().filter(|it| is_checked(it.site)).for_each(|it| check_expression(cx, it));
+    check_syntax(cx, &JUEL_SYNTAX);
+    check_function_names(cx, &JUEL_FUNCTION);
     for &site in cx.semantics.sites().iter().filter(|&&site| is_checked(site)) {
         if let Some(attribute) = site.attribute.filter(|found| !starts_with_expression(found.as_str())) {
             check_priority(cx, site.holder, attribute);
-        }
-    }
-}
-
-fn check_expression<'m>(cx: &mut Context<'m>, expression: &Expression<'m>) {
-    let site = expression.site;
-    if let Some(error) = expression.tree.error() {
-        let level = if site.parsed == Parsed::WhenRun { Level::Warning } else { Level::Refused };
-        report_inside(cx, &JUEL_SYNTAX, (site.holder, site.value()), expression.text, error.clone()).level(level);
-    } else if expression.text.contains('(') {
-        for call in
-            expression.tree.names().calls.iter().filter(|call| call.is_free() && !FUNCTIONS.contains(&call.name.name))
-        {
-            let message = format!("Camunda 7 has no function `{}` unless a plugin adds it", call.name.name);
-            cx.report(&JUEL_FUNCTION, site.holder, message).at(expression.range_of(call.name.range.clone()));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! What does not fit into the engine's database.
 
-use bpmn_model::{Element, FlowNode, Kind, Value, marks};
+use bpmn_model::{Element, FlowNode, Kind, Value};
 use bpmn_semantics::camunda7::{camunda, is_deployed};
 
 use super::deployed;
 use crate::Level;
 use crate::context::Context;
-use crate::rules::deployment::is_longer_than;
+use crate::rules::deployment::check_length;
 
 rules! {
     /// Finds an id, a name or another value that is longer than its column in the engine's database.
@@ -50,10 +50,5 @@ fn check(cx: &mut Context<'_>) {
 }
 
 fn limit<'m>(cx: &mut Context<'m>, element: Element<'m>, value: Option<Value<'m>>, longest: usize, level: Level) {
-    if let Some(value) = value.filter(|it| is_longer_than(it.trimmed(), longest) && !marks::is_juel(it.as_str())) {
-        let outcome = if level == Level::Refused { "" } else { ", so an instance fails here" };
-        cx.report(&TOO_LONG, element, format!("Camunda 7 can store only {longest} characters of this{outcome}"))
-            .at(value.trimmed_range())
-            .level(level);
-    }
+    check_length(cx, (&TOO_LONG, level), element, value, longest);
 }

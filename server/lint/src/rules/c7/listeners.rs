@@ -6,6 +6,7 @@ use bpmn_semantics::camunda7::{camunda, code_attribute, is_deployed, is_injected
 use super::{deployed, extensions};
 use crate::Rule;
 use crate::context::Context;
+use crate::rules::deployment::tasks::check_event;
 use crate::rules::deployment::{filled, place};
 
 rules! {
@@ -56,7 +57,7 @@ fn check(cx: &mut Context<'_>) {
             Kind::SequenceFlow => listener.parent().is_some_and(is_read),
             kind => {
                 (kind.is(Kind::FlowNode) || kind == Kind::Process)
-                    && check_event(cx, &EXECUTION_LISTENER, listener, &["start", "end"])
+                    && check_event(cx, &EXECUTION_LISTENER, listener, &["start", "end"]).is_none()
             }
         };
         if is_heard {
@@ -68,15 +69,6 @@ fn check(cx: &mut Context<'_>) {
     }
     deployed(model, Kind::CamundaField).filter(|&field| is_injected(field)).for_each(|field| check_field(cx, field));
     check_scripts(cx);
-}
-
-fn check_event<'m>(cx: &mut Context<'m>, rule: &'static Rule, listener: Element<'m>, events: &[&str]) -> bool {
-    let is_valid = listener.value("event").is_some_and(|event| events.contains(&event));
-    if !is_valid {
-        cx.report(rule, listener, format!("This listener's `event` must be one of `{}`", events.join("`, `")))
-            .at(place(listener, "event"));
-    }
-    is_valid
 }
 
 fn check_code<'m>(cx: &mut Context<'m>, rule: &'static Rule, listener: Element<'m>) {
@@ -98,7 +90,9 @@ fn check_code<'m>(cx: &mut Context<'m>, rule: &'static Rule, listener: Element<'
 }
 
 fn check_task_listener<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
-    if check_event(cx, &TASK_LISTENER, listener, &["create", "assignment", "update", "complete", "delete", "timeout"]) {
+    if check_event(cx, &TASK_LISTENER, listener, &["create", "assignment", "update", "complete", "delete", "timeout"])
+        .is_none()
+    {
         check_code(cx, &TASK_LISTENER, listener);
     }
     if listener.value("event") == Some("timeout") {

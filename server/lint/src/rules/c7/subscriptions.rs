@@ -4,9 +4,9 @@ use bpmn_model::{Element, FlowNode, Kind, marks};
 use bpmn_semantics::camunda7::is_multi_instance;
 
 use super::{deployed_nodes, triggers};
-use crate::Rule;
 use crate::context::Context;
 use crate::rules::clashes;
+use crate::rules::deployment::events::resolve;
 use crate::rules::deployment::{filled, place};
 
 rules! {
@@ -98,22 +98,6 @@ fn check(cx: &mut Context<'_>) {
             .related(first.holder.tag_range(), "The other is here");
     }
     check_conditional_starts(cx);
-}
-
-fn resolve<'m>(cx: &mut Context<'m>, rule: &'static Rule, holder: Element<'m>, kind: Kind) -> Option<Element<'m>> {
-    let attribute = if kind == Kind::Message { "messageRef" } else { "signalRef" };
-    let Some(written) = holder.value(attribute) else {
-        cx.report(rule, holder, format!("{} needs a `{attribute}`", holder.owner().title()));
-        return None;
-    };
-    let is_local = written
-        .split_once(':')
-        .is_none_or(|(prefix, _)| holder.xml().uri_of_prefix(prefix) == cx.model.target_namespace());
-    let subject = holder.target(attribute).filter(|subject| subject.is(kind) && is_local);
-    if subject.is_none() {
-        cx.report(rule, holder, format!("No {} has the id `{written}`", kind.tag())).at(place(holder, attribute));
-    }
-    subject
 }
 
 fn check_message_names<'m>(cx: &mut Context<'m>, all: &[Subscription<'m>]) {

@@ -4,8 +4,8 @@ use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_expr::Slips;
 use bpmn_model::{Element, Kind};
-use bpmn_semantics::CAMUNDA_8;
 use bpmn_semantics::variables::{Call, Input, Origin, Variable};
+use bpmn_semantics::{CAMUNDA_8, Engine};
 
 use crate::Level;
 use crate::context::Context;
@@ -57,16 +57,16 @@ fn check_input<'m>(cx: &mut Context<'m>, call: Call<'m>, input: &Input) {
         }
         None => (Level::Info, format!("{reads}, which this call does not pass")),
     };
-    let takes_mappings = cx.profile.is(&CAMUNDA_8);
+    let engine = cx.engine();
     let report = cx.report(&NOT_PASSED, call.callee.holder, message).at(call.callee.range()).level(level);
     let source = near.filter(|near| !is_mapped(near)).map_or(name, |near| near.name);
-    report.unsafe_fix(format!("Pass `{name}`"), [passing(takes_mappings, node, source, name)]);
+    report.unsafe_fix(format!("Pass `{name}`"), [passing(engine, node, source, name)]);
 }
 
-fn passing(takes_mappings: bool, call: Element<'_>, source: &str, target: &str) -> FixOp {
+fn passing(engine: &Engine, call: Element<'_>, source: &str, target: &str) -> FixOp {
     let entry = |kind, source: &str| NewElement::new(kind).attribute("source", source).attribute("target", target);
-    if !takes_mappings {
-        return FixOp::AddExtension { host: call.key(), child: entry(Kind::CamundaIn, source) };
+    if *engine != CAMUNDA_8 {
+        return FixOp::AddExtension { host: call.key(), child: entry(Kind::of(engine.namespace, "in"), source) };
     }
     let child = entry(Kind::ZeebeInput, &format!("={source}"));
     match call.extension(Kind::ZeebeIoMapping) {

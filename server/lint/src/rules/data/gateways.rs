@@ -5,7 +5,7 @@ use bpmn_expr::tree::Expr;
 use bpmn_expr::{Surroundings, Type};
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow, TextRange};
 use bpmn_semantics::variables::{Place, Source};
-use bpmn_semantics::{CAMUNDA_7, Expression, Semantics};
+use bpmn_semantics::{Expression, Semantics};
 
 use crate::Level;
 use crate::context::Context;
@@ -68,8 +68,8 @@ fn check(cx: &mut Context<'_>) {
     let Some(engine) = cx.profile.engine else { return };
     let gateways = cx.model.all(Kind::ExclusiveGateway).chain(cx.model.all(Kind::InclusiveGateway));
     for gateway in gateways.filter(|&gateway| engine.deploys(gateway)).filter_map(Element::cast::<FlowNode<'_>>) {
-        // Camunda 7 refuses a condition on an exclusive gateway's only flow, and another rule says so.
-        if gateway.outgoing().len() > 1 || !gateway.is(Kind::ExclusiveGateway) || !cx.profile.is(&CAMUNDA_7) {
+        // Where the engine refuses a condition on an exclusive gateway's only flow, another rule says so.
+        if gateway.outgoing().len() > 1 || !gateway.is(Kind::ExclusiveGateway) || !engine.refuses_lone_conditions {
             let branches: Vec<_> = gateway.outgoing().filter_map(|flow| Branch::of(cx.semantics, flow)).collect();
             check_gateway(cx, gateway, &branches);
         }

@@ -5,9 +5,10 @@ use bpmn_expr::tree::Expr;
 use bpmn_expr::value::Kind;
 use bpmn_expr::{Language, Problem, ProblemKind};
 use bpmn_semantics::variables::Place;
-use bpmn_semantics::{Expects, Expression, Parsed, Phase};
+use bpmn_semantics::{Expects, Expression, FLOWABLE, Parsed, Phase};
 
 use crate::context::Context;
+use crate::rules::deployment::juel::{check_argument_counts, check_function_names};
 
 macro_rules! script {
     ($($expression:literal => $result:literal),+) => {
@@ -19,7 +20,7 @@ macro_rules! script {
 rules! {
     /// Finds a call of a function that the engine does not have, or does not have yet in the file's version.
     ///
-    /// The file deploys, and the call gives null.
+    /// Under Camunda 8 the file deploys, and the call gives null. Flowable fails there unless you have added the function.
     UNKNOWN_FUNCTION = "data/unknown-function", Warning,
     wrong: script!("uppercase(name)" => "title"),
     right: script!("upper case(name)" => "title");
@@ -45,6 +46,11 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     let semantics = cx.semantics;
+    // Camunda 7 refuses an unknown function, so it has a rule of its own for that.
+    if cx.profile.is(&FLOWABLE) {
+        check_function_names(cx, &UNKNOWN_FUNCTION);
+        check_argument_counts(cx, &ARGUMENTS);
+    }
     let is_evaluated = |it: &&Expression<'_>| it.site.parsed != Parsed::Never && it.site.phase != Phase::Elsewhere;
     for expression in
         semantics.expressions().iter().filter(|_| semantics.profile().engine.is_some()).filter(is_evaluated)

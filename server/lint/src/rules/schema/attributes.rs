@@ -61,15 +61,16 @@ fn report_unknown<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Att
     if is_formal_only && element.vendor_attribute(Namespace::Xsi, "type").is_some() {
         return;
     }
-    let is_for_camunda = cx.profile.nearest_engine().namespace == Namespace::Camunda
-        && kind.vendor_attributes(Namespace::Camunda).any(|spec| spec.name == name);
+    let (engine, vendor) = (cx.engine(), cx.model.spelling_of(cx.engine().namespace).prefix());
+    let is_for_engine =
+        !engine.reads_only_extensions && kind.vendor_attributes(engine.namespace).any(|spec| spec.name == name);
     let unused = kind.attributes().iter().map(|spec| spec.name).filter(|name| element.attribute(name).is_none());
     let meant = closest(name, unused);
     let advice = match meant {
         _ if is_formal_only => {
             format!(" unless it is a formal expression: add `xsi:type=\"{}\"`", bpmn_type(element, "tFormalExpression"))
         }
-        _ if is_for_camunda => format!(": did you mean `camunda:{name}`?"),
+        _ if is_for_engine => format!(": did you mean `{vendor}:{name}`?"),
         Some(meant) => format!(": did you mean `{meant}`?"),
         None => String::new(),
     };
@@ -79,9 +80,9 @@ fn report_unknown<'m>(cx: &mut Context<'m>, element: Element<'m>, attribute: Att
     if is_formal_only {
         let typed = set(element, Name::new(Namespace::Xsi, "type"), bpmn_type(element, "tFormalExpression"));
         report.safe_fix("Make it a formal expression", [typed]);
-    } else if is_for_camunda {
-        let prefixed = set(element, Name::new(Namespace::Camunda, name), attribute.as_str());
-        report.unsafe_fix(format!("Change to `camunda:{name}`"), [remove.clone(), prefixed]);
+    } else if is_for_engine {
+        let prefixed = set(element, Name::new(engine.namespace, name), attribute.as_str());
+        report.unsafe_fix(format!("Change to `{vendor}:{name}`"), [remove.clone(), prefixed]);
     } else if let Some(meant) = meant {
         report.unsafe_fix(
             format!("Change to `{meant}`"),
