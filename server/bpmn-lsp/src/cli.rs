@@ -10,6 +10,7 @@ mod guide;
 mod layout;
 mod merge;
 mod metrics;
+mod migrate;
 mod neighbours;
 mod new;
 mod options;
@@ -74,6 +75,8 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Run the test cases in files and folders, or draft some
     Test(test::Arguments),
+    /// Turn models, decisions and forms for Camunda 7 into ones for Camunda 8
+    Migrate(migrate::Arguments),
     /// Draw the whole diagram of a file anew
     Layout(layout::Arguments),
     /// Measure what is wrong with the diagram of a file
@@ -151,6 +154,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::GitSetup(arguments) => git_setup::run(&arguments),
         Command::Layout(arguments) => layout::run(&arguments),
         Command::Metrics(arguments) => metrics::run(&arguments),
+        Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Show(arguments) => show::run(&arguments),

@@ -14,6 +14,7 @@ mod formats;
 pub mod formatting;
 pub mod hover;
 pub mod inlay_hints;
+pub mod migration;
 pub mod navigation;
 pub mod pictures;
 pub mod preview;

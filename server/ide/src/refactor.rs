@@ -2,6 +2,7 @@
 //!
 //! Listing them reads only that element's surroundings. Their edits are worked out when one is chosen.
 
+mod camunda8;
 mod catalogue;
 mod change;
 mod drawing;
@@ -15,8 +16,8 @@ use bpmn_edit::{EditError, FixOp, Op, apply_fix_with};
 use bpmn_model::{Element, ElementId, Kind, TextRange};
 use bpmn_syntax::TextEdit;
 
-use crate::Analysis;
 use crate::preview::{self, Field};
+use crate::{Analysis, migration};
 pub use catalogue::Action;
 pub(crate) use change::retypes;
 
@@ -40,6 +41,9 @@ enum Plan {
     Write(Field),
     ReadableIds(Vec<ElementId>),
     Redraw,
+    /// Converts one element to Camunda 8.
+    Convert(ElementId),
+    Migrate,
 }
 
 #[derive(Debug)]
@@ -56,11 +60,15 @@ pub struct Refactored {
 pub fn refactorings(analysis: &Analysis, selection: TextRange) -> Vec<Refactoring> {
     let model = analysis.model();
     let mut offers = Offers(Vec::new());
-    if !model.document().errors().is_empty() || model.definitions().is_none() {
+    let at_cursor = model.element_at(selection.start());
+    if !model.document().errors().is_empty() {
+        return offers.0;
+    }
+    if model.definitions().is_none() {
+        camunda8::offer(&mut offers, analysis, at_cursor);
         return offers.0;
     }
     change::wrap_selection(&mut offers, model, selection);
-    let at_cursor = model.element_at(selection.start());
     let is_in_diagram = at_cursor
         .is_some_and(|element| element.is(Kind::Diagram) || element.ancestors().any(|outer| outer.is(Kind::Diagram)));
     let spot = preview::spot_at(model, selection.start());
@@ -80,6 +88,7 @@ pub fn refactorings(analysis: &Analysis, selection: TextRange) -> Vec<Refactorin
         }
     }
     drawing::offer_for_file(&mut offers, model, spot.elements.is_empty());
+    camunda8::offer(&mut offers, analysis, at_cursor);
     offers.0
 }
 
@@ -102,6 +111,15 @@ impl Refactoring {
             }
             Plan::ReadableIds(elements) => readable_ids::rename(&mut draft, elements, &options)?,
             Plan::Redraw => apply_fix_with(&mut draft, &[FixOp::Redraw], &options)?,
+            Plan::Convert(key) => {
+                let edits = migration::convert_element(analysis, analysis.model().element(*key))?;
+                return Ok(Refactored { edits, placeholder, field });
+            }
+            Plan::Migrate => {
+                let edits =
+                    migration::migrate(analysis, Default::default())?.map(|done| done.edits).unwrap_or_default();
+                return Ok(Refactored { edits, placeholder, field });
+            }
         }
         Ok(Refactored { edits: draft.edits(), placeholder, field })
     }

@@ -118,6 +118,10 @@ impl Surroundings {
         self.catalog.details.iter().filter(|(path, _)| **path != self.path)
     }
 
+    fn details_of(&self, subject: Subject, id: &str) -> Option<&Details> {
+        self.catalog.details.get(&self.nearest(self.definitions_of(subject, id))?.path).map(|details| &**details)
+    }
+
     /// Of namesakes, the nearest in the folder tree is meant. If two are equally near, nothing is known.
     fn nearest<'d>(&self, namesakes: impl Iterator<Item = &'d Definition>) -> Option<&'d Definition> {
         namesakes.max_set_by_key(|found| closeness(&found.path, &self.path)).into_iter().exactly_one().ok()
@@ -154,15 +158,17 @@ impl Surroundings {
 
 impl Outside for Surroundings {
     fn interface(&self, subject: Subject, id: &str) -> Option<&Interface> {
-        let details = self.catalog.details.get(&self.nearest(self.definitions_of(subject, id))?.path)?;
-        details.interfaces.iter().find(|(own, _)| **own == *id).map(|(_, interface)| interface)
+        self.details_of(subject, id)?.interfaces.iter().find(|(own, _)| **own == *id).map(|(_, interface)| interface)
     }
 }
 
 impl Neighbours for Surroundings {
     fn decision(&self, id: &str) -> Option<DecisionShape> {
-        let details = self.catalog.details.get(&self.nearest(self.definitions_of(Subject::Decision, id))?.path)?;
-        details.decisions.iter().find(|(own, _)| **own == *id).map(|(_, shape)| shape.clone())
+        self.details_of(Subject::Decision, id)?
+            .decisions
+            .iter()
+            .find(|(own, _)| **own == *id)
+            .map(|(_, shape)| shape.clone())
     }
 
     fn form_in(&self, path: &str) -> Option<String> {
@@ -172,6 +178,10 @@ impl Neighbours for Surroundings {
 
     fn is_called(&self, process: &str) -> bool {
         self.calls(process)
+    }
+
+    fn has_messages(&self, process: &str) -> bool {
+        self.details_of(Subject::Process, process).is_some_and(|it| it.events.iter().any(|it| it.kind == Kind::Message))
     }
 
     fn throws(&self, process: &str) -> Option<bool> {

@@ -7,6 +7,7 @@ use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, ElementId, Kind, Model, Version};
 use bpmn_syntax::indentation;
+use itertools::Itertools;
 
 use crate::conversion::code;
 use crate::{Change, Plan, Task, Topic, marker, old, platform};
@@ -70,7 +71,8 @@ impl Conversion<'_> {
             Logic::Literal(_) => {}
         }
         decision.cells().filter(|cell| self.file.evaluates(cell)).for_each(|cell| self.convert_cell(cell));
-        self.plan.tasks.dedup();
+        self.plan.tasks = self.plan.tasks.drain(..).unique_by(|task| task.message.clone()).collect();
+        self.plan.changes = self.plan.changes.drain(..).unique_by(|change| change.message.clone()).collect();
         let start = element.range().start();
         let newline = if model.text().contains("\r\n") { "\r\n" } else { "\n" };
         let gap = indentation(model.text(), start).map(|indent| format!("{newline}{indent}")).unwrap_or_default();

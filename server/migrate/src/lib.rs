@@ -26,7 +26,7 @@ use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Choice, Profile, Semantics};
 
 use conversion::Conversion;
 pub use neighbours::{DecisionShape, Neighbours};
-pub use old::{old_names, unit_of};
+pub use old::{has_old_names, old_names, unit_of};
 pub use plan::{Change, NewFile, Plan, Task, Topic};
 
 /// The correlation key that is written where nobody has named one.
@@ -81,12 +81,12 @@ impl<'m> Migrator<'m> {
 
     /// For every unit, and the platform that the file states.
     pub fn file(&self) -> Plan {
-        self.units_and_platform(|_| true)
+        self.units_and_platform(true)
     }
 
     /// For a file that is for Camunda 8 already: only the units that still have content of Camunda 7.
     pub fn rest_of_file(&self) -> Plan {
-        self.units_and_platform(|unit| old_names(unit).next().is_some())
+        self.units_and_platform(false)
     }
 
     /// States Camunda 8 as the file's platform, and changes nothing else.
@@ -94,13 +94,18 @@ impl<'m> Migrator<'m> {
         platform::state(self.semantics.model(), self.options.version)
     }
 
-    fn units_and_platform(&self, is_wanted: impl Fn(Element<'m>) -> bool) -> Plan {
+    fn units_and_platform(&self, is_whole: bool) -> Plan {
+        let is_wanted = |unit| is_whole || old_names(unit).next().is_some();
         let model = self.semantics.model();
-        let mut plan = self.platform();
+        let mut plan = Plan::default();
         for unit in model.elements().filter(|&element| old::is_unit(element) && is_wanted(element)) {
             plan.append(self.element(unit));
         }
-        plan.ops.extend(platform::namespaces(model));
+        if is_whole || !plan.ops.is_empty() {
+            let units = std::mem::replace(&mut plan, self.platform());
+            plan.append(units);
+            plan.ops.extend(platform::namespaces(model));
+        }
         plan
     }
 }

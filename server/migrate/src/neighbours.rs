@@ -18,6 +18,11 @@ pub trait Neighbours {
         false
     }
 
+    /// Whether the file of this process has messages.
+    fn has_messages(&self, _process: &str) -> bool {
+        false
+    }
+
     /// Whether the process lets an error or an escalation out.
     fn throws(&self, _process: &str) -> Option<bool> {
         None

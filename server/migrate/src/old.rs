@@ -51,6 +51,12 @@ pub fn old_names(unit: Element<'_>) -> impl Iterator<Item = TextRange> {
     parts(unit).into_iter().flat_map(names_in)
 }
 
+/// Whether a model has any of those. It costs nothing where their namespace is not declared.
+pub fn has_old_names(model: &Model) -> bool {
+    let is_declared = Namespace::KNOWN.into_iter().any(|namespace| is_old(namespace) && model.declares(namespace));
+    is_declared && model.elements().any(|element| is_old(element.namespace()) || attributes(element).next().is_some())
+}
+
 /// An element as it is written, without its own indentation.
 pub(crate) fn text_of(element: Element<'_>) -> String {
     let text = element.model().text();

@@ -44,6 +44,7 @@ fn convert_node<'m>(cx: &mut Conversion<'_, 'm>, node: FlowNode<'m>) {
     match node.kind() {
         Kind::UserTask => user_tasks::convert(cx),
         Kind::StartEvent => forms::convert(cx),
+        Kind::EventBasedGateway => flows::list_outgoing(cx, node),
         _ => {}
     }
     mappings::convert_inputs(cx, &mut mappings);
@@ -78,6 +79,16 @@ fn is_called(cx: &Conversion<'_, '_>, process: Element<'_>) -> bool {
     let Some(id) = process.id() else { return false };
     let calls_it = |link: &bpmn_model::Link<'_>| link.subject == bpmn_model::Subject::Process && link.name == id;
     process.model().calls().iter().any(calls_it) || cx.options.neighbours.is_called(id)
+}
+
+/// Whether more than the end of the process follows a catch, so that variables still matter.
+fn has_work_after(catch: FlowNode<'_>) -> bool {
+    let is_last = |node: FlowNode<'_>| {
+        node.is(Kind::EndEvent)
+            && node.trigger().is_none()
+            && node.parent().is_some_and(|scope| scope.is(Kind::Process))
+    };
+    !catch.is_interrupting() || !catch.successors().all(is_last)
 }
 
 /// Gives `reference` the binding that the attributes `{stem}Binding`, `{stem}Version` and so on of the unit ask for.

@@ -90,10 +90,14 @@ impl<'m> Catchers<'m> {
 
     /// The keys that are caught around `origin`, each with its event definition, in document order.
     pub fn around(&self, origin: Element<'m>, trigger: Kind) -> impl Iterator<Item = (&'m str, Element<'m>)> {
+        let definitions = self.guarding(origin).flat_map(FlowNode::event_definitions).filter(move |it| it.is(trigger));
+        definitions.sorted().dedup().filter_map(|definition| Some((key_of(definition)?, definition)))
+    }
+
+    /// The events that guard `origin` or a scope around it, in no order.
+    pub fn guarding(&self, origin: Element<'m>) -> impl Iterator<Item = FlowNode<'m>> {
         let guards = move |guarded: Element<'m>| guarded == origin || guarded.contains(origin);
-        let events = self.by_key.iter().filter(|((guarded, kind, _), _)| *kind == trigger && guards(*guarded));
-        let definitions = events.flat_map(|(_, event)| event.event_definitions()).filter(move |it| it.is(trigger));
-        definitions.sorted().filter_map(|definition| Some((key_of(definition)?, definition)))
+        self.by_key.iter().filter(move |((guarded, ..), _)| guards(*guarded)).map(|(_, &event)| event)
     }
 
     /// Whether an event can stop `scope` from outside its flow.

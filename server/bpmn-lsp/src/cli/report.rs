@@ -1,6 +1,7 @@
 //! How commands speak: reports, notes, errors and refusals.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use bpmn_edit::EditError;
@@ -9,6 +10,7 @@ use bpmn_render::RenderError;
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
+use similar::TextDiff;
 
 use super::Outcome;
 
@@ -121,6 +123,26 @@ pub(super) fn printable(text: &str) -> String {
 /// [`printable`] for each line.
 pub(super) fn printable_lines(text: &str) -> String {
     text.split('\n').map(printable).join("\n")
+}
+
+/// A unified diff that is safe to show. If that has taken escapes, a note says so.
+pub(super) fn printable_diff(old: &str, new: &str, path: &Path) -> String {
+    let name = printable(&path.to_string_lossy());
+    let diff = TextDiff::from_lines(old, new).unified_diff().header(&name, &name).to_string();
+    let shown = diff.split("\r\n").map(printable_lines).join("\r\n");
+    if shown != diff {
+        say("note", "characters that a terminal or log would obey are escaped, so do not apply this patch");
+    }
+    shown
+}
+
+pub(super) fn count(number: usize, noun: &str) -> String {
+    let ending = if noun.ends_with('x') { "es" } else { "s" };
+    match number {
+        0 => format!("no {noun}{ending}"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}{ending}"),
+    }
 }
 
 /// GitHub Actions obeys a line of a log that begins with `::` or has `##[`, and Azure Pipelines one with `##vso[`.

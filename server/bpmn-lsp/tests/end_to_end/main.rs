@@ -14,6 +14,7 @@ mod git;
 #[cfg(unix)]
 mod help;
 mod layout;
+mod migrate;
 mod protocol;
 mod regression;
 mod render;

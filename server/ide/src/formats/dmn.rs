@@ -1,5 +1,6 @@
 //! DMN files.
 
+use bpmn_migrate::DecisionShape;
 use bpmn_semantics::Semantics;
 use bpmn_syntax::LineIndex;
 
@@ -10,6 +11,7 @@ pub(super) struct Dmn;
 
 impl Features for Dmn {
     fn summary(&self, semantics: &Semantics<'_>, lines: &LineIndex) -> Summary {
-        Summary::of_root_elements(semantics.model().document(), lines)
+        let shapes = semantics.decisions().decisions.iter().map(|it| (it.id.as_str().into(), DecisionShape::of(it)));
+        Summary::of_root_elements(semantics.model().document(), lines).with_shapes(shapes.collect())
     }
 }

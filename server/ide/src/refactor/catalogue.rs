@@ -52,6 +52,8 @@ actions! {
     Condition = "refactor.rewrite.condition", "Condition";
     /// Replaces ids such as `Activity_0x7f3k` by ids made from names, for one element or for the file.
     ReadableIds = "refactor.rewrite.ids", "Readable ids";
+    /// Converts an element, or the whole file, [from Camunda 7 to Camunda 8](migration.md).
+    Migrate = "refactor.rewrite.camunda8", "Camunda 8";
     /// Moves a node to another lane.
     Lane = "refactor.move.lane", "Move to lane";
     /// Puts the selected nodes, which have one way in and one out, into a new sub-process.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_lint::{Definition, Details, NamedEvent, Surroundings};
+use bpmn_migrate::DecisionShape;
 use bpmn_model::{Element, Format, Kind, Link, Model, Role, Subject, TextRange};
 use bpmn_semantics::variables::Interface;
 use bpmn_semantics::{Choice, Profile, Semantics};
@@ -75,6 +76,13 @@ impl Summary {
 
     pub(crate) fn with_details(details: Details) -> Self {
         Self { details: details.into(), ..Self::default() }
+    }
+
+    pub(crate) fn with_shapes(mut self, decisions: Vec<(Arc<str>, DecisionShape)>) -> Self {
+        if let Some(details) = Arc::get_mut(&mut self.details) {
+            details.decisions = decisions;
+        }
+        self
     }
 
     /// A file that settings ignore can still be called, but its processes clash with no others.

@@ -71,8 +71,8 @@ impl Conversion<'_> {
     /// Camunda 7 converts an output to the type of its column.
     fn explain_conversion(&mut self, cell: &Cell, feel: &str) {
         let Role::Result(column) = cell.role else { return };
-        let declared = self.decision.table().and_then(|table| table.outputs.get(column)?.type_ref.as_deref());
-        let wanted = match declared {
+        let Some(output) = self.decision.table().and_then(|table| table.outputs.get(column)) else { return };
+        let wanted = match output.type_ref.as_deref() {
             Some("string") => Kind::String,
             Some("integer" | "long" | "double") => Kind::Number,
             Some("boolean") => Kind::Boolean,
@@ -80,10 +80,11 @@ impl Conversion<'_> {
         };
         let found = Tree::parse(feel, Language::Feel).typed(&Surroundings::new(&|_| None)).result.kind();
         if found.is_some_and(|found| found != wanted) {
-            self.task(
-                Topic::Decision,
-                format!("Make the output {} {wanted}: Camunda 8 does not convert it", code(feel)),
+            let message = format!(
+                "Make each {} {wanted}, or change its type: Camunda 8 does not convert outputs",
+                code(output.title())
             );
+            self.task(Topic::Decision, message);
         }
     }
 

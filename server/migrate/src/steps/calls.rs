@@ -1,11 +1,12 @@
 //! Call activities, and the variables that go in and out.
 
 use bpmn_edit::xml::NewElement;
-use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_expr::feel;
+use bpmn_model::{Element, Kind};
 use bpmn_semantics::camunda7::is_multi_instance;
 
 use super::mappings::{Mappings, Side};
-use super::with_binding;
+use super::{events, has_work_after, with_binding};
 use crate::conversion::{Conversion, code};
 use crate::expressions::{Slot, name, read_of};
 use crate::{Topic, old};
@@ -33,6 +34,9 @@ pub(super) fn convert(cx: &mut Conversion<'_, '_>, mappings: &mut Mappings) {
     cx.change(format!("Moved the call of {} to `zeebe:calledElement`", code(callee.as_str())));
     if call.is_executable() {
         explain_returns(cx, &id, returns_all, mappings);
+        if !passes_all {
+            explain_key(cx, &id, &mappings.inputs);
+        }
     }
 }
 
@@ -93,14 +97,42 @@ fn explain_returns(cx: &mut Conversion<'_, '_>, callee: &str, returns_all: bool,
         let message = format!("Rename the input or the output {}: the output now stays with each instance", code(kept));
         cx.task(Topic::Variables, message);
     }
-    let is_thrown = |event: FlowNode<'_>| {
-        matches!(event.trigger(), Some(Kind::ErrorEventDefinition | Kind::EscalationEventDefinition))
+    if returns_all || !outputs.is_empty() {
+        explain_throws(cx, callee);
+    }
+}
+
+/// Camunda 7 returns the variables also when the called process throws.
+fn explain_throws(cx: &mut Conversion<'_, '_>, callee: &str) {
+    let (call, may_throw) = (cx.unit, cx.options.neighbours.throws(callee) != Some(false));
+    let catchers = cx.migrator.catchers.guarding(call).filter(|event| {
+        let is_thrown = matches!(event.trigger(), Some(Kind::ErrorEventDefinition | Kind::EscalationEventDefinition));
+        // A worker of the called process may throw what its model does not show.
+        is_thrown && (may_throw || event.host().is_some_and(|host| *host == call))
+    });
+    let difference =
+        "Camunda 7 returned the called process's variables also after an error or escalation, and Camunda 8 does not";
+    match catchers.map(has_work_after).max() {
+        Some(true) => _ = cx.task(Topic::Variables, format!("Check what the catching path reads: {difference}")),
+        Some(false) => cx.change(format!("{difference}; here the process only ends then")),
+        None => {}
+    }
+}
+
+/// The key is evaluated in the called process, so its variables must get there.
+fn explain_key(cx: &mut Conversion<'_, '_>, callee: &str, inputs: &Side) {
+    let model = cx.unit.model();
+    let waits = match model.by_id(callee) {
+        Some(process) => model.nodes().any(|node| process.contains(*node) && events::waits_for_message(node)),
+        None => cx.options.neighbours.has_messages(callee),
     };
-    let catches = call.cast::<FlowNode<'_>>().is_some_and(|node| node.boundary_events().any(is_thrown));
-    let is_guarded = || cx.migrator.catchers.can_interrupt(call) && cx.options.neighbours.throws(callee) != Some(false);
-    if (returns_all || !outputs.is_empty()) && (catches || is_guarded()) {
-        let message = "Check the paths after an error or escalation of the called process: Camunda 7 returned its \
-                       variables then too, and Camunda 8 does not";
-        cx.task(Topic::Variables, message);
+    let variables = cx.options.correlation_key.filter(|_| waits).map(feel::variables).unwrap_or_default();
+    if let Some(lacked) = variables.iter().find(|variable| !inputs.sets(variable.name)) {
+        let message = format!(
+            "Pass {} in, if {} waits for a message: it is the correlation key",
+            code(lacked.name),
+            code(callee)
+        );
+        cx.task(Topic::Correlation, message);
     }
 }

@@ -36,9 +36,7 @@ pub(super) fn convert_subject(cx: &mut Conversion<'_, '_>) {
     if let Some(name) = computed.and_then(|name| cx.value(Slot::of(subject, name), "the name")) {
         cx.set(subject, "name", name);
     }
-    let waits =
-        |node: FlowNode<'_>| (node.is(Kind::CatchEvent) && !node.starts_process()) || node.is(Kind::ReceiveTask);
-    let is_awaited = subject.referrers_as("messageRef").filter_map(|user| user.owner().cast()).any(waits);
+    let is_awaited = subject.referrers_as("messageRef").filter_map(|user| user.owner().cast()).any(waits_for_message);
     if !is_awaited || cx.will_have(Kind::ZeebeSubscription) {
         return;
     }
@@ -57,6 +55,12 @@ pub(super) fn convert_subject(cx: &mut Conversion<'_, '_>) {
             cx.reported_task(Topic::Correlation, message);
         }
     }
+}
+
+/// Whether a running instance waits for a message here.
+pub(super) fn waits_for_message(node: FlowNode<'_>) -> bool {
+    let catches = node.is(Kind::CatchEvent) && node.child(Kind::MessageEventDefinition).is_some();
+    (catches && !node.starts_process()) || node.is(Kind::ReceiveTask)
 }
 
 fn convert_conditional<'m>(cx: &mut Conversion<'_, 'm>, definition: Element<'m>) {

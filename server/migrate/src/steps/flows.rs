@@ -35,6 +35,14 @@ pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, flow: SequenceFlow<'m>) {
     }
 }
 
+/// Camunda 8 counts the flows of an event-based gateway by its `outgoing`, which Camunda 7 does not read.
+pub(super) fn list_outgoing<'m>(cx: &mut Conversion<'_, 'm>, gateway: FlowNode<'m>) {
+    for id in gateway.outgoing().filter(|flow| !flow.is_listed(Kind::Outgoing)).filter_map(|flow| flow.id()) {
+        cx.write(FixOp::Insert { parent: gateway.key(), child: NewElement::new(Kind::Outgoing).text(id) });
+        cx.change(format!("Listed the flow {} as `outgoing`", code(id)));
+    }
+}
+
 /// Camunda 7 takes a flow without a condition when its turn comes, and Camunda 8 refuses it.
 fn make_unconditional<'m>(cx: &mut Conversion<'_, 'm>, flow: SequenceFlow<'m>, gateway: FlowNode<'m>) {
     let is_last_resort = gateway.is(Kind::ExclusiveGateway)

@@ -225,7 +225,7 @@ fn with_retries(cx: &mut Conversion<'_, '_>, job: NewElement) -> NewElement {
     let Some(cycle) = cx.unit.extension(Kind::CamundaFailedJobRetryTimeCycle).filter(is_own) else { return job };
     let text = cycle.text().trimmed();
     let tries = match text.strip_prefix('R').and_then(|rest| rest.split_once('/')) {
-        Some((count, _)) => count.parse().ok(),
+        Some((count, _)) => count.parse().ok().map(|count: usize| count.max(1)),
         None => text.starts_with('P').then(|| text.split(',').count() + 1),
     };
     let Some(tries) = tries else { return job };

@@ -58,9 +58,12 @@ fn add<'m>(
             let stem = named.and_then(job_type_for).unwrap_or_else(|| format!("{}-{moment}", own_job_type(cx)));
             let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
             let job_type = names.find(|name| used.insert((moment, name.clone()))).unwrap_or_default();
+            let was = if listener.value("event") == Some(moment) { String::new() } else { format!(" at {event}") };
+            let is_local = moment == "start" && !cx.unit.is(Kind::Process);
             let message = format!(
-                "Write a worker for the job type {} that does at `{moment}` what {what} did at {event}",
-                code(&job_type)
+                "Write a worker for the job type {} that does at `{moment}` what {what} did{was}{}",
+                code(&job_type),
+                if is_local { "; the variables that it sets are now local" } else { "" }
             );
             cx.add_item(
                 cx.unit,

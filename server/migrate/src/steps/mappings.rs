@@ -4,6 +4,7 @@ use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, FlowNode, Kind, marks};
 use bpmn_semantics::variables::may_set_anything;
 
+use super::has_work_after;
 use crate::conversion::{Conversion, code};
 use crate::expressions::{Feel, Slot, name, quoted, reads, rewrite};
 use crate::{Topic, old};
@@ -119,7 +120,9 @@ pub(super) fn convert_outputs<'m>(cx: &mut Conversion<'_, 'm>, node: FlowNode<'m
                        keeps the others local";
         cx.task(Topic::Variables, message);
     }
-    if !is_computed && !node.is(Kind::ThrowEvent) && cx.migrator.catchers.can_interrupt(*node) {
+    let interrupts = |event: FlowNode<'_>| event.is_interrupting() && !event.is_compensation_boundary();
+    let is_interrupted = cx.migrator.catchers.guarding(*node).any(|event| interrupts(event) && has_work_after(event));
+    if !is_computed && !node.is(Kind::ThrowEvent) && is_interrupted {
         cx.task(
             Topic::Variables,
             "Check the paths after an interruption: Camunda 7 applied the outputs then too, and Camunda 8 does not",

@@ -169,7 +169,8 @@ fn calls() {
     <camunda:out variables="all"/>
   </extensionElements>
 </callActivity>
-<boundaryEvent id="C" attachedToRef="B"><errorEventDefinition camunda:errorCodeVariable="code"/></boundaryEvent>"#,
+<boundaryEvent id="C" attachedToRef="B"><errorEventDefinition camunda:errorCodeVariable="code"/></boundaryEvent>
+<task id="D"/><sequenceFlow sourceRef="C" targetRef="D"/>"#,
         expect![[r#"
             <callActivity id="A">
               <extensionElements>
@@ -187,10 +188,10 @@ fn calls() {
               </extensionElements>
             </callActivity>
             <boundaryEvent id="C" attachedToRef="B"><errorEventDefinition/></boundaryEvent>
+            <task id="D"/><sequenceFlow sourceRef="C" targetRef="D"/>
             A [variables] Rename a target: the mapping to `a` now reads the `b` that is mapped before it
             B [variables] Pass the business key as a variable, if the called process needs it: Camunda 8 has none
             B [model] Bind to a fixed version tag, or accept the latest version: Camunda 8 binds to no number and no expression
-            B [variables] Check the paths after an error or escalation of the called process: Camunda 7 returned its variables then too, and Camunda 8 does not
             C [variables] Have whoever throws the error send its code as the variable `code`: Camunda 8 does not set it
         "#]],
     );

@@ -86,11 +86,12 @@ fn every_op_has_a_generator_and_every_generator_makes_a_step() {
 
 #[test]
 fn every_kind_of_refactoring_keeps_the_invariants() {
-    let text = rich();
-    let (model, mut rng) = (Reading::of(&text).unwrap(), Rng::with_seed(0));
+    let (plain, mut rng) = (rich(), Rng::with_seed(0));
     for &action in Action::ALL {
+        let text = if action == Action::Migrate { include_str!("../../../../fixtures/order-c7.bpmn") } else { &plain };
+        let model = Reading::of(text).unwrap();
         let step = generate::refactoring(&mut rng, &model, action).unwrap_or_else(|| panic!("no {action:?}"));
-        assert_eq!(take(&Driver::InProcess, &text, &step).1, [], "{step:?}");
+        assert_eq!(take(&Driver::InProcess, text, &step).1, [], "{step:?}");
     }
 }
 

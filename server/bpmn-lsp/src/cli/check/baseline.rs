@@ -8,10 +8,10 @@ use anyhow::Result;
 use bpmn_lint::{AcceptedFindings, Settings};
 
 use super::printer::{Checked, Printer, Totals};
-use super::summary::count;
 use crate::baseline;
 use crate::cli::options::LOADER;
 use crate::cli::printable;
+use crate::cli::report::count;
 
 #[derive(clap::Args)]
 #[group(multiple = false)]

@@ -4,13 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use bpmn_ide::{Safety, fix_all};
-use itertools::Itertools;
-use similar::TextDiff;
 
 use super::inputs::{Input, Inputs};
 use super::{Arguments, in_parallel};
-use crate::cli::report::say;
-use crate::cli::{Outcome, print_error, printable, printable_lines};
+use crate::cli::report::printable_diff;
+use crate::cli::{Outcome, print_error};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)))]
@@ -40,14 +38,7 @@ pub(super) fn print_diffs(arguments: &Arguments) -> Result<Outcome> {
         match result {
             Ok(diff) if diff.is_empty() => {}
             Ok(diff) => {
-                let shown = diff.split("\r\n").map(printable_lines).join("\r\n");
-                if shown != diff {
-                    say(
-                        "note",
-                        "characters that a terminal or log would obey are escaped, so use --fix, not this patch",
-                    );
-                }
-                out.write_all(shown.as_bytes())?;
+                out.write_all(diff.as_bytes())?;
                 outcome = outcome.max(Outcome::No);
             }
             Err(error) => {
@@ -62,6 +53,5 @@ pub(super) fn print_diffs(arguments: &Arguments) -> Result<Outcome> {
 fn diff(input: Input, safety: Safety) -> Result<String> {
     let Some((file, analysis)) = input.open()? else { return Ok(String::new()) };
     file.ensure_decoded()?;
-    let (fixed, name) = (fix_all(&analysis, safety).analysis, printable(&file.path.to_string_lossy()));
-    Ok(TextDiff::from_lines(analysis.text(), fixed.text()).unified_diff().header(&name, &name).to_string())
+    Ok(printable_diff(analysis.text(), fix_all(&analysis, safety).analysis.text(), &file.path))
 }

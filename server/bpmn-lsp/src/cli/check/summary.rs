@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::printer::{Checked, Totals};
 use crate::baseline;
 use crate::cli::printable;
+use crate::cli::report::count;
 
 /// A rule floods a run if it has this many findings, and half of all that are as grave.
 const FLOOD: usize = 10;
@@ -135,14 +136,5 @@ impl AddAssign for Summary {
             other.into_iter().for_each(|(code, count)| *own.entry(code).or_default() += count);
         }
         self.blockers.extend(other.blockers);
-    }
-}
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    let ending = if noun.ends_with('x') { "es" } else { "s" };
-    match number {
-        0 => format!("no {noun}{ending}"),
-        1 => format!("1 {noun}"),
-        _ => format!("{number} {noun}{ending}"),
     }
 }

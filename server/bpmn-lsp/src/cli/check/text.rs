@@ -12,8 +12,9 @@ use bpmn_syntax::{ColumnUnit, TextRange};
 use itertools::Itertools;
 
 use super::printer::{Checked, Printer, Totals};
-use super::summary::{Summary, count};
+use super::summary::Summary;
 use crate::cli::printable;
+use crate::cli::report::count;
 use crate::cli::report::without_ci_commands;
 
 /// Nobody reads more findings of one file than this, and each snippet takes time to lay out.

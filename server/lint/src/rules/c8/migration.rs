@@ -1,7 +1,7 @@
 //! What is left of Camunda 7, and what a migration has left to a person.
 
 use bpmn_edit::FixOp;
-use bpmn_migrate::{Migrator, Options, PLACEHOLDER_KEY, is_pending, marker, old_names, unit_of};
+use bpmn_migrate::{Migrator, Options, PLACEHOLDER_KEY, has_old_names, is_pending, marker, old_names, unit_of};
 use bpmn_model::wording::one_line;
 use bpmn_model::{Element, Kind, Namespace, marks};
 use bpmn_semantics::{CAMUNDA_7, Engine};
@@ -84,7 +84,7 @@ pub(super) fn report_old_content(cx: &mut Context<'_>, rule: &'static Rule) {
             .at(platform.range())
             .unsafe_fix("State Camunda 8", ops);
     }
-    if !model.declares(Namespace::Camunda) && !model.declares(Namespace::Operaton) {
+    if !has_old_names(model) {
         return;
     }
     for unit in model.all(Kind::Process).merge(model.all(Kind::FlowElement)).filter(|unit| unit.is_executable()) {
