@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use bpmn_expr::Tree;
-use bpmn_expr::tree::Expr;
+use bpmn_expr::tree::{Comparison, Expr, NodeId};
+use bpmn_expr::value::Context;
 use bpmn_syntax::{Document, ElementId, TextRange, Value};
 
 #[derive(Debug, Clone)]
@@ -85,14 +86,31 @@ impl Cell {
         written.unwrap_or_else(|| self.range(document))
     }
 
+    /// The values that it is made of: each alternative of a test, or else the whole expression.
+    pub fn terms(&self) -> Vec<NodeId> {
+        let Some(tree) = self.tree() else { return Vec::new() };
+        let term =
+            |&test| if let Expr::Test { comparison: Comparison::Equal, value } = tree[test] { value } else { test };
+        match &tree[tree.root()] {
+            Expr::Tests { tests, .. } => tests.iter().map(term).collect(),
+            _ => vec![tree.root()],
+        }
+    }
+
     /// The texts of `"gold", "silver"`, if the cell is such a list and nothing else.
     pub fn listed_texts(&self) -> Option<Vec<String>> {
-        let tree = self.tree().filter(|tree| tree.error().is_none())?;
-        let Expr::Tests { is_negated: false, tests } = &tree[tree.root()] else { return None };
-        let text = |&test| match tree[test] {
-            Expr::Test { comparison: bpmn_expr::tree::Comparison::Equal, value } => tree.string(value),
-            _ => tree.string(test),
+        let is_list = |tree: &&Tree| matches!(tree[tree.root()], Expr::Tests { is_negated: false, .. });
+        let tree = self.tree().filter(|tree| tree.error().is_none()).filter(is_list)?;
+        self.terms().into_iter().map(|term| tree.string(term).map(String::from)).collect()
+    }
+
+    /// Its value, if it is a plain number, text or boolean.
+    pub(crate) fn constant(&self) -> Option<bpmn_expr::Value> {
+        let tree = self.tree()?;
+        let is_plain = |node| {
+            matches!(tree[node], Expr::Number | Expr::String | Expr::Boolean(_) | Expr::Negate(_) | Expr::Group(_))
         };
-        tests.iter().map(|test| text(test).map(String::from)).collect()
+        let value = tree.descendants(tree.root()).all(is_plain).then(|| tree.evaluate(&mut Context::default()));
+        Some(value?.ok()?.value)
     }
 }

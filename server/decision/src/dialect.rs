@@ -13,6 +13,17 @@ pub const NAMESPACES: [&str; 7] = [
     "https://www.omg.org/spec/DMN/20230324/MODEL/",
 ];
 
+/// That of Camunda 7's own attributes.
+pub const CAMUNDA_NAMESPACE: &str = "http://camunda.org/schema/1.0/dmn";
+
+const FEEL: [&str; 6] = [
+    "feel",
+    "http://www.omg.org/spec/FEEL/20140401",
+    "http://www.omg.org/spec/DMN/20180521/FEEL/",
+    "https://www.omg.org/spec/DMN/20191111/FEEL/",
+    "https://www.omg.org/spec/DMN/20211108/FEEL/",
+    "https://www.omg.org/spec/DMN/20230324/FEEL/",
+];
 const MODELER: &str = "http://camunda.org/schema/modeler/1.0";
 const ZEEBE: &str = "http://camunda.org/schema/zeebe/1.0";
 
@@ -27,6 +38,11 @@ pub enum Dialect {
 /// Whether the root is the `definitions` of some version of DMN.
 pub fn is_dmn(document: &Document) -> bool {
     document.root().is_some_and(|root| root.local_name() == "definitions" && root.namespace_uri().contains("/DMN/"))
+}
+
+/// Whether the engines take this `expressionLanguage` for FEEL.
+pub fn is_feel(language: &str) -> bool {
+    FEEL.iter().any(|name| name.eq_ignore_ascii_case(language))
 }
 
 impl Dialect {
@@ -49,7 +65,7 @@ impl Dialect {
     }
 
     pub fn is_namespace_of_camunda_7(uri: &str) -> bool {
-        matches!(uri, "http://camunda.org/schema/1.0/dmn" | "http://operaton.org/schema/1.0/dmn")
+        matches!(uri, CAMUNDA_NAMESPACE | "http://operaton.org/schema/1.0/dmn")
     }
 
     /// The name in a sentence.

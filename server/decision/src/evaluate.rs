@@ -14,7 +14,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::scope::Scope;
-use crate::{Decision, Decisions, Logic};
+use crate::{Cell, Decision, Decisions, HitPolicy, Logic, Role};
 
 /// One decision that was evaluated.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -117,6 +117,27 @@ impl Decisions {
             }
         }
         Ok(evaluated)
+    }
+
+    /// Why the evaluation fails when `cell`, a constant, gives the result of `decision`.
+    pub fn misfit(&self, decision: &Decision, cell: &Cell) -> Option<String> {
+        let declared = decision.variable.as_ref().and_then(|variable| variable.type_ref.as_deref());
+        let type_ref = match (cell.role, decision.table()) {
+            (Role::Literal, _) => declared,
+            (Role::Result(column), Some(table)) if self.is_camunda_7() => {
+                table.outputs.get(column)?.type_ref.as_deref()
+            }
+            (Role::Result(_), Some(table)) if table.policy != Some(HitPolicy::Collect) && !table.gives_a_list() => {
+                declared.filter(|_| table.outputs.len() == 1)
+            }
+            _ => None,
+        };
+        let value = type_ref.and(self.dialect).and_then(|_| cell.constant())?;
+        let checked = match self.is_camunda_7() {
+            true => conversion::converted(value, type_ref).map(drop),
+            false => conversion::ensure_type(&value, type_ref),
+        };
+        checked.err().map(|Fault(_, why)| why)
     }
 
     fn absence_of(&self, id: &str) -> String {

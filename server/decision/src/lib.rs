@@ -5,11 +5,13 @@
 //! [`Decisions::evaluate`] gives the values that the engine would.
 
 mod cell;
+mod coverage;
 mod dialect;
 mod evaluate;
 mod names;
 mod read;
 mod sample;
+pub mod schema;
 mod table;
 mod types;
 
@@ -20,7 +22,8 @@ use bpmn_syntax::ElementId;
 use rustc_hash::FxHashMap;
 
 pub use cell::{Cell, Content, Role};
-pub use dialect::{Dialect, NAMESPACES, is_dmn};
+pub use coverage::{Coverage, MOST_RULES};
+pub use dialect::{CAMUNDA_NAMESPACE, Dialect, NAMESPACES, is_dmn, is_feel};
 pub use evaluate::{Column, Failure, MatchedRule, Outcome};
 pub use names::{Provided, Read};
 pub use sample::{sample, sample_table};

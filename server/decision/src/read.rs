@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Aggregator, Cell, Content, Decision, Decisions, Dialect, HitPolicy, Input, Logic, Output, Requirement, Role, Rule,
-    Table, Variable, is_dmn,
+    Table, Variable, is_dmn, is_feel,
 };
 
 #[rustfmt::skip]
@@ -52,6 +52,7 @@ fn fault_of(document: &Document) -> Option<String> {
 struct Reader<'d> {
     /// The language of the cells that name none, if that is not FEEL.
     default_language: Option<&'d str>,
+    has_juel: bool,
     /// Until 7.12, Camunda 7 read only DMN 1.1, and took JUEL for all cells but tests. A setting still brings that back.
     may_be_old_juel: bool,
     /// A large table repeats a few texts.
@@ -66,10 +67,11 @@ impl<'d> Reader<'d> {
         let default_language = match dialect {
             Some(Dialect::Camunda8) => None,
             None if is_flowable => Some("Flowable's language"),
-            _ => attribute(root, "expressionLanguage"),
+            _ => attribute(root, "expressionLanguage").filter(|language| !language.contains("/FEEL/")),
         };
-        let may_be_old_juel = dialect != Some(Dialect::Camunda8) && root.namespace_uri().contains("20151101");
-        Self { default_language, may_be_old_juel, trees: FxHashMap::default() }
+        let has_juel = dialect != Some(Dialect::Camunda8);
+        let may_be_old_juel = has_juel && root.namespace_uri().contains("20151101");
+        Self { default_language, has_juel, may_be_old_juel, trees: FxHashMap::default() }
     }
 
     fn decision(&mut self, element: XmlElement<'d>) -> Decision {
@@ -174,7 +176,9 @@ impl<'d> Reader<'d> {
             attribute(element, "expressionLanguage").or(self.default_language.filter(|_| role != Role::Values));
         let content = match stated.filter(|language| !is_feel(language)) {
             _ if text.is_empty() => Content::Empty,
-            Some(language) if language.eq_ignore_ascii_case("juel") => Content::Parsed(self.tree(text, Language::Juel)),
+            Some(language) if self.has_juel && language.eq_ignore_ascii_case("juel") => {
+                Content::Parsed(self.tree(text, Language::Juel))
+            }
             Some(language) => Content::Script { language: language.to_owned(), text: text.to_owned() },
             None if is_test => Content::Parsed(self.tree(text, Language::UnaryTests)),
             None => {
@@ -197,11 +201,6 @@ impl<'d> Reader<'d> {
     }
 }
 
-fn is_feel(language: &str) -> bool {
-    let is_uri = language.contains("www.omg.org/spec/") && language.contains("/FEEL/");
-    is_uri || language.eq_ignore_ascii_case("feel")
-}
-
 fn requirement(element: XmlElement<'_>) -> Requirement {
     let href = attribute(element, "href").unwrap_or_default().trim();
     let (namespace, id) = href.split_once('#').unwrap_or(("", href));
@@ -216,8 +215,9 @@ fn child<'d>(parent: XmlElement<'d>, tag: &'static str) -> Option<XmlElement<'d>
     children(parent, tag).next()
 }
 
+/// To the engines, an empty attribute is an absent one.
 fn attribute<'d>(element: XmlElement<'d>, name: &str) -> Option<&'d str> {
-    element.attribute(name).map(|attribute| attribute.value().as_str())
+    element.attribute(name).map(|attribute| attribute.value().as_str()).filter(|value| !value.is_empty())
 }
 
 /// An attribute, unless it is blank.

@@ -1,8 +1,9 @@
 //! A decision table: its columns, its rules and its hit policy.
 
 use bpmn_syntax::ElementId;
+use itertools::Itertools;
 
-use crate::Cell;
+use crate::{Cell, Role};
 
 #[derive(Debug)]
 #[non_exhaustive]
@@ -81,6 +82,28 @@ impl Table {
         let inputs = self.inputs.iter().flat_map(|input| input.expression.iter().chain(&input.values));
         let outputs = self.outputs.iter().flat_map(|output| output.values.iter().chain(&output.default));
         inputs.chain(outputs).chain(self.rules.iter().flat_map(|rule| rule.tests.iter().chain(&rule.results)))
+    }
+
+    /// The rules' cells of this role.
+    pub fn column(&self, role: Role) -> impl Iterator<Item = &Cell> {
+        self.rules.iter().filter_map(move |rule| match role {
+            Role::Test(column) => rule.tests.get(column),
+            Role::Result(column) | Role::Default(column) => rule.results.get(column),
+            _ => None,
+        })
+    }
+
+    /// The texts that a column lists as its values or has in its cells, each once.
+    pub fn texts_in(&self, role: Role) -> Vec<String> {
+        let values = match role {
+            Role::Test(column) => self.inputs.get(column).and_then(|input| input.values.as_ref()),
+            Role::Result(column) | Role::Default(column) => self.outputs.get(column).and_then(|it| it.values.as_ref()),
+            _ => None,
+        };
+        let cells = values.into_iter().chain(self.column(role));
+        let trees = cells.filter_map(|cell| Some((cell.tree().filter(|tree| tree.error().is_none())?, cell.terms())));
+        let texts = trees.flat_map(|(tree, terms)| terms.into_iter().filter_map(|term| tree.string(term)));
+        texts.unique().map(String::from).collect()
     }
 
     /// The aggregator, if the hit policy takes one.

@@ -132,7 +132,7 @@ impl<'d> Typing<'d> {
 
     fn table<'s>(&self, table: &Table, surroundings: &dyn Fn(&Cell) -> Surroundings<'s>) -> ResultType {
         let column = |(index, output): (usize, &Output)| {
-            let cells = table.rules.iter().filter_map(|rule| rule.results.get(index)).chain(&output.default);
+            let cells = table.column(Role::Result(index)).chain(&output.default);
             let cells = cells.filter(|cell| self.file.evaluates(cell));
             let computed = cells.fold(Type::Null, |all, cell| all.join(&type_of(cell, &surroundings(cell))));
             let found = narrowed(self.file.enforced_type(output.type_ref.as_deref()), computed);

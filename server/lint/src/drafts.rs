@@ -36,7 +36,7 @@ fn is_about_placeholder(report: &Report<'_>, model: &Model) -> bool {
         subject.attribute("id").is_some_and(|id| is_at(id.range()))
             || subject.references().any(|it| is_at(it.value().range()))
     });
-    report.rule.code == "schema/value" && is_id && (marks::is_juel(text) || between_ats())
+    matches!(report.rule.code, "schema/value" | "dmn/id") && is_id && (marks::is_juel(text) || between_ats())
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Finds the rules of a table that match, and works out their outputs.
 
+use bpmn_expr::Value;
+use bpmn_expr::tree::Expr;
 use bpmn_expr::value::Context;
-use bpmn_expr::{Language, Value};
 
 use super::conversion::converted;
 use super::scope::{Scope, quoted};
 use super::{Column, Fault, MatchedRule, Outcome, hit_policy};
-use crate::{HitPolicy, Input, Role, Rule, Table};
+use crate::{Cell, HitPolicy, Input, Role, Rule, Table};
 
 pub(super) fn evaluate(table: &Table, is_camunda_7: bool, scope: &mut Scope<'_>) -> Result<Outcome, Fault> {
     let policy = if is_camunda_7 { deployed_by_camunda_7(table) } else { deployed_by_camunda_8(table) }?;
@@ -23,12 +24,26 @@ pub(super) fn evaluate(table: &Table, is_camunda_7: bool, scope: &mut Scope<'_>)
     matching.truncate(if is_first && !is_camunda_7 { 1 } else { usize::MAX });
     let mut rules =
         matching.into_iter().map(|(index, rule)| run.matched(index, rule)).collect::<Result<Vec<_>, _>>()?;
+    if policy == HitPolicy::Any
+        && !is_camunda_7
+        && rules.len() > 1
+        && rules.iter().any(|it| writes_a_context(table, it))
+    {
+        return Err(Fault::failed(
+            "several rules match, and to the hit policy ANY no two written contexts are the same",
+        ));
+    }
     let (value, rows) = match rules.is_empty() && !is_camunda_7 {
         true => run.defaults()?,
         false => hit_policy::apply(table, policy, &rules)?,
     };
     rules.truncate(if is_first || (is_camunda_7 && policy == HitPolicy::Any) { 1 } else { usize::MAX });
     Ok(Outcome { value, rows, inputs, rules, ..Outcome::default() })
+}
+
+fn writes_a_context(table: &Table, rule: &MatchedRule) -> bool {
+    let mut trees = table.rules[rule.index - 1].results.iter().filter_map(Cell::tree);
+    trees.any(|tree| matches!(tree[tree.ungrouped(tree.root())], Expr::Context(_)))
 }
 
 fn deployed_by_camunda_7(table: &Table) -> Result<HitPolicy, Fault> {
@@ -50,7 +65,7 @@ fn deployed_by_camunda_8(table: &Table) -> Result<HitPolicy, Fault> {
         if cell.is_empty() && !matches!(cell.role, Role::Test(_)) {
             return Err(Fault::invalid("an input expression or an output is empty"));
         }
-        if let Some(error) = cell.tree().filter(|it| it.language() != Language::Juel).and_then(|it| it.error()) {
+        if let Some(error) = cell.tree().and_then(|it| it.error()) {
             return Err(Fault::invalid(format!("in {}: {error}", quoted(cell))));
         }
     }

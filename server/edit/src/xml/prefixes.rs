@@ -75,7 +75,8 @@ impl<'m> Prefixes<'m> {
     }
 
     fn spell(&mut self, in_scope: Option<&str>, uri: &str, local: &str, scope: Element<'m>) -> String {
-        let usual = Namespace::from_uri(uri).map_or("ns", Namespace::prefix);
+        // A vendor's names for DMN have the same prefix as those for BPMN.
+        let usual = Namespace::from_uri(&uri.replace("/1.0/dmn", "/1.0/bpmn")).map_or("ns", Namespace::prefix);
         let mut fresh = std::iter::once(usual.to_owned()).chain((2..).map(|number| format!("{usual}{number}")));
         match in_scope.map(str::to_owned).or_else(|| fresh.find(|prefix| self.try_bind(prefix, uri, scope))) {
             Some(prefix) if !prefix.is_empty() => format!("{prefix}:{local}"),

@@ -26,6 +26,7 @@ use bpmn_model::{Element, FlowNode, Kind, Model, Namespace};
 use bpmn_semantics::camunda7::{is_deployed, trigger};
 use rustc_hash::FxHashSet;
 
+pub(super) use self::definitions::is_time_to_live;
 use crate::rule::Check;
 
 pub(super) static CHECKS: &[&Check] = &[

@@ -11,6 +11,7 @@ mod types;
 #[cfg(test)]
 mod tests;
 
+pub(super) use self::types::report_problem;
 use crate::rule::Check;
 
 pub(super) static CHECKS: &[&Check] = &[&names::CHECK, &order::CHECK, &calls::CHECK, &types::CHECK, &gateways::CHECK];

@@ -1,7 +1,81 @@
 //! The rules for DMN files.
 
-mod root;
+/// A decision table around these columns and rules, for examples.
+macro_rules! table {
+    ($attributes:literal, $($line:expr),+) => {
+        concat!("<decisionTable", $attributes, ">\n", $("  ", $line, "\n",)+ "</decisionTable>")
+    };
+}
 
+/// The columns of a table from `amount` to `fee`, and with arguments one of its rules.
+macro_rules! fee {
+    () => {
+        "<input id=\"Amount\"><inputExpression><text>amount</text></inputExpression></input>\n  \
+         <output id=\"Fee\" name=\"fee\"/>"
+    };
+    ($test:literal => $result:literal) => {
+        concat!(
+            "<rule><inputEntry><text>",
+            $test,
+            "</text></inputEntry><outputEntry><text>",
+            $result,
+            "</text></outputEntry></rule>"
+        )
+    };
+}
+
+mod cells;
+mod coverage;
+mod decisions;
+mod ids;
+mod root;
+mod schema;
+mod tables;
+mod values;
+
+#[cfg(test)]
+mod tests;
+
+use bpmn_decision::{Decision, Dialect, Table};
+use bpmn_edit::xml::{Name, NewElement};
+use bpmn_model::Element;
+
+use crate::Level;
+use crate::context::Context;
 use crate::rule::Check;
 
-pub(super) static CHECKS: &[&Check] = &[&root::CHECK];
+#[rustfmt::skip]
+pub(super) static CHECKS: &[&Check] = &[
+    &root::CHECK, &schema::CHECK, &ids::CHECK, &decisions::CHECK, &tables::CHECK, &cells::CHECK, &values::CHECK,
+    &coverage::CHECK,
+];
+
+impl<'m> Context<'m> {
+    /// In broken XML, what seems to be missing may only be half typed.
+    fn whole_decisions(&self) -> &'m [Decision] {
+        if self.model.document().errors().is_empty() { &self.semantics.decisions().decisions } else { &[] }
+    }
+
+    fn whole_tables(&self) -> impl Iterator<Item = (&'m Decision, &'m Table)> + use<'m> {
+        self.whole_decisions().iter().filter_map(|decision| Some((decision, decision.table()?)))
+    }
+
+    fn is_for(&self, dialect: Dialect) -> bool {
+        self.profile.dialect() == Some(dialect)
+    }
+
+    /// A warning for any other engine.
+    fn refused_by(&self, dialect: Dialect) -> Level {
+        if self.is_for(dialect) { Level::Refused } else { Level::Warning }
+    }
+}
+
+/// As it begins a sentence: `Decision "Fee"`.
+fn titled(cx: &Context<'_>, decision: &Decision) -> String {
+    format!("Decision {}", cx.model.element(decision.element).mention())
+}
+
+/// A new element in the namespace of `beside`.
+fn new_element(beside: Element<'_>, tag: &str) -> NewElement {
+    NewElement::new(Name::with_uri(beside.xml().namespace_uri().to_owned(), tag))
+}

@@ -98,7 +98,7 @@ impl Summary {
             (most >= FLOOD && most * 2 >= all).then_some((code, most, all))
         })?;
         let remedy = match &**code {
-            "c7/ttl-missing" => {
+            "c7/ttl-missing" | "dmn/ttl" => {
                 "If your engine does not ask for it, put `enforce-ttl = false` at the top of bpmn-lsp.toml".to_owned()
             }
             _ if self.blockers.contains(code) || code.starts_with("xml/") => return None,

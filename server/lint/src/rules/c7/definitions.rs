@@ -110,9 +110,7 @@ fn check_doctype(cx: &mut Context<'_>) {
 fn check_ttl<'m>(cx: &mut Context<'m>, process: Element<'m>) {
     match camunda(process, "historyTimeToLive").filter(|ttl| !ttl.as_str().is_empty()) {
         Some(ttl) => {
-            let period = ttl.as_str().strip_prefix('P').and_then(|rest| rest.strip_suffix('D'));
-            let days = period.filter(|days| days.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(ttl.as_str());
-            if !days.parse::<i32>().is_ok_and(|days| days >= 0) {
+            if !is_time_to_live(ttl.as_str()) {
                 cx.report(&TTL_VALUE, process, "Write the history time to live in days, as `180` or `P180D`")
                     .at(ttl.value().range());
             }
@@ -126,6 +124,12 @@ fn check_ttl<'m>(cx: &mut Context<'m>, process: Element<'m>) {
         }
         None => {}
     }
+}
+
+pub(in crate::rules) fn is_time_to_live(text: &str) -> bool {
+    let period = text.strip_prefix('P').and_then(|rest| rest.strip_suffix('D'));
+    let days = period.filter(|days| days.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(text);
+    days.parse::<i32>().is_ok_and(|days| days >= 0)
 }
 
 fn check_diagram(cx: &mut Context<'_>) {

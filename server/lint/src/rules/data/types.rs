@@ -4,6 +4,7 @@ use bpmn_edit::FixOp;
 use bpmn_expr::tree::Expr;
 use bpmn_expr::value::Kind;
 use bpmn_expr::{Language, Problem, ProblemKind};
+use bpmn_model::{Element, TextRange};
 use bpmn_semantics::variables::Place;
 use bpmn_semantics::{Expects, Expression, FLOWABLE, Parsed, Phase};
 
@@ -59,11 +60,18 @@ fn check(cx: &mut Context<'_>) {
         if typed.problems.is_empty() && expression.tree.error().is_none() {
             typed.result.kind().inspect(|&found| check_result(cx, expression, found));
         }
-        typed.problems.into_iter().for_each(|problem| report(cx, expression, problem));
+        for problem in typed.problems {
+            report_problem(cx, expression.site.holder, expression.range_of(problem.range.clone()), problem);
+        }
     }
 }
 
-fn report<'m>(cx: &mut Context<'m>, expression: &Expression<'m>, problem: Problem) {
+pub(in crate::rules) fn report_problem<'m>(
+    cx: &mut Context<'m>,
+    holder: Element<'m>,
+    range: TextRange,
+    problem: Problem,
+) {
     let rule = match problem.kind {
         ProblemKind::UnknownFunction | ProblemKind::TooNew => &UNKNOWN_FUNCTION,
         ProblemKind::Arguments => &ARGUMENTS,
@@ -72,8 +80,7 @@ fn report<'m>(cx: &mut Context<'m>, expression: &Expression<'m>, problem: Proble
         ProblemKind::FromAi => return,
         _ => &TYPE,
     };
-    let range = expression.range_of(problem.range);
-    let report = cx.report(rule, expression.site.holder, problem.message).at(range);
+    let report = cx.report(rule, holder, problem.message).at(range);
     if let Some(text) = problem.replacement {
         report.unsafe_fix(format!("Change to `{text}`"), [FixOp::ReplaceValue { range, text }]);
     }
