@@ -4,6 +4,7 @@
 //! among the values that `inputValues` lists, where it does. No engine enforces those, so they make no rule unreachable.
 
 use bpmn_expr::coverage::{Answer, Conditions, Dead, Example, Overlap};
+use bpmn_expr::value::Context;
 use bpmn_expr::{Language, Surroundings, Tree, Type};
 use itertools::Itertools;
 
@@ -36,6 +37,8 @@ impl Decisions {
         let (listed, any) = (self.conditions(table, &surroundings, true), self.conditions(table, &surroundings, false));
         let has_default = table.outputs.iter().flat_map(|output| &output.default).any(|cell| self.evaluates(cell));
         let gap = (policy != HitPolicy::Collect && !table.gives_a_list() && !has_default).then(|| listed.gap());
+        // A last rule of dashes is still reached by a missing variable.
+        let nulls = table.rules.iter().map(|rule| rule.tests.iter().map(takes_null).collect_vec()).collect_vec();
         Coverage {
             gap: if let Some(Answer::Found(example)) = gap { Some(example) } else { None },
             overlaps: match policy {
@@ -43,7 +46,10 @@ impl Decisions {
                 HitPolicy::Any => listed.overlaps_where(|one, other| differ(&table.rules[one], &table.rules[other])),
                 _ => Vec::new(),
             },
-            unreachable: any.dead_where(|_, _| policy == HitPolicy::First),
+            unreachable: any.dead_where(|earlier, later| {
+                policy == HitPolicy::First
+                    && nulls[later].iter().zip(&nulls[earlier]).all(|(own, other)| *other || !own)
+            }),
             has_related_columns: has_related_columns(table),
         }
     }
@@ -78,6 +84,11 @@ impl Decisions {
         }
         conditions
     }
+}
+
+fn takes_null(cell: &Cell) -> bool {
+    let passes = |tree: &Tree| tree.evaluate(&mut Context::default()).is_ok_and(|it| it.value == true.into());
+    cell.is_empty() || cell.tree().is_some_and(passes)
 }
 
 /// Whether some output is surely not the same in both.

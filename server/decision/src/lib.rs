@@ -25,7 +25,7 @@ pub use cell::{Cell, Content, Role};
 pub use coverage::{Coverage, MOST_RULES};
 pub use dialect::{CAMUNDA_NAMESPACE, Dialect, NAMESPACES, is_dmn, is_feel};
 pub use evaluate::{Column, Failure, MatchedRule, Outcome};
-pub use names::{Provided, Read};
+pub use names::{Provided, Read, Spelt, fields_read};
 pub use sample::{sample, sample_table};
 pub use table::{Aggregator, HitPolicy, Input, Output, Rule, Table};
 pub use types::{ResultType, Typing};

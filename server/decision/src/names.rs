@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
-use bpmn_expr::{Binding, Language};
+use bpmn_expr::tree::Expr;
+use bpmn_expr::{Binding, Language, Name, Tree};
 use bpmn_syntax::ElementId;
 
-use crate::{Cell, Decision, Decisions, Logic, Role};
+use crate::{Cell, Decision, Decisions, Dialect, Logic, Role};
 
 /// A name by which a decision's result is known to those that require it.
 #[derive(Debug, Clone, Copy)]
@@ -16,8 +17,15 @@ use crate::{Cell, Decision, Decisions, Logic, Role};
 pub struct Provided<'d> {
     pub name: &'d str,
     pub by: &'d Decision,
-    /// The element, and its attribute, that spell the name.
-    pub spelt: (ElementId, &'static str),
+    pub spelt: Spelt,
+}
+
+/// Where the name of a result is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Spelt {
+    Id,
+    Variable(ElementId),
+    Output(ElementId),
 }
 
 /// One use of a name that the cell does not bind itself.
@@ -37,21 +45,21 @@ pub struct Read<'d> {
 impl Decisions {
     /// The names under which `decision` gives its result to others.
     pub fn names_of<'d>(&self, decision: &'d Decision) -> Vec<Provided<'d>> {
-        let named = |name, element, attribute| Provided { name, by: decision, spelt: (element, attribute) };
-        match (&decision.logic, &decision.variable) {
-            (Logic::Table(table), _) if self.is_camunda_7() => {
-                table.outputs.iter().filter_map(|it| Some(named(it.name.as_deref()?, it.element, "name"))).collect()
-            }
-            (_, Some(variable)) => vec![named(&variable.name, variable.element, "name")],
-            _ if self.is_camunda_7() => Vec::new(),
-            _ => vec![named(&decision.id, decision.element, "id")],
-        }
+        names_under(self.dialect.unwrap_or(Dialect::Camunda8), decision)
     }
 
-    /// The results that the cells of `decision` can read. Of two with one name, the later counts.
+    /// The results that the cells of `decision` can read. Of two with one name, the later counts. In a file for no
+    /// engine, the names of both count.
     pub fn provided_to<'d>(&'d self, decision: &'d Decision) -> Vec<Provided<'d>> {
-        let required = if self.is_camunda_7() { self.in_order(decision) } else { self.required_by(decision).collect() };
-        required.into_iter().filter(|it| it.element != decision.element).flat_map(|it| self.names_of(it)).collect()
+        let mut provided = Vec::new();
+        if self.dialect != Some(Dialect::Camunda8) && !decision.required_decisions.is_empty() {
+            let required = self.in_order(decision).into_iter().filter(|it| it.element != decision.element);
+            provided.extend(required.flat_map(|it| names_under(Dialect::Camunda7, it)));
+        }
+        if !self.is_camunda_7() {
+            provided.extend(self.required_by(decision).flat_map(|it| names_under(Dialect::Camunda8, it)));
+        }
+        provided
     }
 
     /// What the cells of `decision` read, in the order of the text.
@@ -81,6 +89,31 @@ impl Decisions {
     /// Whether the engine ever works the cell out.
     pub fn evaluates(&self, cell: &Cell) -> bool {
         cell.role != Role::Values && !(self.is_camunda_7() && matches!(cell.role, Role::Default(_)))
+    }
+}
+
+/// The variable and the field of each `risk.level` or `risks[1].level`: the ways to read an output of a result.
+pub fn fields_read(tree: &Tree) -> Vec<(&str, Name<'_>)> {
+    let names = tree.names();
+    let direct = names.free_reads().filter_map(|read| Some((read.variable().name, read.path.get(1)?.clone())));
+    let of_item = |node| {
+        let Expr::Field { of, name } = tree[node] else { return None };
+        let Expr::Index { of: list, .. } = tree[of] else { return None };
+        let read = names.free_reads().find(|read| read.node == list && read.path.len() == 1)?;
+        Some((read.variable().name, tree.name(name)))
+    };
+    direct.chain(tree.descendants(tree.root()).filter_map(of_item)).collect()
+}
+
+fn names_under(dialect: Dialect, decision: &Decision) -> Vec<Provided<'_>> {
+    let named = |name, spelt| Provided { name, by: decision, spelt };
+    match (&decision.logic, &decision.variable, dialect) {
+        (Logic::Table(table), _, Dialect::Camunda7) => {
+            table.outputs.iter().filter_map(|it| Some(named(it.name.as_deref()?, Spelt::Output(it.element)))).collect()
+        }
+        (_, Some(variable), _) => vec![named(&variable.name, Spelt::Variable(variable.element))],
+        (.., Dialect::Camunda7) => Vec::new(),
+        (.., Dialect::Camunda8) => vec![named(&decision.id, Spelt::Id)],
     }
 }
 

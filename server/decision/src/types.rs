@@ -9,7 +9,7 @@ use bpmn_expr::{Surroundings, Type};
 use bpmn_syntax::ElementId;
 use rustc_hash::FxHashMap;
 
-use crate::{Cell, Content, Decision, Decisions, Input, Logic, Output, Provided, Role, Table};
+use crate::{Cell, Content, Decision, Decisions, Input, Logic, Output, Provided, Role, Spelt, Table};
 
 /// A type that rests on a longer chain of decisions, none of them worked out yet, is unknown.
 const LONGEST_CHAIN: usize = 16;
@@ -80,7 +80,9 @@ impl<'d> Typing<'d> {
     /// The type of a name that a required decision gives.
     pub fn provided(&self, provided: Provided<'d>) -> Type {
         let result = self.result(provided.by);
-        let Some(table) = provided.by.table().filter(|_| self.file.is_camunda_7()) else { return result.value };
+        let Some(table) = provided.by.table().filter(|_| matches!(provided.spelt, Spelt::Output(_))) else {
+            return result.value;
+        };
         let column = result.columns.into_iter().find(|(name, _)| name == provided.name).unwrap_or_default().1;
         if table.gives_a_list() { Type::list(column) } else { column }
     }

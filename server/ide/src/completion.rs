@@ -2,7 +2,7 @@
 
 mod attributes;
 mod elements;
-mod expression;
+pub(crate) mod expression;
 mod ids;
 mod snippets;
 mod speller;
@@ -92,7 +92,7 @@ fn in_value(analysis: &Analysis, cursor: Cursor<'_>, profile: Profile) -> Vec<Co
 }
 
 /// The parser has already decided which element this end tag must close.
-fn end_tag(model: &Model, word: TextRange) -> Option<Completion> {
+pub(crate) fn end_tag(model: &Model, word: TextRange) -> Option<Completion> {
     let element =
         model.element_at(word.start() - TextSize::of('/')).filter(|&open| end_tag_name(open) == Some(word))?;
     let (name, is_closed) = (element.xml().name(), model.text()[word.end().into()..].starts_with('>'));
@@ -101,7 +101,7 @@ fn end_tag(model: &Model, word: TextRange) -> Option<Completion> {
 }
 
 impl Completion {
-    fn new(label: impl Into<String>, kind: CompletionKind, range: TextRange) -> Self {
+    pub(crate) fn new(label: impl Into<String>, kind: CompletionKind, range: TextRange) -> Self {
         let label = label.into();
         let (detail, filter, declaration) = Default::default();
         Self {
@@ -117,7 +117,7 @@ impl Completion {
         }
     }
 
-    fn snippet(self, text: String) -> Self {
+    pub(crate) fn snippet(self, text: String) -> Self {
         Self { text, is_snippet: true, ..self }
     }
 }

@@ -24,7 +24,8 @@ pub(crate) fn keywords(language: Language) -> &'static [&'static str] {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Expression<'m> {
-    pub(crate) site: Site<'m>,
+    /// None for a cell of a decision.
+    pub(crate) site: Option<Site<'m>>,
     pub(crate) language: Language,
     pub(crate) value: Value<'m>,
     /// Where it begins in the value: after FEEL's `=`.
@@ -35,11 +36,16 @@ impl<'m> Expression<'m> {
     pub(crate) fn of(site: Site<'m>) -> Option<Self> {
         let (value, text) = (site.value(), site.expression()?);
         Some(Self {
-            site,
+            site: Some(site),
             language: site.language,
             value,
             start: text.as_ptr().addr() - value.as_str().as_ptr().addr(),
         })
+    }
+
+    /// An expression that is the whole of `value`, and is no site.
+    pub(crate) fn whole(value: Value<'m>, language: Language) -> Self {
+        Self { site: None, language, value, start: 0 }
     }
 
     pub(crate) fn under(cursor: Cursor<'m>, profile: Profile) -> Option<Self> {
@@ -53,12 +59,13 @@ impl<'m> Expression<'m> {
 
     /// Up to the value's end, with any space that is being typed there.
     pub(crate) fn tree(self) -> Tree {
-        self.site.parse(&self.value.as_str()[self.start..])
+        let text = &self.value.as_str()[self.start..];
+        self.site.map_or_else(|| Tree::parse(text, self.language), |site| site.parse(text))
     }
 
     /// Where the engine evaluates it on the variables of a process.
     pub(crate) fn place(self) -> Option<Place<'m>> {
-        Place::all_of(self.site).first().copied().filter(|place| place.phase != Phase::Elsewhere)
+        Place::all_of(self.site?).first().copied().filter(|place| place.phase != Phase::Elsewhere)
     }
 
     /// What its [`Self::tree`] has at `offset`.
@@ -77,7 +84,7 @@ impl<'m> Expression<'m> {
         self.value.range_of(&self.value.as_str()[self.start..][bytes])
     }
 
-    fn byte_at(self, offset: TextSize) -> Option<usize> {
+    pub(crate) fn byte_at(self, offset: TextSize) -> Option<usize> {
         let mut bytes = 0;
         self.value.for_each_character(|character, range| {
             bytes += if range.end() <= offset { character.len_utf8() } else { 0 }

@@ -3,18 +3,19 @@
 //! Findings and their fixes need nothing here, since they come from `lint`. Nor do folds, selections and formatting,
 //! which go by the XML of any format, and find none in JSON.
 
-mod dmn;
+pub(crate) mod dmn;
 mod form;
 
 use bpmn_edit::EditError;
 use bpmn_model::{Format, Model, TextRange, TextSize};
 use bpmn_semantics::Semantics;
-use bpmn_syntax::LineIndex;
+use bpmn_syntax::{LineIndex, TextEdit};
 
 use crate::Analysis;
 use crate::completion::Completion;
 use crate::hover::Page;
-use crate::navigation::OutlineEntry;
+use crate::inlay_hints::InlayHint;
+use crate::navigation::{Occurrence, OutlineEntry, RenameError};
 use crate::semantic_tokens::SemanticToken;
 use crate::signature::SignatureHelp;
 use crate::views::{Request, View};
@@ -45,6 +46,31 @@ pub(crate) trait Features {
 
     fn outline(&self, _: &Model) -> Vec<OutlineEntry> {
         Vec::new()
+    }
+
+    fn inlay_hints(&self, _: &Analysis, _: TextRange) -> Vec<InlayHint> {
+        Vec::new()
+    }
+
+    /// Every place where the id or local name under the cursor is written, in the order of the text.
+    fn occurrences(&self, _: &Model, _: TextSize) -> Vec<Occurrence> {
+        Vec::new()
+    }
+
+    /// Changes those places.
+    fn rename(&self, _: &Model, _: TextSize, _new_name: &str) -> Result<Vec<TextEdit>, RenameError> {
+        Err(RenameError::NoId)
+    }
+
+    /// Every place that names a variable of the processes which use the file. References and rename then cross over,
+    /// to and from each read that has the file's id as its `through`.
+    fn variables<'a>(&self, _: &'a Analysis) -> Vec<(&'a str, Occurrence)> {
+        Vec::new()
+    }
+
+    /// Whether the file gives this name a meaning of its own, so that no variable can take it.
+    fn binds(&self, _: &Analysis, _name: &str) -> bool {
+        false
     }
 
     /// The name under the cursor that other files may use, or that is defined in another.

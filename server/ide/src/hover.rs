@@ -1,7 +1,7 @@
 //! What the thing under the cursor is, in Markdown or plain text.
 
 mod card;
-mod expression;
+pub(crate) mod expression;
 mod page;
 mod thumbnail;
 
@@ -9,7 +9,7 @@ mod thumbnail;
 mod tests;
 
 use bpmn_model::schema::{AttributeSpec, ValueType};
-use bpmn_model::{Element, ElementId, Kind, Link, Role, TextRange, TextSize};
+use bpmn_model::{Element, ElementId, Kind, Link, Role, Subject, TextRange, TextSize};
 use bpmn_semantics::{Profile, Semantics};
 use itertools::Itertools;
 
@@ -51,6 +51,10 @@ pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, ma
         }
         _ => value(&mut page, cursor, &semantics, workspace)?,
     };
+    let task = subject.filter(|subject| subject.is(Kind::BusinessRuleTask));
+    let links =
+        task.into_iter().flat_map(|task| std::iter::once(task).chain(task.extensions())).flat_map(Element::links);
+    links.filter(|link| link.subject == Subject::Decision).for_each(|link| table(&mut page, link, workspace));
     let subject = subject.filter(|subject| subject.is(Kind::FlowNode) || subject.is(Kind::SequenceFlow));
     page.finish().map(|text| Hover { range, text, subject: subject.map(Element::key) })
 }
@@ -117,9 +121,17 @@ fn elsewhere(page: &mut Page, link: Link<'_>, has_card: bool, workspace: Viewpoi
         };
         page.title(&capitalised(link.subject.words().to_owned()), first.entry.label.as_deref(), Some(link.name));
         page.list("File", definitions.iter().map(|found| workspace.show(found.path)));
+        table(page, link, workspace);
     }
     for (role, heading) in [(Role::Uses, "Used by"), (Role::Sends, "Sent by"), (Role::Receives, "Received by")] {
         let users = workspace.users(link.subject, link.name).into_iter().filter(|found| found.entry.role == role);
         page.list(heading, users.map(|found| format!("{} ({})", found.entry.title(), workspace.show(found.path))));
+    }
+}
+
+/// The table of the decision that a link names.
+fn table(page: &mut Page, link: Link<'_>, workspace: Viewpoint<'_>) {
+    if let [only] = workspace.definitions(link.subject, link.name)[..] {
+        only.entry.grid.as_deref().inspect(|grid| page.grid(grid));
     }
 }

@@ -4,9 +4,10 @@ use bpmn_model::{Element, Kind, Reference, Role, TextRange, TextSize};
 
 use crate::Analysis;
 use crate::expressions::timer_words;
+use crate::formats::features_of;
 use crate::wording::{one_line, route};
 
-const LONGEST: usize = 40;
+pub(crate) const LONGEST: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct InlayHint {
@@ -16,6 +17,9 @@ pub struct InlayHint {
 
 /// The hints within `range`, in the order of the text.
 pub fn inlay_hints(analysis: &Analysis, range: TextRange) -> Vec<InlayHint> {
+    if let Some(features) = features_of(analysis.model()) {
+        return features.inlay_hints(analysis, range);
+    }
     let (model, profile) = (analysis.model(), analysis.semantics().profile());
     let mut hints = Vec::new();
     let mut add = |offset, label: &str| hints.push(InlayHint { offset, label: one_line(label, LONGEST) });

@@ -12,6 +12,7 @@ mod findings_at;
 mod fix_all;
 mod formats;
 pub mod formatting;
+mod grid;
 pub mod hover;
 pub mod inlay_hints;
 pub mod migration;

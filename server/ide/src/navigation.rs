@@ -12,6 +12,7 @@ use bpmn_model::{Element, Kind, Mention, Model, TextRange, TextSize};
 
 use crate::Analysis;
 use crate::cursor::{Cursor, Part, id_range};
+use crate::formats::features_of;
 pub use outline::{OutlineEntry, outline};
 pub use rename::{RenameError, renamable, rename};
 pub use structure::{Fold, folds, selection_ranges, tag_pair};
@@ -35,6 +36,11 @@ pub struct Occurrence {
 /// Where the name under the cursor leads, and the range of that name. A reference leads to its element, an element's
 /// own id to its drawing and back, and a link event to its other half.
 pub fn definition(model: &Model, offset: TextSize) -> Option<(TextRange, Vec<Target>)> {
+    if let Some(features) = features_of(model) {
+        let all = features.occurrences(model, offset);
+        let declared = all.iter().filter(|it| it.is_declaration).map(|it| Target { range: it.range, focus: it.range });
+        return Some((all.iter().find(|it| it.range.contains_inclusive(offset))?.range, declared.collect()));
+    }
     let cursor = Cursor::at(model, offset)?;
     let (origin, elements) = match cursor.id() {
         Some(Mention { element, range }) if id_range(element) == Some(range) => {
@@ -65,6 +71,9 @@ pub fn counterparts(model: &Model, offset: TextSize) -> Vec<Target> {
 
 /// Every place where the id under the cursor is written, in the order of the text.
 pub fn occurrences(model: &Model, offset: TextSize) -> Vec<Occurrence> {
+    if let Some(features) = features_of(model) {
+        return features.occurrences(model, offset);
+    }
     let Some(Mention { element, .. }) = Cursor::at(model, offset).and_then(Cursor::id) else { return Vec::new() };
     let declaration = id_range(element).map(|range| Occurrence { range, is_declaration: true });
     let mut all: Vec<_> =

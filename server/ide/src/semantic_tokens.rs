@@ -25,19 +25,28 @@ pub fn semantic_tokens(analysis: &Analysis, range: TextRange) -> Vec<SemanticTok
     }
     let (model, profile) = (analysis.model(), analysis.semantics().profile());
     let elements = model.elements().filter(|element| element.range().intersect(range).is_some());
+    tokens_of(
+        model.text(),
+        elements.flat_map(|element| Site::all_of(element, profile)).filter_map(Expression::of),
+        range,
+    )
+}
+
+pub(crate) fn tokens_of<'m>(
+    text: &str,
+    expressions: impl Iterator<Item = Expression<'m>>,
+    range: TextRange,
+) -> Vec<SemanticToken> {
     let mut tokens = Vec::new();
-    for expression in elements.flat_map(|element| Site::all_of(element, profile)).filter_map(Expression::of) {
+    for expression in expressions {
         for (token, written) in expression.placed_tokens() {
             if matches!(token.kind, TokenKind::Text | TokenKind::Invalid) || written.intersect(range).is_none() {
                 continue;
             }
-            let is_built_in = (token.kind, expression.language) == (TokenKind::Function, Language::Feel)
+            let is_built_in = token.kind == TokenKind::Function
+                && expression.language != Language::Juel
                 && Builtin::named(token.text(expression.value.as_str())).is_some();
-            tokens.extend(by_line(model.text(), written).map(|range| SemanticToken {
-                range,
-                kind: token.kind,
-                is_built_in,
-            }));
+            tokens.extend(by_line(text, written).map(|range| SemanticToken { range, kind: token.kind, is_built_in }));
         }
     }
     tokens.sort_by_key(|token| token.range.start());

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bpmn_expr::AtCursor;
 use bpmn_model::TextSize;
 
 use crate::Analysis;
@@ -37,7 +38,11 @@ pub fn signature_help(analysis: &Analysis, offset: TextSize) -> Option<Signature
     let semantics = analysis.semantics();
     let expression = Expression::under(Cursor::at(analysis.model(), offset)?, semantics.profile())?;
     let tree = expression.tree();
-    let call = expression.at_cursor(&tree, offset, &semantics)?.call.filter(|call| !call.forms.is_empty())?;
+    help_at(expression.at_cursor(&tree, offset, &semantics)?)
+}
+
+pub(crate) fn help_at(at: AtCursor<'_>) -> Option<SignatureHelp> {
+    let call = at.call.filter(|call| !call.forms.is_empty())?;
     let signature = |(index, names): (usize, &Vec<&str>)| {
         let result = call.builtin.map(|function| format!(": {}", function.returns())).unwrap_or_default();
         let label = format!("{}({}){result}", call.name.name, names.join(", "));

@@ -1,8 +1,10 @@
 //! One variable in all the files that share it, through the calls between their processes.
 //!
 //! A call passes variables on by name, even through a process that never mentions them. So the search goes from scope
-//! to scope, down into what is called and up into the callers, and gathers the variable of that name in each.
+//! to scope, down into what is called and up into the callers, and gathers the variable of that name in each. It
+//! also goes into a decision that reads the variable, and from there to the other processes that use that file.
 
+mod outputs;
 mod rename;
 
 #[cfg(test)]
@@ -14,11 +16,14 @@ use std::sync::Arc;
 
 use bpmn_model::{Element, ElementId, Kind, Subject, TextRange, TextSize};
 use bpmn_semantics::Semantics;
-use bpmn_semantics::variables::Variable;
+use bpmn_semantics::variables::{Read, Variable};
 use itertools::Itertools;
 
+pub(crate) use self::outputs::OutputMention;
+pub(crate) use self::rename::is_valid;
 pub use self::rename::{Refusal, Renaming};
 use crate::Analysis;
+use crate::formats::features_of;
 use crate::navigation::Occurrence;
 use crate::workspace::Index;
 
@@ -34,6 +39,8 @@ pub struct SharedVariable {
     pub files: Vec<SharingFile>,
     /// The called processes and files that could not be read.
     unread: Vec<String>,
+    /// Whether it is the output of a decision, and so a field of the variables that take the result.
+    is_output: bool,
 }
 
 #[non_exhaustive]
@@ -41,6 +48,8 @@ pub struct SharingFile {
     pub path: Arc<Path>,
     pub analysis: Arc<Analysis>,
     scopes: Vec<ElementId>,
+    /// The places of the name that no scope accounts for: in a file that is not BPMN, or as a field.
+    found: Vec<Occurrence>,
 }
 
 /// How the search comes into a file.
@@ -49,16 +58,42 @@ enum Entrance {
     Scope(ElementId),
     Process(String),
     CallsOf(String),
+    /// Into the file that defines this decision or form.
+    Used(Subject, String),
+    UsersOf(Subject, String),
 }
 
-/// The range of the variable's name under the cursor.
+/// The range of the name under the cursor, if it is a variable's or that of a decision's output.
 pub fn name_at(analysis: &Analysis, offset: TextSize) -> Option<TextRange> {
-    analysis.semantics().variables().named_at(offset).map(|(_, mention)| mention.range)
+    start_at(analysis, offset).map(|(_, range, _)| range).or_else(|| Some(outputs::output_at(analysis, offset)?.range))
 }
 
 /// Where this file sets and reads the variable under the cursor, in the order of the text.
 pub fn occurrences(analysis: &Analysis, offset: TextSize) -> Vec<Occurrence> {
-    occurrences_of(analysis.semantics().variables().named_at(offset).map(|(variable, _)| variable))
+    match start_at(analysis, offset) {
+        Some((name, ..)) if features_of(analysis.model()).is_some() => occurrences_in(analysis, &name),
+        Some(_) => occurrences_of(analysis.semantics().variables().named_at(offset).map(|(variable, _)| variable)),
+        None => outputs::output_at(analysis, offset).map(|it| it.occurrences_in(analysis)).unwrap_or_default(),
+    }
+}
+
+/// The variable under the cursor, its range there, and the way into its own file.
+fn start_at(analysis: &Analysis, offset: TextSize) -> Option<(String, TextRange, Entrance)> {
+    if let Some(features) = features_of(analysis.model()) {
+        let mut all = features.variables(analysis).into_iter();
+        let (name, found) = all.find(|(_, found)| found.range.contains_inclusive(offset))?;
+        // Any way into such a file takes in all of it.
+        return Some((name.to_owned(), found.range, Entrance::Used(Subject::File, String::new())));
+    }
+    let semantics = analysis.semantics();
+    let (variable, mention) = semantics.variables().named_at(offset)?;
+    Some((variable.name.to_owned(), mention.range, Entrance::Scope(variable.scope.key())))
+}
+
+/// In a file that is not BPMN, one name is one variable.
+fn occurrences_in(analysis: &Analysis, name: &str) -> Vec<Occurrence> {
+    let all = features_of(analysis.model()).into_iter().flat_map(|features| features.variables(analysis));
+    all.filter(|(own, _)| *own == name).map(|(_, found)| found).collect()
 }
 
 impl SharedVariable {
@@ -69,17 +104,17 @@ impl SharedVariable {
         index: &Index,
         read: impl Fn(&Path) -> Option<Arc<Analysis>>,
     ) -> Option<Self> {
-        let semantics = analysis.semantics();
-        let (variable, mention) = semantics.variables().named_at(offset)?;
-        let own = SharingFile { path: Arc::clone(&path), analysis: Arc::clone(&analysis), scopes: Vec::new() };
-        let mut shared =
-            Self { name: variable.name.to_owned(), range: mention.range, files: vec![own], unread: Vec::new() };
-        let mut open = BTreeMap::from([(path, vec![Entrance::Scope(variable.scope.key())])]);
+        let Some((name, range, entrance)) = start_at(&analysis, offset) else {
+            return outputs::shared_output((path, analysis), offset, index, read);
+        };
+        let own = SharingFile::new(Arc::clone(&path), analysis);
+        let mut shared = Self { name, range, files: vec![own], unread: Vec::new(), is_output: false };
+        let mut open = BTreeMap::from([(path, vec![entrance])]);
         while let Some((path, entrances)) = open.pop_first() {
             let known = shared.files.iter().position(|file| file.path == path);
             let added = || {
                 let analysis = (shared.files.len() < MOST_FILES).then(|| read(&path))??;
-                shared.files.push(SharingFile { path: Arc::clone(&path), analysis, scopes: Vec::new() });
+                shared.files.push(SharingFile::new(Arc::clone(&path), analysis));
                 Some(shared.files.len() - 1)
             };
             let Some(file) = known.or_else(added) else {
@@ -91,6 +126,8 @@ impl SharedVariable {
                 let others = match &exit {
                     Entrance::Process(id) => viewpoint.definitions(Subject::Process, id),
                     Entrance::CallsOf(id) => viewpoint.sure_callers(id),
+                    Entrance::Used(subject, id) => viewpoint.definitions(*subject, id),
+                    Entrance::UsersOf(subject, id) => viewpoint.sure_users(*subject, id),
                     Entrance::Scope(_) => Vec::new(),
                 };
                 if let (Entrance::Process(id), true) = (&exit, others.len() != 1) {
@@ -107,7 +144,7 @@ impl SharedVariable {
     pub fn occurrences(&self) -> impl Iterator<Item = (&SharingFile, Occurrence)> {
         self.files.iter().flat_map(|file| {
             let found = occurrences_of(file.variables(&file.analysis.semantics(), &self.name));
-            found.into_iter().map(move |occurrence| (file, occurrence))
+            found.into_iter().chain(file.found.iter().copied()).map(move |occurrence| (file, occurrence))
         })
     }
 
@@ -125,8 +162,15 @@ impl SharedVariable {
 }
 
 impl SharingFile {
+    fn new(path: Arc<Path>, analysis: Arc<Analysis>) -> Self {
+        Self { path, analysis, scopes: Vec::new(), found: Vec::new() }
+    }
+
     /// Takes in the scopes that the entrances lead to, and gives the ways on into other files.
     fn enter(&mut self, mut open: Vec<Entrance>, name: &str) -> Vec<Entrance> {
+        if features_of(self.analysis.model()).is_some() {
+            return self.enter_whole(name);
+        }
         let (semantics, mut exits) = (self.analysis.semantics(), Vec::new());
         let (model, variables) = (semantics.model(), semantics.variables());
         let shared = |call| variables.scopes_shared(call, name).map(Element::key);
@@ -135,6 +179,9 @@ impl SharingFile {
                 Entrance::Scope(scope) if self.scopes.contains(&scope) => {}
                 Entrance::Scope(scope) => {
                     self.scopes.push(scope);
+                    let reads = variables.in_scope(model.element(scope), name).into_iter().flat_map(|it| &it.reads);
+                    let links = reads.filter_map(|read| read.through);
+                    exits.extend(links.map(|link| Entrance::Used(link.subject, link.name.to_owned())));
                     let calls = variables.calls().iter().filter(|&&call| shared(call).contains(&scope));
                     open.extend(calls.map(|call| Entrance::Process(call.callee.name.to_owned())));
                     if let Some(id) = Some(model.element(scope)).filter(|it| it.is(Kind::Process)).and_then(Element::id)
@@ -151,9 +198,31 @@ impl SharingFile {
                     let calls = variables.calls().iter().filter(|call| call.callee.name == id);
                     open.extend(calls.flat_map(|&call| shared(call)).map(Entrance::Scope));
                 }
+                Entrance::UsersOf(subject, id) => {
+                    let is_through =
+                        |read: &Read<'_>| read.through.is_some_and(|it| (it.subject, it.name) == (subject, &id));
+                    let read = variables.all().iter().filter(|it| it.name == name && it.reads.iter().any(is_through));
+                    open.extend(read.map(|variable| Entrance::Scope(variable.scope.key())));
+                }
+                Entrance::Used(..) => {}
             }
         }
         exits
+    }
+
+    /// For a file that is not BPMN. The ways on lead to the users of all that it defines and that has the variable.
+    fn enter_whole(&mut self, name: &str) -> Vec<Entrance> {
+        if !self.found.is_empty() {
+            return Vec::new();
+        }
+        self.found = occurrences_in(&self.analysis, name);
+        let summary = self.analysis.summary();
+        let reading =
+            summary.details().interfaces.iter().filter(|(_, it)| it.inputs.iter().any(|input| *input.name == *name));
+        let reading: Vec<_> = reading.map(|(id, _)| id).collect();
+        let defined =
+            summary.definitions(&self.path).filter(|it| !self.found.is_empty() && reading.contains(&&it.name));
+        defined.map(|it| Entrance::UsersOf(it.subject, it.name.to_string())).collect()
     }
 
     fn variables<'s, 'm>(&self, semantics: &'s Semantics<'m>, name: &str) -> impl Iterator<Item = &'s Variable<'m>> {

@@ -2,6 +2,7 @@
 //!
 //! A view is a row of named sections. It prints as indented text and serialises as one JSON object.
 
+pub(crate) mod decisions;
 mod drawing;
 mod entry;
 mod find;

@@ -157,10 +157,14 @@ impl<'i> Viewpoint<'i> {
 
     /// The calls in other files that can mean no other process than the one of this id here.
     pub fn sure_callers(self, process: &str) -> Vec<Found<'i>> {
-        let mut callers = self.users(Subject::Process, process);
+        self.sure_users(Subject::Process, process)
+    }
+
+    /// The same for a process, decision or form.
+    pub fn sure_users(self, subject: Subject, id: &str) -> Vec<Found<'i>> {
+        let mut callers = self.users(subject, id);
         callers.retain(|call| {
-            **call.path != *self.path
-                && self.index.seen_from(call.path).definitions(Subject::Process, process).len() == 1
+            **call.path != *self.path && self.index.seen_from(call.path).definitions(subject, id).len() == 1
         });
         callers
     }

@@ -25,10 +25,12 @@ pub struct Definition {
 #[derive(Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Details {
-    /// Those of its processes and forms, by id.
+    /// Those of its processes, decisions and forms, by id.
     pub interfaces: Vec<(Arc<str>, Interface)>,
     /// Those of its decisions, by id.
     pub decisions: Vec<(Arc<str>, DecisionShape)>,
+    /// For each use of a decision, its id and the variables that it can read there.
+    pub offers: Vec<(Subject, Arc<str>, Interface)>,
     /// The ids of the processes that it calls.
     pub calls: Vec<Arc<str>>,
     pub events: Vec<NamedEvent>,
@@ -96,6 +98,13 @@ impl Surroundings {
         let from_first = &all[all.partition_point(|found| (found.subject, &*found.name) < (subject, name))..];
         let namesakes = from_first.iter().take_while(move |found| found.subject == subject && &*found.name == name);
         namesakes.filter(|found| found.path != self.path)
+    }
+
+    /// The files that use what has this id, each with the variables that are set around that use.
+    pub fn offers_to<'a>(&'a self, subject: Subject, id: &'a str) -> impl Iterator<Item = (&'a Path, &'a Interface)> {
+        let all =
+            self.other_details().flat_map(|(path, details)| details.offers.iter().map(move |offer| (path, offer)));
+        all.filter(move |(_, offer)| (offer.0, &*offer.1) == (subject, id)).map(|(path, offer)| (&**path, &offer.2))
     }
 
     /// Whether it tells no more than having no surroundings would.

@@ -117,6 +117,8 @@ pub struct Read<'m> {
     pub place: Place<'m>,
     pub range: TextRange,
     pub manner: Manner,
+    /// The link to the decision that reads it in another file. The range is then the link's, and not the name's.
+    pub through: Option<Link<'m>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -231,7 +233,8 @@ impl<'m> Variable<'m> {
             .writes
             .iter()
             .filter_map(|write| Some(Mention { place: write.place, range: write.range?, is_write: true }));
-        writes.chain(self.reads.iter().map(|read| Mention { place: read.place, range: read.range, is_write: false }))
+        let reads = self.reads.iter().filter(|read| read.through.is_none());
+        writes.chain(reads.map(|read| Mention { place: read.place, range: read.range, is_write: false }))
     }
 
     /// Whether the engine provides it, as it does `loopCounter`.

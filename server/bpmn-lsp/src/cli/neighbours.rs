@@ -52,6 +52,7 @@ fn find(mut wanted: Vec<Link<'_>>, path: &Path) -> Option<Surroundings> {
             definitions.extend(summary.definitions(&other).filter(|found| is_wanted(found.subject, &found.name)));
             let mut interfaces = Details::default();
             interfaces.interfaces.clone_from(&summary.details().interfaces);
+            interfaces.decisions.clone_from(&summary.details().decisions);
             details.push((other, Arc::new(interfaces)));
         }
         wanted

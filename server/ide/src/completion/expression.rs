@@ -2,7 +2,7 @@
 
 use bpmn_expr::feel::BUILTINS;
 use bpmn_expr::{AtCursor, Language, TokenKind, Type, Value};
-use bpmn_model::{TextRange, TextSize};
+use bpmn_model::{Model, TextRange, TextSize};
 use bpmn_semantics::variables::Variable;
 use bpmn_semantics::{Function, Semantics};
 use itertools::Itertools;
@@ -17,10 +17,22 @@ pub(super) fn complete<'m>(
     expression: Expression<'m>,
     semantics: &Semantics<'m>,
 ) -> Vec<Completion> {
-    let (text, tree) = (cursor.element.model().text(), expression.tree());
-    let word = word_around(text, cursor.offset, is_word_character);
+    let tree = expression.tree();
     let Some(at) = expression.at_cursor(&tree, cursor.offset, semantics) else { return Vec::new() };
-    let mut found = known_values(&at, expression, word);
+    complete_at(cursor, expression, semantics, &at, |word| variables(expression, semantics, word))
+}
+
+/// `variables` gives the names from outside the expression, to replace the word at the cursor.
+pub(crate) fn complete_at<'m>(
+    cursor: Cursor<'m>,
+    expression: Expression<'m>,
+    semantics: &Semantics<'m>,
+    at: &AtCursor<'_>,
+    variables: impl FnOnce(TextRange) -> Vec<Completion>,
+) -> Vec<Completion> {
+    let text = semantics.model().text();
+    let word = word_around(text, cursor.offset, is_word_character);
+    let mut found = known_values(at, semantics.model(), word);
     match &at.receiver {
         _ if at.is_in_text || !takes_a_name(expression, word, cursor) => {}
         Some(receiver) => found = members(receiver, expression.language, word),
@@ -28,8 +40,8 @@ pub(super) fn complete<'m>(
         None => {
             let locals =
                 at.locals.iter().filter_map(|(name, r#type)| named(name, known(r#type), expression.language, word));
-            found.extend(locals.chain(variables(expression, semantics, word)).unique_by(|it| it.label.clone()));
-            let is_feel = expression.language == Language::Feel;
+            found.extend(locals.chain(variables(word)).unique_by(|it| it.label.clone()));
+            let is_feel = expression.language != Language::Juel;
             found.extend(is_feel.then(|| functions(text, word)).into_iter().flatten());
             let engine = semantics.profile().engine.filter(|_| !is_feel);
             found.extend(engine.into_iter().flat_map(|it| it.functions).map(|it| engine_function(it, text, word)));
@@ -47,7 +59,7 @@ pub(super) fn complete<'m>(
 fn takes_a_name(expression: Expression<'_>, word: TextRange, cursor: Cursor<'_>) -> bool {
     let tokens = expression.placed_tokens();
     let Some((token, range)) = tokens.iter().rfind(|(_, range)| range.start() < word.start()) else {
-        return expression.language == Language::Feel;
+        return expression.language != Language::Juel;
     };
     match (token.kind, token.text(expression.value.as_str())) {
         (TokenKind::Text, _) | (TokenKind::Delimiter, "}") => false,
@@ -57,26 +69,25 @@ fn takes_a_name(expression: Expression<'_>, word: TextRange, cursor: Cursor<'_>)
 }
 
 /// The texts that the other side of a comparison may hold.
-fn known_values(at: &AtCursor<'_>, expression: Expression<'_>, word: TextRange) -> Vec<Completion> {
+fn known_values(at: &AtCursor<'_>, model: &Model, word: TextRange) -> Vec<Completion> {
     let Some(Type::String(Some(texts))) = &at.compared_with else { return Vec::new() };
     let value = |text: &str| {
         let literal = Value::from(text).to_string();
         let label = if at.is_in_text { &literal[1..literal.len() - 1] } else { &literal };
-        let text = escaped(label, expression, word.start());
+        let text = escaped(label, model, word.start());
         Completion { text, ..Completion::new(label, CompletionKind::Value, word) }
     };
     texts.iter().map(|text| value(text)).collect()
 }
 
 /// As the XML at `offset` must have it.
-fn escaped(code: &str, expression: Expression<'_>, offset: TextSize) -> String {
-    let model = expression.site.holder.model();
+fn escaped(code: &str, model: &Model, offset: TextSize) -> String {
     let op = bpmn_edit::FixOp::ReplaceValue { range: TextRange::empty(offset), text: code.to_owned() };
     bpmn_edit::text_edits(model, &[op]).ok().and_then(|mut edits| edits.pop()).map_or(code.to_owned(), |edit| edit.text)
 }
 
 fn members(receiver: &Type, language: Language, word: TextRange) -> Vec<Completion> {
-    let has_fields = language == Language::Feel || matches!(receiver, Type::Context(_));
+    let has_fields = language != Language::Juel || matches!(receiver, Type::Context(_));
     let fields = receiver.fields().into_iter().filter(|_| has_fields);
     let fields = fields.filter_map(|(name, r#type)| named(name, known(&r#type), language, word));
     let methods = receiver.methods().filter(|_| language == Language::Juel).map(|(name, parameters, result)| {
@@ -107,15 +118,15 @@ fn variables<'m>(expression: Expression<'m>, semantics: &Semantics<'m>, word: Te
     ranked.filter_map(complete).collect()
 }
 
-fn known(r#type: &Type) -> Option<String> {
+pub(crate) fn known(r#type: &Type) -> Option<String> {
     r#type.kind().map(|_| r#type.to_string())
 }
 
 /// FEEL can write nearly any name, in backticks.
-fn named(name: &str, detail: Option<String>, language: Language, word: TextRange) -> Option<Completion> {
+pub(crate) fn named(name: &str, detail: Option<String>, language: Language, word: TextRange) -> Option<Completion> {
     let text = match name.chars().all(is_word_character) {
         true => name.to_owned(),
-        false if language == Language::Feel && !name.contains(['`', '<', '&', '"', '\'', '\n']) => format!("`{name}`"),
+        false if language != Language::Juel && !name.contains(['`', '<', '&', '"', '\'', '\n']) => format!("`{name}`"),
         false => return None,
     };
     Some(Completion { detail, text, ..Completion::new(name, CompletionKind::Variable, word) })

@@ -1,7 +1,7 @@
 //! Inside an expression: a function, a variable or one of its fields, and the value where that is known.
 
 use bpmn_expr::feel::Builtin;
-use bpmn_expr::{Cause, Language, TokenKind, Type};
+use bpmn_expr::{AtCursor, Cause, Language, TokenKind, Type};
 use bpmn_flow::data::is_set_on_every_path;
 use bpmn_model::{Kind, TextRange};
 use bpmn_semantics::Semantics;
@@ -24,7 +24,7 @@ pub(super) fn write<'m>(page: &mut Page, cursor: Cursor<'m>, semantics: &Semanti
     name.or(expression.and_then(|expression| result(page, semantics, expression)))
 }
 
-fn function(
+pub(crate) fn function(
     page: &mut Page,
     expression: Expression<'_>,
     cursor: Cursor<'_>,
@@ -73,7 +73,10 @@ fn field<'m>(
     cursor: Cursor<'m>,
 ) -> Option<TextRange> {
     let tree = expression.tree();
-    let at = expression.at_cursor(&tree, cursor.offset, semantics)?;
+    field_at(page, expression, expression.at_cursor(&tree, cursor.offset, semantics)?)
+}
+
+pub(crate) fn field_at(page: &mut Page, expression: Expression<'_>, at: AtCursor<'_>) -> Option<TextRange> {
     let name = at.name?;
     let (kind, r#type) = match at.receiver {
         Some(receiver) => ("Field", receiver.field(name.name)),
@@ -85,7 +88,7 @@ fn field<'m>(
     Some(expression.range_of(name.range))
 }
 
-fn type_fact(page: &mut Page, r#type: &Type) {
+pub(crate) fn type_fact(page: &mut Page, r#type: &Type) {
     if *r#type != Type::Unknown {
         page.code_fact("Type", &r#type.to_string());
     }
@@ -93,7 +96,7 @@ fn type_fact(page: &mut Page, r#type: &Type) {
 
 /// A lone variable has told its value already.
 fn result<'m>(page: &mut Page, semantics: &Semantics<'m>, expression: Expression<'m>) -> Option<TextRange> {
-    let parsed = bpmn_semantics::Expression::all_of(expression.site).exactly_one().ok()?;
+    let parsed = bpmn_semantics::Expression::all_of(expression.site?).exactly_one().ok()?;
     let is_lone = parsed.tree.path(parsed.tree.root()).is_some_and(|path| path.len() == 1);
     match semantics.evaluate(&parsed, expression.place()?).filter(|_| !is_lone)? {
         Ok(evaluation) => {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::grid::Grid;
 use crate::wording::one_line;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,6 +14,7 @@ pub enum Markup {
 /// A longer list ends in "and 3 more".
 const MOST_ITEMS: usize = 6;
 const LONGEST_ITEM: usize = 160;
+const LONGEST_CELL: usize = 60;
 const LONGEST_PARAGRAPH: usize = 600;
 
 pub(crate) struct Page {
@@ -59,6 +61,19 @@ impl Page {
     pub(crate) fn code_fact(&mut self, heading: &str, code: &str) {
         if !code.trim().is_empty() {
             self.block(&format!("- {heading}: {}", self.code(code)), true);
+        }
+    }
+
+    pub(crate) fn grid(&mut self, grid: &Grid) {
+        // A pipe ends a cell even inside a code span.
+        let cell = |text: &str| match one_line(text, LONGEST_CELL) {
+            text if text.is_empty() || text.contains('|') => self.escaped(&text),
+            text => self.code(&text),
+        };
+        let table = grid.lines(|text| self.escaped(&one_line(text, LONGEST_CELL)), cell).join("\n");
+        self.block(&table, false);
+        if grid.left_out > 0 {
+            self.own_words(&format!("and {} more", grid.left_out));
         }
     }
 

@@ -5,6 +5,7 @@ use bpmn_model::{Model, TextRange, TextSize};
 use bpmn_syntax::{TextEdit, is_nc_name};
 
 use crate::cursor::Cursor;
+use crate::formats::features_of;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum RenameError {
@@ -18,11 +19,17 @@ pub enum RenameError {
 
 /// The range of the id under the cursor, if it can be renamed.
 pub fn renamable(model: &Model, offset: TextSize) -> Option<TextRange> {
+    if let Some(features) = features_of(model) {
+        return features.occurrences(model, offset).iter().map(|it| it.range).find(|it| it.contains_inclusive(offset));
+    }
     Cursor::at(model, offset).and_then(Cursor::id).map(|found| found.range)
 }
 
 /// The edits, in the order of the text. A shape or edge whose id is made from the old one follows, as in modelers.
 pub fn rename(model: &Model, offset: TextSize, new_id: &str) -> Result<Vec<TextEdit>, RenameError> {
+    if let Some(features) = features_of(model) {
+        return features.rename(model, offset, new_id);
+    }
     let element = Cursor::at(model, offset).and_then(Cursor::id).ok_or(RenameError::NoId)?.element;
     if !is_nc_name(new_id) {
         return Err(RenameError::Invalid { id: new_id.to_owned() });

@@ -5,13 +5,14 @@ use bpmn_expr::feel::is_plain_name;
 use bpmn_expr::{Binding, Language, Tree};
 use bpmn_model::{Element, Kind, Subject, TextRange};
 use bpmn_semantics::Semantics;
-use bpmn_semantics::variables::{Origin, Variable, may_set_anything};
+use bpmn_semantics::variables::{Origin, Outside, Variable, may_set_anything};
 use bpmn_syntax::TextEdit;
 use itertools::Itertools;
 
 use super::{SharedVariable, SharingFile, occurrences_of};
 use crate::cursor::is_word_character;
 use crate::expressions::keywords;
+use crate::formats::{dmn, features_of};
 use crate::wording::display_name;
 
 /// A longer list in a note ends in "and 3 more".
@@ -54,7 +55,11 @@ impl SharedVariable {
             let semantics = file.analysis.semantics();
             let variables: Vec<_> = file.variables(&semantics, &self.name).collect();
             variables.iter().try_for_each(|variable| check(&semantics, variable, new_name))?;
-            let ranges: Vec<_> = occurrences_of(variables.iter().copied()).iter().map(|found| found.range).collect();
+            if !file.found.is_empty() {
+                self.check_outside_scopes(file, new_name)?;
+            }
+            let found = occurrences_of(variables.iter().copied());
+            let ranges: Vec<_> = found.iter().chain(&file.found).map(|found| found.range).collect();
             let ops: Vec<_> =
                 ranges.iter().map(|&range| FixOp::ReplaceValue { range, text: new_name.to_owned() }).collect();
             if !ops.is_empty() {
@@ -65,23 +70,52 @@ impl SharedVariable {
                 .for_each(|&scope| unreached.add_within(semantics.model().element(scope).owner(), &self.name, &ranges));
             variables.iter().for_each(|variable| unreached.add_setters(variable));
         }
-        let note = unreached.note(&self.name, &self.unread).filter(|_| !edits.is_empty());
+        // A decision that is known has been renamed too, or does not read the variable.
+        let is_known = |id: &String| self.files.iter().any(|file| knows_decision(file, id));
+        unreached.decisions.retain(|id| !is_known(id));
+        unreached.is_set |= self.is_output;
+        let copies = self.is_output.then(|| "copies of the result, and the code that reads it".to_owned());
+        let unread: Vec<_> = self.unread.iter().cloned().chain(copies).collect();
+        let note = unreached.note(&self.name, &unread).filter(|_| !edits.is_empty());
         Ok(Renaming { edits, note })
     }
+
+    fn check_outside_scopes(&self, file: &SharingFile, new_name: &str) -> Result<(), Refusal> {
+        if !is_valid(new_name, file.analysis.semantics().profile().nearest_engine().language == Language::Juel) {
+            return Err(Refusal::Invalid(new_name.to_owned()));
+        }
+        let is_taken = match features_of(file.analysis.model()) {
+            Some(_) if self.is_output => {
+                dmn::is_taken_for_output(&file.analysis, file.found[0].range.start(), new_name)
+            }
+            Some(features) => features.binds(&file.analysis, new_name),
+            None => false,
+        };
+        let at = file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if is_taken { Err(Refusal::Taken { name: new_name.to_owned(), at }) } else { Ok(()) }
+    }
+}
+
+fn knows_decision(file: &SharingFile, id: &str) -> bool {
+    let decision = file.analysis.surroundings().and_then(|around| around.interface(Subject::Decision, id));
+    decision.is_some_and(|decision| !decision.has_unread_inputs)
+}
+
+/// Whether FEEL, and JUEL if that is asked for, can read the name as it is.
+pub(crate) fn is_valid(name: &str, in_juel: bool) -> bool {
+    let is_name_in_juel = || {
+        let tree = Tree::parse(&format!("${{{name}}}"), Language::Juel);
+        tree.names().free_reads().any(|read| read.variable().name == name)
+    };
+    is_plain_name(name) && !keywords(Language::Feel).contains(&name) && (!in_juel || is_name_in_juel())
 }
 
 fn check<'m>(semantics: &Semantics<'m>, variable: &Variable<'m>, new_name: &str) -> Result<(), Refusal> {
     if variable.is_built_in() {
         return Err(Refusal::BuiltIn(variable.name.to_owned()));
     }
-    let is_name_in_juel = || {
-        Tree::parse(&format!("${{{new_name}}}"), Language::Juel)
-            .names()
-            .free_reads()
-            .any(|read| read.variable().name == new_name)
-    };
     let is_juel = semantics.expressions().iter().any(|expression| expression.site.language == Language::Juel);
-    if !is_plain_name(new_name) || keywords(Language::Feel).contains(&new_name) || (is_juel && !is_name_in_juel()) {
+    if !is_valid(new_name, is_juel) {
         return Err(Refusal::Invalid(new_name.to_owned()));
     }
     let taken = |at: Element<'_>| Err(Refusal::Taken { name: new_name.to_owned(), at: at.described() });

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use bpmn_edit::EditError;
-use bpmn_model::Element;
+use bpmn_model::{Element, Format};
 use bpmn_semantics::Semantics;
 use bpmn_semantics::variables::Variable;
 use itertools::Itertools;
@@ -26,6 +26,9 @@ pub(crate) struct Row<'m> {
 }
 
 pub fn variables(analysis: &Analysis) -> Result<View, EditError> {
+    if analysis.format() == Format::Dmn {
+        return Err(EditError::usage("`show` without `--variables` tells what each decision reads and gives"));
+    }
     let (model, semantics) = (readable(analysis.model())?, analysis.semantics());
     let mut view = View::default();
     view.json.extend([("view".to_owned(), json!("variables")), ("variables".to_owned(), json!([]))]);

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_lint::{Definition, Details, NamedEvent, Surroundings};
-use bpmn_migrate::DecisionShape;
 use bpmn_model::{Element, Format, Kind, Link, Model, Role, Subject, TextRange};
 use bpmn_semantics::variables::Interface;
 use bpmn_semantics::{Choice, Profile, Semantics};
 use bpmn_syntax::{ColumnUnit, Document, LineIndex, Position};
 
 use crate::formats::features_of;
+use crate::grid::Grid;
 use crate::navigation;
 use crate::wording::{display_name, one_line};
 
@@ -35,6 +35,8 @@ pub struct Entry {
     /// The id of the process that it stands in.
     pub process: Option<Arc<str>>,
     is_executable: bool,
+    /// The beginning of a decision's table.
+    pub(crate) grid: Option<Box<Grid>>,
 }
 
 #[derive(Debug)]
@@ -68,7 +70,7 @@ impl Summary {
         match format.into() {
             Format::Bpmn => {
                 let text = without_diagram(text);
-                Self::of_root_elements(&Document::parse(text), &LineIndex::new(text))
+                Self::of_processes(&Document::parse(text), &LineIndex::new(text))
             }
             other => Self::read(other, text),
         }
@@ -76,13 +78,6 @@ impl Summary {
 
     pub(crate) fn with_details(details: Details) -> Self {
         Self { details: details.into(), ..Self::default() }
-    }
-
-    pub(crate) fn with_shapes(mut self, decisions: Vec<(Arc<str>, DecisionShape)>) -> Self {
-        if let Some(details) = Arc::get_mut(&mut self.details) {
-            details.decisions = decisions;
-        }
-        self
     }
 
     /// A file that settings ignore can still be called, but its processes clash with no others.
@@ -100,6 +95,8 @@ impl Summary {
         details
             .interfaces
             .extend(processes.filter_map(|it| Some((it.id()?.into(), Interface::of_process(semantics, it)))));
+        let decisions = model.calls().into_iter().filter(|call| call.subject == Subject::Decision);
+        details.offers.extend(decisions.map(|it| (it.subject, it.name.into(), Interface::around(semantics, it))));
         let mut summary = Self::with_details(details);
         for root in model.definitions().into_iter().flat_map(Element::children) {
             let process = Some(root).filter(|root| root.is(Kind::Process));
@@ -115,18 +112,13 @@ impl Summary {
         summary.finish()
     }
 
-    /// DMN has had five namespaces, so the local names decide.
-    pub(crate) fn of_root_elements(document: &Document, lines: &LineIndex) -> Self {
+    fn of_processes(document: &Document, lines: &LineIndex) -> Self {
         let mut summary = Self::with_details(details_of(document));
         for element in document.root().into_iter().flat_map(|root| root.children()) {
             let value = |name| element.attribute(name).map(|attribute| attribute.value());
-            let (subject, id) = match (element.local_name(), value("id")) {
-                ("process", Some(id)) => (Subject::Process, id),
-                ("decision" | "decisionService", Some(id)) => (Subject::Decision, id),
-                _ => continue,
-            };
+            let Some(id) = value("id").filter(|_| element.local_name() == "process") else { continue };
             let label = value("name").map(|name| one_line(name.as_str(), 80));
-            let entry = summary.define(subject, id.trimmed(), label, Span::new(id.trimmed_range(), lines));
+            let entry = summary.define(Subject::Process, id.trimmed(), label, Span::new(id.trimmed_range(), lines));
             entry.is_executable = value("isExecutable").is_some_and(|flag| matches!(flag.trimmed(), "true" | "1"));
         }
         summary.finish()
@@ -185,6 +177,7 @@ impl Summary {
             label,
             process: None,
             is_executable: false,
+            grid: None,
         })
     }
 
@@ -219,7 +212,7 @@ fn details_of(document: &Document) -> Details {
 fn without_diagram(text: &str) -> &str {
     let start = text.find("BPMNDiagram").and_then(|name| text[..name].rfind('<'));
     let (before, diagram) = text.split_at(start.unwrap_or(text.len()));
-    if ["process ", "process>", "message ", "signal ", "decision "].iter().any(|late| diagram.contains(late)) {
+    if ["process ", "process>", "message ", "signal "].iter().any(|late| diagram.contains(late)) {
         text
     } else {
         before
@@ -241,6 +234,7 @@ impl Entry {
             label: Some(display_name(link.owner())).filter(|label| label != link.name).map(Arc::from),
             process,
             is_executable: link.holder.is_executable(),
+            grid: None,
         }
     }
 }

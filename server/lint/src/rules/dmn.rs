@@ -31,6 +31,7 @@ mod ids;
 mod root;
 mod schema;
 mod tables;
+mod types;
 mod values;
 
 #[cfg(test)]
@@ -46,7 +47,7 @@ use crate::rule::Check;
 
 #[rustfmt::skip]
 pub(super) static CHECKS: &[&Check] = &[
-    &root::CHECK, &schema::CHECK, &ids::CHECK, &decisions::CHECK, &tables::CHECK, &cells::CHECK, &values::CHECK,
+    &root::CHECK, &schema::CHECK, &ids::CHECK, &decisions::CHECK, &tables::CHECK, &cells::CHECK, &types::CHECK, &values::CHECK,
     &coverage::CHECK,
 ];
 

@@ -6,7 +6,7 @@ use bpmn_model::{Element, Kind};
 use super::{camunda, in_effect, is_mapped, passes_variables};
 use crate::Phase;
 use crate::variables::inherited::{call_mapping, form_field, read_named, repetition, variable_calls};
-use crate::variables::{Collector, Manner, Origin, Place, Source};
+use crate::variables::{Collector, Interface, Manner, Origin, Place, Source};
 
 const ALWAYS: [&str; 2] = ["execution", "authenticatedUserId"];
 
@@ -74,18 +74,37 @@ fn parameter<'m>(out: &mut Collector<'_, 'm>, place: Place<'m>, origin: Origin) 
 }
 
 fn result<'m>(out: &mut Collector<'_, 'm>, place: Place<'m>) {
-    let task = place.holder;
+    let (task, mut source) = (place.holder, Source::Unknown);
     let site = match in_effect(task).map(|attribute| attribute.local_name()) {
         _ if task.is(Kind::ScriptTask) => task.child(Kind::Script).and_then(|script| out.site(script, None)),
         Some("expression") => out.site(task, Some("expression")),
         Some("decisionRef") => {
             out.provide(task, "decisionResult", Type::Unknown);
+            source = out.linked_decision(task).map_or(source, |decision| Source::Typed(mapped_result(task, decision)));
             None
         }
         _ => None,
     };
     let name = camunda(task, "resultVariable").or(camunda(task, "resultVariableName")).map(|name| name.value());
-    out.write_named(place, Origin::Result, name).map(|it| it.from(site.map_or(Source::Unknown, Source::Site)));
+    out.write_named(place, Origin::Result, name).map(|it| it.from(site.map_or(source, Source::Site)));
+}
+
+/// What `mapDecisionResult` makes of a decision's rows.
+fn mapped_result(task: Element<'_>, decision: &Interface) -> Type {
+    // A Java date or map is not what FEEL made, so only plain values keep their type.
+    let plain = |of: &Type| {
+        if matches!(of, Type::String(_) | Type::Number | Type::Boolean) { of.clone() } else { Type::Unknown }
+    };
+    let row = || Type::closed(decision.outputs.iter().map(|(name, of)| (&**name, plain(of))));
+    let entry = || if let [(_, only)] = &decision.outputs[..] { plain(only) } else { Type::Unknown };
+    match camunda(task, "mapDecisionResult").map_or("resultList", |mapper| mapper.as_str()) {
+        _ if decision.outputs.is_empty() => Type::Unknown,
+        "singleEntry" => entry(),
+        "singleResult" => row(),
+        "collectEntries" => Type::list(entry()),
+        "resultList" => Type::list(row()),
+        _ => Type::Unknown,
+    }
 }
 
 fn call<'m>(out: &mut Collector<'_, 'm>, call: Element<'m>) {

@@ -21,7 +21,8 @@ pub(super) fn collect<'m>(out: &mut Collector<'_, 'm>, holder: Element<'m>) {
         // The outputs of a multi-instance activity stay with each instance, for its `outputElement`.
         Kind::ZeebeOutput => mapping(out, at(Phase::Leaving), Origin::OutputMapping, repeats(holder.owner())),
         Kind::ZeebeScript | Kind::ZeebeCalledDecision => {
-            let source = out.site(holder, Some("expression")).map_or(Source::Unknown, Source::Site);
+            let decided = out.linked_decision(holder).map(|decision| Source::Typed(decision.result.as_stored()));
+            let source = decided.or(out.site(holder, Some("expression")).map(Source::Site)).unwrap_or(Source::Unknown);
             if let Some(result) = out.write_named(at(Phase::Working), Origin::Result, value("resultVariable")) {
                 result.local_if(has_outputs(holder.owner())).from(source);
             }

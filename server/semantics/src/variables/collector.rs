@@ -5,7 +5,7 @@ use bpmn_expr::{Binding, Language, Type};
 use bpmn_model::{Element, Kind, Link, Role, Subject, Value};
 use rustc_hash::FxHashSet;
 
-use super::{Call, Manner, Origin, Place, Read, Source, Variables, Write, forms};
+use super::{Call, Interface, Manner, Origin, Place, Read, Source, Variables, Write, forms};
 use crate::{Engine, Expression, Function, Parsed, Phase, Semantics, Site};
 
 /// Calls times their results could fill the memory. Past this many, a call counts as a worker, which may set anything.
@@ -83,7 +83,7 @@ impl<'m> Collector<'_, 'm> {
     /// A read of `name`, which is a slice of `value` outside any expression.
     pub(crate) fn read(&mut self, place: Place<'m>, value: Value<'m>, name: &'m str, manner: Manner) {
         if is_fixed_name(name) {
-            self.reads.push((name, Read { place, range: value.range_of(name), manner }));
+            self.reads.push((name, Read { place, range: value.range_of(name), manner, through: None }));
         }
     }
 
@@ -111,6 +111,18 @@ impl<'m> Collector<'_, 'm> {
             let place = Place::new(holder, Phase::Working);
             self.write_unnamed(place, Origin::FormField, name).local_if(is_local).from(Source::Typed(r#type.clone()));
         }
+    }
+
+    /// Reads the inputs of the decision that `holder` links to by id, and gives what is known of it.
+    pub(crate) fn linked_decision(&mut self, holder: Element<'m>) -> Option<&'m Interface> {
+        let link = link_to(holder, Subject::Decision)?;
+        let (decision, place) =
+            (self.semantics.outside?.interface(link.subject, link.name)?, Place::new(holder, Phase::Working));
+        for input in decision.inputs.iter().take(MOST_RESULTS.saturating_sub(self.reads.len())) {
+            let manner = if input.is_needed_at_once { Manner::Plain } else { Manner::InFilter };
+            self.reads.push((&input.name, Read { place, range: link.range(), manner, through: Some(link) }));
+        }
+        Some(decision)
     }
 
     /// The fields of a form whose JSON is the text of `form`.
@@ -189,7 +201,7 @@ impl<'s, 'm> Collector<'s, 'm> {
                     _ => Manner::Plain,
                 };
                 let name = &expression.text[read.variable().range.clone()];
-                self.reads.push((name, Read { place, range: site.range_of(name), manner }));
+                self.reads.push((name, Read { place, range: site.range_of(name), manner, through: None }));
             }
         }
     }

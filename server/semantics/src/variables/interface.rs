@@ -1,16 +1,21 @@
-//! What one file needs to know of a process or form in another.
+//! What one file needs to know of a process, decision or form in another.
 
+use bpmn_decision::{Cell, Content, Decision, Decisions, Typing};
 use bpmn_expr::Type;
 use bpmn_model::query::Steps;
-use bpmn_model::{Element, FlowNode, Kind, SequenceFlow, Subject};
+use bpmn_model::{Element, FlowNode, Kind, Link, SequenceFlow, Subject};
+use itertools::Itertools;
 
-use super::{Read, forms, may_set_anything};
+use super::{Place, Read, Variable, forms, may_set_anything};
 use crate::events::{self, Catchers};
 use crate::{Phase, Semantics};
 
+/// Each task keeps a list of the variables around it, so the list is bounded.
+const MOST_AROUND: usize = 200;
+
 /// The other files of a workspace.
 pub trait Outside {
-    /// The process or form of this id that the file at hand means.
+    /// The process, decision or form of this id that the file at hand means.
     fn interface(&self, subject: Subject, id: &str) -> Option<&Interface>;
 }
 
@@ -18,8 +23,12 @@ pub trait Outside {
 #[non_exhaustive]
 pub struct Interface {
     pub inputs: Vec<Input>,
-    /// The variables that are set when it ends.
+    /// Whether a script in a decision may read more than `inputs`.
+    pub has_unread_inputs: bool,
+    /// The variables that are set when it ends; of a decision, the columns of its result.
     pub outputs: Vec<(Box<str>, Type)>,
+    /// The result of a decision as one value.
+    pub result: Type,
     /// The codes of the errors and escalations that leave it, each with its kind of event definition.
     pub throws: Vec<(Kind, Box<str>)>,
     /// Whether it has start events, and none that a call can start.
@@ -31,7 +40,7 @@ pub struct Interface {
 #[non_exhaustive]
 pub struct Input {
     pub name: Box<str>,
-    /// Whether it is read before any worker could have set it.
+    /// Whether it is read before any worker could have set it. For a decision, whether it is surely a variable.
     pub is_needed_at_once: bool,
 }
 
@@ -60,11 +69,35 @@ impl Interface {
         let throws = throws.filter(|throw| catchers.nearest(*throw.node, throw.trigger, Some(throw.code)).is_none());
         Self {
             inputs: inputs.collect(),
+            has_unread_inputs: false,
             outputs: outputs.map(|variable| (variable.name.into(), semantics.type_of(variable))).collect(),
+            result: Type::Unknown,
             throws: throws.map(|throw| (throw.trigger, throw.code.into())).collect(),
             refuses_calls: process.child(Kind::StartEvent).is_some()
                 && semantics.profile().engine.is_some_and(|engine| engine.start_of_call(process).is_none()),
         }
+    }
+
+    pub fn of_decision<'d>(file: &'d Decisions, typing: &Typing<'d>, decision: &'d Decision) -> Self {
+        let (mut reads, result) = (file.inputs(decision), typing.result(decision));
+        reads.sort_by_key(|read| !read.is_sure);
+        let is_script = |cell: &Cell| matches!(cell.content, Content::Script { .. });
+        let inputs = reads.iter().unique_by(|read| read.name);
+        Self {
+            inputs: inputs.map(|read| Input { name: read.name.into(), is_needed_at_once: read.is_sure }).collect(),
+            has_unread_inputs: file.in_order(decision).iter().flat_map(|it| it.cells()).any(is_script),
+            outputs: result.columns.into_iter().map(|(name, of)| (name.into(), of)).collect(),
+            result: result.value,
+            ..Self::default()
+        }
+    }
+
+    /// What a decision or form that `link` names can read: as `outputs`, the variables that are set around it.
+    pub fn around<'m>(semantics: &Semantics<'m>, link: Link<'m>) -> Self {
+        let visible = semantics.variables().visible_at(Place::new(link.holder, Phase::Working));
+        let is_own_result = |it: &Variable<'m>| it.writes.iter().all(|write| write.place.holder == link.holder);
+        let set = visible.filter(|variable| !variable.is_built_in() && !is_own_result(variable)).take(MOST_AROUND);
+        Self { outputs: set.map(|it| (it.name.into(), semantics.type_of(it))).collect(), ..Self::default() }
     }
 
     pub fn of_form(json: &str) -> Self {

@@ -1,4 +1,4 @@
-//! Renames an id or a variable. The id of a process changes in its callers too, and can be renamed from any of them.
+//! Renames an id or a variable. The id of a process or decision changes in its callers too, and can be renamed from any of them.
 //! Suppressions in `bpmn-lsp.toml` follow.
 
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ use crate::paths::folder_of;
 
 pub(in crate::lsp) fn prepare(place: &Place<'_>) -> Option<PrepareRenameResponse> {
     let own = navigation::renamable(place.snapshot.analysis.model(), place.offset);
-    let range = own.or_else(|| process_at(place).map(|process| process.range));
+    let range = own.or_else(|| callee_at(place).map(|callee| callee.range));
     let range = bpmn_ide::variables::name_at(&place.snapshot.analysis, place.offset).or(range)?;
     Some(PrepareRenameResponse::Range(place.snapshot.range(range)))
 }
@@ -32,13 +32,13 @@ pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<W
     if let Some(edit) = super::variables::rename(place, new_id) {
         return edit.map(Some);
     }
-    let Some(process) = process_at(place) else {
+    let Some(callee) = callee_at(place) else {
         let edits = navigation::rename(place.snapshot.analysis.model(), place.offset, new_id).map_err(failure)?;
         return Ok(Some(with_settings(place, place.snapshot, edits, Vec::new())));
     };
     let (index, path) = index_around(place.state, place.snapshot, Freshness::Exact);
-    let places = Places::new(place.state);
-    let (home, offset) = match index.seen_from(&path).definitions(Subject::Process, &process.name)[..] {
+    let (places, what) = (Places::new(place.state), callee.subject.words());
+    let (home, offset) = match index.seen_from(&path).definitions(callee.subject, &callee.name)[..] {
         _ if navigation::renamable(place.snapshot.analysis.model(), place.offset).is_some() => {
             (place.snapshot.clone(), place.offset)
         }
@@ -46,28 +46,25 @@ pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<W
             .location(only.path, only.entry.span)
             .ok_or_else(Error::internal_error)
             .and_then(|at| load_at(place, at))?,
-        [] => return Err(failure(format!("The process `{}` is not in the workspace", process.name))),
+        [] => return Err(failure(format!("The {what} `{}` is not in the workspace", callee.name))),
         _ => {
-            return Err(failure(format!(
-                "Several files define `{}`: rename it in the one that is meant",
-                process.name
-            )));
+            return Err(failure(format!("Several files define `{}`: rename it in the one that is meant", callee.name)));
         }
     };
     let own_edits = navigation::rename(home.analysis.model(), offset, new_id).map_err(failure)?;
     let home_path = key(&home.uri);
     let viewpoint = index.seen_from(&home_path);
-    if let Some(other) = viewpoint.definitions(Subject::Process, new_id).first().filter(|_| new_id != process.name) {
-        let by = format!("a process in {}", viewpoint.show(other.path));
+    if let Some(other) = viewpoint.definitions(callee.subject, new_id).first().filter(|_| new_id != callee.name) {
+        let by = format!("a {what} in {}", viewpoint.show(other.path));
         return Err(failure(RenameError::Taken { id: new_id.to_owned(), by }));
     }
-    let callers = viewpoint.sure_callers(&process.name);
+    let callers = viewpoint.sure_users(callee.subject, &callee.name);
     let is_left = |call: &Found<'_>| *call.path != home_path && !callers.iter().any(|sure| sure.path == call.path);
-    let left = viewpoint.users(Subject::Process, &process.name).into_iter().filter(is_left);
+    let left = viewpoint.users(callee.subject, &callee.name).into_iter().filter(is_left);
     let left = left.map(|call| viewpoint.show(call.path)).unique().join(", ");
-    if !left.is_empty() && new_id != process.name {
+    if !left.is_empty() && new_id != callee.name {
         let message =
-            format!("Another file also defines `{}`, so these callers were left as they are: {left}", process.name);
+            format!("Another file also defines `{}`, so these callers were left as they are: {left}", callee.name);
         place.state.tell(|client| async move { client.show_message(MessageType::WARNING, message).await });
     }
     let calls =
@@ -120,8 +117,9 @@ fn suppression_edits(
         .filter(|(_, edits)| !edits.is_empty())
 }
 
-fn process_at(place: &Place<'_>) -> Option<SharedName> {
-    shared_name(place.snapshot.analysis.model(), place.offset).filter(|name| name.subject == Subject::Process)
+fn callee_at(place: &Place<'_>) -> Option<SharedName> {
+    shared_name(place.snapshot.analysis.model(), place.offset)
+        .filter(|name| matches!(name.subject, Subject::Process | Subject::Decision))
 }
 
 /// The document of a location, open or not, and the offset of its start.

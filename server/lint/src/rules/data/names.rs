@@ -8,6 +8,7 @@ use bpmn_semantics::variables::{Manner, Origin, Place, Read, Variable, Variables
 use bpmn_semantics::{CAMUNDA_8, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::whereabouts;
 use crate::context::Context;
 
 rules! {
@@ -53,7 +54,7 @@ fn check(cx: &mut Context<'_>) {
         for variable in unset {
             let namesakes = locals.get(&(variable.scope.process(), variable.name)).map_or(&[][..], Vec::as_slice);
             let near: Vec<_> = slips.of(variable.name).filter(|other| may_be_meant(variable, other)).collect();
-            for &read in variable.reads.iter().filter(|read| reported.insert(read.range)) {
+            for &read in variable.reads.iter().filter(|read| reported.insert((read.range, variable.name))) {
                 match namesakes {
                     [] => report_slip(cx, variables, variable, read, &near),
                     _ => report_out_of_scope(cx, variable, read, namesakes),
@@ -96,10 +97,15 @@ fn report_slip<'m>(
         |other: &Variable<'m>| variables.find(other.name, read.place).is_some_and(|found| found.scope == other.scope);
     let candidates = near.iter().filter(|other| !feeds(other));
     let Some(meant) = candidates.min_by_key(|other| !is_visible(other)) else { return };
-    let message = format!("Nothing sets `{}`; did you mean `{}`?", typed.name, meant.name);
+    let message = match read.through {
+        Some(link) => format!("`{}` reads `{}`, which nothing sets; is `{}` meant?", link.name, typed.name, meant.name),
+        None => format!("Nothing sets `{}`; did you mean `{}`?", typed.name, meant.name),
+    };
     let report = cx.report(&UNKNOWN_VARIABLE, read.place.holder, message).at(read.range);
     let rewrite = |range, name: &str| FixOp::ReplaceValue { range, text: name.to_owned() };
-    report.unsafe_fix(format!("Change to `{}`", meant.name), [rewrite(read.range, meant.name)]);
+    if read.through.is_none() {
+        report.unsafe_fix(format!("Change to `{}`", meant.name), [rewrite(read.range, meant.name)]);
+    }
     let written: Option<Vec<_>> = meant.writes.iter().map(|write| write.range).collect();
     if let Some(ranges) = written {
         ranges.iter().take(5).for_each(|&range| _ = report.related(range, format!("`{}` is set here", meant.name)));
@@ -107,6 +113,8 @@ fn report_slip<'m>(
         if meant.reads.is_empty() {
             let title = format!("Set `{}` in place of `{}`", typed.name, meant.name);
             report.unsafe_fix(title, ranges.into_iter().map(|range| rewrite(range, typed.name)));
+            // The slip is as likely in the other file.
+            report.fixes.iter_mut().for_each(|fix| fix.is_arbitrary = read.through.is_some());
         }
     }
 }
@@ -122,8 +130,8 @@ fn report_out_of_scope<'m>(cx: &mut Context<'m>, variable: &Variable<'m>, read: 
     let feeds = |local: &&Variable<'m>| variable.reads.iter().any(|read| local.scope.owner() == read.place.node);
     let is_wrong = read.manner == Manner::Plain && read.needs_a_value() && variable.scope.is(Kind::Process);
     if let Some(local) = locals.first().filter(|_| is_wrong && !locals.iter().any(feeds)) {
-        let message =
-            format!("`{}` is set only within {}, and is not seen here", variable.name, local.scope.owner().described());
+        let (within, seen) = (local.scope.owner().described(), whereabouts(read));
+        let message = format!("`{}` is set only within {within}, and is not seen {seen}", variable.name);
         let report = cx.report(&OUT_OF_SCOPE, read.place.holder, message).at(read.range);
         local
             .writes

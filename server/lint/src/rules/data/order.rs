@@ -4,6 +4,7 @@ use bpmn_model::{Element, Kind};
 use bpmn_semantics::CAMUNDA_8;
 use bpmn_semantics::variables::{Call, Origin, Variable, Write};
 
+use super::whereabouts;
 use crate::context::Context;
 use crate::rules::deployment::place;
 use crate::rules::fixes::set;
@@ -65,8 +66,9 @@ fn check_reads<'m>(cx: &mut Context<'m>, variable: &Variable<'m>) {
     let is_early = |place| variable.writes.iter().all(|write| order.is_before(place, write.place));
     let Some(read) = variable.reads.iter().find(|read| read.needs_a_value() && is_early(read.place)) else { return };
     let message = format!(
-        "`{}` is read here, but {} sets it only later",
+        "`{}` is read {}, but {} sets it only later",
         variable.name,
+        whereabouts(*read),
         variable.writes[0].place.node.described()
     );
     let report = cx.report(&READ_BEFORE_SET, read.place.holder, message).at(read.range);

@@ -1,14 +1,13 @@
-//! The expression in each cell: its language, its syntax, and its functions and types.
+//! The expression in each cell: its language and its syntax.
 
 use bpmn_decision::{Cell, Content, Decision, Dialect, Role, is_feel};
 use bpmn_edit::FixOp;
-use bpmn_expr::{Language, ProblemKind, Tree, feel, juel};
+use bpmn_expr::{Language, Tree, feel, juel};
 use bpmn_model::Element;
 
 use super::new_element;
 use crate::Level;
 use crate::context::Context;
-use crate::rules::data::report_problem;
 use crate::rules::deployment::place;
 use crate::rules::fixes::{set, unset};
 
@@ -58,9 +57,6 @@ fn check(cx: &mut Context<'_>) {
             };
             check_cell(cx, cell, level);
         }
-    }
-    if file.dialect.is_some() {
-        check_types(cx);
     }
 }
 
@@ -132,28 +128,6 @@ fn report_syntax(cx: &mut Context<'_>, cell: &Cell, tree: &Tree, level: Level) {
         report.fix("Rewrite it as FEEL", mended == requoted && !text.contains('"'), write(cell, mended));
     } else if text.chars().all(|character| character.is_alphanumeric() || character == ' ') {
         report.unsafe_fix("Put it in quotes", write(cell, format!("\"{text}\"")));
-    }
-}
-
-fn check_types(cx: &mut Context<'_>) {
-    let (file, document) = (cx.semantics.decisions(), cx.model.document());
-    let (typing, is_camunda_8) = (file.typing(), cx.is_for(Dialect::Camunda8));
-    let version = cx.profile.version.filter(|_| is_camunda_8).map(|version| (version.major, version.minor));
-    for decision in &file.decisions {
-        typing.within(decision, &|_| None, |surroundings_of| {
-            for cell in decision.cells().filter(|cell| file.evaluates(cell) && cell.role != Role::Boxed) {
-                let Some(tree) = cell.tree() else { continue };
-                let mut surroundings = surroundings_of(cell);
-                surroundings.version = version;
-                for problem in tree.typed(&surroundings).problems {
-                    // Camunda 7 can be given functions of one's own.
-                    if is_camunda_8 || problem.kind != ProblemKind::UnknownFunction || problem.replacement.is_some() {
-                        let range = cell.range_of(document, problem.range.clone());
-                        report_problem(cx, cx.model.element(cell.element), range, problem);
-                    }
-                }
-            }
-        });
     }
 }
 

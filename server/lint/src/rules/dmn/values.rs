@@ -1,4 +1,4 @@
-//! Constants that do not fit their column.
+//! Texts that do not fit their column.
 
 use bpmn_decision::{Cell, Role, Table};
 use bpmn_edit::FixOp;
@@ -11,15 +11,6 @@ use crate::Level;
 use crate::context::Context;
 
 rules! {
-    /// Finds a constant result that does not have the declared type, so that the evaluation fails.
-    ///
-    /// Camunda 7 converts each output to its `typeRef`. Camunda 8 checks only that of the decision's `variable`.
-    RESULT_TYPE = "dmn/result-type", Warning,
-    wrong: r#"<variable name="fee" typeRef="number"/>
-<literalExpression><text>"5"</text></literalExpression>"#,
-    right: r#"<variable name="fee" typeRef="number"/>
-<literalExpression><text>5</text></literalExpression>"#;
-
     /// Finds a text that the `inputValues` or `outputValues` of its column do not list.
     ///
     /// No engine enforces those lists, so it is an info unless a listed text is nearly the same.
@@ -41,13 +32,6 @@ rules! {
 const MOST_COMPARED: usize = 200;
 
 fn check(cx: &mut Context<'_>) {
-    let (file, document) = (cx.semantics.decisions(), cx.model.document());
-    for decision in cx.whole_decisions() {
-        for (cell, misfit) in decision.cells().filter_map(|cell| Some((cell, file.misfit(decision, cell)?))) {
-            let message = format!("The evaluation fails here: {misfit}");
-            cx.report(&RESULT_TYPE, cx.model.element(cell.element), message).at(cell.range(document));
-        }
-    }
     for (_, table) in cx.whole_tables() {
         let inputs = table.inputs.iter().enumerate().map(|(column, input)| (Role::Test(column), &input.values));
         let outputs = table.outputs.iter().enumerate().map(|(column, output)| (Role::Result(column), &output.values));
