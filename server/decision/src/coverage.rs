@@ -11,7 +11,7 @@ use itertools::Itertools;
 use crate::{Cell, Content, Decisions, HitPolicy, Input, Role, Rule, Table};
 
 /// Each pair of rules is compared, so a larger table is not looked into.
-pub const MOST_RULES: usize = 2_000;
+const MOST_RULES: usize = 2_000;
 
 /// Rules count from 0 here.
 #[derive(Debug, Default)]

@@ -155,7 +155,7 @@ impl Decisions {
         places: &FxHashMap<ElementId, usize>,
         scope: &mut Scope<'_>,
     ) -> Result<(), Fault> {
-        if let Some(knowledge) = decision.required_knowledge.first() {
+        if let Some(knowledge) = decision.required_knowledge.first().filter(|_| !self.is_camunda_7()) {
             return Err(Fault::unsupported(format!("the business knowledge model `{}`", knowledge.id)));
         }
         // Under Camunda 7, a result stays for all later decisions.

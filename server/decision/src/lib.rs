@@ -19,10 +19,10 @@ mod types;
 mod tests;
 
 use bpmn_syntax::ElementId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use cell::{Cell, Content, Role};
-pub use coverage::{Coverage, MOST_RULES};
+pub use coverage::Coverage;
 pub use dialect::{CAMUNDA_NAMESPACE, Dialect, NAMESPACES, is_dmn, is_feel};
 pub use evaluate::{Column, Failure, MatchedRule, Outcome};
 pub use names::{Provided, Read, Spelt, fields_read};
@@ -104,7 +104,7 @@ impl Decisions {
     /// The decisions that no other requires. A file is usually run for its only such decision.
     pub fn roots(&self) -> impl Iterator<Item = &Decision> {
         let required = self.decisions.iter().flat_map(|decision| &decision.required_decisions);
-        let required: rustc_hash::FxHashSet<_> = required.map(|requirement| &*requirement.id).collect();
+        let required: FxHashSet<_> = required.map(|requirement| &*requirement.id).collect();
         self.decisions.iter().filter(move |decision| !required.contains(&*decision.id))
     }
 
@@ -121,7 +121,7 @@ impl Decisions {
     /// All that `decision` requires, each once and after what it requires itself, and last the decision. A circle is
     /// cut where it closes.
     pub fn in_order<'d>(&'d self, decision: &'d Decision) -> Vec<&'d Decision> {
-        let (mut order, mut seen) = (Vec::new(), rustc_hash::FxHashSet::from_iter([decision.element]));
+        let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([decision.element]));
         let mut path = vec![(decision, self.required_by(decision))];
         while let Some((current, required)) = path.last_mut() {
             match required.find(|next| seen.insert(next.element)) {

@@ -8,6 +8,7 @@ use std::ops::Range;
 use bpmn_expr::tree::Expr;
 use bpmn_expr::{Binding, Language, Name, Tree};
 use bpmn_syntax::ElementId;
+use rustc_hash::FxHashMap;
 
 use crate::{Cell, Decision, Decisions, Dialect, Logic, Role};
 
@@ -64,7 +65,7 @@ impl Decisions {
 
     /// What the cells of `decision` read, in the order of the text.
     pub fn reads<'d>(&'d self, decision: &'d Decision) -> Vec<Read<'d>> {
-        let provided: rustc_hash::FxHashMap<_, _> =
+        let provided: FxHashMap<_, _> =
             self.provided_to(decision).into_iter().map(|provided| (provided.name, provided)).collect();
         let mut reads = Vec::new();
         for cell in decision.cells().filter(|cell| self.evaluates(cell)) {

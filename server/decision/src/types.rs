@@ -5,8 +5,9 @@
 
 use std::cell::{Cell as Counter, RefCell};
 
-use bpmn_expr::{Surroundings, Type};
+use bpmn_expr::{Surroundings, Tree, Type};
 use bpmn_syntax::ElementId;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{Cell, Content, Decision, Decisions, Input, Logic, Output, Provided, Role, Spelt, Table};
@@ -135,7 +136,9 @@ impl<'d> Typing<'d> {
     fn table<'s>(&self, table: &Table, surroundings: &dyn Fn(&Cell) -> Surroundings<'s>) -> ResultType {
         let column = |(index, output): (usize, &Output)| {
             let cells = table.column(Role::Result(index)).chain(&output.default);
-            let cells = cells.filter(|cell| self.file.evaluates(cell));
+            let cells = cells
+                .filter(|cell| self.file.evaluates(cell))
+                .unique_by(|cell| (cell.text(), cell.tree().map(Tree::language)));
             let computed = cells.fold(Type::Null, |all, cell| all.join(&type_of(cell, &surroundings(cell))));
             let found = narrowed(self.file.enforced_type(output.type_ref.as_deref()), computed);
             (output.key().to_owned(), if table.aggregation().is_some() { Type::Number } else { found })

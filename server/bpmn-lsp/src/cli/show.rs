@@ -26,7 +26,7 @@ Examples:
   bpmn-lsp show order.bpmn --around Activity_ChargeCard --depth 1 --format json"
 )]
 pub(super) struct Arguments {
-    /// The file to read, or - for stdin
+    /// The BPMN or DMN file to read, or - for stdin
     file: PathBuf,
     /// One element, in full
     id: Option<String>,

@@ -84,7 +84,7 @@ fn fields(analysis: &Analysis) -> Vec<OutputMention> {
             let writes = semantics.variables().find(variable, place).into_iter().flat_map(|variable| &variable.writes);
             let links =
                 writes.filter(|write| write.origin == Origin::Result).flat_map(|write| write.place.holder.links());
-            let ids = links.filter(|link| link.subject == Subject::Decision).map(|link| link.name);
+            let mut ids = links.filter(|link| link.subject == Subject::Decision).map(|link| link.name);
             let has_it = |id: &&str| {
                 let decision = analysis.surroundings().and_then(|around| around.interface(Subject::Decision, id));
                 decision.is_some_and(|decision| decision.outputs.iter().any(|(name, _)| **name == *field.name))

@@ -34,7 +34,10 @@ const FAMILIES: &[(&str, &str)] = &[
     ("lint", "The rules of bpmnlint, under their own names. A `.bpmnlintrc` replaces their defaults."),
     ("flow", "Processes that can get stuck, run a step twice or never reach it, and throws that reach nothing."),
     ("workspace", "What only other files can tell."),
-    ("dmn", "[Decisions](../decisions.md): what an engine refuses, broken cells, and tables with gaps or overlaps."),
+    (
+        "dmn",
+        "[Decisions](../decisions.md): what an engine refuses, broken cells, and tables with gaps or overlaps. Examples leave out the `definitions` and the `decision` around them.",
+    ),
     ("suppression", "Suppressions that silence nothing."),
 ];
 

@@ -51,6 +51,9 @@ pub(super) static CHECKS: &[&Check] = &[
     &coverage::CHECK,
 ];
 
+/// A slip is looked for among so many names or texts.
+const MOST_COMPARED: usize = 200;
+
 impl<'m> Context<'m> {
     /// In broken XML, what seems to be missing may only be half typed.
     fn whole_decisions(&self) -> &'m [Decision] {

@@ -133,7 +133,7 @@ pub(super) fn rename(model: &Model, offset: TextSize, new_name: &str) -> Result<
         return Err(RenameError::Taken { id, by: format!("a `{}`", other.xml().local_name()) });
     }
     if is_read && is_read_or_bound(&semantics, new_name) {
-        return Err(RenameError::Taken { id, by: "something that an expression of this file reads".to_owned() });
+        return Err(RenameError::Taken { id, by: "something that a cell reads".to_owned() });
     }
     let replace = |mention: &Mention<'_>| {
         let is_quoted = model.text()[..mention.range.start().into()].ends_with('`');

@@ -117,7 +117,19 @@ fn a_result_has_the_values_of_its_outputs_and_inputs_are_reads() {
         ("rating.level", "rating.levl"),
         ("order.net", "ordr.net"),
     ];
-    expect![[""]].assert_eq(&slips.map(|(old, new)| Pair::with(old, new).findings()).join("--\n"));
+    expect![[r#"
+        Warning data/gateway-gap: No condition of exclusive gateway `G` holds for `rating.level = "medium"`, and it has no default flow
+        --
+        Warning data/gateway-gap: No condition of exclusive gateway `G` holds for `rating.level = "low"`, and it has no default flow
+        Warning data/type: `rating.level` is never "lo": it is "low" or "medium" or "high"
+        --
+        Info data/gateway-gap: No condition of exclusive gateway `G` holds for `rating.levl = "other", rating.level = "medium"`, and it has no default flow
+        Warning data/unknown-field: There is no field `levl`; did you mean `level`?
+        Hint data/gateway-overlap: The condition of sequence flow `F2` also holds for `rating.levl = "high", rating.level = "low"`, and comes first
+        --
+        Warning data/unknown-variable: `risk` reads `ordr`, which nothing sets; is `order` meant?
+        Warning data/gateway-gap: No condition of exclusive gateway `G` holds for `rating.level = "medium"`, and it has no default flow
+    "#]].assert_eq(&slips.map(|(old, new)| Pair::with(old, new).findings()).join("--\n"));
 }
 
 #[test]
@@ -127,19 +139,93 @@ fn camunda_7_maps_the_rows_of_a_result() {
         let task = format!(r#"<businessRuleTask id="R" camunda:decisionRef="risk" camunda:resultVariable="r" camunda:mapDecisionResult="{mapper}"/>"#);
         views::variables(Pair::of(&task, &decisions, "<bus", "<bus").analysis()).unwrap().to_string()
     });
-    expect![[""]].assert_eq(&types.concat());
+    expect![[r#"
+        variables:
+          r: "low" | "high" in P; set by R
+          n: unknown in P; read by R
+        inputs:
+          n
+        variables:
+          r: {level: "low" | "high"} in P; set by R
+          n: unknown in P; read by R
+        inputs:
+          n
+        variables:
+          r: list<"low" | "high"> in P; set by R
+          n: unknown in P; read by R
+        inputs:
+          n
+        variables:
+          r: list<{level: "low" | "high"}> in P; set by R
+          n: unknown in P; read by R
+        inputs:
+          n
+    "#]]
+    .assert_eq(&types.concat());
 }
 
 #[test]
 fn a_hover_on_the_task_shows_the_table() {
-    expect![[""]].assert_eq(&Pair::at("id=\"Ra$0te\"").hover());
+    expect![[r#"
+        Business rule task **Rate it** `Rate`
+
+        - After: script task Sum
+        - Next: exclusive gateway G
+        - Decision: `risk`
+        - Result: `rating`
+
+        | FIRST | order.net | tier     | → level    | → limit      |
+        | ----- | --------- | -------- | ---------- | ------------ |
+        | 1     | `< 100`   | `-`      | `"low"`    | `0`          |
+        | 2     | `>= 100`  | `"gold"` | `"medium"` | `floor(cap)` |
+        | 3     | `-`       | `-`      | `"high"`   | `1`          |
+    "#]]
+    .assert_eq(&Pair::at("id=\"Ra$0te\"").hover());
 }
 
 #[test]
 fn hovers_in_a_decision_know_the_process() {
     let places =
         ["<text>or$0der.net", "order.n$0et", "<text>ti$0er", "flo$0or(", "risk.le$0vel", "FIR$0ST", "id=\"adv$0ice"];
-    expect![[""]].assert_eq(&places.map(|place| Pair::at(place).hover()).join("--\n"));
+    expect![[r#"
+        Variable **order**
+
+        - Type: `{net: number, tax: number}`
+        - Set in: order.bpmn
+        - Read by: Decide risk
+        --
+        Field **net**
+
+        - Type: `number`
+        --
+        Variable **tier**
+
+        - Read by: Decide risk, Advice
+
+        No process that uses this file sets it: it is an input of the process, or a worker sets it.
+        --
+        `floor(n, scale?): number`
+
+        Rounds towards negative infinity.
+        --
+        Output **level**
+
+        - Type: `"low" | "medium" | "high"`
+        - Of the decision: Decide risk
+        --
+        The first rule that matches gives the result.
+        --
+        Decision **Advice** `advice`
+
+        - Reads: order, tier, cap
+        - Type: `string`
+        - Requires: Decide risk
+
+        | expression          |
+        | ------------------- |
+        | `risk.level + tier` |
+    "#]]
+    .assert_eq(&places.map(|place| Pair::at(place).hover()).join("--\n"));
 }
 
 #[test]
@@ -156,14 +242,32 @@ fn completion_crosses_both_ways() {
         ("</decisionTable>", "<$0\n</decisionTable>"),
         (" name=\"limit\"", " $0"),
     ];
-    expect![[""]].assert_eq(&changes.map(|(old, new)| Pair::with(old, new).completions()).concat());
+    expect![[r#"
+        level ("low" | "medium" | "high"); limit (number)
+        low; medium; high
+        order ({net: number, tax: number}, set in order.bpmn); tier (read elsewhere); cap (read elsewhere)
+        net (number); tax (number)
+        risk ({level: "low" | "medium" | "high", limit: number}, result of Decide risk); order ({net: number, tax: number}, set in order.bpmn); tier (read elsewhere); cap (read elsewhere)
+        low; medium
+        UNIQUE; FIRST; PRIORITY; ANY; COLLECT; RULE ORDER; OUTPUT ORDER
+        #risk (Decide risk)
+        description; extensionElements; input; output; annotation; rule
+        label; name; typeRef
+    "#]].assert_eq(&changes.map(|(old, new)| Pair::with(old, new).completions()).concat());
 }
 
 #[test]
 fn a_new_rule_has_a_cell_for_each_column() {
     let pair = Pair::with("</decisionTable>", "$0</decisionTable>");
     let rule = complete(pair.analysis(), pair.offset).into_iter().find(|found| found.label == "rule").unwrap();
-    expect![[""]].assert_eq(&crate::completion::without_tab_stops(&rule.text, ""));
+    expect![[r#"
+        <rule id="Rule_4">
+          <inputEntry><text>-</text></inputEntry>
+          <inputEntry><text>-</text></inputEntry>
+          <outputEntry><text>null</text></outputEntry>
+          <outputEntry><text>null</text></outputEntry>
+        </rule>"#]]
+    .assert_eq(&crate::completion::without_tab_stops(&rule.text, ""));
 }
 
 #[test]
@@ -177,7 +281,20 @@ fn a_variable_and_an_output_are_renamed_from_either_file() {
         ("<text>or$0der", "risk"),
         ("name=\"le$0vel", "limit"),
     ];
-    expect![[""]].assert_eq(&renames.map(|(place, name)| Pair::at(place).renamed(name)).join("--\n"));
+    expect![[r#"
+        <input id="risk_in0"><inputExpression><text>cart.net</text></inputExpression></input>
+        <zeebe:script expression="={net: 5, tax: 1}" resultVariable="cart"/>
+        --
+        <output id="risk_out0" name="grade"/>
+        <literalExpression><text>risk.grade + tier</text></literalExpression>
+        <sequenceFlow id="F2" sourceRef="G" targetRef="A"><conditionExpression>=rating.grade = "high"</conditionExpression></sequenceFlow>
+        <sequenceFlow id="F3" sourceRef="G" targetRef="B"><conditionExpression>=rating.grade = "low"</conditionExpression></sequenceFlow>
+        Not changed, and may still use `level`: copies of the result, and the code that reads it.
+        --
+        `risk` already means something else at risk.dmn
+        --
+        `limit` already means something else at risk.dmn
+    "#]].assert_eq(&renames.map(|(place, name)| Pair::at(place).renamed(name)).join("--\n"));
 }
 
 #[test]
@@ -188,13 +305,37 @@ fn an_id_is_renamed_in_requirements_and_expressions() {
     let declared = navigation::definition(model, pair.offset).unwrap().1[0].focus;
     let renamed = changed_lines(model.text(), &navigation::rename(model, pair.offset, "risk-2").unwrap());
     let refusals = ["tier", "advice"].map(|id| navigation::rename(model, pair.offset, id).unwrap_err().to_string());
-    expect![[""]].assert_eq(&(marked(model.text(), [declared]) + &renamed + &refusals.join("\n")));
+    expect![[r##"
+        <decision id="«risk»" name="Decide risk">
+        <decision id="risk-2" name="Decide risk">
+        <informationRequirement><requiredDecision href="#risk-2"/></informationRequirement>
+        <literalExpression><text>`risk-2`.level + tier</text></literalExpression>
+        `tier` is already the id of something that a cell reads
+        `advice` is already the id of a `decision`"##]]
+    .assert_eq(&(marked(model.text(), [declared]) + &renamed + &refusals.join("\n")));
 }
 
 #[test]
 fn show_gives_each_table_as_a_table() {
     let view = views::show(Pair::at("<decision$0 ").analysis(), &Default::default()).unwrap();
-    expect![[""]].assert_eq(&view.to_string());
+    expect![[r#"
+        profile: c8
+        decisions:
+          risk "Decide risk"
+            reads: order tier cap
+            gives: {level: "low" | "medium" | "high", limit: number}
+            | FIRST | order.net | tier   | → level  | → limit    |
+            | ----- | --------- | ------ | -------- | ---------- |
+            | 1     | < 100     | -      | "low"    | 0          |
+            | 2     | >= 100    | "gold" | "medium" | floor(cap) |
+            | 3     | -         | -      | "high"   | 1          |
+          advice "Advice"
+            requires: risk
+            reads: order tier cap
+            gives: string
+            expression: risk.level + tier
+    "#]]
+    .assert_eq(&view.to_string());
     assert_eq!(serde_json::json!(view)["decisions"][0]["table"]["rules"][1]["when"][1], "\"gold\"");
 }
 
@@ -209,7 +350,20 @@ fn the_outline_hints_and_tokens_follow_the_table() {
     let tokens = semantic_tokens::semantic_tokens(analysis, TextRange::at(pair.offset - TextSize::new(3), 4.into()));
     let tokens = tokens.iter().map(|it| format!("{}:{:?}", &analysis.text()[it.range], it.kind)).join(" ");
     let help = signature::signature_help(analysis, pair.offset).unwrap().signatures.remove(0).label;
-    expect![[""]].assert_eq(&[entries, hints, tokens, help].join("\n"));
+    expect![[r#"
+        Decide risk (decision table, FIRST)
+        Advice (literal expression)
+        order.net (input)
+        tier (input)
+        level (output)
+        limit (output)
+        < 100 | - → "low" | 0 (rule 1)
+        >= 100 | "gold" → "medium" | floor(cap) (rule 2)
+        - | - → "high" | 1 (rule 3)
+        rule 1, order.net, tier, level, limit
+        floor:Function (:Punctuation cap:Variable
+        floor(n, scale?): number"#]]
+    .assert_eq(&[entries, hints, tokens, help].join("\n"));
 }
 
 #[test]

@@ -109,11 +109,9 @@ fn check_doctype(cx: &mut Context<'_>) {
 
 fn check_ttl<'m>(cx: &mut Context<'m>, process: Element<'m>) {
     match camunda(process, "historyTimeToLive").filter(|ttl| !ttl.as_str().is_empty()) {
-        Some(ttl) => {
-            if !is_time_to_live(ttl.as_str()) {
-                cx.report(&TTL_VALUE, process, "Write the history time to live in days, as `180` or `P180D`")
-                    .at(ttl.value().range());
-            }
+        Some(ttl) if !is_time_to_live(ttl.as_str()) => {
+            cx.report(&TTL_VALUE, process, "Write the history time to live in days, as `180` or `P180D`")
+                .at(ttl.value().range());
         }
         None if cx.settings.enforce_ttl => {
             let is_enforced = cx.profile.version.is_some_and(|version| version >= Version::new(7, 20));
@@ -122,7 +120,7 @@ fn check_ttl<'m>(cx: &mut Context<'m>, process: Element<'m>) {
                 .level(if is_enforced { Level::Refused } else { Level::Warning })
                 .unsafe_fix("Keep history for 180 days", [set(process, camunda_name("historyTimeToLive"), "180")]);
         }
-        None => {}
+        _ => {}
     }
 }
 

@@ -1,9 +1,10 @@
 //! The expression in each cell: its language and its syntax.
 
-use bpmn_decision::{Cell, Content, Decision, Dialect, Role, is_feel};
+use bpmn_decision::{Cell, Content, Dialect, Role, is_feel};
 use bpmn_edit::FixOp;
 use bpmn_expr::{Language, Tree, feel, juel};
 use bpmn_model::Element;
+use rustc_hash::FxHashSet;
 
 use super::new_element;
 use crate::Level;
@@ -43,11 +44,9 @@ fn check(cx: &mut Context<'_>) {
     if file.dialect.is_none() && cx.model.elements().any(has_spaces) {
         return;
     }
-    let is_used = |model: &Decision| {
-        let mut requirements = file.decisions.iter().chain(&file.knowledge).flat_map(|it| &it.required_knowledge);
-        requirements.any(|requirement| requirement.id == model.id)
-    };
-    let models = file.knowledge.iter().map(|model| (model, is_used(model)));
+    let required = file.decisions.iter().chain(&file.knowledge).flat_map(|it| &it.required_knowledge);
+    let required: FxHashSet<_> = required.map(|requirement| &requirement.id).collect();
+    let models = file.knowledge.iter().map(|model| (model, required.contains(&model.id)));
     for (decision, is_parsed) in file.decisions.iter().map(|decision| (decision, true)).chain(models) {
         for cell in decision.cells() {
             let level = match cell.role {

@@ -6,9 +6,9 @@ use bpmn_edit::xml::Name;
 use bpmn_model::{Version, closest};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::titled;
+use super::{MOST_COMPARED, titled};
 use crate::Level;
 use crate::context::Context;
 use crate::rules::deployment::place;
@@ -49,30 +49,33 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     let file = cx.semantics.decisions();
+    let models: FxHashSet<_> = file.knowledge.iter().map(|model| &*model.id).collect();
+    let roots: FxHashSet<_> = file.roots().map(|decision| decision.element).collect();
     for decision in cx.whole_decisions() {
-        check_logic(cx, decision);
-        check_targets(cx, &decision.required_decisions, &file.decisions, "decision");
+        check_logic(cx, decision, !decision.required_decisions.is_empty() || !roots.contains(&decision.element));
+        let absent = decision.required_decisions.iter().filter(|required| file.get(&required.id).is_none());
+        absent.for_each(|requirement| report_absent(cx, requirement, &file.decisions, "decision"));
         if cx.is_for(Dialect::Camunda7) {
             check_ttl(cx, decision);
         } else {
-            check_targets(cx, &decision.required_knowledge, &file.knowledge, "business knowledge model");
+            let absent = decision.required_knowledge.iter().filter(|required| !models.contains(&*required.id));
+            absent.for_each(|requirement| report_absent(cx, requirement, &file.knowledge, "business knowledge model"));
         }
     }
     check_circles(cx);
 }
 
-fn check_logic<'m>(cx: &mut Context<'m>, decision: &'m Decision) {
+/// `is_tied` says whether it requires another or is required.
+fn check_logic(cx: &mut Context<'_>, decision: &Decision, is_tied: bool) {
     let (element, title) = (cx.model.element(decision.element), titled(cx, decision));
-    let is_tied =
-        || !decision.required_decisions.is_empty() || !cx.semantics.decisions().roots().any(|it| it.id == decision.id);
-    let left_out = || if is_tied() { Level::Refused } else { Level::Warning };
+    let left_out = if is_tied { Level::Refused } else { Level::Warning };
     let (level, message) = match (&decision.logic, cx.profile.dialect()) {
         (Logic::Missing, Some(dialect)) => {
-            let level = if dialect == Dialect::Camunda8 { Level::Refused } else { left_out() };
+            let level = if dialect == Dialect::Camunda8 { Level::Refused } else { left_out };
             (level, format!("{title} has no table and no expression"))
         }
         (Logic::Boxed { tag, .. }, Some(Dialect::Camunda7)) => {
-            (left_out(), format!("{title} has a `{tag}`, and Camunda 7 knows only tables and literal expressions"))
+            (left_out, format!("{title} has a `{tag}`, and Camunda 7 knows only tables and literal expressions"))
         }
         (Logic::Boxed { tag, .. }, Some(_)) if !matches!(&**tag, "context" | "invocation" | "list" | "relation") => {
             (Level::Refused, format!("{title} has a `{tag}`, which Camunda 8 cannot evaluate"))
@@ -89,22 +92,16 @@ fn check_logic<'m>(cx: &mut Context<'m>, decision: &'m Decision) {
     }
 }
 
-fn check_targets(cx: &mut Context<'_>, requirements: &[Requirement], targets: &[Decision], what: &str) {
-    let file = cx.semantics.decisions();
-    for requirement in requirements {
-        let (element, id) = (cx.model.element(requirement.element), &requirement.id);
-        let is_there = if what == "decision" { file.get(id).is_some() } else { targets.iter().any(|it| it.id == *id) };
-        let is_elsewhere = requirement.is_imported && cx.profile.dialect().is_none();
-        if is_there || is_elsewhere || element.attribute("href").is_none() {
-            continue;
-        }
-        let report =
-            cx.report(&REQUIREMENT, element, format!("This file has no {what} `{id}`")).at(place(element, "href"));
-        if let Some(meant) = closest(id, targets.iter().take(1_000).map(|target| &*target.id)) {
-            report.unsafe_fix(format!("Change to `{meant}`"), [set(element, "href", format!("#{meant}"))]);
-        } else if let Some(holder) = element.parent() {
-            report.unsafe_fix("Remove the requirement", [FixOp::Remove(holder.key())]);
-        }
+fn report_absent(cx: &mut Context<'_>, requirement: &Requirement, targets: &[Decision], what: &str) {
+    let (element, id) = (cx.model.element(requirement.element), &requirement.id);
+    if (requirement.is_imported && cx.profile.dialect().is_none()) || element.attribute("href").is_none() {
+        return;
+    }
+    let report = cx.report(&REQUIREMENT, element, format!("This file has no {what} `{id}`")).at(place(element, "href"));
+    if let Some(meant) = closest(id, targets.iter().take(MOST_COMPARED).map(|target| &*target.id)) {
+        report.unsafe_fix(format!("Change to `{meant}`"), [set(element, "href", format!("#{meant}"))]);
+    } else if let Some(holder) = element.parent() {
+        report.unsafe_fix("Remove the requirement", [FixOp::Remove(holder.key())]);
     }
 }
 

@@ -86,7 +86,6 @@ fn a_rule_is_unreachable_only_if_null_cannot_reach_it() {
     expect![[r#"
         Warning dmn/unreachable-rule `rule`: Rule 3 never fires: earlier rules take all its inputs
         Warning dmn/unreachable-rule `rule`: Rule 4 never fires: no input passes its tests
-        Warning dmn/unreachable-rule `rule`: Rule 5 never fires: earlier rules take all its inputs
         Warning dmn/unreachable-rule `rule`: Rule 6 never fires: earlier rules take all its inputs
     "#]]
     .assert_eq(&findings(&table("FIRST", rules)));
@@ -216,8 +215,8 @@ fn types_and_functions_are_checked_in_cells() {
     expect![[r#"
         Warning data/unknown-function `uppercase`: There is no function `uppercase`; did you mean `upper case`?
         Warning data/type `1`: Cannot add a number and a string
-        Warning data/type `5`: Cannot compare a string with a number
-        Warning dmn/result-type `1.5`: The evaluation fails here: 1.5 is no value of the type `integer`
+        Warning dmn/type-ref `typeRef="string"`: Camunda 7 converts this input to a string, and its tests are for another type
+        Warning dmn/type-ref `1.5`: The evaluation fails here: 1.5 is no value of the type `integer`
     "#]]
     .assert_eq(&tables.map(|table| findings(&table)).concat());
 }

@@ -7,6 +7,7 @@ use bpmn_expr::{Language, Value};
 use bpmn_model::closest;
 use rustc_hash::FxHashSet;
 
+use super::MOST_COMPARED;
 use crate::Level;
 use crate::context::Context;
 
@@ -28,9 +29,6 @@ rules! {
     right: table!("", fee!(), fee!("1" => "\"none\""), fee!("2" => "\"none\""));
 }
 
-/// Comparing with more texts than this to find a slip takes too long.
-const MOST_COMPARED: usize = 200;
-
 fn check(cx: &mut Context<'_>) {
     for (_, table) in cx.whole_tables() {
         let inputs = table.inputs.iter().enumerate().map(|(column, input)| (Role::Test(column), &input.values));
@@ -42,6 +40,7 @@ fn check(cx: &mut Context<'_>) {
 fn check_column(cx: &mut Context<'_>, table: &Table, role: Role, values: Option<&Cell>) {
     let (document, listed) = (cx.model.document(), values.and_then(Cell::listed_texts));
     let known: FxHashSet<_> = table.texts_in(role).into_iter().collect();
+    let is_listed: FxHashSet<_> = listed.iter().flatten().map(String::as_str).collect();
     for cell in table.column(role) {
         let Some(tree) = cell.tree().filter(|it| it.error().is_none() && it.language() != Language::Juel) else {
             continue;
@@ -61,7 +60,7 @@ fn check_column(cx: &mut Context<'_>, table: &Table, role: Role, values: Option<
                 .at(range())
                 .unsafe_fix("Put it in quotes", replace(word));
             } else if let (Some(listed), Some(text)) = (&listed, tree.string(node))
-                && !listed.iter().any(|value| *value == text)
+                && !is_listed.contains(&*text)
             {
                 let report =
                     cx.report(&UNLISTED_VALUE, element, "The values of this column do not list this text").at(range());
