@@ -64,7 +64,7 @@ pub fn read(text: &str) -> Option<Result<Vec<Case>, Fault>> {
     let parsed = text.contains(KEY).then(|| json::parse(text))?;
     let list = parsed.root.as_ref().and_then(|root| root.get(KEY));
     Some(match (parsed.error, list) {
-        (Some(error), _) if list.is_some() || (parsed.root.is_none() && text.contains("\"instructions\"")) => {
+        (Some(error), _) if list.is_some() || (parsed.root.is_none() && text.contains("\"testCases\"")) => {
             Err(Fault { range: error.range, message: format!("The file is not JSON: {}", error.message) })
         }
         (_, Some(list)) if matches!(list.kind, json::Kind::Array(_)) => {
@@ -92,7 +92,10 @@ fn read_case(text: &str, json: &json::Json) -> Case {
     for item in list.items() {
         match Instruction::read(&text[item.range]) {
             Ok(instruction) => case.instructions.push(instruction),
-            Err(message) => return Case { fault: Some(Fault { range: item.range, message }), ..case },
+            Err(why) => {
+                let message = format!("Instruction {}: {why}", case.instructions.len() + 1);
+                return Case { fault: Some(Fault { range: item.range, message }), ..case };
+            }
         }
         case.ranges.push(item.range);
     }

@@ -14,6 +14,7 @@ mod suggestions;
 
 use std::collections::VecDeque;
 
+use bpmn_model::wording::one_line;
 use bpmn_model::{Element, Kind, Subject};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -221,6 +222,7 @@ impl<'p> Search<'p> {
     ) -> Vec<(Variables, Recording<'p>)> {
         let (mut open, mut tried) = (VecDeque::from([(bare.clone(), None::<Suggestion<'p>>)]), vec![bare.clone()]);
         let (mut variants, mut paths, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut is_first_bare = true;
         for _ in 0..MOST_TRIES_OF_AN_ANSWER {
             let Some((variables, cause)) = open.pop_front().filter(|_| self.work < MOST_WORK) else { break };
             let mut next = before.clone();
@@ -235,6 +237,7 @@ impl<'p> Search<'p> {
             let path = events.iter().filter_map(|event| reached_by(run, event)).collect_vec();
             let incidents = run.waits().filter_map(Wait::incident).collect_vec();
             incidents.iter().filter_map(|incident| incident.lacks.as_ref()).for_each(|lacked| self.mock(lacked));
+            let is_for_a_rule = cause.as_ref().is_some_and(|cause| cause.flow.is_none());
             self.wishes
                 .extend(cause.filter(|cause| cause.flow.map_or(!incidents.is_empty(), |flow| !path.contains(&flow))));
             let is_new = !paths.contains(&path);
@@ -252,6 +255,9 @@ impl<'p> Search<'p> {
             if incidents.is_empty() && is_new {
                 paths.push(path);
                 variants.push((variables, next));
+            } else if incidents.is_empty() && is_for_a_rule && paths[0] == path && std::mem::take(&mut is_first_bare) {
+                // A decision takes a missing input for null, which makes a poor example.
+                variants[0] = (variables, next);
             }
         }
         variants
@@ -289,18 +295,15 @@ impl<'p> Search<'p> {
         let cases = self.found.iter().map(|(recording, reached)| {
             let is_telling =
                 |element: &&Element<'p>| counts[*element] == 1 && !element.is(Kind::EndEvent) && self.found.len() > 1;
-            let own = reached
-                .iter()
-                .filter(is_telling)
-                .filter(|element| !element.is(Kind::SequenceFlow))
-                .chain(reached.iter().filter(is_telling));
-            let by = own
-                .filter_map(|element| element.name())
-                .next()
-                .map(|name| format!(", by {}", bpmn_model::wording::one_line(name, 60)));
-            let name = recording.ending() + &by.unwrap_or_default();
+            let by = reached.iter().filter(is_telling).find_map(|element| {
+                match element.target("sourceRef").and_then(Element::name) {
+                    Some(question) => Some(format!("{question} {}", element.name()?)),
+                    None => element.name().map(str::to_owned),
+                }
+            });
+            let name = recording.ending() + &by.map(|by| format!(" ({})", one_line(&by, 80))).unwrap_or_default();
             let count = names.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-            recording.to_case(if *count > 1 { format!("{name} ({count})") } else { name })
+            recording.to_case(if *count > 1 { format!("{name} {count}") } else { name })
         });
         cases.collect()
     }

@@ -28,7 +28,7 @@ pub enum Happening<'p> {
         flow: Node<'p>,
         reason: Option<Reason<'p>>,
     },
-    /// `scope` is the token that holds the variable.
+    /// The event's token has set it, and `scope` holds it.
     VariableSet {
         name: String,
         value: Value,
@@ -167,7 +167,7 @@ impl Serialize for Line<'_, '_> {
     }
 }
 
-/// "decision `risk` gives "high", by rule 3".
+/// "decision `risk` gives "high" for amount = 9, by rule 3".
 pub(crate) fn told(decision: &Evaluated) -> String {
     let numbers = Vec::from_iter(decision.rules.iter().map(|rule| rule.index.to_string()));
     let rules = match &numbers[..] {
@@ -175,5 +175,6 @@ pub(crate) fn told(decision: &Evaluated) -> String {
         [only] => format!(", by rule {only}"),
         _ => format!(", by rules {}", numbers.join(", ")),
     };
-    format!("decision `{}` gives {}{rules}", decision.id, brief(&decision.value))
+    let inputs: Variables = decision.inputs.iter().map(|input| (&*input.name, input.value.clone())).collect();
+    format!("decision `{}` gives {}{}{rules}", decision.id, brief(&decision.value), with(&inputs))
 }

@@ -17,6 +17,9 @@ pub mod unattended;
 mod variables;
 mod wait;
 
+#[cfg(test)]
+mod tests;
+
 pub use coverage::{Coverage, Covered};
 pub use event::{Event, Happening, Reason};
 pub use project::{DecisionFile, Files, Node, ProcessFile, Project};

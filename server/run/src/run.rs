@@ -64,6 +64,8 @@ pub struct Run<'p> {
     origin: Arc<Path>,
     tokens: Vec<Token<'p>>,
     agenda: VecDeque<TokenId>,
+    /// The token that moves, or is answered, just now.
+    acting: Option<TokenId>,
     /// The tokens that the present step has made or woken.
     woken: Vec<TokenId>,
     waits: BTreeMap<WaitId, Wait<'p>>,
@@ -144,6 +146,7 @@ impl<'p> Run<'p> {
             origin,
             tokens: Vec::new(),
             agenda: VecDeque::new(),
+            acting: None,
             woken: Vec::new(),
             waits: BTreeMap::new(),
             wait_count: 0,
@@ -174,6 +177,7 @@ impl<'p> Run<'p> {
     /// Moves one token: into its node, or on until it waits or ends. None if no token can move.
     pub fn step(&mut self) -> Option<Step> {
         let token = self.next_token()?;
+        self.acting = Some(token);
         let moment = loop {
             let task = self.tokens[token.0].tasks.pop_front().filter(|_| self[token].is_alive());
             let Some(task) = task else { break Moment::Rested };
@@ -258,6 +262,7 @@ impl<'p> Run<'p> {
     fn react(&mut self) {
         self.test_conditions();
         self.reconsider_joins();
+        self.acting = None;
         let woken = std::mem::take(&mut self.woken);
         let (first, last): (Vec<_>, Vec<_>) = woken.into_iter().partition(|&token| {
             let token = &self[token];

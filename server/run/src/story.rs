@@ -5,6 +5,7 @@ use std::fmt::Write;
 use bpmn_model::Kind;
 use bpmn_model::wording::{capitalised, one_line};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::event::told;
 use crate::variables::brief;
@@ -23,56 +24,53 @@ pub struct Line {
 /// The path, with what happened at each node.
 pub fn lines(run: &Run<'_>, events: &[Event<'_>]) -> Vec<Line> {
     let (mut lines, mut last) = (Vec::new(), None);
+    // A process gets its variables or its message before it starts, and they are told after its heading.
+    let entered = events.iter().filter(|event| matches!(event.what, Happening::Entered));
+    let mut early: FxHashMap<_, _> = entered.filter_map(|event| Some((event.token?, Vec::new()))).collect();
     for event in events {
-        let depth = event.token.map_or(0, |token| depth_of(run, token));
-        let detail = match (&event.what, event.token.map(|token| &run[token])) {
-            (Happening::Entered, Some(token)) => {
-                lines.push(Line { depth, text: heading(token) });
-                last = Some(token.id);
-                continue;
-            }
-            (Happening::VariableSet { name, value, .. }, _) => {
-                let depth = last.map_or(0, |token| depth_of(run, token) + 1);
-                lines.push(Line { depth, text: format!("{name} = {}", brief(value)) });
-                continue;
-            }
-            (Happening::Completed, Some(token)) if token.role == Role::Process || last != Some(token.id) => {
-                // What a scope sets as it ends is told already, and needs no line of its own.
-                continue;
-            }
-            (Happening::Completed | Happening::Entered | Happening::FlowTaken { reason: None, .. }, _) => continue,
-            (Happening::Terminated, _) => "is cancelled".into(),
-            (Happening::FlowTaken { flow, reason: Some(reason) }, _) => format!("takes {}: {reason}", flow_name(*flow)),
-            (Happening::DecisionEvaluated(decision), _) => told(decision),
-            (Happening::MessageCorrelated { name, .. }, _) => format!("gets the message `{name}`"),
-            (Happening::Answered(how), _) => how.clone(),
-            (Happening::ClockSet(time), _) => format!("the clock moves to {}", time_text(*time)),
-            (Happening::Incident { message, is_unplayable: true }, _) => format!("cannot be played: {message}"),
-            (Happening::Incident { message, .. }, _) => format!("incident: {message}"),
-            (Happening::Note(note), _) => format!("note: {note}"),
+        let Some(token) = event.token else {
+            lines.extend(detail(run, event).map(|text| Line { depth: 0, text: capitalised(text) }));
+            last = None;
+            continue;
         };
-        match event.token {
-            None => lines.push(Line { depth: 0, text: capitalised(detail) }),
-            Some(token) if last == Some(token) => lines.push(Line { depth: depth + 1, text: detail }),
-            Some(token) => {
-                let separator = if matches!(
-                    event.what,
-                    Happening::Answered(_)
-                        | Happening::Note(_)
-                        | Happening::Incident { .. }
-                        | Happening::DecisionEvaluated(_)
-                ) {
-                    ":"
-                } else {
-                    ""
-                };
-                lines
-                    .push(Line { depth, text: format!("{}{separator} {detail}", capitalised(run[token].described())) });
-                last = Some(token);
+        let depth = depth_of(run, token);
+        match (detail(run, event), early.get_mut(&token)) {
+            (None, _) if matches!(event.what, Happening::Entered) => {
+                lines.push(Line { depth, text: heading(&run[token]) });
+                lines.extend(early.remove(&token).into_iter().flatten().map(|text| Line { depth: depth + 1, text }));
+            }
+            (None, _) => continue,
+            (Some(text), Some(waiting)) if run[token].role == Role::Process => {
+                waiting.push(text);
+                continue;
+            }
+            (Some(text), _) if last == Some(token) => lines.push(Line { depth: depth + 1, text }),
+            (Some(text), _) => {
+                lines.push(Line { depth, text: format!("{}: {text}", capitalised(run[token].described())) })
             }
         }
+        last = Some(token);
     }
     lines
+}
+
+/// What happened to the event's token, unless it goes without saying.
+fn detail(run: &Run<'_>, event: &Event<'_>) -> Option<String> {
+    Some(match &event.what {
+        Happening::Entered | Happening::Completed | Happening::FlowTaken { reason: None, .. } => return None,
+        Happening::Terminated => "is cancelled".into(),
+        Happening::VariableSet { name, value, scope } => {
+            format!("{name} = {}{}", brief(value), if run[*scope].role == Role::Process { "" } else { " (local)" })
+        }
+        Happening::FlowTaken { flow, reason: Some(reason) } => format!("takes {}: {reason}", flow_name(*flow)),
+        Happening::DecisionEvaluated(decision) => told(decision),
+        Happening::MessageCorrelated { name, .. } => format!("gets the message `{name}`"),
+        Happening::Answered(how) => how.clone(),
+        Happening::ClockSet(time) => format!("the clock moves to {}", time_text(*time)),
+        Happening::Incident { message, is_unplayable: true } => format!("cannot be played: {message}"),
+        Happening::Incident { message, .. } => format!("incident: {message}"),
+        Happening::Note(note) => format!("note: {note}"),
+    })
 }
 
 fn heading(token: &Token<'_>) -> String {
@@ -89,7 +87,7 @@ fn heading(token: &Token<'_>) -> String {
 }
 
 fn depth_of(run: &Run<'_>, token: TokenId) -> usize {
-    run.chain(token).skip(1).filter(|scope| scope.role != Role::Activation).count()
+    run.chain(token).filter(|scope| scope.role != Role::Activation).count() - 1
 }
 
 /// Its name, else where it leads.

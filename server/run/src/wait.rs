@@ -258,8 +258,11 @@ impl fmt::Display for Awaited<'_> {
             Self::Timer { due, .. } => write!(f, "its timer, at {}", time_text(*due)),
             Self::Condition => f.write_str("its condition"),
             Self::Choice { options, why, .. } => {
-                let ids = options.iter().map(|option| option.id_or_empty()).join("`, `");
-                write!(f, "a choice among `{ids}`, as {why}")
+                let named = |option: &Node<'_>| match option.name() {
+                    Some(_) => format!("`{}` ({})", option.id_or_empty(), option.mention()),
+                    None => option.mention(),
+                };
+                write!(f, "a choice among {}, as {why}", options.iter().map(named).join(", "))
             }
             Self::Incident(Incident { message, is_unplayable: true, .. }) => {
                 write!(f, "what cannot be played: {message}")

@@ -75,8 +75,7 @@ pub(super) fn check(run: &Run<'_>, instruction: &Instruction) -> Checked {
                 None if *no_matched_rules && !matched.is_empty() => "no rule to match".into(),
                 None => return Ok(()),
             };
-            let inputs: Variables = decision.inputs.iter().map(|input| (&*input.name, input.value.clone())).collect();
-            Err(format!("Expected {expected}, but {}{}", crate::event::told(decision), crate::event::with(&inputs)))
+            Err(format!("Expected {expected}, but {}", crate::event::told(decision)))
         }
         _ => Ok(()),
     }
@@ -169,8 +168,9 @@ impl<'r, 'p> Instances<'r, 'p> {
             ElementState::IsActiveExactly => {
                 all("to be active", &|selector| has(selector, State::Active))?;
                 let other = self.all.iter().find(|token| token.state == State::Active && !is_named(token));
+                let only = if self.selectors.is_empty() { "nothing".into() } else { format!("only {}", self.listed()) };
                 other.map_or(Ok(()), |other| {
-                    Err(format!("Expected only {} to be active, but `{}` is too", self.listed(), other.element_id()))
+                    Err(format!("Expected {} to be active, but `{}` is", only, other.element_id()))
                 })
             }
             ElementState::IsCompletedInOrder => {
@@ -213,7 +213,7 @@ impl<'r, 'p> Instances<'r, 'p> {
     }
 
     fn listed(&self) -> String {
-        if self.selectors.is_empty() { "nothing".into() } else { self.selectors.iter().join(", ") }
+        self.selectors.iter().join(", ")
     }
 
     fn told(&self, selector: &'r ElementSelector) -> String {

@@ -132,6 +132,7 @@ impl<'p> Run<'p> {
 
     fn close_wait(&mut self, wait: &Wait<'p>, how: String) {
         self.end_wait(wait.id);
+        self.acting = Some(wait.token);
         self.record(wait.token, Happening::Answered(how));
     }
 }

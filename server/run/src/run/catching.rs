@@ -132,6 +132,7 @@ impl<'p> Run<'p> {
     /// Lets the event of a wait happen.
     pub(super) fn trigger(&mut self, id: WaitId, payload: &Variables) {
         let Some(&Wait { token, node: event, .. }) = self.waits.get(&id) else { return };
+        self.acting = Some(token);
         let own = self[token].node;
         if event != own && !own.is(Kind::EventBasedGateway) {
             return self.divert(token, event, payload);

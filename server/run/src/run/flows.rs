@@ -1,6 +1,7 @@
 //! Which flows a token takes when it leaves its node.
 
 use bpmn_model::query::Steps;
+use bpmn_model::wording::one_line;
 use bpmn_model::{FlowNode, Kind, SequenceFlow};
 use itertools::Itertools;
 
@@ -32,7 +33,11 @@ impl<'p> Run<'p> {
         }
         match self.flows_that_hold(token, node) {
             Ok(flows) => self.token_mut(token).leaving = flows,
-            Err(incident) if self.needs_the_engine(&incident) || (is_sketch && incident.needs.is_some()) => {
+            Err(Incident { needs: Some((condition, _)), .. }) if is_sketch => {
+                let why = format!("`{}` is neither true nor false", one_line(condition.source(), 60));
+                return Ok(self.ask_for_flows(token, node, why));
+            }
+            Err(incident) if self.needs_the_engine(&incident) => {
                 return Ok(self.ask_for_flows(
                     token,
                     node,

@@ -41,7 +41,11 @@ impl<'p> Run<'p> {
         let old = self.token_mut(scope).variables.set(name, value.clone());
         if old.as_ref() != Some(&value) {
             self.changes.push(Change { scope, name: name.into(), is_new: old.is_none() });
-            self.record(scope, Happening::VariableSet { name: name.into(), value, scope });
+            let is_by_actor = |&actor: &TokenId| self[actor].process == self[scope].process;
+            self.record(
+                self.acting.filter(is_by_actor).unwrap_or(scope),
+                Happening::VariableSet { name: name.into(), value, scope },
+            );
         }
     }
 
