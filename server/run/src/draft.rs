@@ -27,7 +27,8 @@ use crate::run::entries;
 use crate::{Answer, Awaited, JobKind, Node, Project, Refusal, Run, Variables, Wait};
 
 /// Bounds the search by the tokens of all the runs that it copies.
-const MOST_WORK: usize = 1_500_000;
+const MOST_WORK: usize = 1_000_000;
+const MOST_TOKENS_OF_A_MOVE: usize = 1_000;
 const MOST_MOVES_OF_A_CASE: usize = 300;
 const MOST_TRIES_OF_AN_ANSWER: usize = 80;
 const MOST_SEARCHES: usize = 40;
@@ -225,10 +226,12 @@ impl<'p> Search<'p> {
         let mut is_first_bare = true;
         for _ in 0..MOST_TRIES_OF_AN_ANSWER {
             let Some((variables, cause)) = open.pop_front().filter(|_| self.work < MOST_WORK) else { break };
+            if cause.as_ref().and_then(|cause| cause.flow).is_some_and(|flow| taken.contains(&flow)) {
+                continue;
+            }
             let mut next = before.clone();
-            if cause.as_ref().and_then(|cause| cause.flow).is_some_and(|flow| taken.contains(&flow))
-                || act(&mut next, &variables).is_err()
-            {
+            next.run.most_tokens = before.run.tokens().len() + MOST_TOKENS_OF_A_MOVE;
+            if act(&mut next, &variables).is_err() {
                 continue;
             }
             next.run.settle();

@@ -70,6 +70,8 @@ pub struct Run<'p> {
     woken: Vec<TokenId>,
     waits: BTreeMap<WaitId, Wait<'p>>,
     wait_count: usize,
+    /// A search lowers it, as it makes many runs.
+    pub(crate) most_tokens: usize,
     events: Vec<Event<'p>>,
     now: i64,
     random: fastrand::Rng,
@@ -150,6 +152,7 @@ impl<'p> Run<'p> {
             woken: Vec::new(),
             waits: BTreeMap::new(),
             wait_count: 0,
+            most_tokens: MOST_TOKENS,
             events: Vec::new(),
             now: START_OF_TIME,
             random: fastrand::Rng::with_seed(0),
@@ -293,8 +296,8 @@ impl<'p> Run<'p> {
     }
 
     fn ensure_within_limits(&self, token: TokenId) -> Done<'p, ()> {
-        if self.tokens.len() > MOST_TOKENS {
-            return Err(Incident::unplayable(format!("The run has visited more than {MOST_TOKENS} nodes")));
+        if self.tokens.len() > self.most_tokens {
+            return Err(Incident::unplayable(format!("The run has visited more than {} nodes", self.most_tokens)));
         }
         if self[token].depth > DEEPEST {
             return Err(Incident::unplayable(format!("Calls and scopes are nested more than {DEEPEST} deep")));
@@ -325,7 +328,7 @@ impl<'p> Run<'p> {
     }
 
     fn raise(&mut self, token: TokenId, incident: Incident<'p>) {
-        if self.tokens.len() > MOST_TOKENS {
+        if self.tokens.len() > self.most_tokens {
             // One incident says it for all the tokens that are under way.
             self.agenda.clear();
             self.woken.clear();

@@ -58,7 +58,7 @@ pub fn lines(run: &Run<'_>, events: &[Event<'_>]) -> Vec<Line> {
 fn detail(run: &Run<'_>, event: &Event<'_>) -> Option<String> {
     Some(match &event.what {
         Happening::Entered | Happening::Completed | Happening::FlowTaken { reason: None, .. } => return None,
-        Happening::Terminated => "is cancelled".into(),
+        Happening::Terminated => "cancelled".into(),
         Happening::VariableSet { name, value, scope } => {
             format!("{name} = {}{}", brief(value), if run[*scope].role == Role::Process { "" } else { " (local)" })
         }

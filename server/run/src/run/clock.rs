@@ -5,7 +5,7 @@ use bpmn_expr::timer::{self, Form};
 use bpmn_model::{FlowNode, Kind};
 use bpmn_semantics::Expects;
 
-use super::{Done, MOST_TOKENS, Run};
+use super::{Done, Run};
 use crate::variables::as_text;
 use crate::wait::{Repeats, time_text};
 use crate::{Awaited, Happening, Incident, Node, TokenId, Variables};
@@ -117,7 +117,7 @@ impl<'p> Run<'p> {
 
     /// Tells whether one was due.
     pub(super) fn fire_due_timer(&mut self) -> bool {
-        if self.tokens.len() > MOST_TOKENS + 1 {
+        if self.tokens.len() > self.most_tokens + 1 {
             return false;
         }
         let timers = self.waits().filter_map(|wait| match &wait.on {

@@ -20,15 +20,15 @@ fn java_and_foreign_scripts_are_jobs_and_plain_expressions_are_not() {
                 (vec![given("billing", r#"{"receipt": 3}"#), given("Bil", "{}")], vec!["Yes".into()])
         },
         expect![[r#"
-            n = 1
             Process `P`
+              n = 1
               Start event `S`
               Service task `Count`
                 n = 2
               Service task `Bill`
                 the job `groovy` is completed
                 note: The job did not give `at`, so that is null
-                at = null
+                at = null (local)
                 the listener `shop.Audit` is completed
                 the job `billing` is completed
                 receipt = 3
@@ -80,20 +80,20 @@ fn the_result_of_a_decision_has_the_shape_that_the_task_asks_for() {
         r#"{"n": 3}"#,
         |_| (),
         expect![[r#"
-        n = 3
-        Process `P`
-          Start event `S`
-          Business rule task `All`
-            decision `d` gives ["a", "b"], by rules 1, 2
-            rows = [{tag: "a"}, {tag: "b"}]
-          Business rule task `Entries`
-            decision `d` gives ["a", "b"], by rules 1, 2
-            tags = ["a", "b"]
-          Business rule task `One`
-            decision `d` gives ["a", "b"], by rules 1, 2
-            incident: The decision gives several results, and `singleEntry` takes one
-        Incident: n = 3, rows = [{tag: "a"}, {tag: "b"}], tags = ["a", "b"]
-        Business rule task `One` has an incident: The decision gives several results, and `singleEntry` takes one
-    "#]],
+            Process `P`
+              n = 3
+              Start event `S`
+              Business rule task `All`
+                decision `d` gives ["a", "b"] for n = 3, by rules 1, 2
+                rows = [{tag: "a"}, {tag: "b"}]
+              Business rule task `Entries`
+                decision `d` gives ["a", "b"] for n = 3, by rules 1, 2
+                tags = ["a", "b"]
+              Business rule task `One`
+                decision `d` gives ["a", "b"] for n = 3, by rules 1, 2
+                incident: The decision gives several results, and `singleEntry` takes one
+            Incident: n = 3, rows = [{tag: "a"}, {tag: "b"}], tags = ["a", "b"]
+            Business rule task `One` has an incident: The decision gives several results, and `singleEntry` takes one
+        "#]],
     );
 }

@@ -20,15 +20,15 @@ fn output_mappings_pick_from_the_result_and_merge_into_fields() {
         r#"{"order": {"total": 5}}"#,
         |plan| plan.results.push(given("Pay", r#"{"receipt": 7, "noise": 1}"#)),
         expect![[r#"
-            order = {total: 5}
             Process `P`
+              order = {total: 5}
               Start event `S`
               Service task `Pay`
-                request = {amount: 5}
-                request = {amount: 5, unit: "EUR"}
+                request = {amount: 5} (local)
+                request = {amount: 5, unit: "EUR"} (local)
                 the job `Pay` is completed
-                receipt = 7
-                noise = 1
+                receipt = 7 (local)
+                noise = 1 (local)
                 order = {total: 5, receipt: 7}
                 paidOn = "2025-01-01"
               End event `E`
@@ -76,16 +76,16 @@ fn instances_collect_their_outputs_in_order() {
         "{}",
         |_| (),
         expect![[r#"
-        Process `P`
-          Start event `S`
-          Script task `Double`
-            Instance 1 of script task `Double`
-              r = 21
-            Instance 2 of script task `Double`
-              r = 42
-              all = [21, 42, null]
-        Completed: all = [21, 42, null]
-    "#]],
+            Process `P`
+              Start event `S`
+              Script task `Double`
+                Instance 1 of script task `Double`
+                  r = 21 (local)
+                Instance 2 of script task `Double`
+                  r = 42 (local)
+              Script task `Double`: all = [21, 42, null]
+            Completed: all = [21, 42, null]
+        "#]],
     );
 }
 
@@ -107,20 +107,20 @@ fn an_inclusive_join_fires_when_its_other_token_turns_away() {
         "{}",
         |plan| (plan.held, plan.advances) = (vec!["Pack".into()], true),
         expect![[r#"
-        Process `P`
-          Start event `S`
-          Parallel gateway `Fork`
-          Task `Bill`
-          Service task `Pack`
-        The clock moves to 2025-01-01T02:00:00Z
-            boundary event `Late` is due, at 2025-01-01T02:00:00Z
-            is cancelled
-          Boundary event `Late`
-          Inclusive gateway `Join`
-          End event `Dropped`
-          End event `Done`
-        Completed:
-    "#]],
+            Process `P`
+              Start event `S`
+              Parallel gateway `Fork`
+              Task `Bill`
+              Service task `Pack`
+            The clock moves to 2025-01-01T02:00:00Z
+              Service task `Pack`: boundary event `Late` is due, at 2025-01-01T02:00:00Z
+                is cancelled
+              Boundary event `Late`
+              Inclusive gateway `Join`
+              End event `Dropped`
+              End event `Done`
+            Completed:
+        "#]],
     );
 }
 
@@ -153,24 +153,24 @@ fn an_error_leaves_a_called_process_and_starts_a_compensation() {
         "{}",
         |plan| plan.errors.push(("Send".into(), "lost".into())),
         expect![[r#"
-        Process `Order`
-          Start event `S`
-          Service task `Pay`
-            the job `Pay` is completed
-          Call activity `Call`
-            Process `Ship`
-              Start event `Begin`
-              Service task `Send`
-                the job `Send` throws the error `lost`
-                is cancelled
-            Process `Ship` is cancelled
-          Call activity `Call` is cancelled
-          Sub-process `Handler`
-            Start event `Failed`
-            End event `Undo`
-              Task `Refund`
-        Completed:
-    "#]],
+            Process `Order`
+              Start event `S`
+              Service task `Pay`
+                the job `Pay` is completed
+              Call activity `Call`
+                Process `Ship`
+                  Start event `Begin`
+                  Service task `Send`
+                    the job `Send` throws the error `lost`
+                    is cancelled
+                Process `Ship`: is cancelled
+              Call activity `Call`: is cancelled
+              Sub-process `Handler`
+                Start event `Failed`
+                End event `Undo`
+                  Task `Refund`
+            Completed:
+        "#]],
     );
 }
 
@@ -197,7 +197,7 @@ fn an_agent_activates_its_tools_and_collects_their_results() {
                 Service task `Search`
                   the job `Search` is completed
                   answer = 42
-                  results = [42]
+              Ad-hoc sub-process `Agent`: results = [42] (local)
               Ad-hoc sub-process `Agent`: the job `agent` is completed
                 results = [42]
             Completed: answer = 42, results = [42]
@@ -222,16 +222,16 @@ fn the_completion_condition_of_an_ad_hoc_sub_process_cancels_the_rest() {
         "{}",
         |plan| plan.results.push(given("A", r#"{"found": true}"#)),
         expect![[r#"
-        Process `P`
-          Start event `S`
-          Ad-hoc sub-process `Checks`
-            Service task `A`
-            Service task `B`
-            Service task `A`: the job `A` is completed
-              found = true
-            Service task `B` is cancelled
-        Completed: found = true
-    "#]],
+            Process `P`
+              Start event `S`
+              Ad-hoc sub-process `Checks`
+                Service task `A`
+                Service task `B`
+                Service task `A`: the job `A` is completed
+                  found = true
+                Service task `B`: is cancelled
+            Completed: found = true
+        "#]],
     );
 }
 
@@ -253,16 +253,16 @@ fn a_decision_gives_its_value_and_a_conditional_event_sees_it() {
         r#"{"amount": 9}"#,
         |_| (),
         expect![[r#"
-        amount = 9
-        Process `P`
-          Start event `S`
-          Parallel gateway `Fork`
-          Intermediate catch event `High`
-          Business rule task `Rate`
-            decision `rate` gives "high", by rule 2
-            risk = "high"
-        Completed: amount = 9, risk = "high"
-    "#]],
+            Process `P`
+              amount = 9
+              Start event `S`
+              Parallel gateway `Fork`
+              Intermediate catch event `High`
+              Business rule task `Rate`
+                decision `rate` gives "high" for amount = 9, by rule 2
+                risk = "high"
+            Completed: amount = 9, risk = "high"
+        "#]],
     );
 }
 
@@ -281,43 +281,9 @@ fn a_loop_that_nothing_ends_is_left_waiting() {
         "{}",
         |_| (),
         expect![[r#"
-        Process `P`
-          Start event `S`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            the job `Poll` is completed
-          Exclusive gateway `Again`
-          Service task `Poll`
-            note: It came round 10 times with no variable changed, so it is left waiting
-        Waiting:
-        Service task `Poll` waits for the job `Poll`
-    "#]],
+            Waiting:
+            Service task `Poll` waits for the job `Poll`
+        "#]],
     );
 }
 
@@ -333,12 +299,9 @@ fn a_loop_that_never_waits_stops_at_the_limit() {
         "{}",
         |_| (),
         expect![[r#"
-          Task `A`
-          Task `B`
-          Task `A`: cannot be played: The run has visited more than 50000 nodes
-        Incident:
-        Task `A` cannot be played: The run has visited more than 50000 nodes
-    "#]],
+            Incident:
+            Task `A` cannot be played: The run has visited more than 50000 nodes
+        "#]],
     );
 }
 
@@ -356,11 +319,8 @@ fn a_process_that_calls_itself_stops_at_the_limit() {
         "{}",
         |_| (),
         expect![[r#"
-                                                                                                                                                                                                                                                                                                                                                                                                                      Call activity `Call`
-                                                                                                                                                                                                                                                                                                                                                                                                                        Process `P`
-                                                                                                                                                                                                                                                                                                                                                                                                                          Start event `S`: cannot be played: Calls and scopes are nested more than 200 deep
-        Incident:
-        Start event `S` cannot be played: Calls and scopes are nested more than 200 deep
-    "#]],
+            Incident:
+            Start event `S` cannot be played: Calls and scopes are nested more than 200 deep
+        "#]],
     );
 }

@@ -199,7 +199,7 @@ fn calls_and_decisions_are_mocked_or_evaluated() {
     ];
     let table = bpmn_decision::sample_table("d", "UNIQUE", "n => m\n< 5 => 1\n>= 5 => 2");
     expect![[r#"
-        Instruction 10, ASSERT_DECISION: Expected no rule to match, but decision `d` gives 2, by rule 2 for n = 9
+        Instruction 10, ASSERT_DECISION: Expected no rule to match, but decision `d` gives 2 for n = 9, by rule 2
         Why:
           Decision `other` gives {b: 2}
     "#]]
@@ -262,13 +262,13 @@ fn a_failure_says_what_was_expected_where_the_tokens_are_and_why() {
     expect![[r#"
         Instruction 3, ASSERT_ELEMENT_INSTANCES: The process `P` has no element `Payd`; did you mean `Paid`?
         Instruction 3, ASSERT_ELEMENT_INSTANCES: Expected `Check`, `S` to be completed in this order, but the order is `S`, `Check`
-        Instruction 3, ASSERT_ELEMENT_INSTANCES: Expected only nothing to be active, but `Paid` is too
+        Instruction 3, ASSERT_ELEMENT_INSTANCES: Expected nothing to be active, but `Paid` is
         Instruction 3, ASSERT_VARIABLES: Expected `score` to be "6", but it is 6
         Instruction 3, THROW_BPMN_ERROR_FROM_JOB: No job is open with the type `Check`
         Instruction 3, CORRELATE_MESSAGE: Nothing waits for the message `paid`
-        There is no instruction `COMPLETE_JOBS`; did you mean `COMPLETE_JOB`?
-        COMPLETE_JOB cannot be read: missing field `jobSelector`
-        ASSERT_PROCESS_INSTANCE cannot be read: there is no `IS_DONE`, expected one of `IS_ACTIVE`, `IS_COMPLETED`, `IS_CREATED`, `IS_TERMINATED`
+        Instruction 3: There is no instruction `COMPLETE_JOBS`; did you mean `COMPLETE_JOB`?
+        Instruction 3: COMPLETE_JOB cannot be read: missing field `jobSelector`
+        Instruction 3: ASSERT_PROCESS_INSTANCE cannot be read: there is no `IS_DONE`, expected one of `IS_ACTIVE`, `IS_COMPLETED`, `IS_CREATED`, `IS_TERMINATED`
     "#]]
         .assert_eq(&others.map(|instruction| last(instruction).lines().next().unwrap().to_owned() + "\n").concat());
 }

@@ -40,21 +40,21 @@ fn inputs_are_solved_from_conditions_decisions_and_mappings() {
     check_drafts(
         &project("c8", &[&model, &table]),
         expect![[r#"
-        Ends at Refused
-          CREATE_PROCESS_INSTANCE {"amount":500}
-          COMPLETE_JOB {"body":{"points":1},"vip":1}
-        Ends at Done
-          CREATE_PROCESS_INSTANCE {"order":{"id":"id-1"}}
-          CORRELATE_MESSAGE
-        Ends at Failed
-          CREATE_PROCESS_INSTANCE {"amount":500}
-          THROW_BPMN_ERROR_FROM_JOB
-        Ends at Done 2
-          CREATE_PROCESS_INSTANCE {"vip":true,"body":{"points":7},"order":{"id":"id-1"},"amount":500}
-          COMPLETE_JOB
-          CORRELATE_MESSAGE
-        missed: [EndEvent(Never), SequenceFlow(Fine_Never)]
-    "#]],
+            Ends at Refused
+              CREATE_PROCESS_INSTANCE {"order":{"id":"id-1"},"amount":500}
+              COMPLETE_JOB {"body":{"points":1},"vip":1}
+            Ends at Done
+              CREATE_PROCESS_INSTANCE {"order":{"id":"id-1"}}
+              CORRELATE_MESSAGE
+            Ends at Failed
+              CREATE_PROCESS_INSTANCE {"order":{"id":"id-1"},"amount":500}
+              THROW_BPMN_ERROR_FROM_JOB
+            Ends at Done 2
+              CREATE_PROCESS_INSTANCE {"vip":true,"body":{"points":7},"order":{"id":"id-1"},"amount":500}
+              COMPLETE_JOB
+              CORRELATE_MESSAGE
+            missed: [EndEvent(Never), SequenceFlow(Fine_Never)]
+        "#]],
     );
 }
 
@@ -67,13 +67,13 @@ fn a_missing_process_is_mocked_and_a_loop_is_left() {
     check_drafts(
         &project("c7", &[model]),
         expect![[r#"
-        Ends at Done
-          MOCK_CHILD_PROCESS
-          CREATE_PROCESS_INSTANCE
-          COMPLETE_USER_TASK {"state":"open"}
-          COMPLETE_USER_TASK {"state":"closed","items":["items-1"]}
-          COMPLETE_USER_TASK
-        missed: []
-    "#]],
+            Ends at Done
+              MOCK_CHILD_PROCESS
+              CREATE_PROCESS_INSTANCE
+              COMPLETE_USER_TASK {"state":false}
+              COMPLETE_USER_TASK {"state":"closed","items":["items-1"]}
+              COMPLETE_USER_TASK
+            missed: []
+        "#]],
     );
 }

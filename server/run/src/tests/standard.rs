@@ -21,19 +21,19 @@ fn a_gateway_without_conditions_asks_and_messages_follow_their_flows() {
         "{}",
         |plan| plan.choices.push("G_Agree".into()),
         expect![[r#"
-        Process `Buyer`
-          Start event `S`
-          Send task `Ask`
-        Process `Seller` gets the message `Asked`
-        Process `Seller`
-          Receive task `Told`
-          Start event `Asked`
-          Exclusive gateway `G`
-            takes the flow to `Agree`: it was chosen
-          Task `Agree`
-          Receive task `Told` gets the message `Told`
-        Completed:
-    "#]],
+            Process `Buyer`
+              Start event `S`
+              Send task `Ask`
+            Process `Seller`
+              gets the message `Asked`
+              Receive task `Told`
+              Start event `Asked`
+              Exclusive gateway `G`
+                takes the flow to `Agree`: it was chosen
+              Task `Agree`
+              Receive task `Told`: gets the message `Told`
+            Completed:
+        "#]],
     );
 }
 
