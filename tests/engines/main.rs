@@ -5,6 +5,7 @@ mod edits;
 mod fixes;
 mod lists;
 mod oracle;
+mod plays;
 mod rest;
 mod runs;
 mod sketch;

@@ -73,6 +73,15 @@ impl Oracle {
         Self::start(&format!("{FOLDER}/variants"), &["Variant.java", name], &["--activate-profiles", name])
     }
 
+    /// Camunda 7 as it carries out test cases. A benchmark lets the JVM optimise.
+    pub(crate) fn player(is_timed: bool) -> Self {
+        Self::start(
+            FOLDER,
+            &[if is_timed { "-XX:TieredStopAtLevel=4" } else { "-XX:TieredStopAtLevel=1" }, "Player.java"],
+            &[],
+        )
+    }
+
     fn start(folder: &str, program: &[&str], maven_options: &[&str]) -> Self {
         // The optimising compiler would cost more than it saves.
         let options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8"];
@@ -95,7 +104,7 @@ impl Oracle {
         answer
     }
 
-    fn ask(&mut self, kind: &str, text: &str) -> Answer {
+    pub(crate) fn ask(&mut self, kind: &str, text: &str) -> Answer {
         writeln!(self.java.stdin.as_mut().unwrap(), "{kind}\t{text}").unwrap();
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();

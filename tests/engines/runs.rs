@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_lint::{Level, Rule};
-use bpmn_model::{Kind, Model};
+use bpmn_model::{Kind, Model, sample_flows};
 use bpmn_semantics::CAMUNDA_7;
 use itertools::Itertools;
 
@@ -81,18 +81,12 @@ fn read(case: &[&str], expected: &str, number: usize) -> Run {
         snippet += &match (line, &rule.example) {
             ("example", Some(example)) => if is_warned { example.wrong } else { example.right }.to_owned(),
             _ if line.trim_start().starts_with('<') => line.to_owned(),
-            _ => flows(line),
+            _ => sample_flows(line),
         };
     }
     let text = with_conditions(&cases::complete(rule, &snippet));
     let subject = Subject { name: format!("{code} (runs.txt:{number})"), engine: &CAMUNDA_7, text };
     Run { rule, is_warned, subject, expected: expected.to_owned() }
-}
-
-/// The sequence flows along a route such as `Start > Pay > Done`.
-fn flows(route: &str) -> String {
-    let pairs = route.split('>').map(str::trim).tuple_windows();
-    pairs.map(|(from, to)| format!(r#"<sequenceFlow id="{from}_{to}" sourceRef="{from}" targetRef="{to}"/>"#)).collect()
 }
 
 /// The examples of `flow/` rules are for no engine, and only name the flows of a choice.

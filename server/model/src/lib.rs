@@ -49,7 +49,7 @@ pub use namespace::Namespace;
 pub use reference::Reference;
 #[allow(deprecated)]
 pub use released::{Engine, Platform};
-pub use sample::{sample, sample_diagram};
+pub use sample::{sample, sample_diagram, sample_flows};
 pub use schema::Kind;
 pub use signature::{Evidence, Signature};
 pub use suggest::closest;

@@ -30,6 +30,18 @@ pub fn sample(content: &str) -> String {
     )
 }
 
+/// The sequence flows along a route such as `Start > Large [=total &gt; 5]> Review`, with ids such as `Start_Large`.
+pub fn sample_flows(route: &str) -> String {
+    let steps = Vec::from_iter(route.split('>').map(|step| step.trim().split_once(" [").unwrap_or((step.trim(), ""))));
+    let flow = |&[(from, condition), (to, _)]: &[(&str, &str); 2]| {
+        let condition =
+            condition.strip_suffix(']').map(|text| format!("<conditionExpression>{text}</conditionExpression>"));
+        let condition = condition.unwrap_or_default();
+        format!(r#"<sequenceFlow id="{from}_{to}" sourceRef="{from}" targetRef="{to}">{condition}</sequenceFlow>"#)
+    };
+    steps.array_windows().map(flow).collect()
+}
+
 /// A diagram of the process or collaboration `plane`, to follow the content of a [`sample`].
 ///
 /// The sketch has its parts between semicolons: a shape as `Id x y width height`, and an edge as `Id > x y x y …`.

@@ -158,7 +158,7 @@ pub(crate) struct Assignment<'p> {
 pub(crate) struct ChangeFilter<'p> {
     pub(crate) names: Vec<&'p str>,
     pub(crate) events: Vec<&'p str>,
-    /// Whether only the variables that the condition reads count.
+    /// Whether only a new value of a variable that the condition reads counts, and not any write.
     pub(crate) is_by_reads: bool,
 }
 

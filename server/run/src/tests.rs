@@ -7,7 +7,7 @@ mod standard;
 use std::path::Path;
 use std::sync::Arc;
 
-use bpmn_model::{Model, sample};
+use bpmn_model::{Model, sample, sample_flows};
 use bpmn_semantics::{Choice, Profile};
 use expect_test::Expect;
 use itertools::Itertools;
@@ -25,27 +25,15 @@ fn project(profile: &str, files: &[&str]) -> Project {
             all.decisions.push(DecisionFile::new(path, text.into(), bpmn_semantics::Engine::named(profile)));
             continue;
         }
-        let text =
-            content.lines().map(|line| if line.trim().starts_with('<') { line.into() } else { flows(line) }).join("\n");
+        let text = content
+            .lines()
+            .map(|line| if line.trim().starts_with('<') { line.into() } else { sample_flows(line) })
+            .join("\n");
         let model = Arc::new(Model::parse(sample(&text)));
         let profile = Profile::of(&model, profile.parse::<Choice>().unwrap(), None);
         all.processes.push(ProcessFile::new(Path::new(&format!("{index}.bpmn")).into(), model, profile));
     }
     Project::of(all)
-}
-
-fn flows(route: &str) -> String {
-    let flow = |(from, to): (&str, &str)| {
-        let (from, condition) = from.trim().split_once(" [").unwrap_or((from.trim(), ""));
-        let condition =
-            condition.strip_suffix(']').map(|text| format!("<conditionExpression>{text}</conditionExpression>"));
-        let to = to.split_whitespace().next().unwrap();
-        format!(
-            r#"<sequenceFlow id="{from}_{to}" sourceRef="{from}" targetRef="{to}">{}</sequenceFlow>"#,
-            condition.unwrap_or_default()
-        )
-    };
-    route.split('>').tuple_windows().map(flow).collect()
 }
 
 /// A task of Camunda 8 whose job type is its id, with more extension elements.

@@ -16,6 +16,7 @@ mod git;
 mod help;
 mod layout;
 mod migrate;
+mod playing;
 mod protocol;
 mod regression;
 mod render;

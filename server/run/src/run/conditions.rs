@@ -16,6 +16,8 @@ pub(super) struct Change {
     pub(super) scope: TokenId,
     pub(super) name: String,
     pub(super) is_new: bool,
+    /// False if it was set to the value that it had.
+    pub(super) is_altered: bool,
 }
 
 impl<'p> Run<'p> {
@@ -53,6 +55,7 @@ impl<'p> Run<'p> {
         let is_read =
             || paths_read(&event_condition(wait.node).unwrap_or_default()).iter().any(|path| path[0] == change.name);
         self.scopes(wait.token).any(|scope| scope.id == change.scope)
+            && (change.is_altered || !filter.is_by_reads)
             && (filter.events.is_empty() || filter.events.contains(&if change.is_new { "create" } else { "update" }))
             && if filter.names.is_empty() {
                 !filter.is_by_reads || is_read()

@@ -39,8 +39,9 @@ impl<'p> Run<'p> {
     pub fn set_local(&mut self, scope: TokenId, name: &str, value: &Value) {
         let value = stored(value);
         let old = self.token_mut(scope).variables.set(name, value.clone());
-        if old.as_ref() != Some(&value) {
-            self.changes.push(Change { scope, name: name.into(), is_new: old.is_none() });
+        let is_altered = old.as_ref() != Some(&value);
+        self.changes.push(Change { scope, name: name.into(), is_new: old.is_none(), is_altered });
+        if is_altered {
             let is_by_actor = |&actor: &TokenId| self[actor].process == self[scope].process;
             self.record(
                 self.acting.filter(is_by_actor).unwrap_or(scope),

@@ -42,7 +42,9 @@ impl<'p> Run<'p> {
             }
             Kind::ErrorEventDefinition | Kind::EscalationEventDefinition => {
                 let subject = events::subject(*definition).map(|subject| event.to(subject));
-                self.throw_subject(token, definition.kind(), subject)?;
+                let message = subject.and_then(|subject| subject.file.dialect().error_message(subject));
+                let message = message.map(|message| self.evaluate(token, &message, Expects::Anything)).transpose()?;
+                self.throw_subject(token, definition.kind(), subject, message.as_ref().map(as_text))?;
             }
             _ => {}
         }
@@ -53,7 +55,7 @@ impl<'p> Run<'p> {
         let task = self[token].node;
         for (condition, error) in task.file.dialect().errors_of_job(task) {
             match self.holds(token, &condition) {
-                Ok(true) => return self.throw_subject(token, Kind::ErrorEventDefinition, Some(error)),
+                Ok(true) => return self.throw_subject(token, Kind::ErrorEventDefinition, Some(error), None),
                 Ok(false) => {}
                 // The engine passes over a condition that fails, too.
                 Err(incident) => {
@@ -64,14 +66,17 @@ impl<'p> Run<'p> {
         Ok(())
     }
 
-    fn throw_subject(&mut self, token: TokenId, trigger: Kind, subject: Option<Node<'p>>) -> Done<'p, ()> {
+    fn throw_subject(
+        &mut self,
+        token: TokenId,
+        trigger: Kind,
+        subject: Option<Node<'p>>,
+        message: Option<String>,
+    ) -> Done<'p, ()> {
         let coded = subject.map(|subject| (subject, events::key_attribute(subject.kind())));
         let code = coded.and_then(|(subject, name)| subject.setting(name).and(subject.formula(name)));
         let code = code.map(|code| self.text(token, &code, "code")).transpose()?;
-        let message = subject.and_then(|subject| subject.file.dialect().error_message(subject));
-        let message = message.map(|message| self.evaluate(token, &message, Expects::Anything)).transpose()?;
-        let thrown = Thrown { trigger, code, message: message.as_ref().map(as_text), variables: &Variables::default() };
-        self.propagate(token, &thrown)
+        self.propagate(token, &Thrown { trigger, code, message, variables: &Variables::default() })
     }
 
     /// Hands what `token` throws to the innermost event that catches it, also in a calling process.

@@ -114,7 +114,7 @@ fn an_inclusive_join_fires_when_its_other_token_turns_away() {
               Service task `Pack`
             The clock moves to 2025-01-01T02:00:00Z
               Service task `Pack`: boundary event `Late` is due, at 2025-01-01T02:00:00Z
-                is cancelled
+                cancelled
               Boundary event `Late`
               Inclusive gateway `Join`
               End event `Dropped`
@@ -162,9 +162,9 @@ fn an_error_leaves_a_called_process_and_starts_a_compensation() {
                   Start event `Begin`
                   Service task `Send`
                     the job `Send` throws the error `lost`
-                    is cancelled
-                Process `Ship`: is cancelled
-              Call activity `Call`: is cancelled
+                    cancelled
+                Process `Ship`: cancelled
+              Call activity `Call`: cancelled
               Sub-process `Handler`
                 Start event `Failed`
                 End event `Undo`
@@ -229,7 +229,7 @@ fn the_completion_condition_of_an_ad_hoc_sub_process_cancels_the_rest() {
                 Service task `B`
                 Service task `A`: the job `A` is completed
                   found = true
-                Service task `B`: is cancelled
+                Service task `B`: cancelled
             Completed: found = true
         "#]],
     );
