@@ -10,6 +10,7 @@ import { clickElement, openPage } from '../support/browser.mjs';
 import { asSubtests, modelTwoPools } from '../support/modelling.mjs';
 import { workOn } from '../support/picture.mjs';
 import { find, needs, root, scratchFolder, server, until } from '../support/tools.mjs';
+import { CASES, lineOf } from './debugged.mjs';
 import { CLEAN, FAULTY, FAULTY_DECISION, FAULTY_FORM, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
 
 const manual = readFileSync(join(root, 'docs', 'editors.md'), 'utf8');
@@ -281,4 +282,33 @@ test('Neovim serves decisions and forms, and no other JSON', needs('nvim'), asyn
   assert.deepEqual(nvim.lua('return vim.tbl_map(function(it) return it.root_dir end, vim.lsp.get_clients())'), [
     nvim.project,
   ]);
+});
+
+const nvimDap = process.env.BPMN_NVIM_DAP;
+const needsDap = nvimDap ? needs('nvim') : { skip: 'nvim-dap is missing: put the path of a clone in BPMN_NVIM_DAP' };
+
+test('Neovim debugs a process and a test case with nvim-dap', needsDap, async (t) => {
+  const init = `vim.opt.runtimepath:append([[${nvimDap}]])\n${linesFromManual('runtimepath:append', checkout())}`;
+  const nvim = await start(t, init);
+  const frame = () => nvim.lua("return vim.tbl_get(require('dap').session() or {}, 'current_frame', 'name') or ''");
+  const stoppedAt = (text) => until(`it stops at ${text}`, () => frame().includes(text));
+  const type = (command) => nvim.lua(`require('dap').repl.execute([[${command}]])`);
+  await nvim.reset();
+  nvim.run(`${lineOf('Activity_ChargeCard') + 1} | DapToggleBreakpoint`);
+  nvim.run('DapContinue');
+  await stoppedAt('Charge card');
+  type('complete {paid: true}');
+  await stoppedAt('Pack goods');
+  assert.equal(nvim.lua("return vim.fn.line('.')"), lineOf('Activity_PackGoods'));
+  nvim.lua("require('dap').step_back()");
+  await stoppedAt('Charge card');
+  nvim.run('DapTerminate');
+  await until('the session ends', () => frame() === '');
+
+  writeFileSync(join(nvim.project, 'order.json'), CASES);
+  nvim.run('DapClearBreakpoints');
+  nvim.run('edit +7 order.json');
+  nvim.run('DapContinue');
+  await stoppedAt('Instruction 2, ASSERT_PROCESS_INSTANCE');
+  assert.equal(nvim.lua("return vim.fn.line('.')"), 8);
 });

@@ -42,3 +42,12 @@ vim.api.nvim_create_autocmd('BufWritePre', {
     end
   end,
 })
+
+-- A plugin manager may load nvim-dap on demand, so this asks for it only in a file that can be debugged.
+vim.api.nvim_create_autocmd('FileType', {
+  group = 'bpmn',
+  pattern = { 'bpmn', 'json' },
+  callback = function(event)
+    require('bpmn.dap').register(event.buf)
+  end,
+})

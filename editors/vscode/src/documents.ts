@@ -28,3 +28,8 @@ export function visibleEditorOf(document: vscode.TextDocument): vscode.TextEdito
 export function fileName({ uri }: { uri: vscode.Uri }): string {
   return uri.path.split('/').at(-1) ?? '';
 }
+
+/** A notification or a prompt turns `[text](command:…)` into a link, and a message may quote a file's text. */
+export function asPlainText(message: string): string {
+  return message.replaceAll('](', '] (');
+}

@@ -35,6 +35,12 @@ function theme(): string {
   return kind === vscode.ColorThemeKind.Dark ? 'dark' : 'light';
 }
 
+/** What tells a command the engine that the settings name. */
+export function profileFlags(): string[] {
+  const profile = vscode.workspace.getConfiguration('bpmn').get<string>('profile', 'auto');
+  return profile === 'auto' ? [] : [`--profile=${profile}`];
+}
+
 /** With a second formatter for a JSON file, VS Code would ask the user to choose one. */
 function formatOnlyXml(client: LanguageClient): void {
   const features = [
@@ -109,7 +115,16 @@ export class Server implements vscode.Disposable {
 
   /** Runs the binary as a command, and returns its output. */
   async run(...args: string[]): Promise<string> {
-    return (await promisify(execFile)(this.#binary(), args)).stdout;
+    return (await promisify(execFile)(this.binary(), args)).stdout;
+  }
+
+  binary(): string {
+    const bundled = vscode.Uri.joinPath(
+      this.extensionUri,
+      'dist',
+      process.platform === 'win32' ? 'bpmn-lsp.exe' : 'bpmn-lsp',
+    );
+    return vscode.workspace.getConfiguration('bpmn').get<string>('server.path') || bundled.fsPath;
   }
 
   dispose(): void {
@@ -120,15 +135,6 @@ export class Server implements vscode.Disposable {
   /** The server then asks for them. */
   async #announceSettings(): Promise<void> {
     await (await this.#client)?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
-  }
-
-  #binary(): string {
-    const bundled = vscode.Uri.joinPath(
-      this.extensionUri,
-      'dist',
-      process.platform === 'win32' ? 'bpmn-lsp.exe' : 'bpmn-lsp',
-    );
-    return vscode.workspace.getConfiguration('bpmn').get<string>('server.path') || bundled.fsPath;
   }
 
   async #stop(): Promise<void> {
@@ -142,7 +148,7 @@ export class Server implements vscode.Disposable {
       const client = new LanguageClient(
         'bpmn',
         'BPMN',
-        { command: this.#binary(), args: ['serve'] },
+        { command: this.binary(), args: ['serve'] },
         {
           documentSelector: SELECTOR,
           outputChannel: this.#log,
@@ -167,7 +173,7 @@ export class Server implements vscode.Disposable {
     } catch (error) {
       this.#log.error(String(error));
       const advice = 'Set "bpmn.server.path" to a working bpmn-lsp, or clear it to use the one inside the extension.';
-      void this.#complain(`The BPMN server at ${this.#binary()} does not start. ${advice}`);
+      void this.#complain(`The BPMN server at ${this.binary()} does not start. ${advice}`);
       return undefined;
     }
   }

@@ -2,6 +2,7 @@
 
 mod apply;
 mod check;
+mod debug;
 mod diff;
 mod eval;
 mod find;
@@ -75,6 +76,8 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Run the test cases in files and folders, or draft some
     Test(test::Arguments),
+    /// Run the debugger, which speaks the Debug Adapter Protocol on stdin and stdout
+    Debug(debug::Arguments),
     /// Turn models, decisions and forms for Camunda 7 into ones for Camunda 8
     Migrate(migrate::Arguments),
     /// Draw the whole diagram of a file anew
@@ -161,6 +164,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Command::Eval(arguments) => eval::run(arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Test(arguments) => test::run(&arguments),
+        Command::Debug(arguments) => debug::run(arguments),
         Command::Find(arguments) => find::run(&arguments),
     }
 }

@@ -26,6 +26,8 @@ use std::time::Duration;
 use anyhow::Result;
 use tower_lsp::LspService;
 
+pub(crate) use self::frames::read_frame;
+
 /// How long answers that are still being written may take once the input has ended.
 const GRACE: Duration = Duration::from_secs(2);
 

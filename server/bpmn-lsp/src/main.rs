@@ -2,6 +2,7 @@
 
 mod baseline;
 mod cli;
+mod debug;
 mod file;
 mod git;
 mod lsp;

@@ -1,18 +1,59 @@
-//! The files on disk that a run can draw on.
+//! What `run`, `test` and `debug` share: the files on disk that a run can draw on, and those that it has entered.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bpmn_ide::runs::add_file;
+use anyhow::{Context, Result, anyhow};
+use bpmn_ide::Analysis;
+use bpmn_ide::runs::{add_file, snapshot};
 use bpmn_lint::Settings;
 use bpmn_model::Format;
-use bpmn_run::Files;
+use bpmn_run::{Files, Node, ProcessFile, Project, Run};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::file::SourceFile;
 use crate::paths::{absolute, folder_of};
 use crate::project;
+
+/// A project with this file at hand. The files around it are read only if it names one.
+pub(crate) fn project_around(
+    path: &Path,
+    analysis: &Analysis,
+    settings_for: impl Fn(&Path) -> Option<Arc<Settings>> + Send + Sync + 'static,
+) -> Result<Project> {
+    let (mut files, root) = (Files::default(), root_for(path));
+    add_file(&mut files, absolute(path).into(), analysis);
+    files.processes.first().and_then(ProcessFile::fault).map_or(Ok(()), |fault| Err(anyhow!(fault)))?;
+    Ok(Project::new(files, move || files_below(&root, settings_for)))
+}
+
+/// The runner plays what it can of a file that its engine would refuse, which must not pass for a good sign.
+pub(crate) fn blocker(path: &Path, analysis: &Analysis) -> Option<String> {
+    let findings = analysis.findings();
+    let first = findings.iter().find(|finding| finding.blocks_deploy)?;
+    Some(format!("the engine would refuse {}, as `check` tells: {}", path.display(), first.message))
+}
+
+/// The process of the file at hand that has this id, or else its main one.
+pub(crate) fn process_in<'p>(project: &'p Project, id: Option<&str>) -> Result<Node<'p>> {
+    let file = project.at_hand().processes.first().context("the file is not BPMN")?;
+    let Some(id) = id else {
+        return file.main_process().with_context(|| format!("{} has no process to play", file.name()));
+    };
+    let ids = || file.processes().map(Node::id_or_empty).join("`, `");
+    file.process(id).with_context(|| format!("{} has no process `{id}`; it has `{}`", file.name(), ids()))
+}
+
+/// The files in which a run has had a token.
+pub(crate) fn files_entered<'p>(run: &Run<'p>) -> impl Iterator<Item = &'p ProcessFile> {
+    run.tokens().iter().map(|token| token.node.file).unique_by(|&file| std::ptr::from_ref(file))
+}
+
+/// What an editor needs to show a run in the picture of `file`, or to show none there.
+pub(crate) fn shown(run: Option<&Run<'_>>, file: &ProcessFile) -> serde_json::Value {
+    serde_json::json!({ "path": file.path.display().to_string(), "snapshot": run.map(|run| snapshot(run, file)) })
+}
 
 /// The folder in which the processes, decisions and forms lie that a file may name: its project, else the working
 /// directory if that is above it, else its own folder.

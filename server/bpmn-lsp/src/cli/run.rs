@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use bpmn_ide::Analysis;
-use bpmn_ide::runs::{add_file, show_run};
+use bpmn_ide::runs::show_run;
 use bpmn_render::Options;
 use bpmn_run::cases::{self, Case, Instruction, Recording};
 use bpmn_run::unattended::{self, Plan};
-use bpmn_run::{Awaited, DecisionFile, Files, Node, ProcessFile, Project, Run, Variables, story};
+use bpmn_run::{Awaited, DecisionFile, ProcessFile, Project, Run, Variables, story};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -18,7 +17,6 @@ use super::options::SettingsOptions;
 use super::report::{EventStream, say};
 use super::{Format, Outcome, printable};
 use crate::file::{self, SourceFile};
-use crate::paths::absolute;
 use crate::runs;
 
 #[derive(clap::Args)]
@@ -116,41 +114,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(if run.outcome() == bpmn_run::Outcome::Incident { Outcome::No } else { Outcome::Fine })
 }
 
-/// A project with this file at hand. The files around it are read only if it names one.
 pub(super) fn open(path: &Path, options: &SettingsOptions) -> Result<Project> {
     let analysis = SourceFile::read_strictly(path)?.analyse(options.settings_for(path)?);
-    let mut files = Files::default();
-    add_file(&mut files, absolute(path).into(), &analysis);
-    files.processes.first().and_then(ProcessFile::fault).map_or(Ok(()), |fault| Err(anyhow!(fault)))?;
-    if !files.processes.is_empty() {
-        warn_of_blockers(path, &analysis);
+    let options = options.clone();
+    let project = runs::project_around(path, &analysis, move |path| options.settings_for(path).ok())?;
+    if !project.at_hand().processes.is_empty() {
+        runs::blocker(path, &analysis).inspect(|warning| say("warning", warning));
     }
-    let (root, options) = (runs::root_for(path), options.clone());
-    Ok(Project::new(files, move || runs::files_below(&root, |path| options.settings_for(path).ok())))
-}
-
-/// The runner plays what it can of a file that its engine would refuse, which must not pass for a good sign.
-pub(super) fn warn_of_blockers(path: &Path, analysis: &Analysis) {
-    if let Some(first) = analysis.findings().iter().find(|finding| finding.blocks_deploy) {
-        say("warning", &format!("the engine would refuse {}, as `check` tells: {}", path.display(), first.message));
-    }
-}
-
-/// The process of the file at hand that has this id, or else its main one.
-pub(super) fn process_in<'p>(project: &'p Project, id: Option<&str>) -> Result<Node<'p>> {
-    let file = project.at_hand().processes.first().context("the file is not BPMN")?;
-    let Some(id) = id else {
-        return file.main_process().with_context(|| format!("{} has no process to play", file.name()));
-    };
-    let ids = || file.processes().map(Node::id_or_empty).join("`, `");
-    file.process(id).with_context(|| format!("{} has no process `{id}`; it has `{}`", file.name(), ids()))
+    Ok(project)
 }
 
 fn play<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Run<'p>, Case)> {
     if arguments.decision.is_some() {
         bail!("`--decision` is for a DMN file");
     }
-    let mut recording = Recording::new(project, process_in(project, arguments.process.as_deref())?);
+    let mut recording = Recording::new(project, runs::process_in(project, arguments.process.as_deref())?);
     if let Some(time) = arguments.now.clone() {
         recording.perform(Instruction::SetTime { time }).map_err(anyhow::Error::msg)?;
     }

@@ -18,7 +18,7 @@ use bpmn_syntax::{ColumnUnit, LineIndex, TextRange};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use self::reports::{Finished, Format};
+use self::reports::{Finished, Format, Found};
 use super::Outcome;
 use super::options::SettingsOptions;
 use super::report::say;
@@ -40,6 +40,15 @@ pub(super) struct Arguments {
     /// Run only the cases whose name has this text
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
+    /// Run only the cases with exactly this name; repeat it for several
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    case: Vec<String>,
+    /// Run nothing, but list the cases
+    #[arg(long, conflicts_with_all = ["coverage", "render", "snapshots"])]
+    list: bool,
+    /// With `--format json`, add the run of each failed case as an editor's picture shows it
+    #[arg(long)]
+    snapshots: bool,
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -50,7 +59,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FOLDER")]
     render: Option<PathBuf>,
     /// Run nothing, but draft cases that cover the branches of this BPMN file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "filter", "format", "coverage", "render"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "filter", "case", "list", "snapshots", "format", "coverage", "render"])]
     draft: Option<PathBuf>,
     /// The process to draft for [default: the file's main one]
     #[arg(long, value_name = "ID", requires = "draft")]
@@ -70,11 +79,36 @@ struct TestFile {
     cases: Vec<Case>,
 }
 
+impl TestFile {
+    fn line(&self, range: TextRange) -> u32 {
+        self.lines.position(range.start(), ColumnUnit::Utf16).line
+    }
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some(model) = &arguments.draft {
         return draft(model, arguments);
     }
     let files = find(&arguments.paths)?;
+    let is_wanted = |(_, case): &(_, &Case)| {
+        arguments.filter.as_ref().is_none_or(|text| case.name.contains(text))
+            && (arguments.case.is_empty() || arguments.case.contains(&case.name))
+    };
+    let cases =
+        files.iter().flat_map(|file| file.cases.iter().map(move |case| (file, case))).filter(is_wanted).collect_vec();
+    if arguments.list {
+        let found = |&(file, case): &(&TestFile, &Case)| Found {
+            file: file.path.display().to_string(),
+            name: case.name.clone(),
+            line: file.line(case.range),
+        };
+        let mut out = BufWriter::new(io::stdout().lock());
+        reports::list(&mut out, arguments.format, &cases.iter().map(found).collect_vec())?;
+        return Ok(out.flush().map(|()| Outcome::Fine)?);
+    }
+    if let Some(name) = arguments.case.iter().find(|&name| cases.iter().all(|(_, case)| case.name != *name)) {
+        bail!("there is no test case `{name}`");
+    }
     let mut projects = BTreeMap::new();
     for file in &files {
         // A broken settings file must stop the command, not hide the models.
@@ -82,9 +116,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         let read = || Project::of(runs::files_below(&file.root, |path| arguments.settings.settings_for(path).ok()));
         projects.entry(&file.root).or_insert_with(read);
     }
-    let is_wanted = |(_, case): &(_, &Case)| arguments.filter.as_ref().is_none_or(|text| case.name.contains(text));
-    let cases =
-        files.iter().flat_map(|file| file.cases.iter().map(move |case| (file, case))).filter(is_wanted).collect_vec();
     if cases.is_empty() {
         bail!(
             "there is no test case{}",
@@ -94,7 +125,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
                 .map_or(": `--draft FILE` writes some".into(), |text| format!(" with `{text}` in its name"))
         );
     }
-    let played: Vec<_> = cases.par_iter().map(|&(file, case)| play(&projects[&file.root], file, case)).collect();
+    let played: Vec<_> =
+        cases.par_iter().map(|&(file, case)| play(&projects[&file.root], file, case, arguments)).collect();
     let mut coverage = Coverage::default();
     let finished = played.into_iter().map(|(finished, covered)| (finished, coverage.merge(covered)).0).collect_vec();
     let covered = coverage.processes().collect_vec();
@@ -106,7 +138,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         Some((from_here(&file.path), analysis))
     };
     for (path, analysis) in models.par_iter().filter_map(check).collect::<Vec<_>>() {
-        super::run::warn_of_blockers(&path, &analysis);
+        runs::blocker(&path, &analysis).inspect(|warning| say("warning", warning));
     }
     let mut out = BufWriter::new(io::stdout().lock());
     reports::print(&mut out, arguments.format, &finished, &covered, arguments.coverage)?;
@@ -159,15 +191,16 @@ fn read(path: &Path, root: PathBuf) -> Result<Option<TestFile>> {
     Ok(Some(TestFile { path: path.into(), root, lines: LineIndex::new(&file.text), cases }))
 }
 
-fn play<'p>(project: &'p Project, file: &TestFile, case: &Case) -> (Finished, Coverage<'p>) {
+fn play<'p>(project: &'p Project, file: &TestFile, case: &Case, arguments: &Arguments) -> (Finished, Coverage<'p>) {
     let (verdict, mut coverage) = (cases::play(project, absolute(&file.path).into(), case), Coverage::default());
     coverage.add(&verdict.run);
-    let line = |range: TextRange| file.lines.position(range.start(), ColumnUnit::Utf16).line;
+    let entered = runs::files_entered(&verdict.run).filter(|_| arguments.snapshots && verdict.failure.is_some());
     let finished = Finished {
         file: file.path.display().to_string(),
         name: case.name.clone(),
         passed: verdict.failure.is_none(),
-        line: line(verdict.failure.as_ref().map_or(case.range, |failure| failure.range)),
+        runs: entered.map(|entered| runs::shown(Some(&verdict.run), entered)).collect(),
+        line: file.line(verdict.failure.as_ref().map_or(case.range, |failure| failure.range)),
         notes: verdict.notes(),
         message: verdict.failure.map(|failure| failure.message),
     };
@@ -176,7 +209,7 @@ fn play<'p>(project: &'p Project, file: &TestFile, case: &Case) -> (Finished, Co
 
 fn draft(model: &Path, arguments: &Arguments) -> Result<Outcome> {
     let project = super::run::open(model, &arguments.settings)?;
-    let process = super::run::process_in(&project, arguments.process.as_deref())?;
+    let process = runs::process_in(&project, arguments.process.as_deref())?;
     let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
     let mut coverage = Coverage::default();
     if !file::is_stdio(output) && output.exists() {

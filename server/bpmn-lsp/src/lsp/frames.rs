@@ -44,7 +44,7 @@ pub(super) async fn forward(input: impl AsyncRead + Unpin, mut output: impl Asyn
 }
 
 /// The next body. Whatever precedes a `Content-Length` header is passed over, so that one bad frame loses no other.
-async fn read_frame(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Vec<u8>>> {
+pub(crate) async fn read_frame(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Vec<u8>>> {
     let mut length = None;
     let length = loop {
         let mut line = Vec::new();

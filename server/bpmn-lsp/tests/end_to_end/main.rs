@@ -4,6 +4,7 @@ mod apply;
 mod budgets;
 mod chain;
 mod check;
+mod debugging;
 mod decisions;
 mod editing;
 mod eval;

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bpmn_model::Kind;
 use bpmn_run::Covered;
+use bpmn_syntax::{ColumnUnit, LineIndex};
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
@@ -33,6 +34,35 @@ pub(super) struct Finished {
     pub(super) line: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) runs: Vec<serde_json::Value>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "case:found")]
+pub(super) struct Found {
+    pub(super) file: String,
+    pub(super) name: String,
+    /// From 0.
+    pub(super) line: u32,
+}
+
+pub(super) fn list(out: &mut dyn Write, format: Format, cases: &[Found]) -> Result<()> {
+    match format {
+        Format::Text => {
+            for Found { file, name, line } in cases {
+                writeln!(out, "{}", printable(&format!("{file}:{}: {name}", line + 1)))?;
+            }
+        }
+        Format::Json => {
+            let mut stream = EventStream::default();
+            stream.start(out)?;
+            cases.iter().try_for_each(|case| stream.write(out, case))?;
+            stream.write(out, &json!({ "type": "run:completed", "found": cases.len() }))?;
+        }
+        Format::Junit => bail!("`--list` prints text or JSON"),
+    }
+    Ok(())
 }
 
 pub(super) fn print(
@@ -100,9 +130,13 @@ fn events(out: &mut dyn Write, cases: &[Finished], covered: &[Covered<'_>]) -> R
             .map(|(reached, all)| json!({ "reached": reached, "all": all }));
         let [reached, missed] =
             [&one.reached, &one.missed].map(|list| list.iter().filter_map(|element| element.id()).collect_vec());
+        let index = LineIndex::new(one.process.model().text());
+        let [reached_lines, missed_lines] = [&one.reached, &one.missed]
+            .map(|list| list.iter().map(|it| index.position(it.range().start(), ColumnUnit::Utf16).line).collect_vec());
         let (file, process) = (from_here(&one.process.file.path).display().to_string(), one.process.id());
         let event = json!({
-            "type": "process:covered", "file": file, "process": process, "nodes": nodes, "flows": flows, "reached": reached, "missed": missed
+            "type": "process:covered", "file": file, "process": process, "nodes": nodes, "flows": flows, "reached": reached, "missed": missed,
+            "reachedLines": reached_lines, "missedLines": missed_lines
         });
         stream.write(out, &event)?;
     }

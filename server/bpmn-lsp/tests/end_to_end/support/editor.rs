@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(super) const PATIENCE: Duration = Duration::from_secs(120);
 
 /// An LSP client. It answers the server's requests with null, and keeps them to be asked for.
 pub(crate) struct Editor {
@@ -193,7 +193,7 @@ pub(crate) fn after(uri: &str, text: &str, before: &str) -> Value {
     json!({"textDocument": {"uri": uri}, "position": position, "context": {"includeDeclaration": false, "triggerKind": 1, "isRetrigger": false}, "newName": "New"})
 }
 
-fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {
+pub(super) fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {
     let headers: Vec<_> = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let mut body = vec![0; headers.iter().find_map(|header| header.strip_prefix("Content-Length: ")?.parse().ok())?];
     output.read_exact(&mut body).ok()?;

@@ -1,11 +1,13 @@
 //! A folder to run commands in, and a client to talk to the server with.
 
+mod debugger;
 mod editor;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+pub(crate) use debugger::Debugger;
 pub(crate) use editor::{Editor, after};
 use serde_json::Value;
 use tower_lsp::lsp_types::Url;

@@ -1,0 +1,243 @@
+//! How far the run goes, and where it stops.
+
+use anyhow::{Result, bail};
+use bpmn_run::{Answer, Awaited, JobKind, Role, TokenId, Wait};
+use dapts::{ExceptionBreakpointsFilter, OutputEventCategory, StoppedEventReason as Reason};
+
+use super::answers::completing;
+use super::session::Session;
+use super::threads::Thread;
+use super::timeline::{Act, Playback, Point};
+
+/// So many points are passed between two looks for a request.
+const POINTS_AT_A_TIME: usize = 500;
+
+#[derive(Clone, Copy)]
+pub(super) enum Motion {
+    Configuring,
+    /// `from` is the token that had the focus, and the position.
+    Running {
+        goal: Goal,
+        from: (Option<TokenId>, usize),
+    },
+    /// With the goal that a wait or an incident has kept the run from.
+    Stopped {
+        unmet: Option<Goal>,
+    },
+    Ended,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goal {
+    Continue,
+    /// The first node or instruction.
+    Entry,
+    /// The next instruction, or the next node of the thread with at most so many tokens in its chain. Once the thread
+    /// has ended, any will do.
+    Step {
+        thread: Thread,
+        deepest: usize,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stride {
+    Into,
+    Over,
+    Out,
+}
+
+/// What the user can ask the run to stop at. Jobs and user tasks at which it does not stop are completed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Filter {
+    Incidents,
+    Jobs,
+    UserTasks,
+}
+
+impl Filter {
+    pub(super) const ALL: [Self; 3] = [Self::Incidents, Self::Jobs, Self::UserTasks];
+
+    pub(super) fn described(self) -> ExceptionBreakpointsFilter {
+        let (filter, label, description) = match self {
+            Self::Incidents => ("incidents", "Incidents", "Stop as soon as an incident arises"),
+            Self::Jobs => ("jobs", "Jobs", "Wait at each job. Otherwise it is completed with its example data"),
+            Self::UserTasks => {
+                ("userTasks", "User tasks", "Wait at each user task. Otherwise it is completed with its example data")
+            }
+        };
+        ExceptionBreakpointsFilter {
+            filter: filter.into(),
+            label: label.into(),
+            description: Some(description.into()),
+            default: Some(true),
+            supports_condition: None,
+            condition_description: None,
+        }
+    }
+}
+
+impl<'p> Session<'p> {
+    pub(super) fn resume(&mut self, goal: Goal) -> Result<()> {
+        self.ensure_under_way()?;
+        let now = &self.timeline.now;
+        self.motion = Motion::Running { goal, from: (now.top(self.focus), now.position) };
+        Ok(())
+    }
+
+    pub(super) fn ensure_under_way(&self) -> Result<()> {
+        if let Motion::Ended = self.motion { bail!("the run has ended") } else { Ok(()) }
+    }
+
+    pub(super) fn step(&mut self, thread: u64, stride: Stride) -> Result<()> {
+        self.resume(Goal::step(&self.timeline.now, Thread::with_id(thread), stride))
+    }
+
+    pub(super) fn pause(&mut self) -> Result<()> {
+        self.ensure_under_way()?;
+        if let Motion::Running { .. } = self.motion {
+            self.stop_here(Reason::Pause, Vec::new());
+        }
+        Ok(())
+    }
+
+    pub(super) fn step_back(&mut self, thread: u64) -> Result<()> {
+        self.go_back(self.timeline.now.position_before(Thread::with_id(thread)))?;
+        self.stop_here(Reason::Step, Vec::new());
+        Ok(())
+    }
+
+    pub(super) fn reverse_continue(&mut self) -> Result<()> {
+        let (breakpoints, filters) = (&mut self.breakpoints, &self.filters);
+        let found = self.timeline.last(|then| match then.point {
+            Point::Incident(_) => filters.contains(&Filter::Incidents),
+            _ => !breakpoints.hits(then).ids.is_empty(),
+        });
+        self.go_back(found.unwrap_or_else(|| self.timeline.now.first_position()))?;
+        let hits = self.breakpoints.hits(&self.timeline.now).ids;
+        let reason = match self.timeline.now.point {
+            Point::Incident(_) => Reason::Exception,
+            _ if hits.is_empty() => Reason::Entry,
+            _ => Reason::Breakpoint,
+        };
+        self.stop_here(reason, hits);
+        Ok(())
+    }
+
+    fn go_back(&mut self, position: usize) -> Result<()> {
+        self.ensure_under_way()?;
+        self.timeline.go_back(position);
+        let now = &self.timeline.now;
+        self.told_events = now.run().events().len();
+        let place = match now.point.token() {
+            Some(token) => now.run()[token].described(),
+            None => format!("instruction {}", now.instruction().unwrap_or_default() + 1),
+        };
+        self.client.say(OutputEventCategory::Console, &format!("Back at {place}"));
+        Ok(())
+    }
+
+    pub(super) fn run_a_while(&mut self) {
+        for _ in 0..POINTS_AT_A_TIME {
+            let Motion::Running { goal, from } = self.motion else { return };
+            let is_debugged = !self.program.launch.no_debug;
+            match self.timeline.now.advance() {
+                Point::End => self.end(),
+                Point::Idle => self.come_to_rest(goal, from),
+                _ if !is_debugged => {}
+                Point::Failure => self.stop_here(Reason::Exception, Vec::new()),
+                Point::Incident(_) if self.filters.contains(&Filter::Incidents) => {
+                    self.stop_here(Reason::Exception, Vec::new());
+                    self.motion = Motion::Stopped { unmet: Some(goal) };
+                }
+                Point::Waits(token) if goal.is_met_by(&self.timeline.now, token) && self.needs_the_user(token) => {
+                    self.stop_at_wait(token, goal, from.0);
+                }
+                point => self.pass(point, goal),
+            }
+        }
+    }
+
+    fn pass(&mut self, point: Point, goal: Goal) {
+        let hits = self.breakpoints.hits(&self.timeline.now);
+        for line in hits.output {
+            self.tell_story();
+            self.client.say(OutputEventCategory::Console, &line);
+        }
+        let is_met = match point {
+            Point::Arrived(token) => goal.is_met_by(&self.timeline.now, token),
+            Point::Instruction(_) => goal != Goal::Continue,
+            _ => false,
+        };
+        if !hits.ids.is_empty() {
+            self.stop_here(Reason::Breakpoint, hits.ids);
+        } else if is_met {
+            self.stop_here(if goal == Goal::Entry { Reason::Entry } else { Reason::Step }, Vec::new());
+        }
+    }
+
+    /// No token can move.
+    fn come_to_rest(&mut self, goal: Goal, from: (Option<TokenId>, usize)) {
+        let act = |wait: &Wait<'_>| Some(Act::Answer(wait.id, self.unattended_answer(wait)?));
+        let unattended = self.timeline.now.run().waits().find_map(act);
+        if unattended.is_some_and(|act| self.timeline.act(act).is_ok()) {
+            return;
+        }
+        let (now, run) = (&self.timeline.now, self.timeline.now.run());
+        let followed = if let Goal::Step { thread, .. } = goal { thread } else { self.focus };
+        let rank = |wait: &&Wait<'_>| (wait.node != run[wait.token].node, now.threads.of(wait.token) != followed);
+        let waiting =
+            run.waits().filter(|wait| run[wait.token].is_leaf() || wait.incident().is_some()).min_by_key(rank);
+        let token = waiting.map(|wait| wait.token).or_else(|| now.top(now.threads.active(run).next()?));
+        // A deadlock is shown once, so that the user can look around and step back.
+        let is_hopeless = run.waits().next().is_none() && now.position == from.1 + 1 && token == from.0;
+        match token.filter(|_| !is_hopeless && !self.program.launch.no_debug) {
+            Some(token) => self.stop_at_wait(token, goal, from.0),
+            None => self.end(),
+        }
+    }
+
+    fn needs_the_user(&self, token: TokenId) -> bool {
+        let mut waits = self.timeline.now.run().waits().filter(|wait| wait.token == token);
+        self.program.test.is_none() && waits.all(|wait| self.unattended_answer(wait).is_none())
+    }
+
+    fn unattended_answer(&self, wait: &Wait<'_>) -> Option<Answer> {
+        let filter = match &wait.on {
+            Awaited::UserTask => Filter::UserTasks,
+            Awaited::Job(job) if job.kind == JobKind::Task && wait.node.is(bpmn_model::Kind::UserTask) => {
+                Filter::UserTasks
+            }
+            Awaited::Job(_) => Filter::Jobs,
+            _ => return None,
+        };
+        (!self.filters.contains(&filter)).then(|| completing(wait, wait.example_data()))
+    }
+}
+
+impl Goal {
+    pub(super) fn step(now: &Playback<'_>, thread: Thread, stride: Stride) -> Self {
+        // A process is no node, and its start event is the next step.
+        let depth = |token| now.run().chain(token).count() + usize::from(now.run()[token].role == Role::Process);
+        let depth = now.top(thread).map_or(0, depth);
+        let deepest = match stride {
+            Stride::Into => usize::MAX,
+            Stride::Over => depth,
+            Stride::Out => depth.saturating_sub(1),
+        };
+        Self::Step { thread, deepest }
+    }
+
+    fn is_met_by(self, now: &Playback<'_>, token: TokenId) -> bool {
+        let (run, threads) = (now.run(), &now.threads);
+        run[token].role != Role::Process
+            && match self {
+                Self::Continue => false,
+                Self::Entry => true,
+                Self::Step { thread, deepest } => {
+                    run.chain(token).count() <= deepest
+                        && (threads.of(token) == thread || threads.token(run, thread).is_none())
+                }
+            }
+    }
+}

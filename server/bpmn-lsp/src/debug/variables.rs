@@ -1,0 +1,242 @@
+//! Variables by scope, to be opened and changed.
+
+use std::fmt;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use bpmn_expr::{Value, feel};
+use bpmn_model::wording::{capitalised, printable};
+use bpmn_run::{Role, Run, Token, TokenId, Variables};
+use dapts::{
+    Scope, ScopePresentationHint, ScopesArguments, ScopesResponse, SetExpressionArguments, SetExpressionResponse,
+    SetVariableArguments, SetVariableResponse, Variable, VariablesArguments, VariablesArgumentsFilter,
+    VariablesResponse,
+};
+
+use super::expressions;
+use super::session::Session;
+use super::stack::Frame;
+use super::timeline::Act;
+
+/// What has variables, fields or items.
+#[derive(Clone)]
+pub(super) enum Container {
+    /// The variables of a token, or what a path leads to from there.
+    Held(TokenId, Vec<Key>),
+    /// The value of an expression.
+    Computed(Value),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Key {
+    Name(String),
+    /// From 1, as in FEEL.
+    Index(usize),
+}
+
+impl Session<'_> {
+    pub(super) fn scopes(&mut self, arguments: ScopesArguments) -> Result<ScopesResponse> {
+        const MOST_INSTANCES: usize = 20;
+        let run = self.timeline.now.run();
+        let tokens: Vec<_> = match *self.frames.get(arguments.frame_id)? {
+            Frame::Token(token) => {
+                run.scopes(token).filter(|scope| scope.role == Role::Process || !scope.variables.is_empty()).collect()
+            }
+            Frame::Case => {
+                run.tokens().iter().filter(|token| token.role == Role::Process).take(MOST_INSTANCES).collect()
+            }
+        };
+        let scope = |token: &Token<'_>| Scope {
+            name: printable(&match token.role {
+                Role::Activation => format!("Activation in {}", token.described()),
+                _ => capitalised(token.described()),
+            }),
+            variables_reference: self.containers.add(Container::Held(token.id, Vec::new())),
+            presentation_hint: Some(ScopePresentationHint::Locals),
+            expensive: false,
+            named_variables: None,
+            indexed_variables: None,
+            source: None,
+            line: None,
+            column: None,
+            end_line: None,
+            end_column: None,
+        };
+        Ok(ScopesResponse { scopes: tokens.into_iter().map(scope).collect() })
+    }
+
+    pub(super) fn variables(&mut self, arguments: VariablesArguments) -> Result<VariablesResponse> {
+        let container = self.containers.get(arguments.variables_reference)?.clone();
+        let keys = match (container.value(self.timeline.now.run()), arguments.filter) {
+            (Value::List(items), None | Some(VariablesArgumentsFilter::Indexed)) => {
+                Vec::from_iter((1..).map(Key::Index).zip(items.iter().cloned()))
+            }
+            (Value::Context(fields), None | Some(VariablesArgumentsFilter::Named)) => {
+                fields.iter().map(|(name, value)| (Key::Name(name.into()), value.clone())).collect()
+            }
+            _ => Vec::new(),
+        };
+        let count = arguments.count.filter(|&count| count > 0).map_or(usize::MAX, |count| count as usize);
+        let page = keys.into_iter().skip(arguments.start.unwrap_or(0) as usize).take(count);
+        let variable = |(key, value): (Key, Value)| {
+            let inner = match &container {
+                Container::Held(scope, path) => {
+                    Container::Held(*scope, [&path[..], std::slice::from_ref(&key)].concat())
+                }
+                Container::Computed(_) => Container::Computed(value.clone()),
+            };
+            Variable { name: key.to_string(), ..self.described(inner, &value) }
+        };
+        Ok(VariablesResponse { variables: page.map(variable).collect() })
+    }
+
+    /// A value as the client shows it, but for its name.
+    pub(super) fn described(&mut self, container: Container, value: &Value) -> Variable {
+        let (has_parts, indexed_variables) = match value {
+            Value::List(items) => (!items.is_empty(), Some(items.len() as u32)),
+            Value::Context(fields) => (fields.iter().len() > 0, None),
+            _ => (false, None),
+        };
+        Variable {
+            name: String::new(),
+            value: shown(value),
+            ty: Some(value.kind().code().into()),
+            evaluate_name: if let Container::Held(_, path) = &container { Some(written(path)) } else { None },
+            variables_reference: if has_parts { self.containers.add(container) } else { 0 },
+            indexed_variables,
+            named_variables: None,
+            presentation_hint: None,
+            memory_reference: None,
+            declaration_location_reference: None,
+            value_location_reference: None,
+        }
+    }
+
+    pub(super) fn set_variable(&mut self, arguments: SetVariableArguments) -> Result<SetVariableResponse> {
+        let container = self.containers.get(arguments.variables_reference)?.clone();
+        let Container::Held(scope, path) = &container else {
+            bail!("this is the value of an expression, not a variable")
+        };
+        let key = match container.value(self.timeline.now.run()) {
+            Value::List(_) => Key::Index(arguments.name.trim_matches(['[', ']']).parse()?),
+            _ => Key::Name(arguments.name),
+        };
+        let Variable { value, ty, variables_reference, indexed_variables, .. } =
+            self.assign(*scope, [&path[..], &[key]].concat(), &arguments.value, *scope)?;
+        let variables_reference = Some(variables_reference);
+        Ok(SetVariableResponse { value, ty, variables_reference, indexed_variables, ..SetVariableResponse::default() })
+    }
+
+    pub(super) fn set_expression(&mut self, arguments: SetExpressionArguments) -> Result<SetExpressionResponse> {
+        let Variable { value, ty, variables_reference, indexed_variables, .. } =
+            self.set_path(self.token_of(arguments.frame_id)?, &arguments.expression, &arguments.value)?;
+        let variables_reference = Some(variables_reference);
+        Ok(SetExpressionResponse {
+            value,
+            ty,
+            variables_reference,
+            indexed_variables,
+            ..SetExpressionResponse::default()
+        })
+    }
+
+    /// Changes the nearest variable that a path such as `order.items[1]` starts with, or makes one in the process.
+    pub(super) fn set_path(&mut self, token: Option<TokenId>, path: &str, expression: &str) -> Result<Variable> {
+        let (run, token) = (self.timeline.now.run(), token.context("no instance has been started")?);
+        let keys = read_path(path).with_context(|| format!("`{}` is no variable, field or item", path.trim()))?;
+        let holder = run.scopes(token).find(|scope| scope.variables.get(&keys[0].to_string()).is_some());
+        self.assign(holder.map_or(run[token].process, |holder| holder.id), keys, expression, token)
+    }
+
+    /// `expression` sees the variables of `reader`.
+    fn assign(&mut self, scope: TokenId, path: Vec<Key>, expression: &str, reader: TokenId) -> Result<Variable> {
+        self.ensure_under_way()?;
+        let run = self.timeline.now.run();
+        ensure!(run[scope].is_alive(), "{} has ended; step back to change its variables", run[scope].described());
+        let (name, new) = (path[0].to_string(), expressions::value(run, Some(reader), expression)?);
+        let value = replaced(run[scope].variables.get(&name), &path[1..], new)?;
+        self.timeline.act(Act::Set { scope, name, value }).map_err(Error::msg)?;
+        self.tell_story();
+        self.show_run();
+        let container = Container::Held(scope, path);
+        let stored = container.value(self.timeline.now.run());
+        Ok(self.described(container, &stored))
+    }
+}
+
+impl Container {
+    fn value(&self, run: &Run<'_>) -> Value {
+        let part = |value: Value, key: &Key| match (&value, key) {
+            (Value::Context(fields), Key::Name(name)) => fields.get(name).cloned(),
+            (Value::List(items), Key::Index(index)) => items.get(index - 1).cloned(),
+            _ => None,
+        };
+        match self {
+            Self::Held(scope, path) => path.iter().try_fold(run[*scope].variables.to_value(), part).unwrap_or_default(),
+            Self::Computed(value) => value.clone(),
+        }
+    }
+}
+
+/// `old` with `new` at the end of the path.
+fn replaced(old: Option<&Value>, path: &[Key], new: Value) -> Result<Value> {
+    Ok(match (path, old.unwrap_or(&Value::Null)) {
+        ([], _) => new,
+        ([Key::Name(name), rest @ ..], old @ (Value::Context(_) | Value::Null)) => {
+            let mut fields = Variables::of(old).unwrap_or_default();
+            fields.set(name, replaced(fields.get(name), rest, new)?);
+            fields.to_value()
+        }
+        ([Key::Index(index), rest @ ..], Value::List(items)) if (1..=items.len()).contains(index) => {
+            let mut items = items.to_vec();
+            items[index - 1] = replaced(Some(&items[index - 1]), rest, new)?;
+            items.into()
+        }
+        ([key, ..], old) => bail!("{} has no `{key}`", shown(old)),
+    })
+}
+
+/// As FEEL, and cut short. A string gets more room, since it cannot be opened.
+pub(super) fn shown(value: &Value) -> String {
+    let (text, longest) = (format!("{value:#}"), if let Value::String(_) = value { 10_000 } else { 200 });
+    printable(&text.char_indices().nth(longest).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end])))
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => f.write_str(name),
+            Self::Index(index) => write!(f, "[{index}]"),
+        }
+    }
+}
+
+pub(super) fn written(path: &[Key]) -> String {
+    let part = |(position, key): (usize, &Key)| match (key, if position == 0 { "" } else { "." }) {
+        (Key::Name(name), dot) if feel::is_plain_name(name) => format!("{dot}{name}"),
+        (Key::Name(name), dot) => format!("{dot}`{name}`"),
+        (index, _) => index.to_string(),
+    };
+    path.iter().enumerate().map(part).collect()
+}
+
+/// The reverse of [`written`].
+fn read_path(text: &str) -> Option<Vec<Key>> {
+    const LONGEST: usize = 100;
+    let (dotted, mut path) = (format!(".{}", text.trim()), Vec::new());
+    let mut rest = &*dotted;
+    while !rest.is_empty() && path.len() < LONGEST {
+        let (key, after) = if let Some(index) = rest.strip_prefix('[') {
+            let (index, after) = index.split_once(']')?;
+            (Key::Index(index.trim().parse().ok()?), after)
+        } else if let Some(quoted) = rest.strip_prefix(".`") {
+            quoted.split_once('`').map(|(name, after)| (Key::Name(name.into()), after))?
+        } else {
+            let rest = rest.strip_prefix('.')?;
+            let (name, after) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
+            (feel::is_plain_name(name).then(|| Key::Name(name.into()))?, after)
+        };
+        path.push(key);
+        rest = after;
+    }
+    rest.is_empty().then_some(path)
+}
