@@ -1,12 +1,15 @@
 //! Serves the live preview to a browser: on loopback, at a random port, behind a secret in the URL.
 
+pub(crate) mod play;
+
 use std::io::{Cursor, Read};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow};
 use bpmn_ide::Analysis;
-use bpmn_ide::preview::{Gesture, Question, Spot, View};
+use bpmn_ide::preview::{Gesture, Move, Question, Spot, View};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -54,6 +57,14 @@ pub(crate) enum Request {
     Editor {
         command: EditorCommand,
     },
+    Play {
+        moves: Vec<Move>,
+    },
+    /// Saves a run as a test case.
+    Record {
+        moves: Vec<Move>,
+        name: String,
+    },
 }
 
 /// What only the editor can do.
@@ -76,6 +87,13 @@ pub(crate) trait Subject: Send + Sync {
     fn is_deleted(&self) -> bool {
         false
     }
+}
+
+/// A file's time of change and its size.
+pub(crate) type Stamp = (SystemTime, u64);
+
+pub(crate) fn stamp_of(path: &Path) -> Option<Stamp> {
+    path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
 }
 
 /// It serves until it is dropped, or its subject is gone.

@@ -8,11 +8,12 @@ use bpmn_ide::Analysis;
 use bpmn_ide::runs::{add_file, snapshot};
 use bpmn_lint::Settings;
 use bpmn_model::Format;
+use bpmn_run::cases::{self, Case};
 use bpmn_run::{Files, Node, ProcessFile, Project, Run};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::file::SourceFile;
+use crate::file::{self, SourceFile};
 use crate::paths::{absolute, folder_of};
 use crate::project;
 
@@ -38,11 +39,7 @@ pub(crate) fn blocker(path: &Path, analysis: &Analysis) -> Option<String> {
 /// The process of the file at hand that has this id, or else its main one.
 pub(crate) fn process_in<'p>(project: &'p Project, id: Option<&str>) -> Result<Node<'p>> {
     let file = project.at_hand().processes.first().context("the file is not BPMN")?;
-    let Some(id) = id else {
-        return file.main_process().with_context(|| format!("{} has no process to play", file.name()));
-    };
-    let ids = || file.processes().map(Node::id_or_empty).join("`, `");
-    file.process(id).with_context(|| format!("{} has no process `{id}`; it has `{}`", file.name(), ids()))
+    file.chosen_process(id).map_err(anyhow::Error::msg)
 }
 
 /// The files in which a run has had a token.
@@ -68,14 +65,31 @@ pub(crate) fn root_for(file: &Path) -> PathBuf {
 
 /// Reads all below `root`. A file is left out if `settings_for` gives nothing for it, or if it cannot be read.
 pub(crate) fn files_below(root: &Path, settings_for: impl Fn(&Path) -> Option<Arc<Settings>> + Sync) -> Files {
-    let is_used = |path: &PathBuf| matches!(Format::of_path(path), Some(Format::Bpmn | Format::Dmn | Format::Form));
-    let paths = project::files_below(root).map(ignore::DirEntry::into_path).filter(is_used).sorted().collect_vec();
     let read = |path: &PathBuf| {
         let (file, mut files) = (SourceFile::read_strictly(path).ok()?, Files::default());
         add_file(&mut files, path.as_path().into(), &file.analyse(settings_for(path)?));
         Some(files)
     };
     let mut all = Files::default();
-    all.extend(paths.par_iter().filter_map(read).collect::<Vec<_>>());
+    all.extend(paths_below(root).par_iter().filter_map(read).collect::<Vec<_>>());
     all
+}
+
+/// The models and forms below `root`, in order.
+pub(crate) fn paths_below(root: &Path) -> Vec<PathBuf> {
+    project::files_below(root).map(ignore::DirEntry::into_path).filter(|path| is_used(path)).sorted().collect()
+}
+
+pub(crate) fn is_used(path: &Path) -> bool {
+    matches!(Format::of_path(path), Some(Format::Bpmn | Format::Dmn | Format::Form))
+}
+
+/// Adds cases to a test file, or makes one.
+pub(crate) fn save_cases(path: &Path, cases: &[Case]) -> Result<()> {
+    if file::is_stdio(path) || !path.exists() {
+        return file::write(path, cases::write(cases).as_bytes());
+    }
+    let file = SourceFile::read_strictly(path)?;
+    let text = cases::append(&file.text, cases).map_err(|why| anyhow!("cannot add to {}: {why}", path.display()))?;
+    file.save(&text, None).map(drop)
 }

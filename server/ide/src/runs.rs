@@ -7,11 +7,18 @@ use std::sync::Arc;
 
 use bpmn_model::{Element, ElementId, Format};
 use bpmn_render::Options;
-use bpmn_run::{Covered, DecisionFile, Files, Happening, Node, ProcessFile, Role, Run, State, Wait};
+use bpmn_run::{Covered, DecisionFile, Files, Happening, Node, ProcessFile, Project, Role, Run, State, Wait};
 use itertools::Itertools;
 
 pub use self::snapshot::{Snapshot, snapshot};
 use crate::Analysis;
+
+/// A project with one file at hand. `others` is called only if a run looks beyond it.
+pub fn project(path: Arc<Path>, analysis: &Analysis, others: impl FnOnce() -> Files + Send + 'static) -> Project {
+    let mut at_hand = Files::default();
+    add_file(&mut at_hand, path, analysis);
+    Project::new(at_hand, others)
+}
 
 /// Adds a file of any format. One that a run cannot use is passed over.
 pub fn add_file(files: &mut Files, path: Arc<Path>, analysis: &Analysis) {

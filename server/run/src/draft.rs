@@ -318,7 +318,8 @@ fn marking<'p>(run: &Run<'p>) -> Marking<'p> {
     leaves.chain(waits).map(|node| (std::ptr::from_ref(node.file), node.element)).sorted().dedup().collect()
 }
 
-fn diverts(run: &Run<'_>, wait: &Wait<'_>) -> bool {
+/// Whether it would lead a token off its way, as a boundary event or an event sub-process does.
+pub fn diverts(run: &Run<'_>, wait: &Wait<'_>) -> bool {
     wait.node.is(Kind::BoundaryEvent) || (wait.node.is(Kind::StartEvent) && !run[wait.token].is(Kind::StartEvent))
 }
 

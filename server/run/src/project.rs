@@ -172,6 +172,15 @@ impl ProcessFile {
         self.processes().filter(|process| process.nodes().next().is_some()).min_by_key(rank)
     }
 
+    /// The process with this id, or without one the main process.
+    pub fn chosen_process(&self, id: Option<&str>) -> Result<Node<'_>, String> {
+        let Some(id) = id else {
+            return self.main_process().ok_or_else(|| format!("{} has no process to play", self.name()));
+        };
+        let ids = || self.processes().map(Node::id_or_empty).join("`, `");
+        self.process(id).ok_or_else(|| format!("{} has no process `{id}`; it has `{}`", self.name(), ids()))
+    }
+
     /// Why no engine would read the file. The parser's guess at what broken XML means is not played.
     pub fn fault(&self) -> Option<String> {
         let error = self.model.document().errors().first()?;

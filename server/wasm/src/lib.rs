@@ -7,6 +7,7 @@ mod editor;
 mod evaluation;
 mod exports;
 mod options;
+mod playing;
 mod reading;
 mod results;
 mod source;
@@ -57,6 +58,10 @@ fn dispatch(function: &str, options: Options, sources: &[Source]) -> Result {
         ("find", [source]) => reading::find(source, options),
         ("diff", [old, new]) => reading::diff(old, new),
         ("renderDiff", [old, new]) => reading::render_diff(old, new, options),
+        ("run", [source, others @ ..]) => playing::run(source, others, options),
+        ("test", [source, others @ ..]) => playing::test(source, others, options),
+        ("play", [source, others @ ..]) => playing::play(source, others, options),
+        ("record", [source, others @ ..]) => playing::record(source, others, options),
         ("decode", [source]) => editor::decode(source),
         ("encode", [source, like]) => editor::encode(source, like),
         ("frame", [source]) => editor::frame(source, options),

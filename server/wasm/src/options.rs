@@ -50,6 +50,13 @@ impl Options {
         self.optional(key)?.ok_or_else(|| usage(format!("`{key}` is missing")))
     }
 
+    /// The same for the file at another path.
+    pub(crate) fn for_path(&self, path: &Path) -> Self {
+        let mut options = self.0.clone();
+        options.insert("path".into(), path.to_string_lossy().into());
+        Self(options)
+    }
+
     /// All that are left, as one type.
     pub(crate) fn rest<T: DeserializeOwned>(self) -> Result<T> {
         serde_json::from_value(Value::Object(self.0)).map_err(|error| usage(error.to_string()))

@@ -109,7 +109,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         draw(file, &options, path)?;
     }
     if let Some(path) = &arguments.save {
-        save(path, &[Case::new(arguments.name.clone().unwrap_or(case.name), case.instructions)])?;
+        runs::save_cases(path, &[Case::new(arguments.name.clone().unwrap_or(case.name), case.instructions)])?;
     }
     Ok(if run.outcome() == bpmn_run::Outcome::Incident { Outcome::No } else { Outcome::Fine })
 }
@@ -170,16 +170,6 @@ pub(super) fn draw(file: &ProcessFile, options: &Options, path: &Path) -> Result
     let picture = bpmn_render::render(&file.model, options)
         .map_err(|error| anyhow!("cannot draw {}: {}", file.name(), error.message))?;
     file::write(path, &picture.image.bytes)
-}
-
-/// Adds cases to a test file, or makes one.
-pub(super) fn save(path: &Path, cases: &[Case]) -> Result<()> {
-    if file::is_stdio(path) || !path.exists() {
-        return file::write(path, cases::write(cases).as_bytes());
-    }
-    let file = SourceFile::read_strictly(path)?;
-    let text = cases::append(&file.text, cases).map_err(|why| anyhow!("cannot add to {}: {why}", path.display()))?;
-    file.save(&text, None).map(drop)
 }
 
 fn print_events(out: &mut dyn Write, run: &Run<'_>) -> io::Result<()> {

@@ -219,7 +219,7 @@ fn draft(model: &Path, arguments: &Arguments) -> Result<Outcome> {
     }
     let covered = coverage.processes().find(|covered| covered.process == process).map(|covered| covered.reached);
     let drafts = draft::draft(&project, process, &covered.unwrap_or_default()).map_err(anyhow::Error::msg)?;
-    super::run::save(output, &drafts.cases)?;
+    runs::save_cases(output, &drafts.cases)?;
     if !file::is_stdio(output) {
         let count = drafts.cases.len();
         writeln!(

@@ -27,9 +27,10 @@ pub(super) fn open(state: &Arc<State>, params: DidOpenTextDocumentParams) {
     );
     let publisher = diagnostics::start_publisher(state, item.uri.clone());
     let saved = Saved::new(item.version, &analysis);
-    state
-        .documents
-        .insert(item.uri.clone(), OpenDocument { version: item.version, analysis, saved, publisher, preview: None });
+    state.documents.insert(
+        item.uri.clone(),
+        OpenDocument { version: item.version, analysis, saved, publisher, preview: None, neighbours: Arc::default() },
+    );
     saving::start_validators(state, &item.uri);
     unopened::opened(state, &item.uri);
     state.workspace.buffer_changed();

@@ -1,6 +1,7 @@
 //! The commands behind the live preview, for a client's own web view and for a browser.
 
 mod browser;
+mod play;
 
 use std::sync::Arc;
 
@@ -114,6 +115,8 @@ async fn answer(state: &Arc<State>, uri: &Url, request: Request) -> Result<Value
             };
             state.read(uri, perform).await?
         }
+        Request::Play { moves } => play::play(state, uri, moves).await,
+        Request::Record { moves, name } => play::record(state, uri, moves, name).await,
         Request::Editor { .. } => {
             Err(usage("Only the editor can undo, redo and save".to_owned(), "Its host does that"))
         }

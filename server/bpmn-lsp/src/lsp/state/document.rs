@@ -8,6 +8,7 @@ use bpmn_lint::DiagnosticsTime;
 use tokio::sync::watch;
 
 use crate::preview::Preview;
+use crate::preview::play::Neighbours;
 
 pub(in crate::lsp) struct OpenDocument {
     pub(in crate::lsp) version: i32,
@@ -16,6 +17,7 @@ pub(in crate::lsp) struct OpenDocument {
     /// Wakes the task that pushes its diagnostics, which ends when this is dropped.
     pub(in crate::lsp) publisher: watch::Sender<()>,
     pub(in crate::lsp) preview: Option<Preview>,
+    pub(in crate::lsp) neighbours: Arc<Neighbours>,
 }
 
 impl OpenDocument {
