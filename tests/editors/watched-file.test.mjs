@@ -1,20 +1,16 @@
 // `bpmn-lsp preview`, which follows a file on disk, in real Chromium.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { clickElement, openPage } from '../support/browser.mjs';
-import { needs, scratchFolder, server } from '../support/tools.mjs';
+import { clickElement, openPage, serveFile } from '../support/browser.mjs';
+import { needs, scratchFolder } from '../support/tools.mjs';
 import { CLEAN } from './model.mjs';
 
 async function watch(t, file) {
-  const child = spawn(server, ['preview', file, '--no-open']);
-  t.after(() => child.kill());
-  const [[url], page] = await Promise.all([once(child.stdout, 'data'), openPage()]);
+  const [url, page] = await Promise.all([serveFile(t, file), openPage()]);
   t.after(() => page.context().browser().close());
-  await page.goto(`${url}`.trim());
+  await page.goto(url);
   return page;
 }
 

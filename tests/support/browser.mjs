@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chromium } from 'playwright-core';
-import { find } from './tools.mjs';
+import { find, server } from './tools.mjs';
 
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
 
@@ -9,6 +11,13 @@ export async function openPage(options = {}) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...options });
   page.setDefaultTimeout(90_000);
   return page;
+}
+
+/** Runs `bpmn-lsp preview` until the test `t` ends, and gives its address. */
+export async function serveFile(t, file) {
+  const child = spawn(server, ['preview', file, '--no-open']);
+  t.after(() => child.kill());
+  return `${await once(child.stdout, 'data')}`.trim();
 }
 
 /** Clicks where an element of a preview is drawn. `view` is the page or frame that holds the preview. */

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
+import { ORDER, SHIPPING } from '../support/playing.mjs';
 import { fixture } from '../support/tools.mjs';
 import { importInstalled, install } from './support.mjs';
 
@@ -40,6 +41,24 @@ export function behaviour() {
     assert.equal((await bpmn.evaluate('uuid() = uuid()')).value, false);
     assert.deepEqual(await bpmn.evaluate('${a}', { language: 'juel' }), { error: 'There is no variable `a`' });
     await assert.rejects(bpmn.evaluate('1', { vars: {} }), { code: 'E_USAGE' });
+  });
+
+  test('a run goes through other files, and its test case passes until the model changes', async () => {
+    const files = { 'order.bpmn': ORDER, 'flows/shipping.bpmn': SHIPPING };
+    const options = { files, variables: { total: 5 }, results: { pack: { parcel: 'P-1' } } };
+    assert.match((await bpmn.run(ORDER, options)).waiting[0], /the message `delivered` with the key `P-1`/);
+    const { state, variables, testCase } = await bpmn.run(ORDER, { ...options, send: { delivered: {} } });
+    assert.deepEqual([state, variables], ['completed', { total: 5, receipt: 'R-7', parcel: 'P-1' }]);
+    assert.equal((await bpmn.run(ORDER, { errors: { Charge: 'DECLINED' } })).testCase.name, 'Ends at Cancelled');
+
+    const cases = JSON.stringify({ testCases: [testCase] });
+    const { passed, coverage } = await bpmn.test(cases, { files });
+    assert.deepEqual([passed, coverage[0].path, coverage[0].missed.includes('Review')], [1, 'order.bpmn', true]);
+    const changed = await bpmn.test(cases, { files: { ...files, 'order.bpmn': ORDER.replace('> 100', '> 1') } });
+    assert.deepEqual([changed.failed, /"Review order" waits/.test(changed.cases[0].message)], [1, true]);
+    await assert.rejects(bpmn.test('{}', { files }), { code: 'E_USAGE' });
+    await assert.rejects(bpmn.run(ORDER, { vars: {} }), { code: 'E_USAGE' });
+    await assert.rejects(bpmn.run(ORDER, { process: 'other' }), /has no process `other`; it has `order`/);
   });
 
   test("settings apply to a validator's findings", async () => {

@@ -81,6 +81,7 @@ async function realResults() {
   ]);
   const views = [gallery, pools].flatMap((file) => ['whole', 'drawing', 'conventions'].map((view) => [file, { view }]));
   views.push(...['element', 'context', 'around'].map((view) => [applied.text, { view, id }]));
+  const ran = await bpmn.run(order);
   const edited = (type, result) => [`Omit<bpmn.${type}, 'bytes'>`, { ...result, bytes: undefined }];
   return [
     edited('Created', await bpmn.create()),
@@ -92,6 +93,8 @@ async function realResults() {
     ['bpmn.Picture', await bpmn.render(fixture('long.bpmn'), { tiles: true, problems: true })],
     ['bpmn.Picture', await bpmn.render(gallery, { problems: true })],
     ['bpmn.Found', await bpmn.find(order, { text: 'warehouse' })],
+    ['bpmn.Ran', ran],
+    ['bpmn.Tested', await bpmn.test(JSON.stringify({ testCases: [ran.testCase] }), { files: { 'a.bpmn': order } })],
     ['bpmn.Diff', await bpmn.diff(order, applied.text)],
     ['bpmn.DiffPicture', await bpmn.renderDiff(order, applied.text)],
     ...(await Promise.all(views.map(async (args) => ['bpmn.View', await bpmn.show(...args)]))),

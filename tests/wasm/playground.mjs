@@ -7,6 +7,7 @@ import { after, afterEach, before, beforeEach, test } from 'node:test';
 import { clickElement } from '../support/browser.mjs';
 import { modelTwoPools } from '../support/modelling.mjs';
 import { workOn } from '../support/picture.mjs';
+import { ORDER, playIn } from '../support/playing.mjs';
 import { fixture, root, scratchFolder } from '../support/tools.mjs';
 import { install, serve } from './support.mjs';
 
@@ -57,6 +58,19 @@ export function playground(browser) {
     await summary('1 error,');
     await page.keyboard.press('ControlOrMeta+z');
     await summary('2 errors');
+  });
+
+  test('a process is played, and downloaded as a test', async () => {
+    await open('shop.bpmn', Buffer.from(ORDER));
+    await shows('.canvas', 'Large order?');
+    const run = playIn(page);
+    await run.open();
+    await run.type('Order placed', '{"total": 5}');
+    for (const id of ['Placed', 'Charge', 'Ship']) await run.go(id);
+    await run.state('Completed');
+    await run.press('Save as a test case');
+    const [name, bytes] = await download('Save the test case');
+    assert.deepEqual([name, JSON.parse(bytes).testCases[0].name], ['shop.test.json', 'Ends at Order done']);
   });
 
   test('the picture leads to the text, follows typing, and edits from its menu', async () => {

@@ -41,6 +41,7 @@ export class Playground {
     },
     edit: (change) => this.#edit(change),
     command: async (command) => (command === 'save' ? this.#save() : this.#editor.step(command)),
+    saveTest: (text) => this.#download('test.json', text),
   });
 
   #file: OpenFile = { name: '', text: '' };
@@ -106,7 +107,14 @@ export class Playground {
   async #saveSvg(): Promise<void> {
     const { picture, fault } = await engine.frame(this.#editor.text, { plane: this.#preview?.plane });
     if (!picture) throw new Error(fault ?? '');
-    download(`${this.#file.name.replace(/\.[^.]*$/, '')}.svg`, picture.svg);
+    this.#download('svg', picture.svg);
+  }
+
+  /** Gives the name, which is the file's with another ending. */
+  #download(ending: string, content: string): string {
+    const name = `${this.#file.name.replace(/\.[^.]*$/, '')}.${ending}`;
+    download(name, content);
+    return name;
   }
 
   #fix(diagnostic: Diagnostic, title: string): void {

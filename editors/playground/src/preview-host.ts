@@ -12,6 +12,8 @@ export interface Subject {
     change: (text: string, settings: Settings) => Promise<Result>,
   ): Promise<Result>;
   command(command: EditorCommand): Promise<void>;
+  /** Downloads a test file, and gives its name. */
+  saveTest(text: string): string;
 }
 
 type Answers = { [Type in keyof Requests]: (details: Requests[Type][0]) => Promise<Requests[Type][1]> };
@@ -30,6 +32,12 @@ export class PreviewHost implements Host {
       this.subject.edit((text, settings) => engine.perform(text, plane, gesture, settings)),
     act: ({ id, title }) => this.subject.edit((text, settings) => engine.runAction(text, id, title, settings)),
     editor: ({ command }) => this.subject.command(command).then(() => null),
+    play: ({ moves }) =>
+      engine.play(this.subject.text(), moves, this.subject.settings()) as Promise<Requests['play'][1]>,
+    record: async ({ moves, name }) => {
+      const { text } = await engine.record(this.subject.text(), moves, { ...this.subject.settings(), name });
+      return { note: `Downloaded ${this.subject.saveTest(text)}` };
+    },
   };
 
   #listener: ((event: HostEvent) => void) | undefined;

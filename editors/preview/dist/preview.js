@@ -202,6 +202,9 @@
     element.addEventListener("click", ({ detail }) => detail < 2 && onClick());
     return element;
   }
+  function prose(text) {
+    return text.split(/`([^`]*)`/).map((part, index) => index % 2 === 1 ? html("code", {}, part) : part);
+  }
   function fill(element, attributes, children) {
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
     element.append(...children);
@@ -251,6 +254,11 @@
     /** What the server drew for an element. */
     groupOf(id) {
       return this.#drawn.get(id);
+    }
+    /** Gives a class to what is drawn for these elements, and takes it from all others. */
+    classify(name, ids) {
+      const wanted = new Set(ids);
+      for (const [id, group] of this.#drawn) group.classList.toggle(name, wanted.has(id));
     }
     /** The border of a shape, or the course of a line. */
     #outlineOf(id) {
@@ -329,11 +337,24 @@
     plus: "M4 10h12M10 4v12",
     fit: "M3 7.5V3h4.5M12.5 3H17v4.5M17 12.5V17h-4.5M7.5 17H3v-4.5",
     down: "M5.5 8l4.5 4.5L14.5 8",
+    play: "M6.5 4l9 6-9 6Z",
+    done: "M4 10.5l4 4 8-9",
+    close: "M5 5l10 10M15 5L5 15",
+    letter: "M3.5 5.5h13v9h-13ZM3.5 5.5l6.5 5.5 6.5-5.5",
+    beacon: "M10 3l6.5 12h-13Z",
+    clock: `${circle(7)}M10 6v4l2.5 1.5`,
+    bolt: "M11.5 2.5L5 11h4.5l-1 6.5L15 9h-4.5Z",
+    restart: "M4 10a6 6 0 1 0 2-4.5L3.5 8M3.5 4v4h4",
+    back: "M15 4.5L7.5 10l7.5 5.5ZM4.5 4.5v11",
+    forward: "M5 4.5l7.5 5.5L5 15.5ZM15.5 4.5v11",
+    flask: "M7 3h6M8.3 3v5L4 15.5A1 1 0 0 0 5 17h10a1 1 0 0 0 1-1.5L11.7 8V3M6 12.5h8",
     help: "M6.8 7.2a3.2 3.2 0 1 1 4.9 2.7C10.6 10.6 10 11.2 10 12.8M10 16v.1"
   };
+  function iconPath(name) {
+    return name.split(":").map((part) => PATHS[part] ?? "").join("");
+  }
   function icon(name) {
-    const d = name.split(":").map((part) => PATHS[part] ?? "").join("");
-    return svg("svg", { class: "icon", viewBox: "0 0 20 20" }, svg("path", { d }));
+    return svg("svg", { class: "icon", viewBox: "0 0 20 20" }, svg("path", { d: iconPath(name) }));
   }
   function iconButton(title, name, onClick, key) {
     return button({ title: key ? `${title} (${key})` : title, "aria-label": title }, onClick, icon(name));
@@ -581,6 +602,8 @@
     ["O, U", "open a sub-process, go back up"],
     ["Ctrl+F", "search by name or id"],
     ["$", "mark who sets and reads a variable"],
+    ["Space", "play the process; then answer what waits"],
+    ["F2, Backspace, Home", "in a run: type variables, step back, restart"],
     ["Ctrl+Z, Ctrl+Y, Ctrl+S", "undo, redo, save"],
     ["Ctrl+Scroll, +, -, 0", "zoom, fit"]
   ];
@@ -696,17 +719,17 @@
       zoomButton("Fit", "fit", "0")
     ];
     const toolbar = html("header", { class: "toolbar" }, html("strong", { class: "trail" }, summary), ...buttons);
-    const list = html(
+    const list2 = html(
       "ul",
       { class: "changes", "aria-label": "Changes" },
       ...changes.map((change) => row(change, () => zoomTo(canvas, camera, change)))
     );
-    list.hidden = changes.length === 0;
+    list2.hidden = changes.length === 0;
     const root = html(
       "div",
       { class: "bpmn-preview", "data-theme": theme },
       toolbar,
-      html("main", { class: "comparison" }, list, canvas.element)
+      html("main", { class: "comparison" }, list2, canvas.element)
     );
     parent.append(root);
     camera.setContent(canvas.show(svg2));
@@ -875,8 +898,8 @@
     #redraw;
     #chosen;
     async menuItems() {
-      const variables = await this.session.ask("variables", {});
-      const items = variables.map((variable) => {
+      const variables2 = await this.session.ask("variables", {});
+      const items = variables2.map((variable) => {
         const kind = variable.isInput ? "input" : variable.type.replace(/^unknown$/, "");
         const line = html("span", {}, variable.name, " ", html("span", { class: "code" }, kind));
         return [line, () => this.#choose(variable)];
@@ -892,8 +915,8 @@
     }
     async #refresh() {
       if (!this.#chosen || this.session.staleness !== null) return;
-      const variables = await this.session.ask("variables", {});
-      this.#choose(variables.find(({ name, scope }) => name === this.#chosen?.name && scope === this.#chosen.scope));
+      const variables2 = await this.session.ask("variables", {});
+      this.#choose(variables2.find(({ name, scope }) => name === this.#chosen?.name && scope === this.#chosen.scope));
     }
     #choose(variable) {
       this.#chosen = variable;
@@ -905,8 +928,8 @@
     }
     #draw() {
       const { canvas, scene } = this.session;
-      const mark = (use, ids = []) => scene.all(ids).map(({ id }) => svg("g", { class: use, "data-use": id }, ...canvas.outlines([id])));
-      return [...mark("sets", this.#chosen?.setBy), ...mark("reads", this.#chosen?.readBy)];
+      const mark2 = (use, ids = []) => scene.all(ids).map(({ id }) => svg("g", { class: use, "data-use": id }, ...canvas.outlines([id])));
+      return [...mark2("sets", this.#chosen?.setBy), ...mark2("reads", this.#chosen?.readBy)];
     }
   };
 
@@ -1093,12 +1116,12 @@
       const [id] = this.session.selected;
       if (id === void 0) return;
       this.session.inTurn(async () => {
-        const actions = await this.session.host.ask("actions", { id });
+        const actions2 = await this.session.host.ask("actions", { id });
         this.#show(await this.#tools);
         const spot = at ?? below(this.element);
         const item = ({ title }) => [title, () => this.session.act(id, title)];
-        const items = actions.flatMap((action) => {
-          const group = actions.filter(
+        const items = actions2.flatMap((action) => {
+          const group = actions2.filter(
             (other) => other === action || other.group !== null && other.group === action.group
           );
           if (group.length === 1) return [item(action)];
@@ -1176,9 +1199,9 @@
         () => session.perform({ do: "remove", ids: session.selected }),
         icon("remove")
       );
-      const actions = iconButton("Fixes and refactorings", "actions", () => this.offerActions(below(actions)), ".");
+      const actions2 = iconButton("Fixes and refactorings", "actions", () => this.offerActions(below(actions2)), ".");
       const source = iconButton("Go to the XML", "source", () => session.showSource(true), "Ctrl+Enter");
-      return count === 1 ? [html("hr"), actions, source, remove] : count > 1 ? [remove] : [];
+      return count === 1 ? [html("hr"), actions2, source, remove] : count > 1 ? [remove] : [];
     }
     #use(tool, anchor, press) {
       const { session } = this;
@@ -1190,6 +1213,691 @@
       else if (tool.field) session.type(tool.field);
       else if (tool.connects && session.only) this.pointer.connect(Connecting.fromShape(session, session.only), press);
       else session.perform({ do: "use", id: session.only?.id ?? null, title: tool.title });
+    }
+  };
+
+  // src/play/marks.ts
+  var TOKEN_RADIUS = 8;
+  var CLEARANCE = 20;
+  var optionsOf = (offer) => offer.actions.map((action) => ({ offer, action }));
+  function optionsByElement({ canvas }, { offers }) {
+    const found = /* @__PURE__ */ new Map();
+    for (const option of offers.flatMap(optionsOf)) {
+      const id = canvas.firstDrawn(option.action.elements);
+      if (id !== void 0) found.set(id, [...found.get(id) ?? [], option]);
+    }
+    return found;
+  }
+  function usualOption(options) {
+    const [first] = options;
+    const isClear = options.every(({ offer }) => offer === first?.offer) && !first?.action.answer.ids;
+    return options.length === 1 || isClear ? first : void 0;
+  }
+  function colourPath({ canvas, scene }, snapshot) {
+    const failed = snapshot?.incidents.flatMap(({ elements }) => canvas.firstDrawn(elements) ?? []) ?? [];
+    const figures = scene.all([...snapshot?.path ?? [], ...failed]);
+    canvas.classify("reached", snapshot?.path ?? []);
+    canvas.classify("failed", failed);
+    for (const form of ["solid", "line"])
+      canvas.classify(
+        form,
+        figures.filter((figure) => figure.form === form).map(({ id }) => id)
+      );
+  }
+  function drawMarks(session, player) {
+    const [{ snapshot }, options] = [player, optionsByElement(session, player)];
+    const buttons = session.scene.all([...options.keys()]).map((figure) => button2(figure, options.get(figure.id) ?? []));
+    return [...snapshot ? drawSnapshot(session, snapshot) : [], ...buttons];
+  }
+  function drawSnapshot({ canvas, scene }, { branches, tokens }) {
+    const reasons = branches.flatMap(
+      ({ id, reason }) => scene.all([id]).map((figure) => {
+        const tip = svg("title", {}, `Taken, as ${reason.replaceAll("`", "")}`);
+        return mark("why", figure, badgeSpot(figure), tip, svg("circle", { r: 7 }), svg("text", {}, "?"));
+      })
+    );
+    const counts = /* @__PURE__ */ new Map();
+    for (const { elements, count } of tokens) {
+      const id = canvas.firstDrawn(elements) ?? "";
+      counts.set(id, (counts.get(id) ?? 0) + count);
+    }
+    const discs = scene.all([...counts.keys()]).map((figure) => {
+      const count = counts.get(figure.id) ?? 1;
+      const number = count > 1 ? [svg("text", {}, count > 99 ? "99+" : String(count))] : [];
+      return mark(
+        "token",
+        figure,
+        tokenSpot(figure),
+        svg("circle", { r: TOKEN_RADIUS + (count > 9 ? 3 : 0) }),
+        ...number
+      );
+    });
+    return [...reasons, ...discs];
+  }
+  function button2(figure, options) {
+    const [usual, first] = [usualOption(options), options[0]];
+    const isOwn = first?.action === first?.offer.actions[0] || first?.action.answer.ids !== void 0;
+    const tip = svg("title", {}, usual?.action.title.replaceAll("`", "") ?? "Choose what happens here");
+    const sign = svg("path", { d: iconPath(usual?.action.icon ?? "down"), transform: "scale(0.8) translate(-10 -10)" });
+    const name = `go ${isOwn && first ? first.offer.tone : "side"}`;
+    return mark(name, figure, badgeSpot(figure), tip, svg("circle", { r: 11 }), sign);
+  }
+  function mark(name, { id }, { x, y }, ...parts) {
+    return svg("g", { class: name, transform: `translate(${x} ${y})`, "data-at": id }, svg("g", {}, ...parts));
+  }
+  function tokenSpot(figure) {
+    const last = segments(figure.points ?? []).at(-1);
+    if (!last) {
+      const { x, y } = badgeSpot(figure);
+      return { x: 2 * figure.bounds.x + figure.bounds.width - x, y };
+    }
+    const [back, share] = [subtract(...last), Math.min(1, CLEARANCE / distance(...last))];
+    return add(last[1], { x: back.x * share, y: back.y * share });
+  }
+
+  // src/play/motion.ts
+  var [BEAT, LONGEST_JOURNEY, FADE] = [420, 2500, 120];
+  var prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+  var Motion = class {
+    constructor(session) {
+      this.session = session;
+      this.#layer = session.canvas.addLayer("travelling");
+    }
+    session;
+    #layer;
+    #animations = [];
+    stop() {
+      for (const animation of this.#animations.splice(0)) animation.cancel();
+      this.#layer.replaceChildren();
+      this.session.canvas.classify("ahead", []);
+    }
+    /** `known` has the ids that the path had before. */
+    start(journey, known) {
+      const { scene, canvas } = this.session;
+      const lines = journey.flatMap(
+        ({ id, beat }) => scene.all([id]).flatMap((line) => line.points ? { line, beat } : [])
+      );
+      if (prefersStillness.matches || lines.length === 0) return;
+      const beats = [...new Set(lines.map(({ beat }) => beat))];
+      const duration = Math.min(BEAT, LONGEST_JOURNEY / beats.length);
+      const timeOf = (beat) => beats.filter((other) => other < beat).length * duration;
+      for (const { line, beat } of lines) this.#travel(this.#course(line), { delay: timeOf(beat), duration });
+      const arrivals = journey.map(({ id, beat }) => [id, timeOf(scene.get(id)?.points ? beat + 1 : beat)]);
+      const [firstArrival, lastArrival] = [new Map(arrivals.toReversed()), new Map(arrivals)];
+      for (const [id, delay] of firstArrival) if (!known.has(id)) this.#colourAfter(canvas.groupOf(id), delay);
+      for (const mark2 of canvas.element.querySelectorAll(".run > [data-at]")) {
+        const delay = lastArrival.get(mark2.dataset.at ?? "") ?? (mark2.matches(".go") ? beats.length * duration : void 0);
+        if (delay !== void 0)
+          this.#animations.push(mark2.animate([{ opacity: 0, offset: 0 }], { delay, duration: FADE, fill: "backwards" }));
+      }
+    }
+    #colourAfter(group, delay) {
+      if (!group) return;
+      group.classList.add("ahead");
+      const timer = group.animate(null, delay);
+      timer.onfinish = () => group.classList.remove("ahead");
+      this.#animations.push(timer);
+    }
+    /** A line's points, from the middle of the shape before it to that of the shape after it. */
+    #course({ points = [], ends = [] }) {
+      const centre = (id) => {
+        const figure = this.session.scene.get(id);
+        return figure?.form === "solid" ? [middle(figure.bounds)] : [];
+      };
+      return [...centre(ends[0]), ...points, ...centre(ends[1])];
+    }
+    #travel(points, timing) {
+      const lengthTo = (end) => segments(points.slice(0, end + 1)).reduce((sum, segment) => sum + distance(...segment), 0);
+      const length = lengthTo(points.length) || 1;
+      const frames = points.map(({ x, y }, index) => ({
+        translate: `${x}px ${y}px`,
+        opacity: 1,
+        offset: lengthTo(index) / length
+      }));
+      const token = this.#layer.appendChild(svg("circle", { r: TOKEN_RADIUS }));
+      const animation = token.animate(frames, timing);
+      animation.onfinish = () => token.remove();
+      this.#animations.push(animation);
+    }
+  };
+
+  // src/play/card.ts
+  var MOST_ROWS = 10;
+  function card(player, offer, isOpen, show) {
+    const refusal = player.refusal?.key === offer.key ? player.refusal.reason : void 0;
+    const title = button({ class: "title", title: "Show it in the picture" }, show, ...prose(offer.title));
+    const file = offer.file === null ? [] : [html("p", { class: "quiet" }, `in ${offer.file}`)];
+    return html(
+      "section",
+      { class: `offer ${offer.tone}`, "data-offer": offer.key, "aria-label": offer.title },
+      title,
+      ...file,
+      html("p", {}, ...prose(offer.text)),
+      ...offer.variables === null ? [] : [variables(player, offer, isOpen || refusal !== void 0)],
+      ...refusal === void 0 ? [] : [html("p", { class: "refusal", role: "alert" }, ...prose(refusal))],
+      ...actions(player, offer)
+    );
+  }
+  function variables(player, offer, isOpen) {
+    const field = html("textarea", { "aria-label": "Variables as JSON", spellcheck: "false", "data-focus": offer.key });
+    const gist = html("code");
+    const show = () => {
+      field.rows = Math.min(MOST_ROWS, field.value.split("\n").length);
+      gist.textContent = field.value;
+      for (const [index, chip] of examples.entries())
+        chip.ariaPressed = String(offer.examples[index]?.variables === field.value);
+    };
+    const write = (text) => {
+      field.value = text;
+      field.dispatchEvent(new Event("input"));
+    };
+    const examples = offer.examples.map(({ title, variables: variables2 }) => button({}, () => write(variables2), title));
+    const inputs = offer.inputs.map(([name, value]) => {
+      const add2 = () => {
+        const [text, start, end] = withVariable(field.value, name, value);
+        write(text);
+        field.focus();
+        field.setSelectionRange(start, end);
+      };
+      return button({}, add2, name);
+    });
+    field.value = player.variablesFor(offer);
+    field.addEventListener("input", () => {
+      player.drafts.set(offer.key, field.value);
+      show();
+    });
+    show();
+    const chips = (label, all) => all.length > 0 ? [html("div", { class: "chips", role: "group", "aria-label": label }, label, ...all)] : [];
+    const summary = html("summary", {}, "With ", gist);
+    return html(
+      "details",
+      isOpen ? { open: "" } : {},
+      summary,
+      field,
+      ...chips("Leads to", examples),
+      ...chips("Add", inputs)
+    );
+  }
+  function withVariable(text, name, value) {
+    const key = `${JSON.stringify(name)}: `;
+    if (text.includes(key)) return [text, text.indexOf(key) + key.length, text.indexOf(key) + key.length];
+    const open = text.trim().replace(/\s*}$/, "") || "{";
+    const before = `${open}${/[{,]$/.test(open) ? "" : ","}
+  ${key}`;
+    return [`${before}${value}
+}`, before.length, before.length + value.length];
+  }
+  function actions(player, offer) {
+    const use = ({ title, icon: name, answer }) => actionButton(
+      { "data-focus": `${offer.key} ${title}` },
+      () => player.answer(offer, answer),
+      icon(name),
+      html("span", {}, ...prose(title))
+    );
+    const row2 = (...buttons) => html("div", { class: "actions" }, ...buttons);
+    const options = offer.actions.filter(({ answer }) => answer.ids);
+    const [first] = options;
+    if (!offer.allowsSeveral || !first || options.length < 2) return [row2(...offer.actions.map(use))];
+    const boxes = options.map(() => html("input", { type: "checkbox" }));
+    const ids = () => options.flatMap(({ answer }, index) => boxes[index]?.checked && answer.ids || []);
+    const together = actionButton(
+      { disabled: "" },
+      () => player.answer(offer, { ...first.answer, ids: ids() }),
+      icon("play"),
+      "Go on with these"
+    );
+    const list2 = html(
+      "div",
+      { class: "options" },
+      ...options.map(({ title }, index) => html("label", {}, boxes[index] ?? "", title))
+    );
+    list2.addEventListener("change", () => together.disabled = ids().length === 0);
+    return [list2, row2(together, ...offer.actions.filter(({ answer }) => !answer.ids).map(use))];
+  }
+
+  // src/play/panel.ts
+  var STATES = { completed: "Completed", terminated: "Terminated", waiting: "Waiting", incident: "Incident" };
+  var Panel = class {
+    constructor(session, player) {
+      this.session = session;
+      this.player = player;
+      this.#buttons = {
+        restart: iconButton("Restart", "restart", () => player.restart(), "Home"),
+        back: iconButton("Step back", "back", () => player.stepBack(), "Backspace"),
+        forward: iconButton("Step forward", "forward", () => player.stepForward(), "Shift+Backspace"),
+        save: iconButton("Save as a test case", "flask", () => this.#askForName())
+      };
+      const close = iconButton("Close the run", "close", () => player.close(), "Escape");
+      this.#saving.append(
+        this.#name,
+        actionButton({}, () => this.#save(), "Save the test case")
+      );
+      this.element.append(
+        html("header", {}, this.#state, ...Object.values(this.#buttons), close),
+        this.#saving,
+        html("div", { class: "columns" }, this.#now, html("div", {}, this.#why, this.#scopes, this.#history))
+      );
+    }
+    session;
+    player;
+    element = html("aside", { class: "run-panel", "aria-label": "Run", tabindex: -1, hidden: "" });
+    #state = html("span", { class: "state", role: "status" });
+    #now = html("div", { class: "now" });
+    #why = html("div");
+    #scopes = html("div", { class: "scopes" });
+    #story = html("ol");
+    #history = html("details", { class: "story" }, html("summary", {}, "Path"), this.#story);
+    #name = html("input", { "aria-label": "Name of the test case" });
+    #saving = html("div", { class: "saving actions", hidden: "" });
+    #buttons;
+    /** The values that were shown last, to mark those that change. */
+    #values = /* @__PURE__ */ new Set();
+    get hasFocus() {
+      return this.element.contains(document.activeElement);
+    }
+    show(change) {
+      const { played, shown, snapshot, isOpen, canStepBack, canStepForward } = this.player;
+      const [focused, hadFocus] = [document.activeElement, this.hasFocus];
+      const opened = [...this.#now.querySelectorAll(".offer:has([open])")].map((it) => it.dataset.offer);
+      const isOpened = ({ key }, index) => index === 0 || change === "other" && opened.includes(key);
+      this.element.hidden = !isOpen;
+      this.element.dataset.state = snapshot?.state ?? "ready";
+      this.#state.textContent = this.#state.title = shown?.caption ?? (snapshot ? STATES[snapshot.state] : "Ready to start");
+      const enabled = { restart: canStepBack, back: canStepBack, forward: canStepForward, save: snapshot !== void 0 };
+      for (const [name, button3] of Object.entries(this.#buttons))
+        [button3.hidden, button3.ariaDisabled] = [!played, String(!enabled[name])];
+      this.#saving.hidden ||= change !== "other" || !played;
+      this.#now.replaceChildren(...this.#present(isOpened));
+      this.#why.replaceChildren(
+        ...list("Why", "reasons", snapshot?.reasons),
+        ...list("Notes", "remarks", snapshot?.notes)
+      );
+      this.#showVariables(snapshot?.scopes ?? []);
+      this.#showStory(snapshot?.story ?? []);
+      if (change !== "other") this.#now.parentElement?.scrollTo(0, 0);
+      if (hadFocus && !(isOpen && focused?.isConnected)) this.#refocus(change === "other" ? focused : null);
+    }
+    /** Marks the cards of these offers, and opens the first. */
+    highlight(offers) {
+      const cards = [...this.#now.querySelectorAll(".offer")];
+      const chosen = cards.filter(
+        (it) => it.classList.toggle(
+          "selected",
+          offers.some(({ key }) => key === it.dataset.offer)
+        )
+      );
+      chosen[0]?.querySelector("details")?.setAttribute("open", "");
+      chosen[0]?.scrollIntoView({ block: "nearest" });
+    }
+    /** Gives the keyboard to the variables of the marked card, or else to the first control that a card has. */
+    focus() {
+      const card2 = this.#now.querySelector(".selected") ?? this.#now;
+      (card2.querySelector("[open] textarea, input, .actions button") ?? this.element).focus();
+    }
+    /** Enter, in a field or on a button. In the variables, it is the card's first button that is meant. */
+    submit() {
+      const focused = document.activeElement;
+      if (focused === this.#name) this.#save();
+      else if (focused instanceof HTMLButtonElement) focused.click();
+      else focused?.closest(".offer")?.querySelector(".actions button")?.click();
+    }
+    /** Leaves the panel for the picture. */
+    leave() {
+      this.#saving.hidden = true;
+      this.session.canvas.element.focus();
+    }
+    #present(isOpened) {
+      const { session, player } = this;
+      const { played, snapshot, offers } = player;
+      const [skipped, unlisted] = [played?.skipped.length ?? 0, played?.unlisted ?? 0];
+      const cards = offers.map(
+        (offer, index) => card(player, offer, isOpened(offer, index), () => session.inTurn(() => session.goTo(offer)))
+      );
+      const edit = `Since the edit, ${skipped === 1 ? "one of your steps does" : `${skipped} of your steps do`} not fit.`;
+      const isUnanswerable = offers.every(({ tone }) => tone === "side");
+      return [
+        ...skipped > 0 ? [html("p", { class: "skipped", role: "status" }, edit)] : [],
+        ...list("Where the tokens are", "waiting", isUnanswerable ? snapshot?.waiting : []),
+        ...cards,
+        ...unlisted > 0 ? [html("p", { class: "quiet" }, `${unlisted} more are not listed.`)] : []
+      ];
+    }
+    #showVariables(scopes) {
+      const [old, values] = [this.#values, this.#values = /* @__PURE__ */ new Set()];
+      const sections = scopes.flatMap(({ title, variables: variables2 }) => {
+        const rows = variables2.map(([name, value]) => {
+          const entry = JSON.stringify([title, name, value]);
+          values.add(entry);
+          return html("div", old.has(entry) ? {} : { class: "changed" }, html("dt", {}, name), html("dd", {}, value));
+        });
+        const content = rows.length > 0 ? html("dl", {}, ...rows) : html("p", { class: "quiet" }, "None is set.");
+        return [html("h4", {}, ...prose(title)), content];
+      });
+      this.#scopes.replaceChildren(...scopes.length > 0 ? [html("h3", {}, "Variables")] : [], ...sections);
+    }
+    #showStory(story) {
+      const lines = story.map(({ depth, text }) => {
+        const line = html("li", {}, ...prose(text));
+        line.style.setProperty("--depth", String(depth));
+        return line;
+      });
+      this.#story.replaceChildren(...lines);
+      this.#history.hidden = lines.length === 0;
+    }
+    /** The control that had the keyboard is gone. Its successor gets it, or else the next thing to do. */
+    #refocus(old) {
+      if (!this.player.isOpen) {
+        this.leave();
+        return;
+      }
+      const name = old instanceof HTMLElement ? old.dataset.focus : void 0;
+      const controls = [...this.#now.querySelectorAll("[data-focus]")];
+      const same = controls.find(({ dataset }) => dataset.focus === name);
+      const next = this.#now.querySelector(".offer:not(.side) :is(input, .actions button)");
+      (same ?? next ?? this.element).focus();
+      if (same instanceof HTMLTextAreaElement && old instanceof HTMLTextAreaElement)
+        same.setSelectionRange(old.selectionStart, old.selectionEnd);
+    }
+    #askForName() {
+      if (!this.player.snapshot) return;
+      [this.#saving.hidden, this.#name.value] = [false, this.player.played?.name ?? ""];
+      this.#name.focus();
+      this.#name.select();
+    }
+    #save() {
+      this.player.save(this.#name.value);
+      this.leave();
+    }
+  };
+  function list(title, name, lines = []) {
+    const items = lines.map((line) => html("li", {}, ...prose(line)));
+    return items.length > 0 ? [html("h3", {}, title), html("ul", { class: name }, ...items)] : [];
+  }
+
+  // src/play/player.ts
+  var Player = class {
+    constructor(session) {
+      this.session = session;
+      session.on("frame", () => void this.#followFile().catch((error) => session.complain(error)));
+      session.on("run", (run) => {
+        if (run) this.close();
+        this.shown = run ?? void 0;
+        this.#tell("back");
+      });
+      session.on("replaced", () => {
+        this.close();
+        this.#undone = [];
+        this.drafts.clear();
+      });
+    }
+    session;
+    /** Defined while the user plays. */
+    played;
+    shown;
+    /** Why the last move was refused. */
+    refusal;
+    /** What the user has typed for each offer. */
+    drafts = /* @__PURE__ */ new Map();
+    #listeners = [];
+    #moves = [];
+    /** The moves that were taken back, in their order. */
+    #undone = [];
+    get snapshot() {
+      return this.played?.snapshot ?? this.shown?.snapshot;
+    }
+    get offers() {
+      return this.played?.offers ?? [];
+    }
+    get isOpen() {
+      return this.played !== void 0 || this.shown !== void 0;
+    }
+    get canStepBack() {
+      return this.#done.length > 0;
+    }
+    get canStepForward() {
+      return this.#undone.length > 0;
+    }
+    onChange(listener) {
+      this.#listeners.push(listener);
+    }
+    /** A process that has one start and takes nothing starts at once. */
+    open() {
+      this.session.inTurn(async () => {
+        if (this.played) return;
+        this.#accept([], await this.#ask([]), "back");
+        const [only, ...others] = this.offers;
+        const [start] = only?.actions ?? [];
+        if (only && start && others.length === 0 && only.inputs.length === 0 && this.variablesFor(only) === "{}")
+          await this.#make({ at: only.key, answer: start.answer, variables: "{}" });
+      });
+    }
+    /** The moves stay, to be stepped through again. */
+    close() {
+      if (!this.isOpen) return;
+      this.#takeBack(this.#done);
+      [this.#moves, this.played, this.shown, this.refusal] = [[], void 0, void 0, void 0];
+      this.session.setPlaying(false);
+      this.#tell("other");
+    }
+    variablesFor(offer) {
+      return offer.variables === null ? "" : this.drafts.get(offer.key) ?? offer.variables;
+    }
+    answer(offer, answer, variables2 = this.variablesFor(offer)) {
+      if (!this.session.isBusy) this.session.inTurn(() => this.#make({ at: offer.key, answer, variables: variables2 }));
+    }
+    stepBack() {
+      this.#rewind(-1);
+    }
+    restart() {
+      this.#rewind(0);
+    }
+    stepForward() {
+      this.session.inTurn(async () => {
+        const [next] = this.#undone;
+        if (next && this.played) await this.#make(next);
+      });
+    }
+    save(name) {
+      this.session.inTurn(async () => {
+        const { note } = await this.session.host.ask("record", { moves: this.#done, name });
+        this.session.say(note);
+      });
+    }
+    /** The moves that fit the file as it is now. The others are kept until the next move, as the edit may be undone. */
+    get #done() {
+      return this.#moves.filter((_, index) => !this.played?.skipped.some((skipped) => skipped.index === index));
+    }
+    async #make(move) {
+      const [before, moves] = [this.#moves, [...this.#done, move]];
+      const played = await this.#ask(moves);
+      if (before !== this.#moves) return;
+      const refused = played.skipped.find(({ index }) => index === moves.length - 1);
+      if (refused) {
+        this.refusal = { key: move.at, reason: refused.reason };
+        if (!this.offers.some(({ key }) => key === move.at)) this.session.complain(refused.reason);
+        this.#tell("other");
+        return;
+      }
+      this.#undone = JSON.stringify(this.#undone[0]) === JSON.stringify(move) ? this.#undone.slice(1) : [];
+      this.drafts.delete(move.at);
+      this.#accept(moves, played, "forward");
+    }
+    /** Keeps the moves before `end`, which counts as in `slice`. */
+    #rewind(end) {
+      this.session.inTurn(async () => {
+        const [before, done] = [this.#moves, this.#done];
+        if (!this.played || before.length === 0) return;
+        const played = await this.#ask(done.slice(0, end));
+        if (before !== this.#moves) return;
+        this.#takeBack(done.slice(end));
+        this.#accept(done.slice(0, end), played, "back");
+      });
+    }
+    /** The variables of the first are there to be changed. */
+    #takeBack(moves) {
+      this.#undone = [...moves, ...this.#undone];
+      if (moves[0]) this.drafts.set(moves[0].at, moves[0].variables);
+    }
+    async #followFile() {
+      if (!this.played || this.session.staleness !== null) return;
+      const moves = this.#moves;
+      const played = await this.#ask(moves);
+      if (moves === this.#moves && JSON.stringify(played) !== JSON.stringify(this.played))
+        this.#accept(moves, played, "other");
+    }
+    #ask(moves) {
+      return this.session.host.ask("play", { moves });
+    }
+    #accept(moves, played, change) {
+      [this.#moves, this.played, this.shown, this.refusal] = [moves, played, void 0, void 0];
+      this.session.setPlaying(true);
+      this.#tell(change);
+    }
+    #tell(change) {
+      for (const listener of this.#listeners) listener(change);
+    }
+  };
+
+  // src/play/play.ts
+  var STEADY = 4;
+  var Play = class {
+    constructor(session, menu, pointer) {
+      this.session = session;
+      this.menu = menu;
+      this.pointer = pointer;
+      const player = this.player = new Player(session);
+      this.panel = new Panel(session, player);
+      this.#redraw = addOverlay(session, { name: "run", draw: () => drawMarks(session, player) });
+      this.#motion = new Motion(session);
+      player.onChange((change) => this.#show(change));
+      session.on("frame", () => colourPath(session, player.snapshot));
+      session.on("selection", () => this.panel.highlight(this.#selectedOffers()));
+      this.#listenToPointer();
+    }
+    session;
+    menu;
+    pointer;
+    player;
+    panel;
+    #redraw;
+    #motion;
+    #path = /* @__PURE__ */ new Set();
+    toggle() {
+      if (this.player.played) this.player.close();
+      else this.player.open();
+    }
+    /** A key while the panel has the keyboard. The browser gets all others, so that fields and Tab work. */
+    pressInPanel({ key, ctrlKey, metaKey }) {
+      const isPlainControl = document.activeElement?.matches("button, input");
+      if (key === "Escape") this.panel.leave();
+      else if (key === "Enter" && (ctrlKey || metaKey || isPlainControl)) this.panel.submit();
+      else return false;
+      return true;
+    }
+    pressOnCanvas({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+      const { player, session } = this;
+      const whilePlaying = {
+        " ": () => this.#goOn(),
+        Enter: () => this.#goOn(),
+        Backspace: () => shiftKey ? player.stepForward() : player.stepBack(),
+        Home: () => player.restart(),
+        F2: () => this.panel.focus()
+      };
+      const actions2 = {
+        ...player.played ? whilePlaying : { " ": () => player.open() },
+        ...player.isOpen && session.selected.length === 0 ? { Escape: () => player.close() } : {}
+      };
+      const action = ctrlKey || metaKey || altKey ? void 0 : actions2[key];
+      action?.();
+      return action !== void 0;
+    }
+    #show(change) {
+      const { snapshot, played } = this.player;
+      this.#motion.stop();
+      if (change === "forward" && this.#selectedOffers().length === 0) this.session.select([]);
+      this.panel.show(change);
+      colourPath(this.session, snapshot);
+      this.#redraw();
+      if (change === "forward" && played) this.#motion.start(played.journey, this.#path);
+      this.#path = new Set(snapshot?.path);
+      if (change !== "other") void this.#followTokens();
+    }
+    /** Keeps what matters most in view. The plane changes only if this one shows nothing of the run. */
+    async #followTokens() {
+      const { session } = this;
+      const { offers, snapshot } = this.player;
+      const spots = [...offers.filter(({ tone }) => tone !== "side"), ...snapshot?.tokens ?? []];
+      const drawn = () => spots.flatMap(({ elements }) => session.canvas.firstDrawn(elements) ?? []);
+      const plane = spots[0]?.plane;
+      if (plane && session.picture && drawn().length === 0) await session.openPlane(plane);
+      const figure = session.scene.get(drawn()[0]);
+      if (figure) session.camera.bringIntoView(figure.bounds);
+    }
+    #optionsAt(id) {
+      return optionsByElement(this.session, this.player).get(id ?? "") ?? [];
+    }
+    /** Also those of its own offers whose buttons stand elsewhere, as that of an error does. */
+    #allOptionsAt(id) {
+      const own = this.player.offers.filter(({ elements }) => this.session.canvas.firstDrawn(elements) === id);
+      return [...own.flatMap(optionsOf), ...this.#optionsAt(id).filter(({ offer }) => !own.includes(offer))];
+    }
+    #selectedOffers() {
+      const { only } = this.session;
+      return only ? this.#allOptionsAt(only.id).map(({ offer }) => offer) : [];
+    }
+    /** Answers what waits at the selected element, or else what has waited longest. */
+    #goOn() {
+      const { canvas, only } = this.session;
+      const here = only ? this.#allOptionsAt(only.id) : [];
+      const oldest = this.player.offers.find(({ tone }) => tone !== "side");
+      const options = here.length === 0 && oldest ? optionsOf(oldest) : here;
+      const drawn = canvas.groupOf(canvas.firstDrawn(options[0]?.offer.elements ?? []) ?? "");
+      this.#use(options, below(drawn ?? this.panel.element));
+    }
+    #use(options, at) {
+      const usual = usualOption(options);
+      if (usual) this.player.answer(usual.offer, usual.action.answer);
+      else this.#offer(options, at);
+    }
+    /** Opens a menu of the options. Each example of an offer is one more way to do its first action. */
+    #offer(options, at) {
+      const isMixed = options.some(({ offer }) => offer !== options[0]?.offer);
+      const items = options.flatMap(({ offer, action }) => {
+        const isInside = isMixed || offer.file !== null;
+        const item = (detail, variables2) => [
+          html(
+            "span",
+            { class: "choice" },
+            icon(action.icon),
+            html("span", {}, ...prose(`${isInside ? `${offer.title}: ` : ""}${action.title}`), detail)
+          ),
+          () => this.player.answer(offer, action.answer, variables2)
+        ];
+        const examples = action === offer.actions[0] ? offer.examples : [];
+        const others = examples.map(({ title, variables: variables2 }) => item(` (${title})`, variables2));
+        return examples.some(({ variables: variables2 }) => variables2 === this.player.variablesFor(offer)) ? others : [item(""), ...others];
+      });
+      if (items.length > 0) this.menu.open(at, items);
+    }
+    /** A click on a button does the usual thing, and one on its element offers all. */
+    #listenToPointer() {
+      const canvas = this.session.canvas.element;
+      const buttonOf = ({ target }) => target instanceof Element ? target.closest(".go")?.dataset.at : void 0;
+      let pressed = { x: 0, y: 0 };
+      const press = (event) => {
+        pressed = { x: event.clientX, y: event.clientY };
+        if (buttonOf(event) !== void 0) event.stopPropagation();
+      };
+      canvas.addEventListener("pointerdown", press, { capture: true });
+      canvas.addEventListener("click", (event) => {
+        const at = { x: event.clientX, y: event.clientY };
+        const isPlain = event.detail < 2 && !event.shiftKey && !event.ctrlKey && !event.metaKey;
+        if (!this.player.played || !isPlain || distance(at, pressed) >= STEADY) return;
+        const [button3, hit] = [buttonOf(event), this.pointer.hitOf(event)];
+        const isDoor = event.target instanceof Element && event.target.closest(".door") !== null;
+        if (button3 !== void 0) this.#use(this.#optionsAt(button3), at);
+        else if (hit && hit.part !== "inside" && !isDoor) this.#offer(this.#allOptionsAt(hit.figure.id), at);
+      });
     }
   };
 
@@ -1437,12 +2145,15 @@
       edit: [],
       idle: [],
       field: [],
-      notice: []
+      notice: [],
+      replaced: [],
+      run: []
     };
     /** The elements that were made in this picture. Their ids follow their names. */
     #made = /* @__PURE__ */ new Set();
     /** The new id by the old, for a drag that began while a name was still on its way. */
     #renamed = /* @__PURE__ */ new Map();
+    #isPlaying = false;
     #fault = null;
     #detachment = null;
     #wantedPlane = null;
@@ -1465,7 +2176,7 @@
       return this.#detachment ?? (this.#fault && (this.picture ? `This is the last good picture. ${this.#fault}` : this.#fault));
     }
     get canEdit() {
-      return !this.isReadOnly && this.picture !== void 0 && this.staleness === null;
+      return !this.isReadOnly && !this.#isPlaying && this.picture !== void 0 && this.staleness === null;
     }
     get isBusy() {
       return this.#waiting > 0;
@@ -1473,6 +2184,13 @@
     /** The selected figure, if there is exactly one. */
     get only() {
       return this.selected.length === 1 ? this.scene.get(this.selected[0]) : void 0;
+    }
+    /** While a run is played, clicks and keys answer it, and do not edit. */
+    setPlaying(isPlaying) {
+      if (isPlaying === this.#isPlaying) return;
+      this.#isPlaying = isPlaying;
+      this.#emit("selection");
+      this.#followRun();
     }
     /** Ends once a frame is shown that was asked for after this call. Calls that come meanwhile share one request. */
     reload() {
@@ -1550,6 +2268,9 @@
         await this.reload();
       });
     }
+    say(message) {
+      this.#emit("notice", message, false);
+    }
     complain(error) {
       this.#emit("notice", error instanceof Error ? error.message : String(error), true);
     }
@@ -1563,7 +2284,7 @@
         const { select, field, notes } = await request();
         await this.reload();
         if (select !== null) this.focusOn(select);
-        this.#emit("notice", notes.join(". "), false);
+        this.say(notes.join(". "));
         if (field?.key === "label") this.#made.add(field.id);
         if (field) this.type(field);
       });
@@ -1571,6 +2292,8 @@
     #hear(event) {
       if (event.type === "cursor") {
         this.#followCursor(event.cursor);
+      } else if (event.type === "run") {
+        this.#emit("run", event.run);
       } else if (event.type === "detached") {
         this.#detachment = event.reason;
         this.#emit("frame");
@@ -1584,6 +2307,7 @@
       this.#file += 1;
       this.#made.clear();
       this.canvas.clear();
+      this.#emit("replaced");
     }
     /** A cursor that stays in the selected element does not pull the view back. Nor does one that our own edit moved. */
     #followCursor(cursor) {
@@ -1614,7 +2338,8 @@
     }
     /** Asks for the run of the selected element's finding, when either of the two is new. */
     #followRun() {
-      const run = this.problems.find((problem) => problem.run !== null && problem.run === this.selected[0])?.run ?? null;
+      const chosen = this.#isPlaying ? void 0 : this.selected[0];
+      const run = this.problems.find((problem) => problem.run !== null && problem.run === chosen)?.run ?? null;
       if (run === this.#run) return;
       this.#run = run;
       void this.reload();
@@ -1691,26 +2416,33 @@
 
   // src/toolbar.ts
   var Toolbar = class {
-    constructor(actions) {
-      this.actions = actions;
-      this.#problems = button({ class: "counts", title: "Problems" }, () => actions.listProblems(this.#problems));
-      const help = iconButton("Keys and gestures", "help", () => actions.help(help));
-      const variables = iconButton("Variables", "variables", () => actions.listVariables(variables));
+    constructor(actions2) {
+      this.actions = actions2;
+      this.#problems = button({ class: "counts", title: "Problems" }, () => actions2.listProblems(this.#problems));
+      this.#play = actionButton(
+        { class: "play", title: "Play the process (Space)", "aria-pressed": "false" },
+        () => actions2.play(),
+        icon("play"),
+        "Play"
+      );
+      const help = iconButton("Keys and gestures", "help", () => actions2.help(help));
+      const variables2 = iconButton("Variables", "variables", () => actions2.listVariables(variables2));
       this.element.append(
         this.#trail,
         this.#problems,
+        this.#play,
         html(
           "span",
           { class: "history" },
-          iconButton("Undo", "undo", () => actions.undo()),
-          iconButton("Redo", "redo", () => actions.redo())
+          iconButton("Undo", "undo", () => actions2.undo()),
+          iconButton("Redo", "redo", () => actions2.redo())
         ),
-        variables,
-        iconButton("Search", "search", () => actions.search()),
-        iconButton("Zoom out", "minus", () => actions.zoomBy(1 / ZOOM_STEP)),
+        variables2,
+        iconButton("Search", "search", () => actions2.search()),
+        iconButton("Zoom out", "minus", () => actions2.zoomBy(1 / ZOOM_STEP)),
         this.#zoom,
-        iconButton("Zoom in", "plus", () => actions.zoomBy(ZOOM_STEP)),
-        iconButton("Fit", "fit", () => actions.fit()),
+        iconButton("Zoom in", "plus", () => actions2.zoomBy(ZOOM_STEP)),
+        iconButton("Fit", "fit", () => actions2.fit()),
         help
       );
     }
@@ -1719,6 +2451,10 @@
     #trail = html("nav", { class: "trail", "aria-label": "Planes" });
     #zoom = html("output", { class: "zoom" });
     #problems;
+    #play;
+    showPlaying(isPlaying) {
+      this.#play.ariaPressed = String(isPlaying);
+    }
     showZoom(zoom) {
       this.#zoom.value = `${Math.round(zoom * 100)}%`;
     }
@@ -1757,6 +2493,7 @@
     #input;
     #search;
     #variables;
+    #play;
     #problems = /* @__PURE__ */ new Map();
     constructor(parent, host2) {
       const canvas = new Canvas();
@@ -1768,9 +2505,11 @@
       this.#pad = new Pad(session, this.#menu, this.#pointer);
       this.#input = new TextInput(session);
       this.#search = new Search(session);
+      this.#play = new Play(session, this.#menu, this.#pointer);
       this.#toolbar = this.#newToolbar();
       const floating = [this.#pad.element, this.#input.element, this.#search.element, this.#banner, this.#notice];
-      const stage = html("main", {}, canvas.element, this.#notes, this.#variables.legend, ...floating);
+      const picture = html("main", {}, canvas.element, this.#notes, this.#variables.legend, ...floating);
+      const stage = html("div", { class: "stage" }, html("div", { class: "split" }, picture, this.#play.panel.element));
       this.#root.append(
         this.#toolbar.element,
         stage,
@@ -1785,6 +2524,11 @@
         "selection",
         () => this.#announcer.textContent = session.scene.all(session.selected.slice(0, 3)).map(({ title }) => title).join(", ")
       );
+      this.#play.player.onChange(() => {
+        const { isOpen, played } = this.#play.player;
+        this.#root.classList.toggle("running", isOpen);
+        this.#toolbar.showPlaying(played !== void 0);
+      });
       session.on("notice", (message, isRefusal) => this.#notify(message, isRefusal));
       listenToKeys(this.#root, session, (key) => this.#press(key));
       for (const name of ["busy", "idle"])
@@ -1806,6 +2550,7 @@
         ),
         listProblems: (anchor) => this.#listProblems(anchor),
         listVariables: (anchor) => this.#listVariables(anchor),
+        play: () => this.#play.toggle(),
         zoomBy: (factor) => session.camera.zoomBy(factor),
         fit: () => session.camera.fit(),
         search: () => this.#search.open(),
@@ -1849,16 +2594,17 @@
       this.#card.hide();
       const open = [this.#menu, this.#input, this.#search].find(({ isOpen }) => isOpen);
       if (open) return open.press(key);
+      if (this.#play.panel.hasFocus) return this.#play.pressInPanel(key);
       if (this.#pointer.isDragging) return this.#pointer.press(key);
       if (key.key === "Escape" && this.#variables.clear()) return true;
       const isForButton = document.activeElement instanceof HTMLButtonElement && ["Enter", " ", "Tab"].includes(key.key);
-      return !isForButton && pressOnCanvas(this.#session, controls, key);
+      return !isForButton && (this.#play.pressOnCanvas(key) || pressOnCanvas(this.#session, controls, key));
     }
     #listenToPointer(canvas) {
       const session = this.#session;
       this.#root.addEventListener("mousedown", (event) => {
         this.#help.hidden = true;
-        if (!(event.target instanceof Element && event.target.closest(".toolbar, .pad"))) return;
+        if (!(event.target instanceof Element && event.target.closest(".toolbar, .pad, .run-panel header"))) return;
         event.preventDefault();
         canvas.focus();
       });

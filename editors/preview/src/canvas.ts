@@ -53,6 +53,12 @@ export class Canvas {
     return this.#drawn.get(id);
   }
 
+  /** Gives a class to what is drawn for these elements, and takes it from all others. */
+  classify(name: string, ids: string[]): void {
+    const wanted = new Set(ids);
+    for (const [id, group] of this.#drawn) group.classList.toggle(name, wanted.has(id));
+  }
+
   /** The border of a shape, or the course of a line. */
   #outlineOf(id: string): SVGGeometryElement | undefined {
     return (

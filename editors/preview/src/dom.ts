@@ -35,6 +35,11 @@ export function actionButton(
   return element;
 }
 
+/** A sentence of the server, in which backticks stand around code. */
+export function prose(text: string): (Node | string)[] {
+  return text.split(/`([^`]*)`/).map((part, index) => (index % 2 === 1 ? html('code', {}, part) : part));
+}
+
 function fill<Filled extends Element>(element: Filled, attributes: Attributes, children: (Node | string)[]): Filled {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);

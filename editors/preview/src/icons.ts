@@ -58,16 +58,30 @@ const PATHS: Partial<Record<string, string>> = {
   plus: 'M4 10h12M10 4v12',
   fit: 'M3 7.5V3h4.5M12.5 3H17v4.5M17 12.5V17h-4.5M7.5 17H3v-4.5',
   down: 'M5.5 8l4.5 4.5L14.5 8',
+  play: 'M6.5 4l9 6-9 6Z',
+  done: 'M4 10.5l4 4 8-9',
+  close: 'M5 5l10 10M15 5L5 15',
+  letter: 'M3.5 5.5h13v9h-13ZM3.5 5.5l6.5 5.5 6.5-5.5',
+  beacon: 'M10 3l6.5 12h-13Z',
+  clock: `${circle(7)}M10 6v4l2.5 1.5`,
+  bolt: 'M11.5 2.5L5 11h4.5l-1 6.5L15 9h-4.5Z',
+  restart: 'M4 10a6 6 0 1 0 2-4.5L3.5 8M3.5 4v4h4',
+  back: 'M15 4.5L7.5 10l7.5 5.5ZM4.5 4.5v11',
+  forward: 'M5 4.5l7.5 5.5L5 15.5ZM15.5 4.5v11',
+  flask: 'M7 3h6M8.3 3v5L4 15.5A1 1 0 0 0 5 17h10a1 1 0 0 0 1-1.5L11.7 8V3M6 12.5h8',
   help: 'M6.8 7.2a3.2 3.2 0 1 1 4.9 2.7C10.6 10.6 10 11.2 10 12.8M10 16v.1',
 };
 
 /** A name such as `endEvent:error` lays two pictures over each other. */
-export function icon(name: string): SVGSVGElement {
-  const d = name
+export function iconPath(name: string): string {
+  return name
     .split(':')
     .map((part) => PATHS[part] ?? '')
     .join('');
-  return svg('svg', { class: 'icon', viewBox: '0 0 20 20' }, svg('path', { d }));
+}
+
+export function icon(name: string): SVGSVGElement {
+  return svg('svg', { class: 'icon', viewBox: '0 0 20 20' }, svg('path', { d: iconPath(name) }));
 }
 
 export function iconButton(title: string, name: string, onClick: () => void, key?: string | null): HTMLButtonElement {

@@ -45,6 +45,8 @@ const HELP: [keys: string, does: string][] = [
   ['O, U', 'open a sub-process, go back up'],
   ['Ctrl+F', 'search by name or id'],
   ['$', 'mark who sets and reads a variable'],
+  ['Space', 'play the process; then answer what waits'],
+  ['F2, Backspace, Home', 'in a run: type variables, step back, restart'],
   ['Ctrl+Z, Ctrl+Y, Ctrl+S', 'undo, redo, save'],
   ['Ctrl+Scroll, +, -, 0', 'zoom, fit'],
 ];

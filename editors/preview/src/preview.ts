@@ -10,9 +10,11 @@ import { addOverlay } from './overlays/overlay';
 import { halo, handles } from './overlays/selection';
 import { VariableMarks } from './overlays/variable';
 import { Pad } from './pad';
+import { Play } from './play/play';
 import { Pointer } from './pointer';
 import { below, Menu, ProblemCard, problemLine, showAt } from './popups';
 import './preview.css';
+import './play/play.css';
 import type { Host, Problem } from './protocol';
 import { Search } from './search';
 import { Session } from './session';
@@ -42,6 +44,7 @@ export class Preview {
   readonly #input: TextInput;
   readonly #search: Search;
   readonly #variables: VariableMarks;
+  readonly #play: Play;
   #problems = new Map<string, Problem[]>();
 
   constructor(parent: HTMLElement, host: Host) {
@@ -54,10 +57,12 @@ export class Preview {
     this.#pad = new Pad(session, this.#menu, this.#pointer);
     this.#input = new TextInput(session);
     this.#search = new Search(session);
+    this.#play = new Play(session, this.#menu, this.#pointer);
     this.#toolbar = this.#newToolbar();
 
     const floating = [this.#pad.element, this.#input.element, this.#search.element, this.#banner, this.#notice];
-    const stage = html('main', {}, canvas.element, this.#notes, this.#variables.legend, ...floating);
+    const picture = html('main', {}, canvas.element, this.#notes, this.#variables.legend, ...floating);
+    const stage = html('div', { class: 'stage' }, html('div', { class: 'split' }, picture, this.#play.panel.element));
     this.#root.append(
       this.#toolbar.element,
       stage,
@@ -77,6 +82,11 @@ export class Preview {
           .map(({ title }) => title)
           .join(', ')),
     );
+    this.#play.player.onChange(() => {
+      const { isOpen, played } = this.#play.player;
+      this.#root.classList.toggle('running', isOpen);
+      this.#toolbar.showPlaying(played !== undefined);
+    });
     session.on('notice', (message, isRefusal) => this.#notify(message, isRefusal));
     listenToKeys(this.#root, session, (key) => this.#press(key));
     for (const name of ['busy', 'idle'] as const)
@@ -101,6 +111,7 @@ export class Preview {
         ),
       listProblems: (anchor) => this.#listProblems(anchor),
       listVariables: (anchor) => this.#listVariables(anchor),
+      play: () => this.#play.toggle(),
       zoomBy: (factor) => session.camera.zoomBy(factor),
       fit: () => session.camera.fit(),
       search: () => this.#search.open(),
@@ -149,10 +160,11 @@ export class Preview {
     this.#card.hide();
     const open = [this.#menu, this.#input, this.#search].find(({ isOpen }) => isOpen);
     if (open) return open.press(key);
+    if (this.#play.panel.hasFocus) return this.#play.pressInPanel(key);
     if (this.#pointer.isDragging) return this.#pointer.press(key);
     if (key.key === 'Escape' && this.#variables.clear()) return true;
     const isForButton = document.activeElement instanceof HTMLButtonElement && ['Enter', ' ', 'Tab'].includes(key.key);
-    return !isForButton && pressOnCanvas(this.#session, controls, key);
+    return !isForButton && (this.#play.pressOnCanvas(key) || pressOnCanvas(this.#session, controls, key));
   }
 
   #listenToPointer(canvas: SVGSVGElement): void {
@@ -160,7 +172,7 @@ export class Preview {
     // A click on a button leaves the keys with the canvas.
     this.#root.addEventListener('mousedown', (event) => {
       this.#help.hidden = true;
-      if (!(event.target instanceof Element && event.target.closest('.toolbar, .pad'))) return;
+      if (!(event.target instanceof Element && event.target.closest('.toolbar, .pad, .run-panel header'))) return;
       event.preventDefault();
       canvas.focus();
     });

@@ -1,5 +1,5 @@
 // What the preview and its host say to each other. The server's side is `preview.rs` in `server/ide`.
-import type { ShownRun } from './play/protocol';
+import type { Move, Played, ShownRun } from './play/protocol';
 
 export type { ShownRun, Snapshot } from './play/protocol';
 
@@ -162,6 +162,9 @@ export interface Requests {
   actions: [{ id: string }, MenuAction[]];
   act: [{ id: string; title: string }, Performed];
   editor: [{ command: EditorCommand }, null];
+  play: [{ moves: Move[] }, Played];
+  /** Saves a run as a test case. The note says where. */
+  record: [{ moves: Move[]; name: string }, { note: string }];
 }
 
 export type Request = { [Type in keyof Requests]: { type: Type } & Requests[Type][0] }[keyof Requests];

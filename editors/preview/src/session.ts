@@ -14,6 +14,7 @@ import type {
   Problem,
   Question,
   Questions,
+  ShownRun,
   Spot,
   Theme,
 } from './protocol';
@@ -31,6 +32,9 @@ interface Events {
   /** A text is to be typed. */
   field: [Field];
   notice: [message: string, isRefusal: boolean];
+  /** The picture is of another file from now on. */
+  replaced: [];
+  run: [ShownRun | null];
 }
 
 export class Session {
@@ -50,11 +54,14 @@ export class Session {
     idle: [],
     field: [],
     notice: [],
+    replaced: [],
+    run: [],
   };
   /** The elements that were made in this picture. Their ids follow their names. */
   readonly #made = new Set<string>();
   /** The new id by the old, for a drag that began while a name was still on its way. */
   readonly #renamed = new Map<string, string>();
+  #isPlaying = false;
   #fault: string | null = null;
   #detachment: string | null = null;
   #wantedPlane: string | null = null;
@@ -90,7 +97,7 @@ export class Session {
   }
 
   get canEdit(): boolean {
-    return !this.isReadOnly && this.picture !== undefined && this.staleness === null;
+    return !this.isReadOnly && !this.#isPlaying && this.picture !== undefined && this.staleness === null;
   }
 
   get isBusy(): boolean {
@@ -100,6 +107,14 @@ export class Session {
   /** The selected figure, if there is exactly one. */
   get only(): Figure | undefined {
     return this.selected.length === 1 ? this.scene.get(this.selected[0]) : undefined;
+  }
+
+  /** While a run is played, clicks and keys answer it, and do not edit. */
+  setPlaying(isPlaying: boolean): void {
+    if (isPlaying === this.#isPlaying) return;
+    this.#isPlaying = isPlaying;
+    this.#emit('selection');
+    this.#followRun();
   }
 
   /** Ends once a frame is shown that was asked for after this call. Calls that come meanwhile share one request. */
@@ -192,6 +207,10 @@ export class Session {
     });
   }
 
+  say(message: string): void {
+    this.#emit('notice', message, false);
+  }
+
   complain(error: unknown): void {
     this.#emit('notice', error instanceof Error ? error.message : String(error), true);
   }
@@ -207,7 +226,7 @@ export class Session {
       const { select, field, notes } = await request();
       await this.reload();
       if (select !== null) this.focusOn(select);
-      this.#emit('notice', notes.join('. '), false);
+      this.say(notes.join('. '));
       if (field?.key === 'label') this.#made.add(field.id);
       if (field) this.type(field);
     });
@@ -216,6 +235,8 @@ export class Session {
   #hear(event: HostEvent): void {
     if (event.type === 'cursor') {
       this.#followCursor(event.cursor);
+    } else if (event.type === 'run') {
+      this.#emit('run', event.run);
     } else if (event.type === 'detached') {
       this.#detachment = event.reason;
       this.#emit('frame');
@@ -230,6 +251,7 @@ export class Session {
     this.#file += 1;
     this.#made.clear();
     this.canvas.clear();
+    this.#emit('replaced');
   }
 
   /** A cursor that stays in the selected element does not pull the view back. Nor does one that our own edit moved. */
@@ -264,7 +286,8 @@ export class Session {
 
   /** Asks for the run of the selected element's finding, when either of the two is new. */
   #followRun(): void {
-    const run = this.problems.find((problem) => problem.run !== null && problem.run === this.selected[0])?.run ?? null;
+    const chosen = this.#isPlaying ? undefined : this.selected[0];
+    const run = this.problems.find((problem) => problem.run !== null && problem.run === chosen)?.run ?? null;
     if (run === this.#run) return;
     this.#run = run;
     void this.reload();

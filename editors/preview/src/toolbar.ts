@@ -1,6 +1,6 @@
-// The strip above the picture: the way to this plane, the count of problems, undo, variables, search and zoom.
-import { button, html } from './dom';
-import { iconButton } from './icons';
+// The strip above the picture: the way to this plane, the count of problems, Play, undo, variables, search and zoom.
+import { actionButton, button, html } from './dom';
+import { icon, iconButton } from './icons';
 import { ZOOM_STEP } from './keys';
 import type { Picture, Problem } from './protocol';
 
@@ -8,6 +8,7 @@ export interface ToolbarActions {
   openPlane(id: string): void;
   choosePlane(anchor: HTMLElement): void;
   listProblems(anchor: HTMLElement): void;
+  play(): void;
   zoomBy(factor: number): void;
   fit(): void;
   search(): void;
@@ -22,14 +23,22 @@ export class Toolbar {
   readonly #trail = html('nav', { class: 'trail', 'aria-label': 'Planes' });
   readonly #zoom = html('output', { class: 'zoom' });
   readonly #problems: HTMLButtonElement;
+  readonly #play: HTMLButtonElement;
 
   constructor(private readonly actions: ToolbarActions) {
     this.#problems = button({ class: 'counts', title: 'Problems' }, () => actions.listProblems(this.#problems));
+    this.#play = actionButton(
+      { class: 'play', title: 'Play the process (Space)', 'aria-pressed': 'false' },
+      () => actions.play(),
+      icon('play'),
+      'Play',
+    );
     const help = iconButton('Keys and gestures', 'help', () => actions.help(help));
     const variables = iconButton('Variables', 'variables', () => actions.listVariables(variables));
     this.element.append(
       this.#trail,
       this.#problems,
+      this.#play,
       html(
         'span',
         { class: 'history' },
@@ -44,6 +53,10 @@ export class Toolbar {
       iconButton('Fit', 'fit', () => actions.fit()),
       help,
     );
+  }
+
+  showPlaying(isPlaying: boolean): void {
+    this.#play.ariaPressed = String(isPlaying);
   }
 
   showZoom(zoom: number): void {

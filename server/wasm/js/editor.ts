@@ -2,6 +2,7 @@
 import { call } from './engine.js';
 import type { Settings, Source, Theme } from './options.js';
 import type { Edited, Position, Range, Severity } from './results.js';
+import { callAmong, type Surroundings } from './playing.js';
 
 export interface FrameOptions extends Settings {
   /** If it is gone, the first plane is drawn. */
@@ -134,4 +135,18 @@ export function ask(file: Source, question: { about: string }, settings?: Settin
 /** Carries out a `Gesture` of the preview's protocol, made on the plane with this id. */
 export function perform(file: Source, plane: string, gesture: { do: string }, settings?: Settings): Promise<Performed> {
   return call('perform', [file], { ...settings, plane, gesture });
+}
+
+/** How a run stands after these `Move`s of the preview's protocol, and what can be done next. */
+export function play(file: Source, moves: readonly { at: string }[], options?: Surroundings): Promise<unknown> {
+  return callAmong('play', file, { ...options, moves });
+}
+
+/** The text of a test file, with those moves as its one case. */
+export function record(
+  file: Source,
+  moves: readonly { at: string }[],
+  options?: Surroundings & { name?: string },
+): Promise<{ text: string }> {
+  return callAmong('record', file, { ...options, moves });
 }

@@ -15,6 +15,7 @@ import type {
   ShowOptions,
   Source,
 } from './options.js';
+import { callAmong, type Ran, type RunOptions, type Tested, type TestOptions } from './playing.js';
 import type {
   Applied,
   Checked,
@@ -35,6 +36,17 @@ export { BpmnError, type ErrorCode } from './error.js';
 export type * from './evaluation.js';
 export type * from './ops.js';
 export type * from './options.js';
+export type {
+  CaseResult,
+  Coverage,
+  Ran,
+  RunEvent,
+  RunOptions,
+  Surroundings,
+  Tested,
+  TestOptions,
+  Variables,
+} from './playing.js';
 export type * from './results.js';
 export type { Validator, ValidatorFinding } from './validators.js';
 export type * from './views.js';
@@ -110,4 +122,14 @@ export async function evaluate(expression: string, options?: EvaluateOptions): P
   const answer = await call<Evaluated | NotEvaluated>('evaluate', [], request);
   // The module's JSON library may miss the nearest double by one digit.
   return 'json' in answer ? { ...answer, value: JSON.parse(answer.json) as unknown } : answer;
+}
+
+/** Plays a process without an engine. Each job and user task is completed at once, unless the options say otherwise. */
+export function run(file: Source, options: RunOptions = {}): Promise<Ran> {
+  return callAmong('run', file, options);
+}
+
+/** Runs the cases of a test file, in the format of Camunda Process Test, on the models in `files`. */
+export function test(file: Source, options: TestOptions): Promise<Tested> {
+  return callAmong('test', file, options);
 }

@@ -35,7 +35,7 @@ function badge(id: string, problems: Problem[], { x, y }: Point): SVGGElement {
 }
 
 /** The middle of a line's longest segment, or the top right of a shape. Small shapes are round or pointed there. */
-function badgeSpot({ points = [], bounds }: Figure): Point {
+export function badgeSpot({ points = [], bounds }: Figure): Point {
   const longest = lowestBy(segments(points), (segment) => -distance(...segment));
   const inset = bounds.width > SMALL_SHAPE ? 2 : bounds.width / 8;
   return longest ? middle(boxAround(longest)) : { x: bounds.x + bounds.width - inset, y: bounds.y + inset };

@@ -15,27 +15,53 @@ pub struct Example<'p> {
     pub variables: Variables,
     /// The flows that conditions then choose.
     pub flows: Vec<Node<'p>>,
+    /// Whether it leaves each value as it is that the run or the example data has set.
+    pub only_adds: bool,
 }
 
 /// For each way in which `act` can go on without an incident, variables that lead there. They build on `usual`, which
-/// is tried first.
+/// is tried first, and keep the other fields of a context in `known`. What no file has counts as mocked.
 pub fn examples<'p>(
     project: &'p Project,
     before: &Recording<'p>,
-    usual: &Variables,
+    (usual, known): (&Variables, &Variables),
     act: impl Fn(&mut Recording<'p>, &Variables) -> Result<(), Refusal>,
 ) -> Vec<Example<'p>> {
+    let whole = |variables: &Variables| {
+        let touched = known.iter().filter(|(name, _)| variables.get(name).is_some() && usual.get(name).is_none());
+        overlaid(&touched.map(|(name, value)| (name, value.clone())).collect(), variables)
+    };
     let (missed, found, mocks, wishes) = Default::default();
     let work = MOST_WORK - WORK_OF_AN_ANSWER;
     let mut search = Search { project, process: before.process, missed, found, mocks, wishes, work };
+    let variants = loop {
+        let (mut mocked, mocks) = (before.clone(), search.mocks.len());
+        search.mocks.iter().for_each(|mock| drop(mocked.perform(mock.clone())));
+        let variants = search.variants(&mocked, usual, |recording, variables| act(recording, &whole(variables)));
+        if search.mocks.len() == mocks {
+            break variants;
+        }
+    };
+    let set = overlaid(known, usual);
     let example = |(variables, after): (_, Recording<'p>)| {
         let flows = after.run.events()[before.run.events().len()..].iter().filter_map(|event| match event.what {
             Happening::FlowTaken { flow, reason: Some(_) } => Some(flow),
             _ => None,
         });
-        Example { variables, flows: flows.collect() }
+        let only_adds = overlaid(&set, &variables) == overlaid(&variables, &set);
+        Example { variables: whole(&variables), flows: flows.collect(), only_adds }
     };
-    search.variants(before, usual, act).into_iter().map(example).collect()
+    variants.into_iter().map(example).collect()
+}
+
+/// `over` replaces what is `under` it, field by field.
+fn overlaid(under: &Variables, over: &Variables) -> Variables {
+    let mut all = under.clone();
+    for (name, value) in over.iter() {
+        let contexts = under.get(name).and_then(Variables::of).zip(Variables::of(value));
+        all.set(name, contexts.map_or_else(|| value.clone(), |(under, over)| overlaid(&under, &over).to_value()));
+    }
+    all
 }
 
 /// The example data of a job or user task, or the variables for which the condition of an event holds.

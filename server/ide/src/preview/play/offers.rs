@@ -78,16 +78,23 @@ pub(super) fn offers(replay: &Replay<'_>) -> (Vec<Offer>, usize) {
     let all = replay.openings().sorted_by_cached_key(|(_, opening)| tone(opening));
     let unlisted = all.len().saturating_sub(MOST_OFFERS);
     let offers = all.take(MOST_OFFERS).enumerate().filter_map(|(index, (key, opening))| {
-        let (mut offer, usual) = match opening {
-            Opening::Start { process, event } => (start(process, event), Some(Variables::default())),
-            Opening::Wait(id) => run.wait(id).map(|wait| (waiting(replay, wait), usual_variables(wait)))?,
+        let (mut offer, usual, known) = match opening {
+            Opening::Start { process, event } => {
+                (start(process, event), Some(Variables::default()), Variables::default())
+            }
+            Opening::Wait(id) => {
+                run.wait(id).map(|wait| (waiting(replay, wait), usual_variables(wait), run.visible(wait.token)))?
+            }
         };
         if let Some(usual) = usual {
             let is_searched = index < MOST_SEARCHES && matches!(offer.actions[0].answer, Deed::Proceed);
             let act = |recording: &mut _, variables: &_| opening.answer(recording, &Deed::Proceed, variables);
-            let examples = is_searched.then(|| draft::examples(replay.project, &replay.recording, &usual, act));
+            let examples =
+                is_searched.then(|| draft::examples(replay.project, &replay.recording, (&usual, &known), act));
             let examples = examples.unwrap_or_default();
-            offer.variables = Some(json(examples.first().map_or(&usual, |first| &first.variables)));
+            // A click must not undo what the user has set, only to get round an incident.
+            let harmless = examples.iter().find(|example| example.only_adds);
+            offer.variables = Some(json(harmless.map_or(&usual, |example| &example.variables)));
             offer.examples = titled(&examples);
         }
         Some(Offer { key, tone: tone(&opening), ..offer })

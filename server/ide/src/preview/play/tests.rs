@@ -68,6 +68,24 @@ fn the_start_suggests_the_inputs_and_a_job_the_variables_for_each_branch() {
 }
 
 #[test]
+fn suggestions_keep_what_is_set_and_look_past_a_missing_process() {
+    let call = CALLER.lines().last().unwrap();
+    let nodes = ORDER
+        .replace("=total", "=order.total")
+        .replace(r#"sourceRef="X" targetRef="E""#, r#"sourceRef="X" targetRef="Call""#);
+    let job = |nodes: &str| {
+        played(&alone(&analysis("P", nodes)), &[go("start S", r#"{"order": {"id": 7, "total": 5}}"#)])["offers"][0]
+            .take()
+    };
+    let calling = job(&format!("{nodes}{call}"));
+    assert_eq!(each(&calling["examples"], "title"), json!(["→ Call", "Large"]));
+    assert_eq!(calling["examples"][1]["variables"], "{\n  \"order\": {\"id\":7,\"total\":101}\n}");
+    // Without its default flow, the gateway fails for these variables.
+    let failing = job(&nodes.replace(r#" default="No""#, "").replace(r#"id="No" sourceRef="X""#, r#"id="No""#));
+    assert_eq!((&calling["variables"], &failing["variables"]), (&json!("{}"), &json!("{}")));
+}
+
+#[test]
 fn moves_outlive_an_edit_and_one_that_fits_no_more_is_skipped() {
     let list = [go("start S", r#"{"total": 120}"#), go("work Check 0", ""), go("work Pack 0", "")];
     let timer = r#"<boundaryEvent id="Late" attachedToRef="Check">
