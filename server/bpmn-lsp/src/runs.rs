@@ -1,4 +1,5 @@
-//! What `run`, `test` and `debug` share: the files on disk that a run can draw on, and those that it has entered.
+//! What `run`, `test`, `debug` and the preview share: the files on disk that a run can draw on, those that it has
+//! entered, and those that take its test cases.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,10 +24,9 @@ pub(crate) fn project_around(
     analysis: &Analysis,
     settings_for: impl Fn(&Path) -> Option<Arc<Settings>> + Send + Sync + 'static,
 ) -> Result<Project> {
-    let (mut files, root) = (Files::default(), root_for(path));
-    add_file(&mut files, absolute(path).into(), analysis);
-    files.processes.first().and_then(ProcessFile::fault).map_or(Ok(()), |fault| Err(anyhow!(fault)))?;
-    Ok(Project::new(files, move || files_below(&root, settings_for)))
+    let root = root_for(path);
+    let project = bpmn_ide::runs::project(absolute(path).into(), analysis, move || files_below(&root, settings_for));
+    project.at_hand().processes.first().and_then(ProcessFile::fault).map_or(Ok(project), |fault| Err(anyhow!(fault)))
 }
 
 /// The runner plays what it can of a file that its engine would refuse, which must not pass for a good sign.

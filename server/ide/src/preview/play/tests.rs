@@ -130,6 +130,13 @@ fn a_missing_process_is_mocked_and_the_saved_case_passes() {
 }
 
 #[test]
+fn a_run_that_cannot_be_played_again_makes_no_case() {
+    let project = alone(&analysis("P", &ORDER.replace(r#"<zeebe:taskDefinition type="check"/>"#, "")));
+    let refusal = test_case(&project, &moves(&[go("start S", "")]), "").unwrap_err();
+    assert!(refusal.ends_with("The runner cannot play service task `Check`"), "{refusal}");
+}
+
+#[test]
 fn parallel_branches_move_side_by_side_and_a_join_waits_for_the_longer() {
     let flows = [("S", "A"), ("A", "G"), ("G", "J"), ("A", "J"), ("J", "E")];
     let flows = flows

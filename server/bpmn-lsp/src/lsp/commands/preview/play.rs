@@ -12,7 +12,7 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::Url;
 
 use crate::file::SourceFile;
-use crate::lsp::background::analysing;
+use crate::lsp::background::in_background;
 use crate::lsp::refusal::{failure, not_open};
 use crate::lsp::state::{State, key};
 use crate::lsp::workspace::{self, Freshness};
@@ -21,7 +21,7 @@ use crate::runs;
 
 pub(super) async fn play(state: &Arc<State>, uri: &Url, moves: Vec<Move>) -> Result<Value> {
     let project = project_of(state, uri)?;
-    analysing(move || preview::play(&project(), &moves).map(|played| json!(played))).await?.map_err(failure)
+    in_background(move || preview::play(&project(), &moves).map(|played| json!(played))).await?.map_err(failure)
 }
 
 /// The server writes the test file itself: an editor would leave it in a buffer that nobody sees or saves.
@@ -36,7 +36,7 @@ pub(super) async fn record(state: &Arc<State>, uri: &Url, moves: Vec<Move>, name
         }
         save(&model, preview::test_case(&project(), &moves, &name).map_err(Error::msg)?)
     };
-    analysing(work).await?.map_err(|error| failure(format!("{error:#}")))
+    in_background(work).await?.map_err(|error| failure(format!("{error:#}")))
 }
 
 /// Takes the document as it is now. The result parses it, and so is for another thread.
