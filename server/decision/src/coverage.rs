@@ -38,7 +38,13 @@ impl Decisions {
         let has_default = table.outputs.iter().flat_map(|output| &output.default).any(|cell| self.evaluates(cell));
         let gap = (policy != HitPolicy::Collect && !table.gives_a_list() && !has_default).then(|| listed.gap());
         // A last rule of dashes is still reached by a missing variable.
-        let nulls = table.rules.iter().map(|rule| rule.tests.iter().map(takes_null).collect_vec()).collect_vec();
+        let is_first = policy == HitPolicy::First;
+        let nulls = table
+            .rules
+            .iter()
+            .filter(|_| is_first)
+            .map(|rule| rule.tests.iter().map(takes_null).collect_vec())
+            .collect_vec();
         Coverage {
             gap: if let Some(Answer::Found(example)) = gap { Some(example) } else { None },
             overlaps: match policy {
@@ -47,8 +53,7 @@ impl Decisions {
                 _ => Vec::new(),
             },
             unreachable: any.dead_where(|earlier, later| {
-                policy == HitPolicy::First
-                    && nulls[later].iter().zip(&nulls[earlier]).all(|(own, other)| *other || !own)
+                is_first && nulls[later].iter().zip(&nulls[earlier]).all(|(own, other)| *other || !own)
             }),
             has_related_columns: has_related_columns(table),
         }

@@ -121,10 +121,20 @@ impl Decisions {
     /// All that `decision` requires, each once and after what it requires itself, and last the decision. A circle is
     /// cut where it closes.
     pub fn in_order<'d>(&'d self, decision: &'d Decision) -> Vec<&'d Decision> {
+        self.in_order_up_to(decision, usize::MAX)
+    }
+
+    /// [`Self::in_order`], cut off at a number that no real file reaches. It is for what is asked of every decision of
+    /// a file at every keystroke.
+    pub fn required_nearby<'d>(&'d self, decision: &'d Decision) -> Vec<&'d Decision> {
+        self.in_order_up_to(decision, 100)
+    }
+
+    fn in_order_up_to<'d>(&'d self, decision: &'d Decision, most: usize) -> Vec<&'d Decision> {
         let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([decision.element]));
         let mut path = vec![(decision, self.required_by(decision))];
         while let Some((current, required)) = path.last_mut() {
-            match required.find(|next| seen.insert(next.element)) {
+            match required.find(|next| seen.len() < most && seen.insert(next.element)) {
                 Some(next) => path.push((next, self.required_by(next))),
                 None => {
                     order.push(*current);

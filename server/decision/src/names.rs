@@ -54,7 +54,7 @@ impl Decisions {
     pub fn provided_to<'d>(&'d self, decision: &'d Decision) -> Vec<Provided<'d>> {
         let mut provided = Vec::new();
         if self.dialect != Some(Dialect::Camunda8) && !decision.required_decisions.is_empty() {
-            let required = self.in_order(decision).into_iter().filter(|it| it.element != decision.element);
+            let required = self.required_nearby(decision).into_iter().filter(|it| it.element != decision.element);
             provided.extend(required.flat_map(|it| names_under(Dialect::Camunda7, it)));
         }
         if !self.is_camunda_7() {
@@ -84,7 +84,11 @@ impl Decisions {
 
     /// The reads of the process's variables, by `decision` and all that it requires.
     pub fn inputs<'d>(&'d self, decision: &'d Decision) -> Vec<Read<'d>> {
-        self.in_order(decision).into_iter().flat_map(|it| self.reads(it)).filter(|it| it.source.is_none()).collect()
+        self.required_nearby(decision)
+            .into_iter()
+            .flat_map(|it| self.reads(it))
+            .filter(|it| it.source.is_none())
+            .collect()
     }
 
     /// Whether the engine ever works the cell out.

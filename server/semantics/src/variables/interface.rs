@@ -85,7 +85,7 @@ impl Interface {
         let inputs = reads.iter().unique_by(|read| read.name);
         Self {
             inputs: inputs.map(|read| Input { name: read.name.into(), is_needed_at_once: read.is_sure }).collect(),
-            has_unread_inputs: file.in_order(decision).iter().flat_map(|it| it.cells()).any(is_script),
+            has_unread_inputs: file.required_nearby(decision).iter().flat_map(|it| it.cells()).any(is_script),
             outputs: result.columns.into_iter().map(|(name, of)| (name.into(), of)).collect(),
             result: result.value,
             ..Self::default()

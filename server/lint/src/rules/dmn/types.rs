@@ -21,14 +21,11 @@ rules! {
 <literalExpression><text>5</text></literalExpression>"#;
 }
 
-/// Each decision looks through all that it requires, so the types of later ones are not checked.
-const MOST_DECISIONS: usize = 1_000;
-
 fn check(cx: &mut Context<'_>) {
     let (file, document) = (cx.semantics.decisions(), cx.model.document());
     let version = cx.profile.version.filter(|_| cx.is_for(Dialect::Camunda8)).map(|it| (it.major, it.minor));
     let typing = file.typing();
-    for decision in file.decisions.iter().filter(|_| file.dialect.is_some()).take(MOST_DECISIONS) {
+    for decision in file.decisions.iter().filter(|_| file.dialect.is_some()) {
         for (cell, misfit) in decision.cells().filter_map(|cell| Some((cell, file.misfit(decision, cell)?))) {
             let message = format!("The evaluation fails here: {misfit}");
             cx.report(&TYPE_REF, cx.model.element(cell.element), message).at(cell.range(document));
