@@ -1,4 +1,4 @@
-//! JUEL as Camunda 7 reads it: literal text with `${…}` or `#{…}` parts.
+//! JUEL as Camunda 7 and Flowable read it: literal text with `${…}` or `#{…}` parts.
 
 mod evaluate;
 mod lexer;
@@ -7,6 +7,7 @@ mod operators;
 mod parser;
 mod signatures;
 mod to_feel;
+mod variable_functions;
 
 pub(crate) use evaluate::evaluate;
 use lexer::Lexer;

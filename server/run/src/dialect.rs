@@ -4,10 +4,11 @@
 
 mod camunda7;
 mod camunda8;
+mod flowable;
 
 use bpmn_expr::Language;
 use bpmn_model::{Element, FlowNode, Kind};
-use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Profile};
+use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, FLOWABLE, Profile};
 
 use crate::Node;
 use crate::formula::Formula;
@@ -16,6 +17,7 @@ pub(crate) fn of(profile: Profile) -> &'static dyn Dialect {
     match profile.engine {
         Some(engine) if *engine == CAMUNDA_8 => &camunda8::Camunda8,
         Some(engine) if *engine == CAMUNDA_7 => &camunda7::Camunda7,
+        Some(engine) if *engine == FLOWABLE => &flowable::Flowable,
         _ => &Standard,
     }
 }
@@ -131,6 +133,8 @@ pub(crate) struct Repetition<'p> {
     pub(crate) count: Option<Formula<'p>>,
     pub(crate) collection: Option<Formula<'p>>,
     pub(crate) item: Option<&'p str>,
+    /// The variable that takes the place of `loopCounter`.
+    pub(crate) index: Option<&'p str>,
     pub(crate) output: Option<Mapping<'p>>,
 }
 
@@ -225,6 +229,16 @@ pub(crate) trait Dialect: Sync {
 
     fn change_filter<'p>(&self, _definition: Node<'p>) -> ChangeFilter<'p> {
         ChangeFilter::default()
+    }
+
+    /// The name of the message or signal that an event definition or a receive task gives itself, without a reference.
+    fn own_event_name<'p>(&self, _holder: Node<'p>) -> Option<Formula<'p>> {
+        None
+    }
+
+    /// The settings of a node that change what the engine does, and that the runner passes over.
+    fn unplayed<'p>(&self, _node: Node<'p>) -> Vec<&'p str> {
+        Vec::new()
     }
 
     /// What a thrown signal carries.

@@ -1,7 +1,7 @@
 //! How a model says what a value is.
 
 use bpmn_expr::Language;
-use bpmn_model::{Attribute, Element, Namespace};
+use bpmn_model::{Attribute, Element};
 use bpmn_semantics::Site;
 
 use crate::Node;
@@ -14,6 +14,8 @@ pub(crate) enum Formula<'p> {
     Expression(&'p str, Language),
     /// The variable of this name, or null.
     Variable(&'p str),
+    /// The variable of this name if it is set, and else the formula.
+    UnlessSet(&'p str, Box<Self>),
     List(Vec<Self>),
     Map(Vec<(Self, Self)>),
     /// A script in this language, which only the engine can run.
@@ -24,10 +26,6 @@ impl<'p> Node<'p> {
     /// The attribute of this name without a prefix.
     pub(crate) fn formula(self, name: &str) -> Option<Formula<'p>> {
         Some(self.formula_in(self.element.attribute(name)?))
-    }
-
-    pub(crate) fn vendor_formula(self, namespace: Namespace, name: &str) -> Option<Formula<'p>> {
-        Some(self.formula_in(self.element.vendor_attribute(namespace, name)?))
     }
 
     pub(crate) fn formula_in(self, attribute: Attribute<'p>) -> Formula<'p> {
@@ -75,6 +73,7 @@ impl<'p> Formula<'p> {
     pub(crate) fn source(&self) -> &'p str {
         match *self {
             Self::Text(text) | Self::Expression(text, _) | Self::Variable(text) | Self::Foreign(text) => text.trim(),
+            Self::UnlessSet(name, _) => name,
             Self::Null => "null",
             Self::List(_) => "a list",
             Self::Map(_) => "a map",

@@ -30,7 +30,7 @@ pub static FLOWABLE: Engine = Engine {
     has_quartz_cron: true,
     refuses_lone_conditions: true,
     uncaught_error: "fails the instance",
-    unsupported: &[Kind::ComplexGateway, Kind::LinkEventDefinition],
+    unsupported: &[Kind::LinkEventDefinition],
     awaits_receive_tasks: false,
     reconsiders_inclusive_joins: true,
     called_process: Spelling::Attribute(Namespace::None, "calledElement"),

@@ -1,7 +1,7 @@
 //! Walks a JUEL tree to its value. What the operators and methods do to values is elsewhere.
 
-use super::methods;
 use super::operators::{self, NULL, Object};
+use super::{methods, variable_functions};
 use crate::Tree;
 use crate::error::quoted;
 use crate::evaluation::{Failure, Fault, Run};
@@ -82,6 +82,14 @@ impl Walk<'_, '_> {
     fn call(&mut self, id: NodeId, call: &Call) -> Outcome {
         let (tree, name) = (self.tree, self.tree.name(call.name).name);
         let arguments = call.arguments.iter().map(|argument| argument.value);
+        if let (Some(function), Some(first)) = (variable_functions::without_prefix(name), call.arguments.first()) {
+            let is_bare = matches!(tree[first.value], Expr::Name(_));
+            let variable =
+                if is_bare { tree.source(first.value).to_owned() } else { self.object(first.value)?.to_text() };
+            let value = self.run.host.variable(&variable).map_or(NULL, Object::from);
+            let others = self.objects(arguments.skip(1))?;
+            return self.at(id, variable_functions::call(function, value, &others));
+        }
         let outside = call.receiver.filter(|&receiver| matches!(tree[receiver], Expr::Name(_)));
         let outside =
             outside.map(|receiver| tree.source(receiver)).filter(|name| self.run.host.variable(name).is_none());

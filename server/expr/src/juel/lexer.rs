@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::variable_functions::is_prefix;
 use crate::chars::{digits, is_name_part, is_name_start, rest, run, string_end};
 use crate::{Token, TokenKind};
 
@@ -74,8 +75,7 @@ impl<'t> Lexer<'t> {
         let start = rest(self.text, colon).starts_with(':').then(|| self.past_space(colon + 1))?;
         let end = rest(self.text, start).starts_with(is_name_start).then(|| run(self.text, start, is_name_part))?;
         // Some of Flowable's functions are named as operators are: `var:eq`, `var:empty`.
-        let is_name =
-            keyword(&self.text[start..end]).is_none() || matches!(&self.text[prefix..at], "var" | "vars" | "variables");
+        let is_name = keyword(&self.text[start..end]).is_none() || is_prefix(&self.text[prefix..at]);
         (is_name && self.is_called(end)).then_some(end)
     }
 

@@ -1,6 +1,6 @@
 //! Camunda 7 and its forks. The engine tests compare this with the embedded engine.
 
-use bpmn_model::{Element, FlowNode, Kind, Namespace, Subject};
+use bpmn_model::{Element, FlowNode, Kind, Subject};
 use bpmn_semantics::camunda7::{self, camunda};
 
 use super::{
@@ -12,7 +12,7 @@ use crate::formula::{Formula, filled};
 
 pub(super) struct Camunda7;
 
-const RULES: Rules = Rules {
+pub(super) const RULES: Rules = Rules {
     is_depth_first: true,
     is_sketch: false,
     has_conditions_everywhere: true,
@@ -95,7 +95,8 @@ impl Dialect for Camunda7 {
         Repetition {
             count: marker.child_node(Kind::LoopCardinality).map(Node::text_formula),
             collection,
-            item: item.or(filled(camunda(*marker, "elementVariable"))),
+            item: item.or(filled(marker.file.profile.nearest_engine().attribute(*marker, "elementVariable"))),
+            index: None,
             output: None,
         }
     }
@@ -144,8 +145,9 @@ impl Dialect for Camunda7 {
 }
 
 /// The engine's attribute of this name, unless it is blank.
-fn vendor<'p>(holder: Node<'p>, name: &str) -> Option<Formula<'p>> {
-    filled(camunda(*holder, name)).and(holder.vendor_formula(Namespace::Camunda, name))
+pub(super) fn vendor<'p>(holder: Node<'p>, name: &str) -> Option<Formula<'p>> {
+    let attribute = holder.file.profile.nearest_engine().attribute(*holder, name);
+    filled(attribute).and(attribute).map(|attribute| holder.formula_in(attribute))
 }
 
 fn result_variable(holder: Node<'_>) -> Option<&str> {
@@ -173,7 +175,7 @@ fn implementation(holder: Node<'_>) -> Option<Work<'_>> {
 }
 
 /// The code that a class, a delegate or an expression stands for. Its job has the name of the class or bean.
-fn written_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<'p>) -> Code<'p> {
+pub(super) fn written_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<'p>) -> Code<'p> {
     let bean = holder
         .element
         .links()
@@ -183,7 +185,7 @@ fn written_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<'p>) -> Cod
 }
 
 /// The job of a foreign script has the name of its language.
-fn scripted<'p>(script: Option<Node<'p>>, language: &'p str) -> Code<'p> {
+pub(super) fn scripted<'p>(script: Option<Node<'p>>, language: &'p str) -> Code<'p> {
     Code { job_type: Formula::Text(language), formula: script.map(|script| script.script(Some(language))) }
 }
 
@@ -234,7 +236,7 @@ fn call(activity: Node<'_>) -> Work<'_> {
     }
 }
 
-fn passed(host: Node<'_>, kind: Kind) -> Vec<Passed<'_>> {
+pub(super) fn passed(host: Node<'_>, kind: Kind) -> Vec<Passed<'_>> {
     let all = host.element.extensions().filter(|one| one.is(kind)).map(|one| host.to(one));
     all.filter_map(|one| {
         if one.setting("variables") == Some("all") {

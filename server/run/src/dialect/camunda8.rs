@@ -93,6 +93,7 @@ impl Dialect for Camunda8 {
             count: None,
             collection: settings.formula("inputCollection"),
             item: settings.setting("inputElement"),
+            index: None,
             output: collected(settings),
         }
     }

@@ -94,12 +94,18 @@ impl<'p> Run<'p> {
         }
         let each =
             definitions.into_iter().map(|definition| event.to(definition)).map(|definition| match definition.kind() {
-                Kind::MessageEventDefinition => self.awaited_message(token, event, definition).map(Some),
+                // An event of Flowable's registry is played as a message that has its key as the name.
+                Kind::MessageEventDefinition | Kind::FlowableEventType => {
+                    self.awaited_message(token, event, definition).map(Some)
+                }
                 Kind::SignalEventDefinition => {
                     Ok(Some(Awaited::Signal { name: self.event_name(token, event, definition)? }))
                 }
                 Kind::TimerEventDefinition => self.awaited_time(Some(token), event, definition),
                 Kind::ConditionalEventDefinition => Ok(Some(Awaited::Condition)),
+                Kind::FlowableVariableListenerEventDefinition => {
+                    Err(Incident::unplayable("The runner does not play variable listeners"))
+                }
                 other => Err(Incident::failed(format!(
                     "It cannot wait for {}",
                     bpmn_model::wording::with_article(&other.words())
@@ -126,6 +132,7 @@ impl<'p> Run<'p> {
     ) -> Done<'p, String> {
         let subject = events::subject(*holder).map(|subject| holder.to(subject));
         let name = subject.filter(|subject| subject.name().is_some()).and_then(|subject| subject.formula("name"));
+        let name = name.or_else(|| holder.file.dialect().own_event_name(holder));
         self.text(token, &name.unwrap_or(Formula::Text(subject.unwrap_or(event).id_or_empty())), "name")
     }
 

@@ -93,7 +93,10 @@ impl<'p> Run<'p> {
             return Ok(Some(Awaited::Timer { due, repeats: None }));
         }
         let text = as_text(&value);
-        let timer = timer::parse(text.trim(), form, event.file.profile.nearest_engine().timers).map_err(|error| {
+        let engine = event.file.profile.nearest_engine();
+        let readable = engine.timer_text(text.trim(), form);
+        let timer = readable.as_deref().map_err(Clone::clone).and_then(|it| timer::parse(it, form, engine.timers));
+        let timer = timer.map_err(|error| {
             let incident = self.unexpected(token, &formula, &value, wanted).needing(&formula, Expects::Anything);
             let message = if value == Value::Null {
                 incident.message.clone()
@@ -107,7 +110,7 @@ impl<'p> Run<'p> {
             event.starts_process() || (!event.is(Kind::IntermediateCatchEvent) && !event.is_interrupting())
         };
         let repeats = event.flow_node().is_some_and(goes_on).then(|| Repeats {
-            text: text.trim().into(),
+            text: readable.as_deref().unwrap_or_default().into(),
             form,
             since: self.now,
             fired: 0,

@@ -14,7 +14,7 @@ use crate::formula::Formula;
 use crate::variables::{as_text, brief};
 use crate::{Incident, TokenId, Variables};
 
-/// The objects that Camunda 7 gives to expressions. The runner knows only their methods for variables.
+/// The objects that Camunda 7 and Flowable give to expressions. The runner knows only their methods for variables.
 const ENGINE_OBJECTS: [&str; 5] = ["execution", "task", "externalTask", "connector", "authenticatedUserId"];
 
 /// What an expression sees.
@@ -85,8 +85,17 @@ impl<'p> Run<'p> {
             Formula::Null => Value::Null,
             Formula::Text(text) => text.into(),
             Formula::Variable(name) => self.view(token, extra).variable(name).unwrap_or_default(),
+            Formula::UnlessSet(name, ref initial) => match self.view(token, extra).variable(name) {
+                Some(value) => value,
+                None => self.evaluate_with(token, extra, initial, expects)?,
+            },
             Formula::Expression(text, language) => {
-                let value = self.evaluate_tree(token, extra, &Tree::parse(text, language));
+                let engine = token.and_then(|token| self[token].node.file.profile.engine);
+                let tree = match language == Language::Juel && engine.is_some_and(|engine| engine.has_lambdas) {
+                    true => Tree::parse_juel_with_lambdas(text),
+                    false => Tree::parse(text, language),
+                };
+                let value = self.evaluate_tree(token, extra, &tree);
                 value.map_err(|incident| incident.needing(formula, expects))?
             }
             Formula::Foreign(language) => {

@@ -48,7 +48,10 @@ impl<'p> Run<'p> {
             let mut locals = Variables::default();
             repetition.output.as_ref().and_then(result_variable).map(|name| locals.set(&name, Value::Null));
             repetition.item.map(|name| locals.set(name, items.get(index).cloned().unwrap_or_default()));
-            locals.set("loopCounter", (index as i64 + self[body].rules().first_loop_counter).into());
+            locals.set(
+                repetition.index.unwrap_or("loopCounter"),
+                (index as i64 + self[body].rules().first_loop_counter).into(),
+            );
             let instance = self.spawn(node, Role::Instance(index), Some(body));
             self.token_mut(instance).variables = locals.iter().map(|(name, value)| (name, stored(value))).collect();
         }

@@ -16,6 +16,9 @@ impl<'p> Run<'p> {
         if let Some(engine) = node.file.profile.engine.filter(|engine| !engine.supports(node.kind())) {
             return Err(Incident::failed(format!("{} does not run this kind of element", engine.title)));
         }
+        for name in node.file.dialect().unplayed(node).into_iter().filter(|_| !matches!(role, Role::Instance(_))) {
+            self.note(token, format!("The runner does not play its `{name}`"));
+        }
         match role {
             // An event sub-process has interrupted it already.
             _ if self[token].is_closing => return Ok(self.await_children(token)),

@@ -5,7 +5,7 @@ use bpmn_model::schema::ValueType;
 use bpmn_model::{Attribute, Element, Kind, closest};
 use bpmn_semantics::flowable::{code_of, detail, is_deployed};
 
-use super::{extensions, is_at_top, refused_if};
+use super::{extensions, is_activiti, is_at_top, refused_if};
 use crate::context::Context;
 use crate::rules::deployment::tasks::check_event;
 use crate::{Level, Rule};
@@ -69,6 +69,12 @@ fn check(cx: &mut Context<'_>) {
     for (host, listener) in extensions(model, Kind::ExecutionListener) {
         if host.is(Kind::FlowElement) || host.is(Kind::Process) {
             check_code(cx, &EXECUTION_LISTENER, listener, refused_if(is_at_top(host)));
+            let is_expression = code_of(listener).is_some_and(|code| code.local_name() == "expression");
+            if let Some(state) = listener.attribute("onTransaction").filter(|_| is_expression && is_activiti(cx)) {
+                cx.report(&EXECUTION_LISTENER, listener, "On Activiti, `onTransaction` needs a class or a delegate")
+                    .at(state.range())
+                    .level(refused_if(is_at_top(host)));
+            }
             let events: &[&str] =
                 if host.is(Kind::SequenceFlow) { &["take", "start", "end"] } else { &["start", "end"] };
             check_event(cx, &EXECUTION_LISTENER, listener, events).map(|report| report.level(Level::Warning));
@@ -76,7 +82,7 @@ fn check(cx: &mut Context<'_>) {
     }
     for (_, listener) in extensions(model, Kind::TaskListener).filter(|(host, _)| host.is(Kind::UserTask)) {
         check_code(cx, &TASK_LISTENER, listener, Level::Refused);
-        let level = refused_if(listener.attributes().all(|it| it.local_name() != "event") && !super::is_activiti(cx));
+        let level = refused_if(listener.attributes().all(|it| it.local_name() != "event") && !is_activiti(cx));
         check_event(cx, &TASK_LISTENER, listener, choices(Kind::FlowableTaskListener, "event"))
             .map(|it| it.level(level));
     }
@@ -94,7 +100,7 @@ fn check_code<'m>(cx: &mut Context<'m>, rule: &'static Rule, listener: Element<'
     let is_script = detail(listener, "type").is_some_and(|it| it.as_str() == "script");
     let message = match (is_script, listener.children().any(|child| child.xml().local_name() == "script")) {
         _ if code_of(listener).is_some() => return,
-        _ if super::is_activiti(cx) => "This listener needs a `class`, an `expression` or a `delegateExpression`",
+        _ if is_activiti(cx) => "This listener needs a `class`, an `expression` or a `delegateExpression`",
         (true, true) => return,
         (true, false) => "This listener needs a `flowable:script`",
         (false, true) => "This listener runs its script only with `type=\"script\"`",
