@@ -112,7 +112,9 @@ impl fmt::Display for Case {
 
 /// Adds the start event and the time to live that an example leaves out, unless it is about them.
 pub(crate) fn complete(rule: &Rule, snippet: &str) -> String {
-    let model = Arc::new(Model::parse(sample(snippet)));
+    // Without it, a file with `operaton:` names would get its time to live under that prefix.
+    let declaration = if rule.family() == "c7" { "<!-- camunda: -->" } else { "" };
+    let model = Arc::new(Model::parse(sample(&format!("{snippet}{declaration}"))));
     let mut ops = Vec::new();
     for process in model.all(Kind::Process) {
         if process.child(Kind::StartEvent).is_none()

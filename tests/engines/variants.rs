@@ -1,6 +1,6 @@
 //! The forks of Camunda 7, and Activiti, each on the cases of the engine whose rules it shares.
 
-use bpmn_lint::Rule;
+use bpmn_lint::{Finding, Rule};
 use bpmn_model::Namespace;
 use bpmn_semantics::camunda7::{CIB_SEVEN, OPERATON};
 use bpmn_semantics::flowable::ACTIVITI;
@@ -38,8 +38,7 @@ fn oracle_agrees_on_the_variants() {
         {
             let subject = Subject { name, engine, text };
             let analysis = subject.analyse(&subject.text);
-            let blocker =
-                analysis.findings().iter().find(|it| it.blocks_deploy || REFUSED_BY_DEFAULT.contains(&&*it.code));
+            let blocker = analysis.findings().iter().find(|finding| is_refusal(finding));
             let verdict = oracle.ask_about_model(engine.long_name, &subject.text).verdict();
             if blocker.is_some() != verdict.is_err() {
                 wrong.push(format!(
@@ -54,4 +53,12 @@ fn oracle_agrees_on_the_variants() {
         println!("{} was asked about {count} cases", engine.title);
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Some refusals are warnings, since a plugin or another release may take the file.
+fn is_refusal(finding: &Finding) -> bool {
+    finding.blocks_deploy
+        || REFUSED_BY_DEFAULT.contains(&&*finding.code)
+        || finding.code == "data/unknown-function"
+        || finding.message.starts_with("CIB seven 2.0")
 }

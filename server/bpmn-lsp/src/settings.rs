@@ -12,7 +12,7 @@ use dashmap::DashMap;
 
 use crate::baseline::Baselines;
 use crate::file::SourceFile;
-use crate::neighbours::Neighbours;
+use crate::folder_engines::FolderEngines;
 use crate::paths::{absolute, folder_of, from_here};
 use crate::validators;
 
@@ -22,7 +22,7 @@ pub(crate) struct Loader {
     projects: Parsed<ProjectSettings>,
     bpmnlintrcs: Parsed<Bpmnlintrc>,
     baselines: Baselines,
-    neighbours: Neighbours,
+    engines: FolderEngines,
 }
 
 /// Which settings files count.
@@ -86,7 +86,7 @@ impl Loader {
             problems.extend(source.note(source.value.note(settings)));
         }
         if settings.choice() == Choice::Auto && !matches!(search, Search::Nothing) {
-            settings.neighbours = self.neighbours.of(&file);
+            settings.neighbours = self.engines.around(&file);
         }
         problems
     }

@@ -74,6 +74,11 @@ pub fn parse(text: &str, form: Form, dialect: Dialect) -> Result<Timer<'_>, Erro
     Ok(Timer(schedule))
 }
 
+/// For an engine whose durations have no weeks, about the `W` at this offset.
+pub fn refusal_of_weeks(at: usize) -> Error {
+    Error::new(at..at + 1, "The engine counts no weeks: write days, such as `P14D`")
+}
+
 /// Whether the text is cron with a seventh field for the year, which older releases of Camunda 7 take.
 pub fn is_cron_with_year(text: &str) -> bool {
     let is_year = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit() || b"*,-/".contains(&byte));

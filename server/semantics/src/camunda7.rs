@@ -29,6 +29,7 @@ pub static CAMUNDA_7: Engine = Engine {
     functions: FUNCTIONS,
     timers: Dialect::Camunda7,
     has_quartz_cron: false,
+    has_weeks: true,
     refuses_lone_conditions: true,
     uncaught_error: "only ends this path",
     unsupported: &[Kind::AdHocSubProcess, Kind::ComplexGateway],

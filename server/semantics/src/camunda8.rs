@@ -27,6 +27,7 @@ pub static CAMUNDA_8: Engine = Engine {
     functions: &[],
     timers: Dialect::Camunda8,
     has_quartz_cron: false,
+    has_weeks: true,
     refuses_lone_conditions: false,
     uncaught_error: "raises an incident",
     unsupported: &[Kind::Transaction, Kind::ComplexGateway, Kind::CancelEventDefinition],

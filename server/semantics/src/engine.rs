@@ -43,6 +43,8 @@ pub struct Engine {
     pub functions: &'static [Function],
     pub timers: Dialect,
     pub has_quartz_cron: bool,
+    /// Whether a duration can count weeks.
+    pub has_weeks: bool,
     /// Whether it refuses a condition on the only flow out of an exclusive gateway.
     pub refuses_lone_conditions: bool,
     /// What an error that nothing catches does, in words that follow "it".
@@ -127,9 +129,12 @@ impl Engine {
         element.vendor_attribute(self.namespace, name)
     }
 
-    /// A timer's static value as [`timer::parse`] reads it. Each part keeps its place.
+    /// A timer's static value as [`timer::parse`] reads it.
     pub fn timer_text<'t>(&self, text: &'t str, form: Form) -> Result<Cow<'t, str>, Error> {
         let is_quartz = self.has_quartz_cron && form == Form::Cycle && !text.starts_with(['R', 'P']);
+        if let Some(at) = text.find('W').filter(|_| !self.has_weeks && !is_quartz && form != Form::Date) {
+            return Err(timer::refusal_of_weeks(at));
+        }
         if is_quartz { timer::from_quartz(text).map(Cow::Owned) } else { Ok(Cow::Borrowed(text)) }
     }
 

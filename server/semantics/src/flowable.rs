@@ -28,6 +28,7 @@ pub static FLOWABLE: Engine = Engine {
     functions: functions::ALL,
     timers: Dialect::Camunda7,
     has_quartz_cron: true,
+    has_weeks: false,
     refuses_lone_conditions: true,
     uncaught_error: "fails the instance",
     unsupported: &[Kind::LinkEventDefinition],

@@ -11,6 +11,7 @@ mod eval;
 #[cfg(unix)]
 mod faults;
 mod fixes;
+mod flowable;
 mod formats;
 mod git;
 #[cfg(unix)]

@@ -273,7 +273,11 @@ fn a_flowable_file_is_offered_flowables_names_under_its_own_prefix() {
     };
     check(&listener(r#"event="$0"/>"#), expect!["create assignment complete delete all"]);
     assert!(offers(&listener("><$0</activiti:taskListener>"), "activiti:field"));
-    check_accept("var:isEmpty", r#"<userTask flowable:assignee="${vars:is$0}"/>"#, expect![[r#"
+    check_accept(
+        "var:isEmpty",
+        r#"<userTask flowable:assignee="${vars:is$0}"/>"#,
+        expect![[r#"
         <userTask flowable:assignee="${var:isEmpty()}"/>
-    "#]]);
+    "#]],
+    );
 }

@@ -1,6 +1,8 @@
 //! Timers.
 
-use bpmn_model::Kind;
+use bpmn_expr::timer::{self, Form};
+use bpmn_model::{Element, Kind};
+use bpmn_semantics::camunda7::CIB_SEVEN;
 
 use super::{extensions, triggers};
 use crate::context::Context;
@@ -24,7 +26,8 @@ rules! {
 
     /// Finds a timer that fails, or does less than it says, once an instance reaches it.
     ///
-    /// Its value is malformed, or it is a cycle on an event that can fire only once.
+    /// Its value is malformed, or it is a cycle on an event that can fire only once. For CIB seven, it also finds cron
+    /// that release 2.0 does not take: that wants `?` for either the day of the month or the weekday.
     TIMER_VALUE = "c7/timer-value", Warning,
     wrong: r#"<intermediateCatchEvent id="Wait">
   <timerEventDefinition><timeDuration>P2H</timeDuration></timerEventDefinition>
@@ -39,10 +42,23 @@ static RULES: TimerRules = TimerRules { missing: &TIMER_MISSING, start: &TIMER_S
 fn check(cx: &mut Context<'_>) {
     for (event, timer) in triggers(cx.model, Kind::TimerEventDefinition) {
         check_timer(cx, &RULES, timer, Some(event));
+        if cx.engine().is_exactly(&CIB_SEVEN) {
+            timer.child(Kind::TimeCycle).inspect(|&cycle| check_old_cron(cx, cycle));
+        }
     }
     let timeouts =
         extensions(cx.model, Kind::CamundaTaskListener).filter(|(_, found)| found.value("event") == Some("timeout"));
     for timer in timeouts.filter_map(|(_, listener)| listener.child(Kind::TimerEventDefinition)) {
         check_timer(cx, &RULES, timer, None);
+    }
+}
+
+/// CIB seven 2.0 reads cron in Quartz's dialect, and Camunda 7.24 in Spring's.
+fn check_old_cron<'m>(cx: &mut Context<'m>, cycle: Element<'m>) {
+    let text = cycle.text().trimmed();
+    let is_cron = !text.starts_with('R') && timer::parse(text, Form::Cycle, CIB_SEVEN.timers).is_ok();
+    if let Some(error) = timer::from_quartz(text).err().filter(|_| is_cron) {
+        cx.report(&TIMER_VALUE, cycle, format!("CIB seven 2.0 does not take this cron. {}", error.message))
+            .at(cycle.text().trimmed_range());
     }
 }

@@ -5,7 +5,7 @@ use bpmn_model::{FlowNode, Kind};
 use bpmn_semantics::flowable::{definitions, detail, trigger};
 use rustc_hash::FxHashSet;
 
-use super::{extensions, is_activiti, nodes, of_events, refused_if, triggers};
+use super::{extensions, is_activiti, is_known, nodes, of_events, refused_if, triggers};
 use crate::context::Context;
 use crate::rules::clashes;
 use crate::rules::deployment::events::check_cancels;
@@ -61,7 +61,7 @@ fn check(cx: &mut Context<'_>) {
     nodes(model, Kind::BoundaryEvent).for_each(|event| check_catch(cx, event, true));
     nodes(model, Kind::IntermediateThrowEvent).for_each(|event| check_throw(cx, event));
     for (event, listener) in extensions(model, Kind::FlowableVariableListenerEventDefinition) {
-        if detail(listener, "variableName").is_none() {
+        if detail(listener, "variableName").is_none() && is_known(cx, listener) {
             let is_checked = event.cast().is_some_and(FlowNode::starts_event_sub_process);
             cx.report(&CATCH_TYPE, listener, "This listener needs a `variableName`").level(refused_if(is_checked));
         }
@@ -78,7 +78,7 @@ fn check_catch<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, is_validated: bool
     use Kind::*;
     let is_boundary = event.is(BoundaryEvent);
     let unfit = match trigger(event) {
-        Some(known) if is_activiti(cx) && is_beyond_activiti(known.kind()) => Some(known),
+        Some(known) if !is_known(cx, known) => Some(known),
         Some(key) if key.is(FlowableEventType) && key.text().trimmed().is_empty() => {
             cx.report(&CATCH_TYPE, key, "Name the key of the event here").level(refused_if(is_boundary));
             return;
@@ -102,11 +102,6 @@ fn check_catch<'m>(cx: &mut Context<'m>, event: FlowNode<'m>, is_validated: bool
         None => cx.report(&CATCH_TYPE, event, format!("{} needs an event definition inside it", event.title())),
     };
     report.level(refused_if(is_validated));
-}
-
-fn is_beyond_activiti(trigger: Kind) -> bool {
-    trigger.is(Kind::FlowableTrigger)
-        || matches!(trigger, Kind::ConditionalEventDefinition | Kind::EscalationEventDefinition)
 }
 
 fn check_throw<'m>(cx: &mut Context<'m>, event: FlowNode<'m>) {

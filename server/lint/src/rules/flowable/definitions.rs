@@ -3,7 +3,7 @@
 use bpmn_model::{Element, Kind, Namespace};
 use bpmn_semantics::flowable::is_deployed;
 
-use super::{is_at_top, refused_if};
+use super::{is_activiti, is_at_top, refused_if};
 use crate::Level;
 use crate::context::Context;
 use crate::rules::deployment::events::check_signal_names;
@@ -118,6 +118,7 @@ fn check_item<'m>(cx: &mut Context<'m>, message: Element<'m>) {
         None => format!("No item definition has the id `{written}`"),
         Some(item) if filled(item, "structureRef").is_none() => format!("{} needs a `structureRef`", item.title()),
         Some(_) if written.split_once(':').is_some_and(|(prefix, _)| is_own(prefix)) => return,
+        Some(_) if is_activiti(cx) && !written.contains(':') => return,
         Some(_) => "The engine finds an item definition only by a prefix for the `targetNamespace`".to_owned(),
     };
     cx.report(&ITEM_REF, message, fault)

@@ -102,9 +102,8 @@ fn check_ends<'m>(cx: &mut Context<'m>, flow: SequenceFlow<'m>) {
     let ends = [("sourceRef", "leave", source), ("targetRef", "enter", target)];
     let are_apart = source.zip(target).is_some_and(|(source, target)| source.parent() != target.parent());
     for (attribute, verb, end) in ends.into_iter().filter_map(|(attribute, verb, end)| Some((attribute, verb, end?))) {
-        let is_known = end.is(Kind::FlowElement) && !end.is(Kind::DataObjectReference);
         let (level, reason) = match end.cast::<FlowNode<'_>>() {
-            None => (refused_if(!is_known || are_apart), "it is no event, activity or gateway"),
+            None => (Level::Refused, "it is no event, activity or gateway"),
             Some(_) if end.process() != flow.process() => (Level::Refused, "it lies in another process"),
             Some(_) if end.parent() != flow.parent() => (refused_if(are_apart), "it lies in another scope"),
             Some(_) => continue,

@@ -2,9 +2,9 @@
 
 use bpmn_model::schema::VENDOR_ATTRIBUTES;
 use bpmn_model::{Attribute, Element, FlowNode, Kind, Namespace};
-use bpmn_semantics::flowable::{code_of, is_deployed, is_set, setting};
+use bpmn_semantics::flowable::{code_of, is_deployed, is_set, setting, trigger};
 
-use super::{is_activiti, nodes};
+use super::{is_activiti, is_at_top, is_known, nodes};
 use crate::context::Context;
 use crate::rules::deployment::conditions::report_untested;
 use crate::rules::deployment::names::report_unread_namespaces;
@@ -59,6 +59,15 @@ fn check_node<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     use Kind::*;
     let engine = cx.engine().title;
     node.child(StandardLoopCharacteristics).inspect(|&repetition| report_standard_loop(cx, &IGNORED, repetition));
+    if let Some(unknown) = trigger(node).filter(|&it| !is_known(cx, it) && (node.is(StartEvent) || node.is(ThrowEvent)))
+    {
+        cx.report(
+            &IGNORED,
+            node,
+            format!("{engine} has no `{}`, so {} has no trigger", trigger_word(unknown), node.described()),
+        )
+        .at(unknown.tag_range());
+    }
     match (node.kind(), node.child(EventDefinition).map(|it| (it.kind(), it))) {
         (ParallelGateway | EventBasedGateway, _) => report_untested(cx, &IGNORED, node),
         (ComplexGateway, _) => {
@@ -123,8 +132,12 @@ fn is_passed_over(element: Element<'_>, attribute: Attribute<'_>) -> bool {
     }
 }
 
-/// Whether Activiti refuses `task` without this attribute.
+/// Whether Activiti refuses a task or a loop without this attribute.
 fn is_needed(task: Element<'_>, attribute: Attribute<'_>) -> bool {
+    if attribute.local_name() == "collection" {
+        return is_at_top(task.owner())
+            && task.child(Kind::LoopCardinality).or(task.child(Kind::LoopDataInputRef)).is_none();
+    }
     let implementation =
         setting(task, "type").or_else(|| code_of(task)).filter(|_| task.attribute("implementation").is_none());
     matches!(task.kind(), Kind::ServiceTask | Kind::SendTask)

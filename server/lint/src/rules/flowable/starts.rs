@@ -4,7 +4,7 @@ use bpmn_edit::FixOp;
 use bpmn_model::{Element, FlowNode, Kind};
 use bpmn_semantics::flowable::{definitions, is_deployed, trigger};
 
-use super::{is_activiti, nodes};
+use super::{is_activiti, is_known, nodes};
 use crate::context::Context;
 use crate::rules::deployment::{check_inner_start, report_surplus_starts, trigger_word};
 
@@ -45,12 +45,15 @@ fn check(cx: &mut Context<'_>) {
     }
     let starts = nodes(model, Kind::StartEvent);
     let is_exclusive = |&start: &FlowNode<'_>| match start.starts_process() {
-        true => trigger(start).is_none(),
+        true => trigger(start).is_none_or(|it| !is_known(cx, it)),
         false => !is_in_event_sub_process(start),
     };
-    report_surplus_starts(cx, &START_MULTIPLE, starts.clone().filter(is_exclusive), "without a trigger");
+    let exclusive: Vec<_> = starts.clone().filter(is_exclusive).collect();
+    report_surplus_starts(cx, &START_MULTIPLE, exclusive.into_iter(), "without a trigger");
     for (start, definition) in starts.filter_map(|start| Some((start, definitions(start).next()?))) {
-        check_trigger(cx, start, definition);
+        if is_known(cx, definition) {
+            check_trigger(cx, start, definition);
+        }
     }
 }
 

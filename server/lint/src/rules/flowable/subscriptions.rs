@@ -4,7 +4,7 @@ use bpmn_model::{Element, FlowNode, Kind};
 use bpmn_semantics::camunda7::time_of;
 use bpmn_semantics::flowable::{is_deployed, setting, trigger};
 
-use super::{of_events, triggers};
+use super::{is_activiti, of_events, triggers};
 use crate::Rule;
 use crate::context::Context;
 use crate::rules::clashes;
@@ -110,7 +110,7 @@ fn check_reference<'m>(
     let [reference, expression] =
         if kind == Kind::Message { ["messageRef", "messageExpression"] } else { ["signalRef", "signalExpression"] };
     let is_computed = definition.attribute(reference).is_none() && setting(definition, expression).is_some();
-    if is_computed { None } else { resolve(cx, rule, definition, kind) }
+    if is_computed && !is_activiti(cx) { None } else { resolve(cx, rule, definition, kind) }
 }
 
 fn check_duplicates(cx: &mut Context<'_>) {

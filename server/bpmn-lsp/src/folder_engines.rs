@@ -21,11 +21,11 @@ const BYTES_READ: u64 = 4096;
 const REMEMBERED_FOR: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
-pub(crate) struct Neighbours(DashMap<PathBuf, (Instant, Option<&'static Engine>)>);
+pub(crate) struct FolderEngines(DashMap<PathBuf, (Instant, Option<&'static Engine>)>);
 
-impl Neighbours {
+impl FolderEngines {
     /// None also where the file itself tells its engine, so that most files cause no look at their folder.
-    pub(crate) fn of(&self, file: &Path) -> Option<&'static Engine> {
+    pub(crate) fn around(&self, file: &Path) -> Option<&'static Engine> {
         beginning_of(file).filter(Engine::is_left_open_by)?;
         let folder = folder_of(file);
         let look = || (Instant::now(), engine_in(folder));
