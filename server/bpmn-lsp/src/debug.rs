@@ -11,6 +11,7 @@ mod program;
 mod session;
 mod stack;
 mod stops;
+mod targets;
 mod threads;
 mod timeline;
 mod variables;
@@ -67,6 +68,7 @@ fn capabilities() -> Capabilities {
         supports_completions_request: Some(true),
         supports_conditional_breakpoints: Some(true),
         supports_configuration_done_request: Some(true),
+        supports_data_breakpoints: Some(true),
         supports_evaluate_for_hovers: Some(true),
         supports_exception_info_request: Some(true),
         supports_log_points: Some(true),

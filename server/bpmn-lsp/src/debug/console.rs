@@ -107,7 +107,7 @@ impl Session<'_> {
             (_, None) => Goal::step(now, Thread::CASE, Stride::Into),
         };
         self.timeline.act_at(ahead, act).map_err(Error::msg)?;
-        self.resume(goal)?;
+        self.resume_after_answer(goal);
         let continued = ContinuedEvent { thread_id: self.focus.id(), all_threads_continued: Some(true) };
         self.client.event::<event::Continued>(continued);
         Ok(())

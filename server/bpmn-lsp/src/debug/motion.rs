@@ -1,10 +1,12 @@
 //! How far the run goes, and where it stops.
 
 use anyhow::{Result, bail};
+use bpmn_model::Kind;
 use bpmn_run::{Answer, Awaited, JobKind, Role, TokenId, Wait};
 use dapts::{ExceptionBreakpointsFilter, OutputEventCategory, StoppedEventReason as Reason};
 
 use super::answers::completing;
+use super::breakpoints::Hits;
 use super::session::Session;
 use super::threads::Thread;
 use super::timeline::{Act, Playback, Point};
@@ -85,6 +87,11 @@ impl<'p> Session<'p> {
         Ok(())
     }
 
+    /// Goes on after an answer, which counts as a move even if the same token then waits again.
+    pub(super) fn resume_after_answer(&mut self, goal: Goal) {
+        self.motion = Motion::Running { goal, from: (None, self.timeline.now.position) };
+    }
+
     pub(super) fn ensure_under_way(&self) -> Result<()> {
         if let Motion::Ended = self.motion { bail!("the run has ended") } else { Ok(()) }
     }
@@ -114,13 +121,13 @@ impl<'p> Session<'p> {
             _ => !breakpoints.hits(then).ids.is_empty(),
         });
         self.go_back(found.unwrap_or_else(|| self.timeline.now.first_position()))?;
-        let hits = self.breakpoints.hits(&self.timeline.now).ids;
+        let hits = self.breakpoints.hits(&self.timeline.now);
         let reason = match self.timeline.now.point {
             Point::Incident(_) => Reason::Exception,
-            _ if hits.is_empty() => Reason::Entry,
-            _ => Reason::Breakpoint,
+            _ if hits.ids.is_empty() => Reason::Entry,
+            _ => hits.reason(),
         };
-        self.stop_here(reason, hits);
+        self.stop_here(reason, hits.ids);
         Ok(())
     }
 
@@ -129,9 +136,10 @@ impl<'p> Session<'p> {
         self.timeline.go_back(position);
         let now = &self.timeline.now;
         self.told_events = now.run().events().len();
-        let place = match now.point.token() {
-            Some(token) => now.run()[token].described(),
-            None => format!("instruction {}", now.instruction().unwrap_or_default() + 1),
+        let place = match (now.point.token(), now.instruction()) {
+            (Some(token), _) => now.run()[token].described(),
+            (None, Some(index)) => format!("instruction {}", index + 1),
+            (None, None) => "an earlier wait".into(),
         };
         self.client.say(OutputEventCategory::Console, &format!("Back at {place}"));
         Ok(())
@@ -141,38 +149,28 @@ impl<'p> Session<'p> {
         for _ in 0..POINTS_AT_A_TIME {
             let Motion::Running { goal, from } = self.motion else { return };
             let is_debugged = !self.program.launch.no_debug;
-            match self.timeline.now.advance() {
+            let point = self.timeline.now.advance();
+            let hits = if is_debugged { self.breakpoints.hits(&self.timeline.now) } else { Hits::default() };
+            for line in &hits.output {
+                self.tell_story();
+                self.client.say(OutputEventCategory::Console, line);
+            }
+            let is_met = point.token().is_some_and(|token| goal.is_met_by(&self.timeline.now, token));
+            let step_reason = if goal == Goal::Entry { Reason::Entry } else { Reason::Step };
+            match point {
                 Point::End => self.end(),
-                Point::Idle => self.come_to_rest(goal, from),
-                _ if !is_debugged => {}
-                Point::Failure => self.stop_here(Reason::Exception, Vec::new()),
+                Point::Failure if is_debugged => self.stop_here(Reason::Exception, Vec::new()),
                 Point::Incident(_) if self.filters.contains(&Filter::Incidents) => {
                     self.stop_here(Reason::Exception, Vec::new());
                     self.motion = Motion::Stopped { unmet: Some(goal) };
                 }
-                Point::Waits(token) if goal.is_met_by(&self.timeline.now, token) && self.needs_the_user(token) => {
-                    self.stop_at_wait(token, goal, from.0);
-                }
-                point => self.pass(point, goal),
+                _ if !hits.ids.is_empty() => self.stop_here(hits.reason(), hits.ids),
+                Point::Idle => self.come_to_rest(goal, from),
+                Point::Waits(token) if is_met && self.needs_the_user(token) => self.stop_at_wait(token, goal, from.0),
+                Point::Arrived(_) if is_met => self.stop_here(step_reason, Vec::new()),
+                Point::Instruction(_) if goal != Goal::Continue => self.stop_here(step_reason, Vec::new()),
+                _ => {}
             }
-        }
-    }
-
-    fn pass(&mut self, point: Point, goal: Goal) {
-        let hits = self.breakpoints.hits(&self.timeline.now);
-        for line in hits.output {
-            self.tell_story();
-            self.client.say(OutputEventCategory::Console, &line);
-        }
-        let is_met = match point {
-            Point::Arrived(token) => goal.is_met_by(&self.timeline.now, token),
-            Point::Instruction(_) => goal != Goal::Continue,
-            _ => false,
-        };
-        if !hits.ids.is_empty() {
-            self.stop_here(Reason::Breakpoint, hits.ids);
-        } else if is_met {
-            self.stop_here(if goal == Goal::Entry { Reason::Entry } else { Reason::Step }, Vec::new());
         }
     }
 
@@ -205,9 +203,7 @@ impl<'p> Session<'p> {
     fn unattended_answer(&self, wait: &Wait<'_>) -> Option<Answer> {
         let filter = match &wait.on {
             Awaited::UserTask => Filter::UserTasks,
-            Awaited::Job(job) if job.kind == JobKind::Task && wait.node.is(bpmn_model::Kind::UserTask) => {
-                Filter::UserTasks
-            }
+            Awaited::Job(job) if job.kind == JobKind::Task && wait.node.is(Kind::UserTask) => Filter::UserTasks,
             Awaited::Job(_) => Filter::Jobs,
             _ => return None,
         };

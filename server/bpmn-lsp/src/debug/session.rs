@@ -83,6 +83,10 @@ impl<'p> Session<'p> {
             SetBreakpoints::COMMAND => self.on::<SetBreakpoints>(request, |session, arguments| {
                 Ok(session.breakpoints.set(session.program, &session.client, arguments))
             }),
+            DataBreakpointInfo::COMMAND => self.on::<DataBreakpointInfo>(request, Self::data_breakpoint_info),
+            SetDataBreakpoints::COMMAND => {
+                self.on::<SetDataBreakpoints>(request, |session, it| Ok(session.breakpoints.set_on_variables(it)))
+            }
             SetExceptionBreakpoints::COMMAND => self.on::<SetExceptionBreakpoints>(request, |session, arguments| {
                 let is_on = |filter: &Filter| arguments.filters.contains(&filter.described().filter);
                 session.filters =
@@ -91,7 +95,8 @@ impl<'p> Session<'p> {
             }),
             ConfigurationDone::COMMAND => {
                 if let Motion::Configuring = self.motion {
-                    self.resume(if self.program.launch.stop_on_entry { Goal::Entry } else { Goal::Continue })?;
+                    let launch = &self.program.launch;
+                    self.resume(if launch.stop_on_entry && !launch.no_debug { Goal::Entry } else { Goal::Continue })?;
                 }
                 Ok(Value::Null)
             }

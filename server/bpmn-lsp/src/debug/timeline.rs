@@ -6,6 +6,7 @@
 //! keeps two runs in memory, however many steps were taken.
 
 use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
 
 use bpmn_expr::Value;
 use bpmn_run::cases::{Case, Fault, Instruction, Player};
@@ -63,6 +64,8 @@ pub(super) struct Playback<'p> {
     /// The further points of the last move: a fork puts several tokens on their flows at once.
     pending: VecDeque<Point>,
     events_seen: usize,
+    /// The events that led to this point, but for the user's own changes of variables.
+    news: Range<usize>,
     /// The position at which each token arrived, and at which each instruction so far came next.
     arrivals: HashMap<TokenId, usize>,
     instructions: Vec<usize>,
@@ -83,6 +86,7 @@ impl<'p> Timeline<'p> {
             failure: None,
             pending,
             events_seen: 0,
+            news: 0..0,
             arrivals,
             instructions,
             performed: 0,
@@ -146,6 +150,7 @@ impl<'p> Playback<'p> {
                 None => self.make_move(),
             }
         };
+        self.news = self.news.end..self.events_seen;
         match self.point {
             Point::Arrived(token) if self.run()[token].role != Role::Process => {
                 self.arrivals.insert(token, self.position);
@@ -161,6 +166,14 @@ impl<'p> Playback<'p> {
         let Point::Arrived(token) = self.point else { return None };
         let mut next = self.clone();
         (next.advance() == Point::Waits(token)).then_some(next)
+    }
+
+    /// The names of the variables that the run has changed on its way to this point.
+    pub(super) fn changed_variables(&self) -> impl Iterator<Item = &str> {
+        self.run().events()[self.news.clone()].iter().filter_map(|event| match &event.what {
+            Happening::VariableSet { name, .. } => Some(&**name),
+            _ => None,
+        })
     }
 
     /// The token at the top of a thread's stack.
@@ -202,6 +215,7 @@ impl<'p> Playback<'p> {
                 let incidents = run.waits().filter(|wait| wait.incident().is_some());
                 let concerned = incidents.filter(|wait| run.scopes(wait.token).any(|around| around.id == *scope));
                 self.mended.extend(concerned.map(|wait| wait.id));
+                self.news = run.events().len()..run.events().len();
             }
         }
         self.observe(None);

@@ -7,9 +7,9 @@ use bpmn_expr::{Value, feel};
 use bpmn_model::wording::{capitalised, printable};
 use bpmn_run::{Role, Run, Token, TokenId, Variables};
 use dapts::{
-    Scope, ScopePresentationHint, ScopesArguments, ScopesResponse, SetExpressionArguments, SetExpressionResponse,
-    SetVariableArguments, SetVariableResponse, Variable, VariablesArguments, VariablesArgumentsFilter,
-    VariablesResponse,
+    DataBreakpointAccessType, DataBreakpointInfoArguments, DataBreakpointInfoResponse, Scope, ScopePresentationHint,
+    ScopesArguments, ScopesResponse, SetExpressionArguments, SetExpressionResponse, SetVariableArguments,
+    SetVariableResponse, Variable, VariablesArguments, VariablesArgumentsFilter, VariablesResponse,
 };
 
 use super::expressions;
@@ -109,6 +109,24 @@ impl Session<'_> {
             declaration_location_reference: None,
             value_location_reference: None,
         }
+    }
+
+    /// A breakpoint on a field or an item is one on its variable.
+    pub(super) fn data_breakpoint_info(
+        &mut self,
+        arguments: DataBreakpointInfoArguments,
+    ) -> Result<DataBreakpointInfoResponse> {
+        let name = match arguments.variables_reference.map(|number| self.containers.get(number)).transpose()? {
+            Some(Container::Held(_, path)) => Some(path.first().map_or(arguments.name, Key::to_string)),
+            Some(Container::Computed(_)) => None,
+            None => read_path(&arguments.name).map(|path| path[0].to_string()),
+        };
+        Ok(DataBreakpointInfoResponse {
+            description: name.as_deref().map_or("Only a variable can be watched".into(), printable),
+            data_id: name,
+            access_types: Some(vec![DataBreakpointAccessType::Write]),
+            can_persist: Some(true),
+        })
     }
 
     pub(super) fn set_variable(&mut self, arguments: SetVariableArguments) -> Result<SetVariableResponse> {

@@ -48,6 +48,7 @@ fn messages_signals_choices_and_the_clock_are_commands() {
     assert_eq!(debugger.answer("advance PT1H"), at_message);
     assert!(debugger.evaluate("waits").unwrap().starts_with("It is 2025-01-01T01:00:00Z."));
     assert_eq!(debugger.answer("advance"), at_message);
+    assert!(debugger.bodies("bpmn/waiting").is_empty());
     assert!(debugger.output().contains("End event `Reminded`"));
     assert!(debugger.answer(r#"send money received {"sum": 3}"#).contains("`Which` waits for a choice"));
     assert_eq!(offered(&mut debugger), ["choose Which_Go", "choose Which_End"]);

@@ -68,6 +68,22 @@ fn fields_and_items_can_be_changed() {
 }
 
 #[test]
+fn a_breakpoint_on_a_variable_stops_where_the_run_changes_it() {
+    let project = order();
+    let mut debugger = at_start(&project, json!({ "paid": false }));
+    let process = scopes(&mut debugger).remove(0);
+    let info = debugger
+        .ask("dataBreakpointInfo", json!({ "variablesReference": process["variablesReference"], "name": "paid" }));
+    let breakpoints = json!([{ "dataId": info["dataId"] }, { "dataId": "weight", "condition": "weight > 4" }]);
+    debugger.ask("setDataBreakpoints", json!({ "breakpoints": breakpoints }));
+    debugger.evaluate("set paid = null").unwrap();
+    assert!(debugger.go("continue").starts_with("pause"));
+    assert_eq!(debugger.answer("complete {paid: true}"), "data breakpoint: On the flow to `Paid`");
+    assert_eq!(debugger.go("continue"), "data breakpoint: Instance 3 of script task `Pack`");
+    assert_eq!(debugger.go("reverseContinue"), "data breakpoint: On the flow to `Paid`");
+}
+
+#[test]
 fn a_hover_shows_only_what_has_a_value_and_never_acts() {
     let project = order();
     let mut debugger = at_start(&project, json!({ "total": 4, "send": "post" }));
