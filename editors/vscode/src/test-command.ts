@@ -41,9 +41,9 @@ export function callTest(
     const args = ['test', '--format=json', ...profileFlags(), ...flags];
     const child = execFile(server.binary(), args, options, (error, stdout, stderr) => {
       subscription?.dispose();
-      if (error && error.code !== 1) return reject(new Error(stderr.trim() || error.message));
       const lines = stdout.split('\n').filter(Boolean);
-      resolve({ events: lines.map((line) => JSON.parse(line) as TestEvent), warnings: stderr });
+      if (error && error.code !== 1) reject(new Error(stderr.trim() || error.message));
+      else resolve({ events: lines.map((line) => JSON.parse(line) as TestEvent), warnings: stderr });
     });
     const subscription = cancellation?.onCancellationRequested(() => child.kill());
   });

@@ -103,18 +103,15 @@ export class TestRuns implements vscode.Disposable {
     }
   }
 
-  #report(
-    run: vscode.TestRun,
-    item: vscode.TestItem,
-    { passed, message = '', line, notes = [], ...rest }: Finished,
-  ): void {
+  #report(run: vscode.TestRun, item: vscode.TestItem, result: Finished): void {
+    const { passed, message = '', line, notes = [], runs } = result;
     const lines = [`${passed ? 'ok  ' : 'FAIL'} ${item.label}`, ...notes.map((note) => `     note: ${note}`)];
     run.appendOutput(forTerminal(`${lines.join('\n')}\n`), undefined, item);
-    if (passed) return run.passed(item);
+    if (runs) this.#failures.set(item, runs);
     const failure = new vscode.TestMessage(message);
     if (item.uri) failure.location = new vscode.Location(item.uri, new vscode.Position(line, 0));
-    if (rest.runs) this.#failures.set(item, rest.runs);
-    run.failed(item, failure);
+    if (passed) run.passed(item);
+    else run.failed(item, failure);
   }
 
   /** Each node and flow counts as a statement, on the line of its start tag. */

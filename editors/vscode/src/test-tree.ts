@@ -1,7 +1,6 @@
 // The test files and their cases in the Test Explorer, kept up with the disk.
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { fileName } from './documents';
 import type { Server } from './server';
 import { callTest, type Found } from './test-command';
 
@@ -73,15 +72,21 @@ export class TestTree implements vscode.Disposable {
         faults.push(fault);
       }
     }
-    this.controller.items.replace([...[...files].map(([path, cases]) => this.#fileItem(path, cases)), ...faults]);
+    const names = [...files.keys()].map((path) => basename(path));
+    const labelOf = (path: string): string =>
+      names.filter((name) => name === basename(path)).length > 1
+        ? vscode.workspace.asRelativePath(path)
+        : basename(path);
+    const items = [...files].map(([path, cases]) => this.#fileItem(path, labelOf(path), cases));
+    this.controller.items.replace([...items, ...faults]);
     await vscode.commands.executeCommand('setContext', 'bpmn.hasTests', files.size > 0);
   }
 
   /** Items that exist are kept, with their results. */
-  #fileItem(path: string, cases: Found[]): vscode.TestItem {
+  #fileItem(path: string, label: string, cases: Found[]): vscode.TestItem {
     const uri = vscode.Uri.file(path);
-    const file = this.controller.items.get(path) ?? this.controller.createTestItem(path, fileName({ uri }), uri);
-    file.description = vscode.workspace.asRelativePath(uri).split('/').slice(0, -1).join('/');
+    const file = this.controller.items.get(path) ?? this.controller.createTestItem(path, label, uri);
+    file.label = label;
     const ids = caseIds(cases);
     const caseItem = ({ name, line }: Found, index: number): vscode.TestItem => {
       const id = ids[index] ?? name;
