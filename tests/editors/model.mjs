@@ -22,3 +22,6 @@ export const FAULTY_DECISION = `<definitions xmlns="https://www.omg.org/spec/DMN
 `;
 
 export const FAULTY_FORM = '{ "id": "ask", "components": [], }\n';
+
+/** An element template without a name. */
+export const FAULTY_TEMPLATE = '{ "id": "mail", "appliesTo": ["bpmn:Task"], "properties": [] }\n';

@@ -11,7 +11,7 @@ import { asSubtests, modelTwoPools } from '../support/modelling.mjs';
 import { workOn } from '../support/picture.mjs';
 import { find, needs, root, scratchFolder, server, until } from '../support/tools.mjs';
 import { CASES, lineOf } from './debugged.mjs';
-import { CLEAN, FAULTY, FAULTY_DECISION, FAULTY_FORM, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
+import { CLEAN, FAULTY, FAULTY_DECISION, FAULTY_FORM, FAULTY_TEMPLATE, HOSTILE_LABEL, STALE_ENTRY } from './model.mjs';
 
 const manual = readFileSync(join(root, 'docs', 'editors.md'), 'utf8');
 
@@ -263,6 +263,14 @@ test("Neovim's own plugin manager installs the plugin as the manual says", needs
   const path = dirname(server) + (process.platform === 'win32' ? ';' : ':') + process.env.PATH;
   const nvim = await start(t, linesFromManual('vim.pack', checkout()), { PATH: path });
   assert.equal(nvim.lua('return vim.fn.exists(":Bpmn")'), 2);
+});
+
+test('Neovim serves element templates', needs('nvim'), async (t) => {
+  const nvim = await start(t, linesFromManual('runtimepath:append', checkout()));
+  mkdirSync(join(nvim.project, '.camunda/element-templates'), { recursive: true });
+  writeFileSync(join(nvim.project, '.camunda/element-templates/mail.json'), FAULTY_TEMPLATE);
+  nvim.run('edit .camunda/element-templates/mail.json');
+  await until('the template has its finding', () => nvim.codes() === 'template/broken');
 });
 
 test('Neovim serves decisions and forms, and no other JSON', needs('nvim'), async (t) => {

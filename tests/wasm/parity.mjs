@@ -165,6 +165,18 @@ export function parity(browser) {
     assert.equal(await compareApply(order, lonely, { strict: true }, ['--strict']), undefined);
   });
 
+  test('element templates', async () => {
+    const templates = [fixture('templates.json')];
+    write('a.bpmn', order);
+    write('templates.json', templates[0]);
+    write('templates.toml', 'template-folders = ["templates.json"]');
+    const ops = [{ op: 'template', id: 'Activity_ChargeCard', template: 'shop.mail', version: 1 }];
+    const { text } = await compareApply(order, ops, { templates }, ['--config', 'templates.toml']);
+    write('a.bpmn', text);
+    await compareCheck(text, { templates: templates.map(JSON.parse) }, ['--config', 'templates.toml']);
+    assert.match((await call('check', order, { templates: ['{}'] })).notes.join(), /^templates\[0\]:1:1: /);
+  });
+
   test('settings', async () => {
     const bpmnlintrc = { extends: 'bpmnlint:all' };
     write('a.bpmn', faulty);

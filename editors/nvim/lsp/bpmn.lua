@@ -1,5 +1,5 @@
 -- The paths of the JSON files that the server knows, as Lua patterns.
-local JSON_FILES = { '%.form$' }
+local JSON_FILES = { '%.form$', '/%.camunda/element%-templates/.*%.json$' }
 
 ---@type vim.lsp.Config
 return {

@@ -38,7 +38,7 @@ const HELP: [keys: string, does: string][] = [
   ['S, L, P', 'add a start event, lane or pool'],
   ['C, then Tab and Enter', 'connect'],
   ['[, ]', 'move the start or the end of a line'],
-  ['R, K', 'change the type, edit the condition'],
+  ['R, K, M', 'change the type, edit the condition, apply a template'],
   ['Right-click, .', 'fixes and refactorings'],
   ['Delete', 'remove'],
   ['Ctrl+Click, Ctrl+Enter', 'go to the XML'],

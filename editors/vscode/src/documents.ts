@@ -12,7 +12,7 @@ const BPMN = xmlFiles('bpmn', '**/*.{bpmn,bpmn2,bpmn20.xml}');
 export const XML_SELECTOR = [...BPMN, ...xmlFiles('dmn', '**/*.{dmn,dmn11.xml}')];
 
 /** These keep their language, and the server only adds to what the editor does for it. */
-const JSON_PATTERNS = ['**/*.form'];
+const JSON_PATTERNS = ['**/*.form', '**/.camunda/element-templates/**/*.json'];
 
 export const SELECTOR = [...XML_SELECTOR, ...JSON_PATTERNS.map((pattern) => ({ scheme: 'file', pattern }))];
 

@@ -7,7 +7,7 @@ export function fillPanel(panel: vscode.WebviewPanel, extensionUri: vscode.Uri, 
   const assets = vscode.Uri.joinPath(extensionUri, 'dist', 'preview');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
   const nonce = crypto.randomUUID();
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource}`;
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource}; img-src data:`;
   const data = difference === undefined ? '' : JSON.stringify(difference).replaceAll('<', '\\u003c');
   panel.iconPath = vscode.Uri.joinPath(extensionUri, 'images', 'file.svg');
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };

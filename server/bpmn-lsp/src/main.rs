@@ -12,6 +12,7 @@ mod preview;
 mod project;
 mod runs;
 mod settings;
+mod templates;
 mod validators;
 
 fn main() -> std::process::ExitCode {

@@ -18,8 +18,7 @@ use tiny_http::{Header, Method, Response, Server};
 const PAGE: &str = include_str!("../../../editors/preview/index.html");
 const SCRIPT: &str = include_str!("../../../editors/preview/dist/preview.js");
 const STYLE: &str = include_str!("../../../editors/preview/dist/preview.css");
-const POLICY: &str =
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; frame-ancestors 'none'";
 
 /// A request for news is answered after this long even without any, before a browser gives up on it.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);

@@ -14,7 +14,7 @@ use crate::baseline::Baselines;
 use crate::file::SourceFile;
 use crate::folder_engines::FolderEngines;
 use crate::paths::{absolute, folder_of, from_here};
-use crate::validators;
+use crate::{templates, validators};
 
 /// Reads the settings files anew on every call, so nothing is ever stale, but parses each text only once.
 #[derive(Default)]
@@ -23,6 +23,7 @@ pub(crate) struct Loader {
     bpmnlintrcs: Parsed<Bpmnlintrc>,
     baselines: Baselines,
     engines: FolderEngines,
+    templates: templates::Folders,
 }
 
 /// Which settings files count.
@@ -77,6 +78,8 @@ impl Loader {
         }
         if let Some(source) = &project {
             source.apply(settings, &file);
+            let exists = |folder: &str| folder_of(&source.path).join(folder).exists();
+            problems.extend(source.note(source.value.note_on_template_folders(exists)));
             problems.extend(source.note(source.value.note_on_validators().filter(|_| !settings.allows_validators)));
         }
         if let Some(source) = &bpmnlintrc {
@@ -88,6 +91,7 @@ impl Loader {
         if settings.choice() == Choice::Auto && !matches!(search, Search::Nothing) {
             settings.neighbours = self.engines.around(&file);
         }
+        settings.templates = self.templates.library(&file, &settings.template_folders);
         problems
     }
 

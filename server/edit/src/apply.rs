@@ -22,6 +22,7 @@ mod retype;
 mod set;
 mod settle;
 mod split;
+mod template;
 mod trigger;
 mod wrap;
 
@@ -37,6 +38,7 @@ use bpmn_syntax::{ColumnUnit, LineIndex};
 use self::batch::Batch;
 pub use self::changes::{Change, Changes};
 pub use self::connect::link_between;
+pub use self::template::{find_template, takes_template};
 use crate::ids::NamingRule;
 use crate::redraw::{LayoutReport, Mode, Redraw};
 use crate::{Draft, EditError, ErrorCode, Op, Warning, WarningCode};
@@ -108,6 +110,7 @@ fn run(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Op) -> Result {
         Op::Retype(op) => retype::run(batch, op),
         Op::Set(op) => set::run(batch, op),
         Op::Ext(op) => ext::run(batch, op),
+        Op::Template(op) => template::run(batch, op),
         Op::Split(op) => split::run(batch, op),
         Op::Wrap(op) => wrap::run(batch, op),
         Op::Order(op) => order::run(batch, op),

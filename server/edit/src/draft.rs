@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use bpmn_model::Model;
+use bpmn_model::{Model, Version};
 use bpmn_semantics::Engine;
 use bpmn_syntax::{EditLog, TextEdit};
+use bpmn_template::Library;
 
 use crate::xml::Writer;
 use crate::{Cancellation, EditError};
@@ -15,16 +16,35 @@ pub struct Draft {
     current: Arc<Model>,
     log: EditLog,
     engine: Option<&'static Engine>,
+    templates: Library,
+    engine_version: Option<Version>,
 }
 
 impl Draft {
     pub fn new(model: Arc<Model>) -> Self {
-        Self { log: EditLog::new(model.text()), original: Arc::clone(&model), current: model, engine: None }
+        let (engine, templates, engine_version) = Default::default();
+        Self {
+            log: EditLog::new(model.text()),
+            original: Arc::clone(&model),
+            current: model,
+            engine,
+            templates,
+            engine_version,
+        }
     }
 
     /// Has ops write for this engine. With none, they write for the one that the file tells.
     pub fn for_engine(self, engine: Option<&'static Engine>) -> Self {
         Self { engine, ..self }
+    }
+
+    /// Gives the op `template` its templates, and the version of the engine that they must run on.
+    pub fn with_templates(self, templates: Library, engine_version: Option<Version>) -> Self {
+        Self { templates, engine_version, ..self }
+    }
+
+    pub(crate) fn templates(&self) -> (&Library, Option<Version>) {
+        (&self.templates, self.engine_version)
     }
 
     pub(crate) fn given_engine(&self) -> Option<&'static Engine> {

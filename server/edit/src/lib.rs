@@ -19,7 +19,7 @@ pub mod redraw;
 mod released;
 pub mod xml;
 
-pub use apply::{Change, Changes, Options, Outcome, apply, link_between};
+pub use apply::{Change, Changes, Options, Outcome, apply, find_template, link_between, takes_template};
 pub use cancellation::Cancellation;
 pub use draft::Draft;
 pub use error::{EditError, ErrorCode, Warning, WarningCode};

@@ -19,7 +19,9 @@ pub use format::{
 pub use kind::KindName;
 pub(crate) use kind::{trigger_name, trigger_named, unknown};
 pub use read::{MAX_OPS, read_ops, schema};
-pub use semantic::{Add, Branch, Connect, Drag, Ext, ExtAction, Move, Order, Remove, Retype, Set, Split, Wrap};
+pub use semantic::{
+    Add, Branch, Connect, Drag, Ext, ExtAction, Move, Order, Remove, Retype, Set, Split, Template, Wrap,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "op", rename_all = "camelCase")]
@@ -40,6 +42,8 @@ pub enum Op {
     Set(Set),
     /// Adds and removes extension elements.
     Ext(Ext),
+    /// Applies an element template, or moves an element to another version of one.
+    Template(Template),
     /// Adds a gateway with branches, and joins them again.
     Split(Split),
     /// Puts a run of nodes with one way in and one way out into a new sub-process.
@@ -56,5 +60,11 @@ impl Op {
     /// The op `set` for one key.
     pub fn set(id: &str, key: &str, value: &str) -> Self {
         Self::Set(Set { id: id.to_owned(), values: Values::from_iter([(key, value)]), unset: Vec::new() })
+    }
+
+    /// The op `template` for just this version, without values.
+    pub fn template(id: &str, template: &bpmn_template::Template) -> Self {
+        let (template, version) = (template.id.clone(), template.version);
+        Self::Template(Template { id: id.to_owned(), template, version, values: Values::default() })
     }
 }

@@ -137,7 +137,9 @@ impl Analysis {
 
     /// The start of an edit, which writes for the file's engine.
     pub fn draft(&self) -> Draft {
-        Draft::new(Arc::clone(self.model())).for_engine(self.semantics().profile().engine)
+        let profile = self.semantics().profile();
+        let draft = Draft::new(Arc::clone(self.model())).for_engine(profile.engine);
+        draft.with_templates(self.settings.templates.clone(), profile.version)
     }
 
     /// All findings, in the order of the text.

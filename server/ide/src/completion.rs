@@ -6,6 +6,7 @@ pub(crate) mod expression;
 mod ids;
 mod snippets;
 mod speller;
+mod template;
 mod values;
 
 #[cfg(test)]
@@ -59,6 +60,7 @@ pub fn complete(analysis: &Analysis, offset: TextSize) -> Vec<Completion> {
         return features.complete(analysis, offset);
     }
     let (model, profile) = (&**analysis.model(), analysis.semantics().profile());
+    let templates = &analysis.settings().templates;
     let word = word_around(model.text(), offset, is_name_character);
     let before = &model.text()[TextRange::up_to(word.start())];
     let cursor = Cursor::at(model, offset);
@@ -69,14 +71,14 @@ pub fn complete(analysis: &Analysis, offset: TextSize) -> Vec<Completion> {
         None if model.definitions().is_none() && model.elements().len() <= 1 => return snippets::files(model, word),
         None if is_in_attribute => {}
         None if before.ends_with("</") => return end_tag(model, word).into_iter().collect(),
-        None if before.ends_with('<') => return elements::after_bracket(model, word, profile),
+        None if before.ends_with('<') => return elements::after_bracket(model, word, profile, templates),
         None => {}
     }
     let Some(cursor) = cursor else { return Vec::new() };
     match cursor.part {
         Part::AttributeValue(_) => in_value(analysis, cursor, profile),
         Part::Content if cursor.element.kind().text_type().is_some() => in_value(analysis, cursor, profile),
-        Part::Content => elements::in_content(cursor.element, word, profile),
+        Part::Content => elements::in_content(cursor.element, word, profile, templates),
         Part::AttributeName(_) | Part::Markup if before.ends_with(bpmn_syntax::is_space) => {
             attributes::complete(cursor, word, profile)
         }

@@ -5,6 +5,7 @@
 
 pub(crate) mod dmn;
 mod form;
+mod template;
 
 use bpmn_edit::EditError;
 use bpmn_model::{Format, Model, TextRange, TextSize};
@@ -89,6 +90,7 @@ pub(crate) fn features_of(model: &Model) -> Option<&'static dyn Features> {
     match model.format() {
         Format::Dmn => Some(&dmn::Dmn),
         Format::Form => Some(&form::Form),
+        Format::Template => Some(&template::Templates),
         _ => None,
     }
 }

@@ -3,6 +3,7 @@
 mod card;
 pub(crate) mod expression;
 mod page;
+mod template;
 mod thumbnail;
 
 #[cfg(test)]
@@ -51,6 +52,9 @@ pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, ma
         }
         _ => value(&mut page, cursor, &semantics, workspace)?,
     };
+    let templates = &analysis.settings().templates;
+    subject.inspect(|&subject| template::mention(&mut page, subject, templates));
+    template::write(&mut page, cursor, templates);
     let task = subject.filter(|subject| subject.is(Kind::BusinessRuleTask));
     let links =
         task.into_iter().flat_map(|task| std::iter::once(task).chain(task.extensions())).flat_map(Element::links);

@@ -34,6 +34,8 @@ pub mod workspace;
 mod marked;
 #[cfg(test)]
 mod sweep;
+#[cfg(test)]
+mod template_tests;
 
 pub use analysis::Analysis;
 pub use findings_at::findings_at;

@@ -8,6 +8,7 @@ mod change;
 mod drawing;
 mod grow;
 mod readable_ids;
+mod template;
 
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use crate::preview::{self, Field};
 use crate::{Analysis, migration};
 pub use catalogue::Action;
 pub(crate) use change::retypes;
+pub(crate) use template::templates;
 
 /// In a plan's ops, the alias of the element whose name is a placeholder.
 pub(crate) const PLACEHOLDER: &str = "$new";
@@ -78,6 +80,7 @@ pub fn refactorings(analysis: &Analysis, selection: TextRange) -> Vec<Refactorin
             let profile = analysis.semantics().profile();
             grow::offer(&mut offers, subject, profile.engine);
             change::offer(&mut offers, subject);
+            template::offer(&mut offers, analysis, subject);
             change::offer_condition(&mut offers, element, profile);
             readable_ids::offer_for_one(&mut offers, element);
             drawing::offer(&mut offers, subject);

@@ -9,6 +9,7 @@ mod find;
 mod neighbours;
 mod outline;
 mod settings;
+mod templates;
 mod variables;
 
 #[cfg(test)]
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 pub use self::find::find;
+pub use self::templates::templates;
 pub(crate) use self::variables::rows as variable_rows;
 pub use self::variables::variables;
 use crate::Analysis;
@@ -90,10 +92,16 @@ pub fn show(analysis: &Analysis, request: &Request) -> Result<View, EditError> {
     Ok(view)
 }
 
-/// The view that the JSON of a [`Request`] asks for, or `{"view":"variables"}`.
+/// The view that the JSON of a [`Request`] asks for, or `{"view":"variables"}`, or `{"view":"templates"}` with or
+/// without the `id` of one.
 pub fn show_json(analysis: &Analysis, request: Value) -> Result<View, EditError> {
     if request == json!({ "view": "variables" }) {
         return variables(analysis);
+    }
+    if request == json!({ "view": "templates" })
+        || request == json!({ "view": "templates", "id": request["id"].as_str() })
+    {
+        return templates(analysis, request["id"].as_str());
     }
     show(analysis, &Request::deserialize(request).map_err(|error| EditError::usage(error.to_string()))?)
 }

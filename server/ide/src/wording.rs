@@ -2,6 +2,7 @@
 
 pub(crate) use bpmn_model::wording::{capitalised, one_line};
 use bpmn_model::{Element, FlowNode, Kind};
+use bpmn_template::{Feel, Input, Property};
 
 /// Its label, else its id, else its kind.
 pub(crate) fn display_name(element: Element<'_>) -> String {
@@ -24,4 +25,21 @@ pub(crate) fn kind_words(element: Element<'_>) -> String {
 pub(crate) fn route(line: Element<'_>) -> Option<String> {
     let (source, target) = line.ends();
     Some(format!("{} → {}", display_name(source?), display_name(target?)))
+}
+
+/// What a template's property takes, beyond any text.
+pub(crate) fn property_facts(property: &Property) -> Vec<String> {
+    let kind = match property.input {
+        Input::Boolean => Some("true or false"),
+        Input::Number => Some("a number"),
+        _ => None,
+    };
+    let feel = match property.feel {
+        Some(Feel::Required) => Some("FEEL"),
+        Some(Feel::Optional) => Some("may be FEEL"),
+        _ => None,
+    };
+    let flags =
+        [(!property.is_editable).then_some("fixed by the template"), property.is_required().then_some("required")];
+    flags.into_iter().chain([kind, feel]).flatten().map(str::to_owned).chain(property.limits()).collect()
 }

@@ -93,6 +93,7 @@ impl Rule {
             "xml" | "suppression" => format.is_xml(),
             "json" => !format.is_xml(),
             "dmn" => format == Format::Dmn,
+            "template" if matches!(self.code, "template/broken" | "template/doubtful") => format == Format::Template,
             _ => format == Format::Bpmn,
         }
     }

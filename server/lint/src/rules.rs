@@ -23,6 +23,7 @@ mod lint;
 mod rewiring;
 pub(crate) mod schema;
 pub(crate) mod suppression;
+mod template;
 mod throws;
 mod workspace;
 mod xml;
@@ -41,6 +42,7 @@ static FAMILIES: &[&[&Check]] = &[
     c8::CHECKS,
     flowable::CHECKS,
     data::CHECKS,
+    template::CHECKS,
     lint::CHECKS,
     &[&layout::CHECK],
     &[&flow::CHECK, &throws::CHECK],

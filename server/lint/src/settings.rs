@@ -18,6 +18,7 @@ use std::path::PathBuf;
 
 use bpmn_model::{Model, Version};
 use bpmn_semantics::{Choice, Engine, Profile};
+use bpmn_template::Library;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -58,6 +59,10 @@ pub struct Settings {
     pub baseline: Option<PathBuf>,
     /// What that file has of this one. Rules do not ask: it is for those who show their findings.
     pub accepted: AcceptedFindings,
+    /// The folders with element templates, besides those that the Modeler reads.
+    pub template_folders: Vec<PathBuf>,
+    /// The element templates that the file can use.
+    pub templates: Library,
     pub(crate) suppressions: Vec<IdSuppression>,
     /// Whether a `bpmn-lsp-ignore` comment silences anything.
     pub(crate) honours_comments: bool,
@@ -122,6 +127,8 @@ impl Default for Settings {
             bpmnlint_plugins: true,
             baseline: None,
             accepted: AcceptedFindings::new(),
+            template_folders: Vec::new(),
+            templates: Library::default(),
             suppressions: Vec::new(),
             honours_comments: true,
             standard_sizes: BTreeMap::new(),

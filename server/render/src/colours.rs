@@ -63,6 +63,10 @@ impl Colour {
         self.0
     }
 
+    pub(crate) fn is_dark(self) -> bool {
+        self.brightness() < 128.0
+    }
+
     /// Luma, with the weights of ITU-R BT.601.
     fn brightness(self) -> f64 {
         let [red, green, blue, _] = self.0.map(f64::from);

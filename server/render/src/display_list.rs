@@ -8,6 +8,7 @@ use bpmn_layout::{Drawing, EdgeKind, Item, PlaneId, Point, Rect, ShapeId, ShapeK
 use bpmn_model::{Element, Model};
 
 use crate::halos::Halo;
+use crate::icon;
 use crate::run::Token;
 
 /// The free space around a picture's content.
@@ -39,6 +40,8 @@ pub(crate) struct Part<'a> {
     /// The text in it, unless it is a pool or lane.
     pub(crate) caption: Option<Label>,
     pub(crate) message: Option<Message>,
+    /// The icon of its element template, as a data URL.
+    pub(crate) icon: Option<String>,
     pub(crate) role: Role,
     pub(crate) halo: Option<Halo>,
 }
@@ -92,11 +95,15 @@ impl<'a> Part<'a> {
             label: labels::outside(drawing, item).filter(|_| !has_broken_label(drawing, item)),
             caption: None,
             message: None,
+            icon: None,
             role: Role::Full,
             halo: None,
         };
         match item {
-            Item::Shape(id) => part.caption = part.caption_in(&drawing[id]),
+            Item::Shape(id) => {
+                part.caption = part.caption_in(&drawing[id]);
+                part.icon = icon::stated(part.element).and_then(icon::vetted);
+            }
             Item::Edge(id) if drawing[id].kind == EdgeKind::Message => {
                 part.message = Message::on(part.element, &drawing[id].waypoints);
             }

@@ -12,6 +12,7 @@ mod crop;
 mod display_list;
 mod error;
 mod halos;
+mod icon;
 mod limit;
 mod notes;
 mod options;

@@ -7,8 +7,8 @@ use bpmn_model::Model;
 use bpmn_syntax::{ColumnUnit, LineIndex};
 use itertools::Itertools;
 
-use crate::display_list::{DisplayList, has_broken_label};
-use crate::{ErrorCode, Options, READABLE_SCALE, RenderError};
+use crate::display_list::{DisplayList, Part, has_broken_label};
+use crate::{ErrorCode, Options, READABLE_SCALE, RenderError, icon};
 
 const MOST_IDS: usize = 5;
 
@@ -50,10 +50,14 @@ pub(crate) fn about_diagram(display: &DisplayList<'_>) -> Result<Vec<String>, Re
         let error = ErrorCode::Render.because(format!("Everything on the plane has broken coordinates: {list}"));
         return Err(error.with_hint("`bpmn-lsp layout` draws the file anew."));
     }
+    let lacks_icon = |part: &&Part<'_>| part.icon.is_none() && icon::stated(part.element).is_some();
+    let icons = display.parts.iter().filter(lacks_icon).filter_map(|part| part.element.id());
     let notes = [
         list(broken).map(|list| format!("Left out for broken coordinates: {list}.")),
         list(labels).map(|list| format!("Labels left out for broken coordinates: {list}.")),
         list(missing).map(|list| format!("Not drawn, for lack of a shape or edge: {list}.")),
+        list(icons)
+            .map(|list| format!("Template icons left out, as they are not small, plain images in the file: {list}.")),
         display.parts.is_empty().then(|| "The plane is empty.".to_owned()),
     ];
     Ok(notes.into_iter().flatten().collect())

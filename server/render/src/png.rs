@@ -26,7 +26,9 @@ pub(crate) fn rasterise(svg: &str, width: u32, height: u32, options: &Options) -
     let fonts = fonts(options)?;
     let attempt = catch_unwind(AssertUnwindSafe(|| {
         let font = usvg::FontdbResolver::new(move || fonts);
-        let resolvers = usvg::Resolvers { font: &font, ..Default::default() };
+        // By default an image that is no data URL would be read from the disk.
+        let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
+        let resolvers = usvg::Resolvers { font: &font, image_href };
         let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(|it| it.to_string())?;
         let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("the image is too wide")?;
         // Rounding the size can leave a sliver beside the view.

@@ -19,8 +19,12 @@ impl Svg {
     }
 
     pub(crate) fn rect(&mut self, rect: Rect) -> Tag<'_> {
+        self.boxed("rect", rect)
+    }
+
+    pub(crate) fn boxed(&mut self, name: &str, rect: Rect) -> Tag<'_> {
         let size = rect.size();
-        let tag = self.tag("rect").number("x", rect.x).number("y", rect.y);
+        let tag = self.tag(name).number("x", rect.x).number("y", rect.y);
         tag.number("width", size.width.max(0.0)).number("height", size.height.max(0.0))
     }
 

@@ -1,6 +1,7 @@
 //! Text and options in, picture out.
 
 mod crops;
+mod icons;
 mod overlays;
 mod painting;
 

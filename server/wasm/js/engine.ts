@@ -49,11 +49,12 @@ async function compile(source: ModuleSource): Promise<WebAssembly.Module> {
 
 /** Calls a function of the module, again with the validators' verdicts for as long as it asks for some. */
 export async function call<Result>(name: string, sources: Source[], options: object = {}): Promise<Result> {
-  const { validators, bpmnlintrc }: Settings = options;
+  const { validators, bpmnlintrc, templates }: Settings = options;
   const files = sources.map(snapshot);
   const plain = {
     ...options,
     bpmnlintrc: typeof bpmnlintrc === 'object' ? JSON.stringify(bpmnlintrc) : bpmnlintrc,
+    templates: templates?.map((file) => (typeof file === 'string' ? file : JSON.stringify(file, null, 2))),
     validators: validators?.map((validator) => validator.name),
   };
   for (let verdicts: Verdict[] | undefined; ;) {

@@ -8,6 +8,7 @@ export type Op =
   | RetypeOp
   | SetOp
   | ExtOp
+  | TemplateOp
   | SplitOp
   | WrapOp
   | OrderOp
@@ -377,6 +378,27 @@ export interface ExtOp {
    * The nested element that holds the extension: `definition`, `definition[n]`, `loop` or `condition`.
    */
   slot?: string | null;
+}
+/**
+ * Applies an element template, or moves an element to another version of one.
+ */
+export interface TemplateOp {
+  op: 'template';
+  id: string;
+  /**
+   * The id of the template.
+   */
+  template: string;
+  /**
+   * The newest that runs on the file's engine, unless given.
+   */
+  version?: number | null;
+  /**
+   * Values by the ids of the template's properties. They are set afterwards, in the template's order.
+   */
+  values?: {
+    [k: string]: string | number | boolean | null;
+  };
 }
 /**
  * Adds a gateway with branches, and joins them again.

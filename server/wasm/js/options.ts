@@ -26,6 +26,8 @@ export interface Settings {
   keepFlowIds?: boolean;
   /** By code, such as `lint/label-required`, or by family, such as `layout`. */
   rules?: Record<string, Severity | 'off'>;
+  /** Files of element templates, each as text or parsed. */
+  templates?: readonly (string | object)[];
   /** They run in `check` and in `apply`. */
   validators?: readonly Validator[];
 }
@@ -92,11 +94,13 @@ export interface RenderOptions extends PictureOptions {
   tiles?: boolean;
 }
 
-export type ViewKind = 'whole' | 'element' | 'scope' | 'around' | 'context' | 'conventions' | 'drawing' | 'variables';
+export type ViewKind =
+  'whole' | 'element' | 'scope' | 'around' | 'context' | 'conventions' | 'drawing' | 'variables' | 'templates';
 
 export interface ShowOptions extends Settings {
   /** By default `element` if there is an id, else `whole`. */
   view?: ViewKind;
+  /** That of an element; in the view `templates`, that of a template. */
   id?: string;
   /** How many steps `around` reaches; 2 by default. */
   depth?: number;

@@ -30,6 +30,11 @@ export interface View {
   /** Where the conventions in `ids` come from. */
   source?: 'file' | 'naming rule';
   ids?: Entry[];
+  templates?: TemplateRow[];
+  template?: TemplateRow;
+  properties?: PropertyRow[];
+  /** The files with a template that is not loaded. */
+  broken?: string[];
   planes?: Grid[];
   notDrawn?: string[];
   note?: string;
@@ -103,4 +108,32 @@ export interface Grid {
   columns: number;
   rows: { row: number; cells: [column: number, id: string][] }[];
   frames?: { id: string; rows?: [first: number, last: number]; columns?: [first: number, last: number] }[];
+}
+
+/** An element template. */
+export interface TemplateRow {
+  id: string;
+  name: string;
+  version?: number;
+  versions?: string[];
+  /** The kinds of element that take it. */
+  for?: string[];
+  becomes?: string;
+  /** The properties that must be filled in, whatever the others are. */
+  needs?: string[];
+  deprecated?: true;
+  description?: string;
+}
+
+/** A property of a template, under the key that the `template` op takes. */
+export interface PropertyRow {
+  key: string;
+  label?: string;
+  /** Such as `required` and `may be FEEL`. */
+  facts: string[];
+  choices?: string[];
+  default?: string;
+  value?: string;
+  condition?: string;
+  description?: string;
 }

@@ -11,6 +11,7 @@ mod playing;
 mod reading;
 mod results;
 mod source;
+mod templates;
 mod validators;
 
 use bpmn_edit::EditError;

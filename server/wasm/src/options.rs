@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::validators::Validators;
-use crate::{Result, Stop};
+use crate::{Result, Stop, templates};
 
 /// The settings that are options of their own.
 const DIRECT: [&str; 5] = ["profile", "engineVersion", "enforceTtl", "keepFlowIds", "rules"];
@@ -88,6 +88,9 @@ impl Options {
             let config = read(ProjectSettings::FILE_NAME, &text, ProjectSettings::parse)?;
             config.apply(&mut settings, Path::new(""), Path::new(path.replace('\\', "/").trim_start_matches("./")));
         }
+        let (library, faults) = templates::library(self.or_default("templates")?);
+        settings.templates = library;
+        notes.extend(faults);
         self.apply_direct(&mut settings, &validators)?;
         notes.extend(validators.replace_those_of(&mut settings));
         let format = Format::of_path(Path::new(&path)).unwrap_or_default();

@@ -1,14 +1,12 @@
 //! Random steps that suit a model. Most are valid; the rest must be refused properly.
 
-use std::sync::Arc;
-
-use bpmn_ide::{Action, Analysis, refactorings};
+use bpmn_ide::{Action, refactorings};
 use fastrand::Rng;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::reading::{Reading, Tag};
-use crate::step::{Cursor, Step};
+use crate::step::{Cursor, Step, analyse};
 
 type Generator = fn(&mut Dice<'_>) -> Option<Step>;
 
@@ -17,7 +15,7 @@ type Generator = fn(&mut Dice<'_>) -> Option<Step>;
 pub const GENERATORS: &[(&str, usize, Generator)] = &[
     ("add", 6, add), ("branch", 2, branch), ("boundary", 3, boundary), ("artifact", 3, artifact), ("frame", 3, frame),
     ("connect", 4, connect), ("remove", 5, remove), ("move", 4, relocate), ("retype", 3, retype), ("set", 5, set),
-    ("ext", 2, ext), ("split", 2, split), ("wrap", 2, wrap), ("order", 2, order),
+    ("ext", 2, ext), ("template", 2, template), ("split", 2, split), ("wrap", 2, wrap), ("order", 2, order),
     ("place", 2, place), ("align", 1, align), ("color", 1, color), ("route", 1, route), ("label", 1, label),
     ("space", 1, space), ("tidy", 1, tidy), ("compact", 1, compact),
     ("drag", 4, drag), ("shift", 1, shift), ("resize", 2, resize), ("bend", 1, bend),
@@ -214,6 +212,15 @@ fn set(dice: &mut Dice<'_>) -> Option<Step> {
     batch(json!({"op": "set", "id": id, "values": values}))
 }
 
+fn template(dice: &mut Dice<'_>) -> Option<Step> {
+    let (template, values) = match dice.model.text.contains("xmlns:zeebe") {
+        true => ("shop.http", json!({"url": dice.word(NAMES), "method": dice.word(&["GET", "POST"])})),
+        false => ("shop.mail", json!({"to": dice.word(NAMES)})),
+    };
+    let (id, version) = (dice.id(Tag::is_task)?, dice.rng.u8(1..=2));
+    batch(json!({"op": "template", "id": id, "template": template, "version": version, "values": values}))
+}
+
 fn ext(dice: &mut Dice<'_>) -> Option<Step> {
     let kinds = [("camunda:inputParameter", "name"), ("camunda:property", "name"), ("zeebe:property", "name")];
     let (id, (kind, key)) = (dice.id(Tag::is_task)?, dice.pick(kinds)?);
@@ -339,7 +346,7 @@ fn several(dice: &mut Dice<'_>) -> Option<Step> {
 }
 
 fn fix(dice: &mut Dice<'_>) -> Option<Step> {
-    let analysis = Analysis::new(dice.model.text, Arc::default());
+    let analysis = analyse(dice.model.text);
     let fixable = analysis.findings().iter().filter(|finding| !finding.fixes.is_empty());
     // The rule is drawn first, so that a common one does not crowd out the others.
     let code = dice.pick(fixable.clone().map(|finding| &finding.code).unique())?;
@@ -359,7 +366,7 @@ pub fn refactoring(rng: &mut Rng, model: &Reading<'_>, action: Action) -> Option
     let across = |flow: &Tag| Cursor::Across(flow.reference("sourceRef").into(), flow.reference("targetRef").into());
     let mut cursors = on.chain(model.flows().map(across)).collect_vec();
     rng.shuffle(&mut cursors);
-    let (mut dice, analysis) = (Dice { rng, model }, Analysis::new(model.text, Arc::default()));
+    let (mut dice, analysis) = (Dice { rng, model }, analyse(model.text));
     cursors.into_iter().find_map(|cursor| {
         let offers = refactorings(&analysis, cursor.range(analysis.model())?);
         let title = dice.pick(offers.into_iter().filter(|offer| offer.action == action))?.title;

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use bpmn_template::Library;
 use serde_json::json;
 
-use crate::step::{Driver, Outcome, Step};
+use crate::step::{Driver, Outcome, Step, TEMPLATES};
 use crate::walk::{Failure, take};
 
 pub fn minimise(driver: &Driver, start: &str, failure: &Failure) -> Failure {
@@ -53,6 +54,10 @@ pub fn script(model: &str, failure: &Failure) -> String {
         failure.violation.to_string().replace(char::is_control, " "),
         quoted(model),
     );
+    if json!(failure.steps).to_string().contains("template") {
+        let folder = Library::FOLDER;
+        writeln!(script, "mkdir -p {folder}\nprintf %s {} > {folder}/templates.json", quoted(TEMPLATES)).ok();
+    }
     for (index, step) in failure.steps.iter().enumerate() {
         let Some(arguments) = step.arguments().filter(|_| index + 1 < failure.steps.len()) else {
             writeln!(script, "\"${{WALKS:-walks}}\" step model.bpmn {}", quoted(&json!(step).to_string())).ok();

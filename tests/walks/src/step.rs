@@ -4,16 +4,28 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use bpmn_edit::redraw::Mode;
 use bpmn_edit::{Draft, EditError, diagram, op};
 use bpmn_ide::batch::{self, BatchOptions};
 use bpmn_ide::{Analysis, Safety, fix_all, refactorings};
+use bpmn_lint::Settings;
 use bpmn_model::{Model, TextRange};
 use bpmn_syntax::{Charset, TextEdit, apply_edits, decode};
+use bpmn_template::Library;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+/// The element templates that every step can use.
+pub(crate) const TEMPLATES: &str = include_str!("../../../fixtures/templates.json");
+
+pub(crate) fn analyse(text: &str) -> Analysis {
+    static LIBRARY: LazyLock<Library> = LazyLock::new(|| Library::of_text(TEMPLATES));
+    let mut settings = Settings::default();
+    settings.templates = LIBRARY.clone();
+    Analysis::new(text, Arc::new(settings))
+}
 
 /// It names elements by id and actions by title, so it still makes sense when earlier steps are left out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -87,6 +99,8 @@ fn run_binary(command: &mut Command, text: &str, step: &Step, edits: Vec<TextEdi
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("model.bpmn");
     fs::write(&path, to_bytes(text))?;
+    fs::create_dir_all(folder.path().join(Library::FOLDER))?;
+    fs::write(folder.path().join(Library::FOLDER).join("templates.json"), TEMPLATES)?;
     if let Step::Batch { ops } = step {
         fs::write(folder.path().join("ops.json"), json!(ops).to_string())?;
     }
@@ -128,7 +142,7 @@ impl Step {
     }
 
     fn run(&self, text: &str) -> Result<Done, EditError> {
-        let analysis = Analysis::new(text, Arc::default());
+        let analysis = analyse(text);
         let gone = || EditError::usage("The action is not offered");
         let edits = match self {
             Self::Batch { ops } => {

@@ -16,15 +16,13 @@ use super::{Format, Outcome, printable_lines};
 use crate::file::SourceFile;
 
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("view").args(["id", "scope", "around", "context", "conventions", "drawing", "variables"]))]
-#[command(
-    after_help = "Give at most one of ID, --scope, --around, --context, --conventions, --drawing and --variables.
+#[command(group = ArgGroup::new("view").args(["id", "scope", "around", "context", "conventions", "drawing", "variables", "templates", "template"]))]
+#[command(after_help = "Give at most one view: an ID, or one of the flags from --scope to --template.
 
 Examples:
   bpmn-lsp show order.bpmn                      # the whole file
   bpmn-lsp show order.bpmn Activity_ChargeCard  # one element in full
-  bpmn-lsp show order.bpmn --around Activity_ChargeCard --depth 1 --format json"
-)]
+  bpmn-lsp show order.bpmn --around Activity_ChargeCard --depth 1 --format json")]
 pub(super) struct Arguments {
     /// The BPMN or DMN file to read, or - for stdin
     file: PathBuf,
@@ -54,6 +52,12 @@ pub(super) struct Arguments {
     /// The variables: their types, who sets and reads them, and the inputs that a process needs
     #[arg(long)]
     variables: bool,
+    /// The element templates that the file can use
+    #[arg(long)]
+    templates: bool,
+    /// One element template, with the properties that the op `template` takes
+    #[arg(long, value_name = "ID")]
+    template: Option<String>,
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -74,10 +78,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let analysis =
         SourceFile::read_strictly(&arguments.file)?.analyse(arguments.settings.settings_for(&arguments.file)?);
     let analysis = among_neighbours(analysis, &arguments.file);
-    print(
-        if arguments.variables { views::variables(&analysis) } else { views::show(&analysis, &request) },
-        arguments.format,
-    )
+    let view = match arguments {
+        Arguments { variables: true, .. } => views::variables(&analysis),
+        Arguments { templates: true, .. } | Arguments { template: Some(_), .. } => {
+            views::templates(&analysis, arguments.template.as_deref())
+        }
+        _ => views::show(&analysis, &request),
+    };
+    print(view, arguments.format)
 }
 
 pub(super) fn print(view: Result<View, EditError>, format: Format) -> Result<Outcome> {

@@ -26,6 +26,7 @@ mod runs;
 mod settings;
 mod show;
 mod support;
+mod templates;
 mod transcripts;
 #[cfg(unix)]
 mod validators;

@@ -38,12 +38,17 @@ pub(super) fn change(batch: &mut Batch<'_>, id: &str, kind: KindName, fields: &T
     })
 }
 
-fn check_family(node: FlowNode<'_>, new: KindName) -> Result {
+/// Whether an element of the one kind can stay where it is as the other.
+pub(super) fn can_become(old: Kind, new: Kind) -> bool {
     let family = |kind: Kind| match kind {
         Kind::IntermediateThrowEvent => Kind::IntermediateCatchEvent,
         _ => [Kind::Activity, Kind::Gateway].into_iter().find(|&family| kind.is(family)).unwrap_or(kind),
     };
-    if family(node.kind()) != family(new.kind) {
+    family(old) == family(new)
+}
+
+fn check_family(node: FlowNode<'_>, new: KindName) -> Result {
+    if !can_become(node.kind(), new.kind) {
         return Err(refusal(
             ErrorCode::WrongKind,
             node,

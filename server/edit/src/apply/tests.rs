@@ -3,11 +3,13 @@
 mod flow;
 mod properties;
 mod refusals;
+mod templates;
 
 use std::sync::Arc;
 
 use bpmn_model::{Model, sample};
 use bpmn_syntax::apply_edits;
+use bpmn_template::Library;
 use expect_test::{Expect, expect};
 use itertools::Itertools;
 use similar::{ChangeTag, TextDiff};

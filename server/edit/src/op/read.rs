@@ -199,7 +199,7 @@ mod tests {
         expect![[r#"
             None A batch is an array of ops, or an object with such an array as `ops`. Put even a single op in brackets: [{"op":…}]
             None A batch is an array of ops, or an object with such an array as `ops`. Write `ops` in place of `operations`
-            Some(0) An op is an object that names its kind in the field `op`. Use one of: add, connect, remove, move, retype, set, ext, split, wrap, order, drag, place, align, color, route, label, space, tidy, compact, shift, resize, bend
+            Some(0) An op is an object that names its kind in the field `op`. Use one of: add, connect, remove, move, retype, set, ext, template, split, wrap, order, drag, place, align, color, route, label, space, tidy, compact, shift, resize, bend
             Some(0) Unknown op `delete`. Use `remove`, with `ids`
             Some(0) Unknown field `source`. Flows and associations are made by the op `connect`, with `source` and `target`
             Some(0) Unknown op `conect`. Did you mean `connect`?

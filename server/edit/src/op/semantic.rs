@@ -133,6 +133,19 @@ pub enum ExtAction {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Template {
+    pub id: String,
+    /// The id of the template.
+    pub template: String,
+    /// The newest that runs on the file's engine, unless given.
+    pub version: Option<i64>,
+    /// Values by the ids of the template's properties. They are set afterwards, in the template's order.
+    #[serde(default)]
+    pub values: Values,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Split {
     pub after: String,

@@ -3,8 +3,9 @@
 use bpmn_model::{Element, Kind, Model, TextRange, TextSize};
 use bpmn_semantics::Profile;
 use bpmn_semantics::legality::can_have_trigger;
+use bpmn_template::Library;
 
-use super::{Completion, CompletionKind, Speller, is_in_use, snippets};
+use super::{Completion, CompletionKind, Speller, is_in_use, snippets, template};
 
 /// A place among the children of `parent`.
 pub(super) struct Gap<'m> {
@@ -17,7 +18,7 @@ pub(super) struct Gap<'m> {
     after: Vec<Kind>,
 }
 
-pub(super) fn after_bracket(model: &Model, word: TextRange, profile: Profile) -> Vec<Completion> {
+pub(super) fn after_bracket(model: &Model, word: TextRange, profile: Profile, templates: &Library) -> Vec<Completion> {
     let Some(found) = model.element_at(word.start() - TextSize::of('<')) else { return Vec::new() };
     let typed = Some(found).filter(|found| found.tag_range() == word);
     let Some(parent) = typed.map_or(Some(found), Element::parent) else { return Vec::new() };
@@ -27,11 +28,16 @@ pub(super) fn after_bracket(model: &Model, word: TextRange, profile: Profile) ->
     if is_whole_tag || rest.starts_with('>') {
         return gap.kinds().map(|kind| gap.name_only(kind)).collect();
     }
-    gap.complete()
+    gap.complete(templates)
 }
 
-pub(super) fn in_content(parent: Element<'_>, word: TextRange, profile: Profile) -> Vec<Completion> {
-    Gap::new(parent, word, false, profile).complete()
+pub(super) fn in_content(
+    parent: Element<'_>,
+    word: TextRange,
+    profile: Profile,
+    templates: &Library,
+) -> Vec<Completion> {
+    Gap::new(parent, word, false, profile).complete(templates)
 }
 
 impl<'m> Gap<'m> {
@@ -43,9 +49,10 @@ impl<'m> Gap<'m> {
         Self { parent, word, has_bracket, profile, before, after }
     }
 
-    fn complete(&self) -> Vec<Completion> {
+    fn complete(&self, templates: &Library) -> Vec<Completion> {
         let kinds: Vec<_> = self.kinds().collect();
-        kinds.iter().map(|&kind| snippets::element(self, kind)).chain(snippets::patterns(self, &kinds)).collect()
+        let elements = kinds.iter().map(|&kind| snippets::element(self, kind)).chain(snippets::patterns(self, &kinds));
+        template::entries(self, templates).into_iter().chain(elements).collect()
     }
 
     pub(super) fn name_only(&self, kind: Kind) -> Completion {

@@ -6,7 +6,7 @@ use bpmn_semantics::Profile;
 use bpmn_syntax::{Charset, escape_attribute};
 use itertools::Itertools;
 
-use super::{Completion, CompletionKind, Speller, ids};
+use super::{Completion, CompletionKind, Speller, ids, template};
 use crate::Analysis;
 use crate::cursor::{Cursor, is_name_character, word_around};
 use crate::wording::one_line;
@@ -18,7 +18,9 @@ pub(super) fn complete(analysis: &Analysis, cursor: Cursor<'_>, profile: Profile
         |values: &[&str]| values.iter().map(|&value| Completion::new(value, CompletionKind::Value, range)).collect();
     let slot =
         cursor.attribute().and_then(|attribute| element.link_slot(attribute.namespace(), attribute.local_name()));
+    let of_template = template::values(cursor, &analysis.settings().templates, profile, range);
     let mut found = match (slot, value_type(cursor, profile)) {
+        _ if !of_template.is_empty() => of_template,
         (Some((subject, Role::Uses)), _) => names(analysis, cursor, subject, range),
         (_, Some(ValueType::Boolean)) => fixed(&["true", "false"]),
         (_, Some(ValueType::OneOf(values) | ValueType::Usually(values))) => fixed(values),

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::field::Field;
 use crate::Analysis;
-use crate::refactor::{PLACEHOLDER, retypes};
+use crate::refactor::{PLACEHOLDER, retypes, templates};
 
 /// A kind of element in words, and as `add` spells it.
 type Step = (&'static str, &'static str);
@@ -123,6 +123,9 @@ fn for_element(analysis: &Analysis, element: Element<'_>, id: &str) -> Vec<Tool>
     } else if element.is(Kind::Lane) || element.is(Kind::Participant) {
         tools = for_container(element, id);
     }
+    let choices = templates(analysis, element, id).into_iter();
+    let choices = choices.map(|(title, op)| Tool { ops: vec![op], ..Tool::new(&title, "template") }).collect();
+    tools.push(Tool { choices, ..Tool::new("Apply a template", "template").on('m') });
     let connects = !element.is(Kind::SequenceFlow) && !element.is(Kind::Lane) && element.ends().0.is_none();
     tools.push(Tool {
         connects: connects && targets(element, analysis.semantics().profile().engine).next().is_some(),

@@ -46,6 +46,8 @@ actions! {
     Connect = "refactor.add.flow", "Connect to";
     /// Changes an activity's or gateway's type, or an event's trigger.
     Retype = "refactor.rewrite.type", "Change type";
+    /// Applies one of the project's element templates, or a newer version of an element's own.
+    Template = "refactor.rewrite.template", "Apply a template";
     /// Makes a flow its gateway's default.
     Default = "refactor.rewrite.default", "Default flow";
     /// Puts the cursor into a flow's condition, and starts one if there is none.

@@ -20,6 +20,7 @@ pub(super) fn element(view: &mut View, analysis: &Analysis, element: Element<'_>
     let mut entry = Entry::with_flows(element, Detail::Full).linked("in", element.scope());
     entry.links.put("line", analysis.lines().position(element.range().start(), ColumnUnit::Utf8).line + 1);
     view.one("element", entry);
+    super::templates::of_element(view, analysis, element);
     let node = element.cast::<FlowNode<'_>>();
     view.list("incoming", entries(node.into_iter().flat_map(FlowNode::incoming).map(Element::from)));
     view.list("boundaryEvents", node.into_iter().flat_map(FlowNode::boundary_events).map(|event| brief(*event)));

@@ -31,6 +31,7 @@ pub(super) fn whole(view: &mut View, analysis: &Analysis) {
         view,
         model.all(Kind::BaseElement).filter(|element| is_artifact(*element) || drawn_io(element)).collect(),
     );
+    super::templates::mention(view, analysis);
     view.problems(analysis, |_| true);
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use bpmn_model::{Attribute, Element, FlowNode, Kind, Namespace};
+use bpmn_template::Link;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -134,7 +135,12 @@ impl Settings {
             self.settings.put(short(key), element.children().find(|child| child.kind() == kind).and_then(body));
         }
         for attribute in element.attributes().filter(|&attribute| is_shown(attribute, detail)) {
-            self.settings.put(prefixed(attribute.name()), attribute.as_str());
+            let mut value = attribute.as_str().to_owned();
+            // An icon is pages of Base64.
+            if attribute.local_name() == Link::ICON {
+                shorten(&mut value);
+            }
+            self.settings.put(prefixed(attribute.name()), value);
         }
         let in_slot = |part| Part { slot: Some(slot.to_owned()).filter(|slot| !slot.is_empty()), ..Part::of(part) };
         let extensions = element.extensions().filter(|it| detail == Detail::Full || is_read_by_engines(it.namespace()));

@@ -255,7 +255,7 @@ impl Symbol {
 }
 
 impl Span {
-    pub(crate) fn new(range: TextRange, lines: &LineIndex) -> Self {
+    pub fn new(range: TextRange, lines: &LineIndex) -> Self {
         let ends = |unit| [range.start(), range.end()].map(|offset| lines.position(offset, unit));
         Self { utf8: ends(ColumnUnit::Utf8), utf16: ends(ColumnUnit::Utf16).map(|end| end.character) }
     }

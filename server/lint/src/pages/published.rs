@@ -31,6 +31,10 @@ const FAMILIES: &[(&str, &str)] = &[
     ("flowable", "What Flowable and Activiti refuse to deploy, pass over, or run in a surprising way."),
     ("data", "[Variables](../variables.md), functions, types and conditions that deploy, and then fail."),
     ("layout", "Faults of the drawing. Each picture on the right is what the rule's fix makes of the one on the left."),
+    (
+        "template",
+        "[Element templates](../templates.md): an element against its template, and faults in a template's own file.",
+    ),
     ("lint", "The rules of bpmnlint, under their own names. A `.bpmnlintrc` replaces their defaults."),
     ("flow", "Processes that can get stuck, run a step twice or never reach it, and throws that reach nothing."),
     ("workspace", "What only other files can tell."),

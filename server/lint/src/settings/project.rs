@@ -40,6 +40,9 @@ pub struct ProjectSettings {
     ignore: Patterns,
     /// The file that `check --write-baseline` wrote, from this folder. Only findings that it lacks are reported.
     baseline: Option<String>,
+    /// More folders with element templates, from this folder. Each .camunda/element-templates is read anyway.
+    #[schemars(with = "Vec<String>")]
+    template_folders: Vec<Spanned<String>>,
     /// Severities by code, such as "lint/label-required", or by family, such as "layout".
     #[schemars(with = "BTreeMap<String, SeverityChoice>")]
     rules: Rules,
@@ -132,6 +135,7 @@ impl ProjectSettings {
                 .apply(settings);
         }
         settings.baseline = self.baseline.as_ref().map(|path| folder.join(path));
+        settings.template_folders.splice(..0, self.template_folders.iter().map(|path| folder.join(path.get_ref())));
         settings.is_ignored = self.ignore.matches(path);
         settings.bpmnlint_plugins = self.bpmnlint_plugins.unwrap_or(true);
         let covers = |paths: &Option<Patterns>| paths.as_ref().is_none_or(|paths| paths.matches(path));
@@ -172,6 +176,12 @@ impl ProjectSettings {
         self.suppressions.iter().filter(|entry| covers(entry, path)).filter_map(change).collect()
     }
 
+    /// Says which of the template folders is not there, if any. `exists` is given each as it is written.
+    pub fn note_on_template_folders(&self, exists: impl Fn(&str) -> bool) -> Option<SettingsProblem> {
+        let absent = self.template_folders.iter().find(|path| !exists(path.get_ref()))?;
+        Some(SettingsProblem::new(absent.span(), format!("the template folder `{}` is not there", absent.get_ref())))
+    }
+
     /// Says that the validators do not run, if there are any.
     pub fn note_on_validators(&self) -> Option<SettingsProblem> {
         let message = "validators do not run unless you allow them, with `--allow-validators` or in the editor";
@@ -209,7 +219,7 @@ impl ProjectSettings {
 
 /// The parser's own words, except for the two slips of which they say nothing useful.
 fn explained(text: &str, error: &toml::de::Error) -> SettingsProblem {
-    const PLAIN_KEYS: [&str; 8] = [
+    const PLAIN_KEYS: [&str; 9] = [
         "profile",
         "engine-version",
         "enforce-ttl",
@@ -218,6 +228,7 @@ fn explained(text: &str, error: &toml::de::Error) -> SettingsProblem {
         "bpmnlint-plugins",
         "ignore",
         "baseline",
+        "template-folders",
     ];
     let range = error.span().unwrap_or_default();
     let line = text.get(..range.start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();

@@ -64,7 +64,7 @@ fn a_bad_setting_is_an_error_at_its_place() {
     expect![[r#"
         ["c9"] `c9` is no profile: use one of `auto`, `none`, `c7`, `c8`, `flowable`, `operaton`, `cibseven`, `fluxnova`, `activiti`
         [8.10] write the version in quotes, as in "8.7"
-        [allow-validators] unknown field `allow-validators`, expected one of `profile`, `engine-version`, `enforce-ttl`, `diagnostics`, `keep-flow-ids`, `bpmnlint-plugins`, `ignore`, `baseline`, `rules`, `overrides`, `suppressions`, `validators`
+        [allow-validators] unknown field `allow-validators`, expected one of `profile`, `engine-version`, `enforce-ttl`, `diagnostics`, `keep-flow-ids`, `bpmnlint-plugins`, `ignore`, `baseline`, `template-folders`, `rules`, `overrides`, `suppressions`, `validators`
         [["a/["]] `a/[` is no pattern: unclosed character class at byte 2; missing ']' (to match a literal '[', escape it as '\[' or '[[]')
         [label-required] `label-required` is no rule or family; did you mean `lint/label-required`?
         ["loud"] unknown variant `loud`, expected one of `off`, `hint`, `info`, `warn`, `warning`, `error`

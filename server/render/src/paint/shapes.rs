@@ -1,7 +1,7 @@
 //! Paints events, gateways, activities, pools, lanes, data and artifacts.
 
 use bpmn_layout::labels::{INSIDE_FONT_SIZE, Label};
-use bpmn_layout::{Point, Rect, Shape, ShapeKind, Side, text};
+use bpmn_layout::{Point, Rect, Shape, ShapeKind, Side, Size, text};
 use bpmn_model::{Element, FlowNode, Kind};
 
 use super::glyphs::{self, Glyph};
@@ -14,6 +14,7 @@ const CORNER: f64 = 10.0;
 const DOUBLE: f64 = 3.0;
 const HALO: f64 = 6.0;
 const MARKER: f64 = 14.0;
+const TEMPLATE_ICON: f64 = 18.0;
 /// From the top left corner of a task to the centre of its icon.
 const ICON: Point = Point::new(14.0, 14.0);
 
@@ -55,7 +56,9 @@ impl Painter<'_> {
                 self.border(kind, DOUBLE, 1.5, pattern.map(|_| "4.17 3.75")).set("fill", "none").end();
             }
         }
-        if let Some(glyph) = node.and_then(trigger) {
+        if let Some(url) = &self.part.icon {
+            self.template_icon(url, bounds.centre(), 2.0 * radius(bounds) / 36.0);
+        } else if let Some(glyph) = node.and_then(trigger) {
             self.glyph(glyph, bounds.centre(), 2.0 * radius(bounds) / 36.0, self.part.element.is(Kind::ThrowEvent));
         }
     }
@@ -97,7 +100,9 @@ impl Painter<'_> {
             kind => self.border(kind, 0.0, width, None).end(),
         }
         let icon = bounds.origin() + ICON;
-        if element.is(Kind::ReceiveTask) && element.flag("instantiate") == Some(true) {
+        if let Some(url) = &self.part.icon {
+            self.template_icon(url, icon, 1.0);
+        } else if element.is(Kind::ReceiveTask) && element.flag("instantiate") == Some(true) {
             self.small_start_event(icon, Some(glyphs::ENVELOPE), true);
         } else if let Some((glyph, is_filled)) = glyphs::task(element.kind()) {
             self.glyph(glyph, icon, 1.0, is_filled);
@@ -113,6 +118,20 @@ impl Painter<'_> {
             element.is(Kind::AdHocSubProcess).then_some(glyphs::TILDE),
         ];
         self.markers(&markers.into_iter().flatten().collect::<Vec<_>>());
+    }
+
+    /// Icons are drawn for white paper, so on a dark shape they get some.
+    fn template_icon(&mut self, url: &str, centre: Point, scale: f64) {
+        let place = Rect::centred(centre, Size::new(TEMPLATE_ICON * scale, TEMPLATE_ICON * scale));
+        if self.colours.fill.is_dark() {
+            self.svg
+                .rect(place.grown(scale))
+                .number("rx", 4.0 * scale)
+                .set("fill", "#ffffff")
+                .set("stroke", "none")
+                .end();
+        }
+        self.svg.boxed("image", place).set("href", url).end();
     }
 
     fn small_start_event(&mut self, centre: Point, trigger: Option<Glyph>, is_interrupting: bool) {

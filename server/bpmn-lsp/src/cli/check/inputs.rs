@@ -17,7 +17,8 @@ use super::baseline::BaselineOptions;
 use crate::cli::neighbours::among_neighbours;
 use crate::cli::options::SettingsOptions;
 use crate::file::{SourceFile, is_stdio};
-use crate::project;
+use crate::paths::absolute;
+use crate::{project, templates};
 
 /// So many bytes of files wait in memory for their turn. Those that do not fit are read again.
 const MOST_KEPT: usize = 64 << 20;
@@ -44,6 +45,7 @@ impl Inputs {
     /// A file that is named itself is never passed over.
     pub(super) fn find(paths: &[PathBuf], options: &SettingsOptions) -> Self {
         let (mut found, mut folders, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+        let mut other_json = Vec::new();
         let here = paths.is_empty().then_some(Path::new("."));
         for path in paths.iter().map(PathBuf::as_path).chain(here) {
             if !path.is_dir() {
@@ -54,19 +56,27 @@ impl Inputs {
             for entry in project::walk(path).sort_by_file_name(Ord::cmp).build() {
                 match entry.map(ignore::DirEntry::into_path) {
                     Err(error) => failures.push(error.into()),
-                    Ok(file) if Format::of_path(&file).is_none() || !file.is_file() => {}
+                    Ok(file) if (Format::of_path(&file).is_none() && !templates::is_json(&file)) || !file.is_file() => {
+                    }
                     Ok(file) => {
-                        found.push((here.and_then(|here| file.strip_prefix(here).ok()).unwrap_or(&file).into(), false));
+                        let shown: PathBuf = here.and_then(|here| file.strip_prefix(here).ok()).unwrap_or(&file).into();
+                        if Format::of_path(&file).is_some() {
+                            found.push((shown, false))
+                        } else {
+                            other_json.push(shown)
+                        }
                     }
                 }
             }
         }
         let found = found.into_iter().unique_by(|(path, _)| path.clone()).collect_vec();
         // One named file, as on every save, must not wait for a thread pool.
-        let files = match folders.is_empty() && found.len() < 2 {
+        let mut files = match folders.is_empty() && found.len() < 2 {
             true => found.into_iter().map(|file| Input::new(file, options)).collect(),
             false => among_each_other(found, folders, options),
         };
+        let named_templates = templates_among(other_json, &files);
+        files.extend(named_templates.into_iter().map(|path| Input::new((path, true), options)));
         Self { files, failures }
     }
 }
@@ -136,6 +146,19 @@ fn among_each_other(found: Vec<(PathBuf, bool)>, folders: Vec<Arc<Path>>, option
     let catalog = Arc::new(Catalog::new(definitions.concat(), folders).with_details(details));
     files.iter_mut().for_each(|input| input.catalog = Some(Arc::clone(&catalog)));
     files
+}
+
+/// Those of `paths` that are templates in a folder which the settings of one of `files` name.
+fn templates_among(mut paths: Vec<PathBuf>, files: &[Input]) -> Vec<PathBuf> {
+    let folders = files.iter().flat_map(|input| &input.settings).flat_map(|settings| &settings.template_folders);
+    let folders = folders.unique().map(|folder| absolute(folder)).collect_vec();
+    let is_template = |path: &Path| SourceFile::read(path).is_ok_and(|file| file.format() == Format::Template);
+    paths.retain(|path| {
+        folders.iter().any(|folder| absolute(path).starts_with(folder))
+            && is_template(path)
+            && files.iter().all(|input| input.path != *path)
+    });
+    paths
 }
 
 fn key_of(path: &Path) -> Option<Arc<Path>> {

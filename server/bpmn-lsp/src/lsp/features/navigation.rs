@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 
 use bpmn_edit::Cancellation;
 use bpmn_ide::navigation::{self, Target};
-use bpmn_ide::workspace::{CodeQuery, SharedName, closeness, shared_name, shared_names_of_node};
+use bpmn_ide::workspace::{CodeQuery, SharedName, Span, closeness, shared_name, shared_names_of_node};
 use bpmn_model::{Role, Subject, TextRange};
+use bpmn_syntax::LineIndex;
+use bpmn_template::Link;
 use itertools::Itertools;
 use rayon::prelude::*;
 use tower_lsp::lsp_types::*;
 
 use super::Place;
 use super::places::Places;
+use crate::file::SourceFile;
 use crate::lsp::workspace::{Freshness, index_around, key};
 use crate::project::{are_in_one_project, files_below};
 
@@ -23,7 +26,7 @@ pub(in crate::lsp) fn definition(place: &Place<'_>) -> Option<GotoDefinitionResp
     let (analysis, offset) = (&place.snapshot.analysis, place.offset);
     let local =
         || navigation::definition(analysis.model(), offset).map(|(origin, targets)| (origin, here(place, targets)));
-    let (origin, locations) = match super::variables::definition(place).or_else(local) {
+    let (origin, locations) = match super::variables::definition(place).or_else(local).or_else(|| template(place)) {
         Some(found) => found,
         None => {
             let name = shared_name(analysis.model(), offset).filter(|name| name.role == Role::Uses)?;
@@ -79,6 +82,22 @@ pub(in crate::lsp) fn highlights(place: &Place<'_>) -> Option<Vec<DocumentHighli
     let mut found = navigation::occurrences(model, place.offset);
     found.extend(bpmn_ide::variables::occurrences(&place.snapshot.analysis, place.offset));
     Some(found.iter().map(|found| mark(found.range, kind(found.is_declaration))).collect())
+}
+
+/// The template that the id under the cursor names, in its file.
+fn template(place: &Place<'_>) -> Option<(TextRange, Vec<Location>)> {
+    let analysis = &place.snapshot.analysis;
+    let link = Link::of(analysis.model().element_at(place.offset)?)?;
+    let origin = Some(link.id_attribute.value().range()).filter(|range| range.contains_inclusive(place.offset))?;
+    let template = analysis.settings().templates.linked(link)?;
+    let text = SourceFile::read(&template.path).ok()?.text;
+    // The file may have changed since it was read.
+    let range =
+        if text.get(std::ops::Range::from(template.range)).is_some() { template.range } else { TextRange::default() };
+    Some((
+        origin,
+        Vec::from_iter(Places::new(place.state).location(&template.path, Span::new(range, &LineIndex::new(&text)))),
+    ))
 }
 
 fn here(place: &Place<'_>, targets: Vec<Target>) -> Vec<Location> {

@@ -33,7 +33,8 @@ const REST_PER_SCAN: u32 = 100;
 pub(in crate::lsp) fn start(state: &Arc<State>) {
     if state.peer().watches_files() {
         let names = Format::ALL.iter().flat_map(|format| format.suffixes()).unique().map(|suffix| format!("*{suffix}"));
-        let names = names.chain([ProjectSettings::FILE_NAME.to_owned()]);
+        let names =
+            names.chain([ProjectSettings::FILE_NAME.to_owned(), format!("{}/**/*.json", Format::TEMPLATE_FOLDER)]);
         let watchers: Vec<_> = names.map(|name| json!({ "globPattern": format!("**/{name}") })).collect();
         state.register("workspace/didChangeWatchedFiles", Some(json!({ "watchers": watchers })));
     }
