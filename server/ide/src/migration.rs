@@ -1,5 +1,7 @@
 //! Migrates one file from Camunda 7 to 8, and gathers all that is then left to a person.
 
+pub mod comparison;
+
 #[cfg(test)]
 mod tests;
 
@@ -9,12 +11,13 @@ use bpmn_edit::{Draft, EditError, ErrorCode, apply_fix};
 use bpmn_lint::{Finding, Settings, Severity};
 pub use bpmn_migrate::{Change, NewFile, Task, Topic};
 use bpmn_migrate::{Migrator, Options, Plan, dmn, form, marker, unit_of};
-use bpmn_model::{Element, Format, Model};
+use bpmn_model::{Element, Format, Kind, Model};
 use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Choice, Engine};
-use bpmn_syntax::{ColumnUnit, TextEdit, apply_edits};
+use bpmn_syntax::{ColumnUnit, TextEdit};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use self::comparison::Difference;
 use crate::Analysis;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -32,28 +35,27 @@ pub struct Request<'a> {
 pub struct Migration {
     /// The file afterwards, as Camunda 8 reads it.
     pub analysis: Analysis,
-    pub edits: Vec<TextEdit>,
     pub changes: Vec<Change>,
     /// Also those that an earlier migration has left. They are in the order of the text.
     pub tasks: Vec<Task>,
     /// To be stored beside it.
     pub files: Vec<NewFile>,
+    /// Whether it was for Camunda 7 as a whole.
+    was_old: bool,
+    draft: Draft,
 }
 
 /// None for a file of neither engine. One that is for Camunda 8 already only loses what it still has of Camunda 7.
 pub fn migrate(old: &Analysis, request: Request<'_>) -> Result<Option<Migration>, EditError> {
     let (model, options) = (old.model(), options(old, request));
     refuse_unreadable(old)?;
-    if !model.format().is_xml() {
-        let (edits, change) = model.json().root.as_ref().and_then(|root| form::convert(root, options.version)).unzip();
-        let (edits, (tasks, files)) = (edits.unwrap_or_default(), Default::default());
-        let analysis = old.with_text(apply_edits(old.text(), &edits));
-        return Ok(Some(Migration { analysis, edits, changes: Vec::from_iter(change), tasks, files }));
-    }
-    let Some(is_old) = is_for_camunda_7(old, request) else { return Ok(None) };
+    let Some(is_old) = is_for_camunda_7(old, request).or((!model.format().is_xml()).then_some(false)) else {
+        return Ok(None);
+    };
     let mut plan = match (model.format(), is_old) {
         (Format::Dmn, true) => dmn::convert(model, options.version),
         (Format::Dmn, false) => Plan::default(),
+        (Format::Form, _) => form::convert(model, options.version),
         (_, true) => Migrator::new(model, options).file(),
         (_, false) => Migrator::new(model, options).rest_of_file(),
     };
@@ -65,7 +67,7 @@ pub fn migrate(old: &Analysis, request: Request<'_>) -> Result<Option<Migration>
         analysis = checked.with_model(Arc::clone(draft.model()));
     }
     let tasks = open_tasks(&analysis, plan.tasks);
-    Ok(Some(Migration { analysis, edits: draft.edits(), changes: plan.changes, tasks, files: plan.files }))
+    Ok(Some(Migration { analysis, changes: plan.changes, tasks, files: plan.files, was_old: is_old, draft }))
 }
 
 /// The edits that convert one element of a model, and leave the rest as it is.
@@ -75,6 +77,42 @@ pub(crate) fn convert_element(old: &Analysis, element: Element<'_>) -> Result<Ve
 }
 
 impl Migration {
+    /// From the old text to the new.
+    pub fn edits(&self) -> Vec<TextEdit> {
+        self.draft.edits()
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.draft.text() != self.draft.original().text()
+    }
+
+    /// Adds what a comparison has found: for each element the first difference, as a task if there is one to make.
+    pub fn add_differences<'d>(&mut self, all: impl Iterator<Item = &'d Difference>) -> Result<(), EditError> {
+        let firsts = all.sorted_by_key(|it| it.needs_odd_values).unique_by(|it| &it.element);
+        let (odd, proper): (Vec<_>, Vec<_>) = firsts.partition(|it| it.needs_odd_values);
+        self.changes.extend(odd.into_iter().map(|it| {
+            Change::new(
+                it.element.as_deref(),
+                format!("A value that is missing or of another type makes a difference. {}", it.message),
+            )
+        }));
+        let tasks =
+            proper.into_iter().map(|it| Task::new(it.element.as_deref(), Topic::Difference, &it.message)).collect_vec();
+        let model = Arc::clone(self.draft.model());
+        let (elements, first_process) = (by_id(&model), model.all(Kind::Process).next());
+        let host = |task: &Task| task.element.as_deref().map_or(first_process, |id| elements.get(id).copied());
+        let by_host = tasks.iter().filter_map(|task| Some((host(task)?, task.clone()))).into_group_map();
+        let ops = by_host
+            .into_iter()
+            .sorted_by_key(|(host, _)| *host)
+            .flat_map(|(host, tasks)| marker::additions(host, &tasks));
+        apply_fix(&mut self.draft, &ops.collect_vec())?;
+        self.analysis = self.analysis.with_model(Arc::clone(self.draft.model()));
+        self.tasks.extend(tasks);
+        sort_by_place(&mut self.tasks, &model);
+        Ok(())
+    }
+
     /// The line, from 1, of each element with an id.
     pub fn lines(&self) -> FxHashMap<&str, u32> {
         let line =
@@ -150,11 +188,11 @@ fn open_tasks(new: &Analysis, mut tasks: Vec<Task>) -> Vec<Task> {
     let known = tasks.iter().cloned().into_group_map_by(|task| task.element.clone());
     let of = |element: &Option<String>| known.get(element).map_or(&[][..], Vec::as_slice);
     // A comment cannot hold every message exactly.
-    let is_new = |task: &Task| match model.format() {
+    let is_known = |task: &Task| match model.format() {
         Format::Dmn => !of(&task.element).is_empty(),
         _ => of(&task.element).contains(task),
     };
-    tasks.extend(marked.filter(|task| !is_new(task)));
+    tasks.extend(marked.filter(|task| !is_known(task)));
     let known = tasks.iter().cloned().into_group_map_by(|task| task.element.clone());
     for finding in new.findings().iter().filter(|finding| needs_a_person(finding)) {
         let unit = finding.subject.map(|key| unit_of(model.element(key))).and_then(Element::id).map(str::to_owned);
@@ -163,9 +201,13 @@ fn open_tasks(new: &Analysis, mut tasks: Vec<Task>) -> Vec<Task> {
             tasks.push(Task::new(finding.element.as_deref(), topic_of(finding), &finding.message));
         }
     }
+    sort_by_place(&mut tasks, model);
+    tasks
+}
+
+fn sort_by_place(tasks: &mut [Task], model: &Model) {
     let elements = by_id(model);
     tasks.sort_by_cached_key(|task| task.element.as_deref().and_then(|id| elements.get(id).copied()));
-    tasks
 }
 
 /// The findings that follow where a step had nothing to write, and so has made a task.

@@ -120,7 +120,7 @@ impl Refactoring {
             }
             Plan::Migrate => {
                 let edits =
-                    migration::migrate(analysis, Default::default())?.map(|done| done.edits).unwrap_or_default();
+                    migration::migrate(analysis, Default::default())?.map(|done| done.edits()).unwrap_or_default();
                 return Ok(Refactored { edits, placeholder, field });
             }
         }

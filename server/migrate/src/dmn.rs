@@ -6,7 +6,6 @@ use bpmn_decision::{Decision, Decisions, Dialect, Logic, Table};
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, ElementId, Kind, Model, Version};
-use bpmn_syntax::indentation;
 use itertools::Itertools;
 
 use crate::conversion::code;
@@ -73,12 +72,7 @@ impl Conversion<'_> {
         decision.cells().filter(|cell| self.file.evaluates(cell)).for_each(|cell| self.convert_cell(cell));
         self.plan.tasks = self.plan.tasks.drain(..).unique_by(|task| task.message.clone()).collect();
         self.plan.changes = self.plan.changes.drain(..).unique_by(|change| change.message.clone()).collect();
-        let start = element.range().start();
-        let newline = if model.text().contains("\r\n") { "\r\n" } else { "\n" };
-        let gap = indentation(model.text(), start).map(|indent| format!("{newline}{indent}")).unwrap_or_default();
-        let charset = bpmn_syntax::Charset::declared_in(model.text().as_bytes());
-        let comments = self.plan.tasks.iter().map(|task| marker::comment(task, charset) + &gap);
-        self.plan.ops.extend(comments.map(|comment| FixOp::Text(bpmn_syntax::TextEdit::insert(start, comment))));
+        self.plan.ops.extend(marker::additions(element, &self.plan.tasks));
     }
 
     fn convert_version_tag(&mut self, decision: Element<'_>) {

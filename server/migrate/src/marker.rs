@@ -6,7 +6,7 @@
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, Kind, Model, TextRange};
-use bpmn_syntax::{Charset, Document, LeafKind};
+use bpmn_syntax::{Charset, Document, LeafKind, TextEdit, indentation};
 
 use crate::{Task, Topic, old};
 
@@ -30,6 +30,25 @@ pub fn comments(document: &Document) -> impl Iterator<Item = (TextRange, Task)> 
     })
 }
 
+/// Marks more tasks on an element that has been converted: a unit of a model, or a decision.
+pub fn additions(element: Element<'_>, tasks: &[Task]) -> Vec<FixOp> {
+    let (text, start) = (element.model().text(), element.range().start());
+    if element.kind() == Kind::Unknown {
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let gap = indentation(text, start).map(|indent| format!("{newline}{indent}")).unwrap_or_default();
+        let charset = Charset::declared_in(text.as_bytes());
+        return tasks.iter().map(|task| FixOp::Text(TextEdit::insert(start, comment(task, charset) + &gap))).collect();
+    }
+    let markers = tasks.iter().map(of);
+    match element.extension(Kind::ZeebeProperties) {
+        Some(list) => markers.map(|child| FixOp::Insert { parent: list.key(), child }).collect(),
+        None => {
+            let child = NewElement::new(Kind::ZeebeProperties).children(markers);
+            vec![FixOp::AddExtension { host: element.key(), child }]
+        }
+    }
+}
+
 /// Takes a marker out, and the lists that only it needs.
 pub fn removal(marker: Element<'_>) -> FixOp {
     let holds_one = |list: &Element<'_>| list.children().nth(1).is_none();
@@ -51,7 +70,7 @@ fn topic_named(name: &str) -> Option<Topic> {
 }
 
 /// A comment has no escapes, so what it cannot hold is blurred.
-pub(crate) fn comment(task: &Task, charset: Charset) -> String {
+fn comment(task: &Task, charset: Charset) -> String {
     let message = task.message.replace(|character| !charset.holds(character), "?");
     format!("<!-- {PREFIX}{} {} -->", task.topic.name(), message.replace("--", "- -").replace("--", "- -"))
 }

@@ -1,5 +1,6 @@
 //! `migrate`: turns files for Camunda 7 into files for Camunda 8.
 
+mod comparison;
 mod inputs;
 mod report;
 
@@ -44,6 +45,9 @@ pub(super) struct Arguments {
     /// Report, and write nothing
     #[arg(long, conflicts_with = "output")]
     dry_run: bool,
+    /// Do not play the old and the new files side by side
+    #[arg(long)]
+    no_compare: bool,
     /// Print only the summary, and not each change and task
     #[arg(long)]
     summary: bool,
@@ -73,7 +77,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let reporter =
         Reporter { format: arguments.format, is_stdout_taken: arguments.diff || (writes && is_stdio(target)) };
-    let Inputs { chosen, failures } = Inputs::find(&arguments.path, &arguments.settings)?;
+    let Inputs { chosen, related, tests, failures } = Inputs::find(&arguments.path, &arguments.settings)?;
     let mut outcome = if failures.is_empty() { Outcome::Fine } else { Outcome::Failed };
     failures.iter().for_each(print_error);
 
@@ -101,6 +105,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         }
     }
 
+    let mut played = None;
+    if !arguments.no_compare && done.iter().any(|migrated| migrated.migration.has_changed()) {
+        let in_memory = |input| Some(Migrated { input, migration: migrate_one(input).ok()?? });
+        let related: Vec<_> = related.par_iter().filter_map(in_memory).collect();
+        played = Some(comparison::run(&mut done, &related, &tests)?);
+    }
+
     for migrated in &done {
         let stored = match arguments.diff {
             true => print_diff(migrated),
@@ -115,7 +126,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
             other => other?,
         }
     }
-    let report = Report { arguments, done: &done, skipped: &skipped, is_written: writes };
+    let report = Report { arguments, done: &done, skipped: &skipped, played: played.as_deref(), is_written: writes };
     reporter.print(&report.json(), &report.text())?;
     Ok(outcome)
 }

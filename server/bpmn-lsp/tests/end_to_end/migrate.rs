@@ -30,7 +30,7 @@ fn application() -> Project {
         .with("old/claim.bpmn", claim())
         .with("old/rules/risk.dmn", risk)
         .with("old/a.form", r#"{"id": "a", "components": [], "executionPlatform": "Camunda Platform"}"#)
-        .with("old/sketch.bpmn", sample(r#"<task id="Think"/>"#))
+        .with("old/sketch.bpmn", sample(r#"<process id="Sketch"><task id="Think"/></process>"#))
 }
 
 #[test]
@@ -63,6 +63,7 @@ fn a_folder_is_migrated_with_its_decisions_and_forms() {
 
         Migrated 1 model, 1 decision file, 1 form, with 7 changes
         Passed over 1 file for neither Camunda 7 nor 8: old/sketch.bpmn
+        Played old and new on no test cases and 3 drafted cases: 3 alike
         1 task left in 1 of 3 files:
              1  Java code and connectors to turn into workers
         By file:

@@ -28,6 +28,7 @@ mod cells;
 mod coverage;
 mod decisions;
 mod ids;
+mod migration;
 mod root;
 mod schema;
 mod tables;
@@ -48,7 +49,7 @@ use crate::rule::Check;
 #[rustfmt::skip]
 pub(super) static CHECKS: &[&Check] = &[
     &root::CHECK, &schema::CHECK, &ids::CHECK, &decisions::CHECK, &tables::CHECK, &cells::CHECK, &types::CHECK, &values::CHECK,
-    &coverage::CHECK,
+    &coverage::CHECK, &migration::CHECK,
 ];
 
 /// A slip is looked for among so many names or texts.

@@ -37,6 +37,13 @@ impl Report<'_> {
         self
     }
 
+    /// Takes out the marker of a migration's task. Only a person knows whether that is done.
+    pub(super) fn fix_by_marking_done(&mut self, removal: FixOp) -> &mut Self {
+        let title = "Mark the task as done".to_owned();
+        self.fixes.push(Fix { title, is_safe: false, is_arbitrary: true, ops: vec![removal], file: None });
+        self
+    }
+
     pub(super) fn fix_by_removing_condition(&mut self, condition: Element<'_>) -> &mut Self {
         self.unsafe_fix("Remove the condition", [FixOp::Remove(condition.key())])
     }

@@ -24,9 +24,18 @@ pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, event: FlowNode<'m>, mapp
                 "Camunda 8 starts all compensation handlers at once and on the current variables, where Camunda 7 \
                  started them in reverse order, and in a sub-process on the variables of that time",
             ),
+            Kind::CompensateEventDefinition if event.is_executable() && event.host().is_some_and(is_multi_instance) => {
+                let message = "Have the handler undo all instances: Camunda 8 runs it once, where Camunda 7 ran it \
+                               for each";
+                cx.task(Topic::Model, message);
+            }
             _ => {}
         }
     }
+}
+
+fn is_multi_instance(activity: FlowNode<'_>) -> bool {
+    activity.child(Kind::MultiInstanceLoopCharacteristics).is_some()
 }
 
 /// For a message, a signal or an error.

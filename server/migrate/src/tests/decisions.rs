@@ -2,8 +2,7 @@ use std::sync::Arc;
 
 use bpmn_decision::{Decisions, sample, sample_table};
 use bpmn_expr::Value;
-use bpmn_model::{Model, Version};
-use bpmn_syntax::{apply_edits, json};
+use bpmn_model::{Format, Model, Version};
 use expect_test::expect;
 
 use super::{applied, shown};
@@ -84,8 +83,9 @@ fn what_differs_is_converted_or_marked() {
 #[test]
 fn a_form_only_changes_its_platform() {
     let old = r#"{"executionPlatformVersion": "7.20.0", "components": [], "executionPlatform":  "Camunda Platform"}"#;
-    let convert = |text: &str| Some(apply_edits(text, &form::convert(&json::parse(text).root?, Version::new(8, 9))?.0));
-    let new = convert(old).unwrap();
-    assert_eq!(new, old.replace("7.20", "8.9").replace("Camunda Platform", "Camunda Cloud"));
-    assert_eq!(convert(&new), None);
+    let plan = |model: &Model| form::convert(model, Version::new(8, 9));
+    let model = Arc::new(Model::parse_as(Format::Form, old));
+    let new = applied(&model, &plan(&model));
+    assert_eq!(new.text(), old.replace("7.20", "8.9").replace("Camunda Platform", "Camunda Cloud"));
+    assert!(plan(&new).ops.is_empty());
 }

@@ -1,4 +1,4 @@
-//! The files to migrate, and those around them that they call or that call them.
+//! The files to migrate, those around them that they call or that call them, and the project's test cases.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use anyhow::Result;
 use bpmn_ide::Analysis;
 use bpmn_lint::{Catalog, Surroundings};
 use bpmn_model::{Format, Kind, Subject};
+use bpmn_run::cases::{self, Case};
 use rayon::prelude::*;
 
 use crate::cli::options::SettingsOptions;
@@ -20,6 +21,9 @@ const MOST_ENTRIES: usize = 20_000;
 pub(super) struct Inputs {
     /// In a stable order.
     pub(super) chosen: Vec<Input>,
+    /// They are read, and never written.
+    pub(super) related: Vec<Input>,
+    pub(super) tests: Vec<TestFile>,
     /// What could not be listed or read.
     pub(super) failures: Vec<anyhow::Error>,
 }
@@ -29,6 +33,11 @@ pub(super) struct Input {
     /// The same for all the ways to spell its path.
     pub(super) key: Arc<Path>,
     pub(super) analysis: Analysis,
+}
+
+pub(super) struct TestFile {
+    pub(super) key: Arc<Path>,
+    pub(super) cases: Vec<Case>,
 }
 
 impl Inputs {
@@ -52,17 +61,22 @@ impl Inputs {
         } else {
             chosen.push(Input::read(SourceFile::read_strictly(path)?, options)?);
         }
-        let related = related(&chosen, read_around(path), options);
+        let paths = paths_around(path);
+        let own = path.canonicalize().unwrap_or_default();
+        let models = paths.par_iter().filter(|other| is_migratable(other) && !other.starts_with(&own));
+        let around = models.filter_map(|path| SourceFile::read_strictly(path).ok()).collect();
+        let mut related = related(&chosen, around, options);
+        let tests = paths.par_iter().filter_map(|path| TestFile::read(path)).collect();
         let all = || chosen.iter().chain(&related);
         all().par_bridge().for_each(|input| _ = input.analysis.summary());
         let definitions = all().flat_map(|input| input.analysis.summary().definitions(&input.key)).collect();
         let details = all().map(|input| (Arc::clone(&input.key), Arc::clone(input.analysis.summary().details())));
         let catalog = Arc::new(Catalog::new(definitions, Vec::new()).with_details(details));
-        for input in &mut chosen {
+        for input in chosen.iter_mut().chain(&mut related) {
             let surroundings = Surroundings { catalog: Arc::clone(&catalog), path: Arc::clone(&input.key) };
             input.analysis = input.analysis.among(Some(surroundings));
         }
-        Ok(Self { chosen, failures })
+        Ok(Self { chosen, related, tests, failures })
     }
 }
 
@@ -78,24 +92,31 @@ impl Input {
     }
 }
 
+impl TestFile {
+    fn read(path: &Path) -> Option<Self> {
+        path.extension().filter(|&extension| extension == "json")?;
+        let cases = cases::read(&SourceFile::read_strictly(path).ok()?.text)?.ok()?;
+        Some(Self { key: path.into(), cases })
+    }
+}
+
 fn is_migratable(path: &Path) -> bool {
     matches!(Format::of_path(path), Some(Format::Bpmn | Format::Dmn | Format::Form))
 }
 
-/// The other files of the project that `path` lies in. Outside a project, the folder may be anything, such as the
-/// user's home, so only a file's nearest neighbours count.
-fn read_around(path: &Path) -> Vec<SourceFile> {
+/// The files of the project that `path` lies in. Outside a project, the folder of a file may be anything, such as the
+/// user's home, so only its nearest neighbours count.
+fn paths_around(path: &Path) -> Vec<PathBuf> {
     let Some(path) = path.canonicalize().ok().filter(|_| !is_stdio(path)) else { return Vec::new() };
-    let inside = path.join("_");
-    let root = project::root_of(if path.is_dir() { &inside } else { &path });
-    let Some(folder) = root.or(path.parent().filter(|_| path.is_file())).filter(|&folder| folder != path) else {
-        return Vec::new();
-    };
-    let mut walk = project::walk_without(folder, path.clone());
-    let entries = walk.max_depth(root.is_none().then_some(2)).sort_by_file_name(Ord::cmp).build().flatten();
-    let paths = entries.take(MOST_ENTRIES).map(ignore::DirEntry::into_path);
-    let paths: Vec<PathBuf> = paths.filter(|path| is_migratable(path) && path.is_file()).collect();
-    paths.par_iter().filter_map(|path| SourceFile::read_strictly(path).ok()).collect()
+    let file = if path.is_dir() { path.join("any") } else { path.clone() };
+    let root = project::root_of(&file);
+    let mut walk = project::walk(root.or(file.parent()).unwrap_or(&path));
+    walk.max_depth((root.is_none() && !path.is_dir()).then_some(2)).sort_by_file_name(Ord::cmp);
+    let entries = walk.build().flatten().take(MOST_ENTRIES);
+    entries
+        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+        .map(ignore::DirEntry::into_path)
+        .collect()
 }
 
 /// Those of `around` that spell the id of a chosen process or of something that is called, and the forms that are

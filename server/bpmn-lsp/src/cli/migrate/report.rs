@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 
+use bpmn_ide::migration::comparison::Played;
 use bpmn_ide::migration::{Task, Topic};
 use bpmn_model::Format;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::comparison::Tally;
 use super::{Arguments, Input, Migrated};
 use crate::cli::report::count;
 use crate::file::is_stdio;
@@ -18,6 +20,8 @@ pub(super) struct Report<'r> {
     pub(super) arguments: &'r Arguments,
     pub(super) done: &'r [Migrated<'r>],
     pub(super) skipped: &'r [&'r Input],
+    /// None if nothing was compared.
+    pub(super) played: Option<&'r [Played]>,
     pub(super) is_written: bool,
 }
 
@@ -39,7 +43,7 @@ impl Report<'_> {
             self.by_topic().map(|(topic, tasks)| (topic.name().into(), tasks.into())).collect();
         let skipped = self.skipped.iter().map(|input| input.file.path.to_string_lossy()).collect_vec();
         let summary = json!({ "files": files, "skipped": skipped, "topics": topics });
-        json!({ "written": self.is_written, "changes": changes, "tasks": tasks, "summary": summary })
+        json!({ "written": self.is_written, "changes": changes, "tasks": tasks, "summary": summary, "comparison": self.played.map(Tally::of) })
     }
 
     pub(super) fn text(&self) -> String {
@@ -82,7 +86,7 @@ impl Report<'_> {
     }
 
     fn summarise(&self, text: &mut String) {
-        let changed = self.done.iter().filter(|it| !it.migration.edits.is_empty()).collect_vec();
+        let changed = self.done.iter().filter(|it| it.migration.has_changed()).collect_vec();
         let kinds = [(Format::Bpmn, "model"), (Format::Dmn, "decision file"), (Format::Form, "form")];
         let counts = kinds
             .map(|(format, noun)| (changed.iter().filter(|it| it.input.analysis.format() == format).count(), noun));
@@ -105,6 +109,7 @@ impl Report<'_> {
         }) {
             _ = writeln!(text, "The profile is set to Camunda 7: set it to `c8` or `auto` for the new files");
         }
+        self.played.map(Tally::of).inspect(|tally| _ = writeln!(text, "{tally}"));
         let with_tasks = self.done.iter().filter(|it| !it.migration.tasks.is_empty()).collect_vec();
         let total: usize = with_tasks.iter().map(|it| it.migration.tasks.len()).sum();
         if total == 0 {

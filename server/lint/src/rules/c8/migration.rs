@@ -8,8 +8,8 @@ use bpmn_semantics::{CAMUNDA_7, Engine};
 use itertools::Itertools;
 
 use super::deployed;
+use crate::Rule;
 use crate::context::Context;
-use crate::{Fix, Rule};
 
 rules! {
     /// Shows a task that a migration from Camunda 7 has left to a person.
@@ -44,10 +44,8 @@ pub(super) const CONVERT: &str = "Convert it from Camunda 7";
 fn check(cx: &mut Context<'_>) {
     for (property, task) in marker::all(cx.model) {
         let original = task.original.map(|text| format!(". It was `{}`", one_line(&text, 80))).unwrap_or_default();
-        let report = cx.report(&MIGRATION_TASK, property, one_line(&task.message, 600) + &original);
-        // Only a person knows whether it is done.
-        let (title, ops) = ("Mark the task as done".to_owned(), vec![marker::removal(property)]);
-        report.fixes.push(Fix { title, is_safe: false, is_arbitrary: true, ops, file: None });
+        cx.report(&MIGRATION_TASK, property, one_line(&task.message, 600) + &original)
+            .fix_by_marking_done(marker::removal(property));
     }
     check_placeholders(cx);
 }
