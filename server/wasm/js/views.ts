@@ -6,7 +6,7 @@ export interface View {
   view: ViewKind;
   /** The whole view, for people and for language models. */
   text: string;
-  platform?: { profile: 'none' | 'c7' | 'c8'; version?: string };
+  platform?: { profile: 'none' | 'c7' | 'c8' | 'flowable'; version?: string; product?: string; because?: string };
   pools?: Entry[];
   processes?: Entry[];
   scope?: Entry;
