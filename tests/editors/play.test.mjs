@@ -118,6 +118,29 @@ describe('a run in a browser', needs('chromium'), () => {
     await run.says('it was chosen');
   });
 
+  test("a host's run is shown without buttons, until the host takes it away", async (t) => {
+    const file = join(scratchFolder(), 'order.bpmn');
+    writeFileSync(file, ORDER);
+    const [url, view] = [await serveFile(t, file), await page.context().browser().newPage()];
+    const ask = async (request) => (await view.request.post(`${url}ask`, { data: request })).json();
+    const post = (message) => view.evaluate((data) => globalThis.postMessage(data), message);
+    await view.exposeFunction('answer', async ({ serial, request }) =>
+      post({ type: 'answer', serial, result: await ask(request) }),
+    );
+    await view.addInitScript(() => (globalThis.acquireVsCodeApi = () => ({ postMessage: globalThis.answer })));
+    await view.goto(url);
+    const moves = [{ at: 'start Placed', answer: { do: 'proceed' }, variables: '{"total": 5}' }];
+    await post({ type: 'run', run: { snapshot: (await ask({ type: 'play', moves })).snapshot, caption: 'Debugger' } });
+
+    const run = playIn(view);
+    await Promise.all([run.state('Debugger'), run.tokenAt('Charge'), run.says('waits for the job charge')]);
+    await view.locator('.reached[data-element-id="Placed_Charge"]').waitFor();
+    assert.deepEqual([await view.locator('.go').count(), await run.panel.getByRole('button').count()], [0, 1]);
+    await post({ type: 'run', run: null });
+    await run.panel.waitFor({ state: 'hidden' });
+    assert.equal(await view.locator('.token, .reached').count(), 0);
+  });
+
   for (const [preference, moves] of [
     ['no-preference', true],
     ['reduce', false],

@@ -2421,10 +2421,10 @@
       this.actions = actions2;
       this.#problems = button({ class: "counts", title: "Problems" }, () => actions2.listProblems(this.#problems));
       this.#play = actionButton(
-        { class: "play", title: "Play the process (Space)", "aria-pressed": "false" },
+        { class: "play", title: "Play the process (Space)", "aria-label": "Play", "aria-pressed": "false" },
         () => actions2.play(),
         icon("play"),
-        "Play"
+        html("span", {}, "Play")
       );
       const help = iconButton("Keys and gestures", "help", () => actions2.help(help));
       const variables2 = iconButton("Variables", "variables", () => actions2.listVariables(variables2));
@@ -2609,10 +2609,11 @@
         event.preventDefault();
         canvas.focus();
       });
-      addEventListener(
-        "focus",
-        () => document.activeElement === document.body && this.#root.parentElement === document.body && canvas.focus()
-      );
+      const takeKeys = () => {
+        if (document.activeElement === document.body && this.#root.parentElement === document.body) canvas.focus();
+      };
+      addEventListener("focus", takeKeys);
+      if (document.hasFocus()) takeKeys();
       canvas.addEventListener("dblclick", (event) => {
         if (this.#pointer.hitOf(event)?.part !== "inside" && !event.shiftKey) editLabel(session);
       });

@@ -176,11 +176,12 @@ export class Preview {
       event.preventDefault();
       canvas.focus();
     });
-    // VS Code focuses the page, and not an element in it.
-    addEventListener(
-      'focus',
-      () => document.activeElement === document.body && this.#root.parentElement === document.body && canvas.focus(),
-    );
+    // VS Code and a new tab focus the page, and not an element in it.
+    const takeKeys = (): void => {
+      if (document.activeElement === document.body && this.#root.parentElement === document.body) canvas.focus();
+    };
+    addEventListener('focus', takeKeys);
+    if (document.hasFocus()) takeKeys();
     canvas.addEventListener('dblclick', (event) => {
       if (this.#pointer.hitOf(event)?.part !== 'inside' && !event.shiftKey) editLabel(session);
     });

@@ -28,10 +28,10 @@ export class Toolbar {
   constructor(private readonly actions: ToolbarActions) {
     this.#problems = button({ class: 'counts', title: 'Problems' }, () => actions.listProblems(this.#problems));
     this.#play = actionButton(
-      { class: 'play', title: 'Play the process (Space)', 'aria-pressed': 'false' },
+      { class: 'play', title: 'Play the process (Space)', 'aria-label': 'Play', 'aria-pressed': 'false' },
       () => actions.play(),
       icon('play'),
-      'Play',
+      html('span', {}, 'Play'),
     );
     const help = iconButton('Keys and gestures', 'help', () => actions.help(help));
     const variables = iconButton('Variables', 'variables', () => actions.listVariables(variables));

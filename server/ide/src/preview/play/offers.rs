@@ -134,7 +134,8 @@ fn waiting<'p>(replay: &Replay<'p>, wait: &Wait<'p>) -> Offer {
     };
     let own = |title, icon, answer| action(title, icon, answer, wait.node);
     let options = wait.options().into_iter().map(|option| {
-        let title = format!("{} {}", if option.is(Kind::SequenceFlow) { "Take" } else { "Start" }, name_of(option));
+        let name = if option.name().is_some() { option.mention() } else { name_of(option) };
+        let title = format!("{} {name}", if option.is(Kind::SequenceFlow) { "Take" } else { "Start" });
         action(&title, "play", Deed::Take { ids: vec![option.id_or_empty().into()] }, option)
     });
     let mut actions = options.collect_vec();
