@@ -273,7 +273,7 @@ test('Neovim serves element templates', needs('nvim'), async (t) => {
   await until('the template has its finding', () => nvim.codes() === 'template/broken');
 });
 
-test('Neovim serves decisions and forms, and no other JSON', needs('nvim'), async (t) => {
+test('Neovim serves decisions, forms and test cases, and no other JSON', needs('nvim'), async (t) => {
   const nvim = await start(t, linesFromManual('runtimepath:append', checkout()));
   const open = (name, text) => {
     writeFileSync(join(nvim.project, name), text);
@@ -286,6 +286,8 @@ test('Neovim serves decisions and forms, and no other JSON', needs('nvim'), asyn
   await until('the finding is gone', () => nvim.codes() === '');
   open('ask.form', FAULTY_FORM);
   await until('the form has its finding', () => nvim.codes() === 'json/syntax');
+  open('cases.json', '{ "testCases": [{ "instructions": [{ "type": "NAP" }] }] }');
+  await until('the test file has its finding', () => nvim.codes() === 'test/instruction');
   assert.equal(nvim.lua("return #vim.lsp.get_clients({ bufnr = vim.fn.bufnr('other.json') })"), 0);
   assert.deepEqual(nvim.lua('return vim.tbl_map(function(it) return it.root_dir end, vim.lsp.get_clients())'), [
     nvim.project,

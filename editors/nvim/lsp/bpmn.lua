@@ -1,5 +1,12 @@
 -- The paths of the JSON files that the server knows, as Lua patterns.
-local JSON_FILES = { '%.form$', '/%.camunda/element%-templates/.*%.json$' }
+local JSON_FILES = { '%.form$', '/%.camunda/element%-templates/.*%.json$', '%.test%.json$' }
+
+--- Whether the beginning of a buffer has test cases, whatever its name.
+---@param buffer integer
+---@return boolean
+local function has_test_cases(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, 200, false)):find('"testCases"', 1, true) ~= nil
+end
 
 ---@type vim.lsp.Config
 return {
@@ -12,7 +19,7 @@ return {
     local function fits(pattern)
       return path:match(pattern)
     end
-    if vim.bo[buffer].filetype ~= 'json' or vim.iter(JSON_FILES):any(fits) then
+    if vim.bo[buffer].filetype ~= 'json' or vim.iter(JSON_FILES):any(fits) or has_test_cases(buffer) then
       on_dir()
     end
   end,

@@ -11,8 +11,11 @@ function xmlFiles(language: string, pattern: string): { scheme: string; language
 const BPMN = xmlFiles('bpmn', '**/*.{bpmn,bpmn2,bpmn20.xml}');
 export const XML_SELECTOR = [...BPMN, ...xmlFiles('dmn', '**/*.{dmn,dmn11.xml}')];
 
-/** These keep their language, and the server only adds to what the editor does for it. */
-const JSON_PATTERNS = ['**/*.form', '**/.camunda/element-templates/**/*.json'];
+/**
+ * These keep their language, and the server only adds to what the editor does for it. A test file may have any name,
+ * and the server has nothing to say of other JSON.
+ */
+const JSON_PATTERNS = ['**/*.form', '**/*.json'];
 
 export const SELECTOR = [...XML_SELECTOR, ...JSON_PATTERNS.map((pattern) => ({ scheme: 'file', pattern }))];
 

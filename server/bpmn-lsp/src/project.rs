@@ -1,5 +1,7 @@
 //! Which files of a project count, and what their names say of them.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use bpmn_lint::ProjectSettings;
@@ -14,6 +16,17 @@ const BUILD_FILES: [&str; 10] = [
 
 pub(crate) fn is_bpmn(path: &Path) -> bool {
     Format::of_path(path) == Some(Format::Bpmn)
+}
+
+/// The format of a file that a search has come upon. Most JSON is something else, so only its beginning is looked at.
+pub(crate) fn format_of(path: &Path) -> Option<Format> {
+    const BYTES_READ: usize = 64 << 10;
+    let begins_as = |format: Format| {
+        let mut bytes = Vec::with_capacity(BYTES_READ);
+        let read = |file: File| file.take(BYTES_READ as u64).read_to_end(&mut bytes);
+        path.is_file() && File::open(path).and_then(read).is_ok() && format.claims(&bpmn_syntax::decode(&bytes).text)
+    };
+    Format::of_path(path).filter(|&format| format != Format::Tests || begins_as(format))
 }
 
 /// A walk that passes over what git ignores, installed packages, and all that is hidden but the modeler's `.camunda`.

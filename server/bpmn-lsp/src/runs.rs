@@ -8,8 +8,9 @@ use anyhow::{Context, Result, anyhow};
 use bpmn_ide::Analysis;
 use bpmn_ide::runs::{add_file, snapshot};
 use bpmn_lint::Settings;
-use bpmn_model::Format;
+use bpmn_model::{Format, Kind};
 use bpmn_run::cases::{self, Case};
+use bpmn_run::draft::Drafts;
 use bpmn_run::{Files, Node, ProcessFile, Project, Run};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -40,6 +41,17 @@ pub(crate) fn blocker(path: &Path, analysis: &Analysis) -> Option<String> {
 pub(crate) fn process_in<'p>(project: &'p Project, id: Option<&str>) -> Result<Node<'p>> {
     let file = project.at_hand().processes.first().context("the file is not BPMN")?;
     file.chosen_process(id).map_err(anyhow::Error::msg)
+}
+
+pub(crate) fn added(drafts: &Drafts<'_>, file: &str) -> String {
+    let count = drafts.cases.len();
+    format!("Added {count} {} to {file}", if count == 1 { "case" } else { "cases" })
+}
+
+/// The ids of the nodes, and then of the flows, that no drafted case reaches.
+pub(crate) fn missed_by(drafts: &Drafts<'_>) -> Option<String> {
+    let missed = drafts.missed.iter().sorted_by_key(|element| !element.is(Kind::FlowNode));
+    (!drafts.missed.is_empty()).then(|| format!("`{}`", missed.filter_map(|element| element.id()).join("`, `")))
 }
 
 /// The files in which a run has had a token.

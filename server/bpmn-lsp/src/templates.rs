@@ -71,6 +71,6 @@ fn listed(folder: &Path) -> impl Iterator<Item = (PathBuf, Stamp)> + use<> {
     })
 }
 
-pub(crate) fn is_json(path: &Path) -> bool {
+fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "json")
 }

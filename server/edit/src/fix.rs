@@ -13,7 +13,7 @@ use crate::{Draft, EditError, Op, Options, diagram, redraw};
 pub enum FixOp {
     /// Changes the text as it is written.
     Text(TextEdit),
-    /// Puts `text`, escaped, in place of a part of an attribute's value or of character data.
+    /// Puts `text`, escaped, in place of a part of an attribute's value, of character data or of a JSON string.
     ReplaceValue {
         range: TextRange,
         text: String,

@@ -111,6 +111,10 @@ impl<'m> Writer<'m> {
 
     /// Replaces a part of an attribute's value or of character data, such as the id in a reference.
     pub fn replace_value(&mut self, range: TextRange, text: &str) {
+        if !self.model.format().is_xml() {
+            let quoted = serde_json::Value::from(text).to_string();
+            return self.splice(TextEdit::replace(range, &quoted[1..quoted.len() - 1]));
+        }
         let element = self.model.element_at(range.start());
         let attribute =
             element.and_then(|element| element.attributes().find(|found| found.range().contains_range(range)));

@@ -3,8 +3,9 @@
 //! Findings and their fixes need nothing here, since they come from `lint`. Nor do folds, selections and formatting,
 //! which go by the XML of any format, and find none in JSON.
 
+pub(crate) mod cases;
 pub(crate) mod dmn;
-mod form;
+pub(crate) mod form;
 mod template;
 
 use bpmn_edit::EditError;
@@ -91,6 +92,7 @@ pub(crate) fn features_of(model: &Model) -> Option<&'static dyn Features> {
         Format::Dmn => Some(&dmn::Dmn),
         Format::Form => Some(&form::Form),
         Format::Template => Some(&template::Templates),
+        Format::Tests => Some(&cases::Cases),
         _ => None,
     }
 }

@@ -11,6 +11,7 @@ mod tests;
 
 use bpmn_model::schema::{AttributeSpec, ValueType};
 use bpmn_model::{Element, ElementId, Kind, Link, Role, Subject, TextRange, TextSize};
+use bpmn_semantics::variables::Outside;
 use bpmn_semantics::{Profile, Semantics};
 use itertools::Itertools;
 
@@ -18,6 +19,7 @@ use crate::Analysis;
 use crate::cursor::{Cursor, Part};
 use crate::expressions::timer_words;
 use crate::formats::features_of;
+use crate::formats::form::write_interface;
 use crate::wording::capitalised;
 use crate::workspace::Viewpoint;
 pub use page::Markup;
@@ -55,6 +57,9 @@ pub fn hover(analysis: &Analysis, workspace: Viewpoint<'_>, offset: TextSize, ma
     let templates = &analysis.settings().templates;
     subject.inspect(|&subject| template::mention(&mut page, subject, templates));
     template::write(&mut page, cursor, templates);
+    let form = cursor.link().filter(|link| link.subject == Subject::Form).zip(analysis.surroundings());
+    form.and_then(|(link, around)| around.interface(link.subject, link.name))
+        .inspect(|it| write_interface(&mut page, it));
     let task = subject.filter(|subject| subject.is(Kind::BusinessRuleTask));
     let links =
         task.into_iter().flat_map(|task| std::iter::once(task).chain(task.extensions())).flat_map(Element::links);
@@ -129,7 +134,10 @@ fn elsewhere(page: &mut Page, link: Link<'_>, has_card: bool, workspace: Viewpoi
     }
     for (role, heading) in [(Role::Uses, "Used by"), (Role::Sends, "Sent by"), (Role::Receives, "Received by")] {
         let users = workspace.users(link.subject, link.name).into_iter().filter(|found| found.entry.role == role);
-        page.list(heading, users.map(|found| format!("{} ({})", found.entry.title(), workspace.show(found.path))));
+        page.list(
+            heading,
+            users.map(|found| format!("{} ({})", found.entry.title(), workspace.show(found.path))).unique(),
+        );
     }
 }
 

@@ -25,6 +25,7 @@ pub mod reports;
 pub mod runs;
 pub mod semantic_tokens;
 pub mod signature;
+pub mod test_names;
 pub mod variables;
 pub mod views;
 mod wording;

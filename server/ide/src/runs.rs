@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bpmn_model::{Element, ElementId, Format};
 use bpmn_render::Options;
 use bpmn_run::{Covered, DecisionFile, Files, Happening, Node, ProcessFile, Project, Role, Run, State, Wait};
+use bpmn_semantics::forms::Form;
 use itertools::Itertools;
 
 pub use self::snapshot::{Snapshot, snapshot};
@@ -26,9 +27,7 @@ pub fn add_file(files: &mut Files, path: Arc<Path>, analysis: &Analysis) {
     match model.format() {
         Format::Bpmn => files.processes.push(ProcessFile::new(path, Arc::clone(model), profile)),
         Format::Dmn => files.decisions.push(DecisionFile::new(path, model.document().shared_text(), profile.engine)),
-        Format::Form => {
-            files.forms.extend(model.json().root.as_ref().and_then(|root| Some(root.get("id")?.as_str()?.into())))
-        }
+        Format::Form => files.forms.extend(Form::of(model).id.iter().map(|id| id.as_str().into())),
         _ => {}
     }
 }

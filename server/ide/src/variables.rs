@@ -2,7 +2,7 @@
 //!
 //! A call passes variables on by name, even through a process that never mentions them. So the search goes from scope
 //! to scope, down into what is called and up into the callers, and gathers the variable of that name in each. It
-//! also goes into a decision that reads the variable, and from there to the other processes that use that file.
+//! also goes into a decision or form that names the variable, and from there to the other processes that use that file.
 
 mod outputs;
 mod rename;
@@ -14,9 +14,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use bpmn_model::{Element, ElementId, Kind, Subject, TextRange, TextSize};
+use bpmn_model::{Element, ElementId, Kind, Link, Subject, TextRange, TextSize};
 use bpmn_semantics::Semantics;
-use bpmn_semantics::variables::{Read, Variable};
+use bpmn_semantics::variables::{Variable, Write};
 use itertools::Itertools;
 
 pub(crate) use self::outputs::OutputMention;
@@ -148,7 +148,7 @@ impl SharedVariable {
         })
     }
 
-    /// Where it is set. For a field of a form in another file, that is the link to the form.
+    /// Where it is set. If no file writes the name there, that is the element which sets it.
     pub fn definitions(&self) -> Vec<(&SharingFile, TextRange)> {
         let named: Vec<_> =
             self.occurrences().filter(|(_, it)| it.is_declaration).map(|(file, it)| (file, it.range)).collect();
@@ -179,8 +179,7 @@ impl SharingFile {
                 Entrance::Scope(scope) if self.scopes.contains(&scope) => {}
                 Entrance::Scope(scope) => {
                     self.scopes.push(scope);
-                    let reads = variables.in_scope(model.element(scope), name).into_iter().flat_map(|it| &it.reads);
-                    let links = reads.filter_map(|read| read.through);
+                    let links = variables.in_scope(model.element(scope), name).into_iter().flat_map(links_naming);
                     exits.extend(links.map(|link| Entrance::Used(link.subject, link.name.to_owned())));
                     let calls = variables.calls().iter().filter(|&&call| shared(call).contains(&scope));
                     open.extend(calls.map(|call| Entrance::Process(call.callee.name.to_owned())));
@@ -199,9 +198,8 @@ impl SharingFile {
                     open.extend(calls.flat_map(|&call| shared(call)).map(Entrance::Scope));
                 }
                 Entrance::UsersOf(subject, id) => {
-                    let is_through =
-                        |read: &Read<'_>| read.through.is_some_and(|it| (it.subject, it.name) == (subject, &id));
-                    let read = variables.all().iter().filter(|it| it.name == name && it.reads.iter().any(is_through));
+                    let is_it = |link: Link<'_>| (link.subject, link.name) == (subject, &id);
+                    let read = variables.all().iter().filter(|it| it.name == name && links_naming(it).any(is_it));
                     open.extend(read.map(|variable| Entrance::Scope(variable.scope.key())));
                 }
                 Entrance::Used(..) => {}
@@ -230,6 +228,11 @@ impl SharingFile {
             .iter()
             .filter_map(move |&scope| semantics.variables().in_scope(semantics.model().element(scope), name))
     }
+}
+
+/// The links to the decisions and forms that read or set it in their own files.
+fn links_naming<'m>(variable: &Variable<'m>) -> impl Iterator<Item = Link<'m>> {
+    variable.reads.iter().filter_map(|read| read.through).chain(variable.writes.iter().filter_map(Write::through))
 }
 
 fn occurrences_of<'s, 'm: 's>(variables: impl IntoIterator<Item = &'s Variable<'m>>) -> Vec<Occurrence> {

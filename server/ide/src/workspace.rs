@@ -94,7 +94,22 @@ impl Index {
     pub fn catalog(&self) -> Catalog {
         let definitions = self.files.iter().flat_map(|(path, summary)| summary.definitions(path));
         let details = self.files.iter().map(|(path, summary)| (Arc::clone(path), Arc::clone(summary.details())));
-        Catalog::new(definitions.collect(), self.folders.clone()).with_details(details)
+        let contents = self.files.iter().map(|(path, summary)| (Arc::clone(path), Arc::clone(summary.contents())));
+        Catalog::new(definitions.collect(), self.folders.clone()).with_details(details).with_contents(contents)
+    }
+
+    /// The files whose test cases name a process.
+    pub fn test_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|(_, summary)| !summary.details().tested.is_empty()).map(|(path, _)| &**path)
+    }
+
+    /// Those of them that test the process of this id in the file at `model`.
+    pub fn tests_of(&self, model: &Path, process: &str) -> Vec<&Path> {
+        let means_it = |path: &&Path| {
+            self.files[*path].details().tested.iter().any(|id| **id == *process)
+                && self.seen_from(path).definitions(Subject::Process, process).iter().any(|it| **it.path == *model)
+        };
+        self.test_files().filter(means_it).collect()
     }
 
     pub fn seen_from<'i>(&'i self, path: &'i Path) -> Viewpoint<'i> {

@@ -1,5 +1,8 @@
 //! What the other files of a workspace define: all that the rules know of them.
 
+mod offered;
+mod tested;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -7,9 +10,13 @@ use std::sync::Arc;
 use bpmn_expr::Slips;
 use bpmn_migrate::{DecisionShape, Neighbours};
 use bpmn_model::{Kind, Subject};
+use bpmn_run::cases::Contents;
 use bpmn_semantics::closeness;
 use bpmn_semantics::variables::{Interface, Outside};
 use itertools::Itertools;
+
+pub use self::offered::Offer;
+pub use self::tested::Reach;
 
 /// A process, decision or form in some file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,11 +36,15 @@ pub struct Details {
     pub interfaces: Vec<(Arc<str>, Interface)>,
     /// Those of its decisions, by id.
     pub decisions: Vec<(Arc<str>, DecisionShape)>,
-    /// For each use of a decision, its id and the variables that it can read there.
+    /// For each use of a decision or form, its id and the variables that it meets there.
     pub offers: Vec<(Subject, Arc<str>, Interface)>,
     /// The ids of the processes that it calls.
     pub calls: Vec<Arc<str>>,
     pub events: Vec<NamedEvent>,
+    /// The ids of the processes that its test cases name.
+    pub tested: Vec<Arc<str>>,
+    /// Whether it is a test file, even one too broken to name a process.
+    pub has_tests: bool,
 }
 
 /// A message or a signal.
@@ -53,6 +64,7 @@ pub struct Catalog {
     /// Each definition's index, by its name.
     slips: Slips<Arc<str>, usize>,
     details: BTreeMap<Arc<Path>, Arc<Details>>,
+    contents: BTreeMap<Arc<Path>, Arc<[Contents]>>,
     called: BTreeSet<Arc<str>>,
     /// The files that have a message or signal, by its name.
     events: BTreeMap<Arc<str>, Vec<Arc<Path>>>,
@@ -86,6 +98,15 @@ impl Catalog {
         self.event_slips = Slips::among(self.events.keys().map(|name| (Arc::clone(name), Arc::clone(name))));
         self
     }
+
+    /// Adds all that test cases can name in each file. It changes with most edits, so it is kept only if the details
+    /// tell of a test file.
+    pub fn with_contents(mut self, contents: impl IntoIterator<Item = (Arc<Path>, Arc<[Contents]>)>) -> Self {
+        if self.details.values().any(|details| details.has_tests) {
+            self.contents = contents.into_iter().filter(|(_, all)| !all.is_empty()).collect();
+        }
+        self
+    }
 }
 
 impl Surroundings {
@@ -114,7 +135,9 @@ impl Surroundings {
 
     /// Whether the two differ in nothing but the file's own definitions.
     pub fn looks_like(&self, other: &Self) -> bool {
+        let has_tests = self.catalog.details.get(&self.path).is_some_and(|own| own.has_tests);
         self.is_whole() == other.is_whole()
+            && (!has_tests || self.catalog.contents == other.catalog.contents)
             && self.others().eq(other.others())
             && self.other_details().eq(other.other_details())
     }

@@ -23,7 +23,7 @@ mod validator;
 mod testing;
 
 pub use bpmn_semantics::closeness;
-pub use catalog::{Catalog, Definition, Details, NamedEvent, Surroundings};
+pub use catalog::{Catalog, Definition, Details, NamedEvent, Offer, Reach, Surroundings};
 pub use engine::{Source, check, silenced_blockers};
 pub use finding::{Finding, Fix, Related, Run, Severity};
 #[allow(deprecated)]

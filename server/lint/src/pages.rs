@@ -29,7 +29,8 @@ impl Rule {
 
     fn examples(&self) -> String {
         let snippets = self.example.iter().flat_map(|example| [("Wrong", example.wrong), ("Right", example.right)]);
-        snippets.map(|(title, xml)| format!("\n{title}:\n\n```xml\n{}\n```\n", xml.trim())).collect()
+        let language = |snippet: &str| if snippet.starts_with('{') { "json" } else { "xml" };
+        snippets.map(|(title, code)| format!("\n{title}:\n\n```{}\n{}\n```\n", language(code), code.trim())).collect()
     }
 
     /// The explanation without the space that begins each line of a doc comment.

@@ -93,6 +93,8 @@ impl Rule {
             "xml" | "suppression" => format.is_xml(),
             "json" => !format.is_xml(),
             "dmn" => format == Format::Dmn,
+            "form" => format == Format::Form || (format == Format::Bpmn && self.code == "form/syntax"),
+            "test" => format == Format::Tests,
             "template" if matches!(self.code, "template/broken" | "template/doubtful") => format == Format::Template,
             _ => format == Format::Bpmn,
         }

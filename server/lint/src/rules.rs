@@ -17,6 +17,7 @@ mod dmn;
 mod fixes;
 mod flow;
 mod flowable;
+mod form;
 mod json;
 mod layout;
 mod lint;
@@ -24,6 +25,7 @@ mod rewiring;
 pub(crate) mod schema;
 pub(crate) mod suppression;
 mod template;
+mod test;
 mod throws;
 mod workspace;
 mod xml;
@@ -48,6 +50,7 @@ static FAMILIES: &[&[&Check]] = &[
     &[&flow::CHECK, &throws::CHECK],
     &[&workspace::CHECK],
     dmn::CHECKS,
+    &[&form::CHECK, &test::CHECK],
     &[&suppression::CHECK],
 ];
 

@@ -29,6 +29,8 @@ fn model_for(prefix: &str, snippet: &str) -> Model {
     match crate::rule::family_of(prefix) {
         "dmn" if snippet.starts_with("<definitions") => Model::parse_as(Format::Dmn, snippet),
         "dmn" => Model::parse_as(Format::Dmn, bpmn_decision::sample(snippet)),
+        "form" => Model::parse_as(Format::Form, format!("{{\"id\": \"F\", \"components\": [\n{snippet}]}}")),
+        "test" => Model::parse_as(Format::Tests, format!("{{\"testCases\": [{{\"instructions\": [\n{snippet}]}}]}}")),
         _ => Model::parse(sample(snippet)),
     }
 }

@@ -16,11 +16,13 @@ pub enum Format {
     Form,
     /// One of Camunda's element templates, or a list of them.
     Template,
+    /// Test cases, in the JSON format of Camunda Process Test.
+    Tests,
 }
 
 impl Format {
     /// A name that fits several has the first.
-    pub const ALL: &[Self] = &[Self::Bpmn, Self::Dmn, Self::Form, Self::Template];
+    pub const ALL: &[Self] = &[Self::Bpmn, Self::Dmn, Self::Form, Self::Template, Self::Tests];
 
     /// Every `.json` file below a folder of this name has templates.
     pub const TEMPLATE_FOLDER: &str = ".camunda/element-templates";
@@ -30,11 +32,8 @@ impl Format {
         let ends_with = |suffix: &&str| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes());
         let is_template =
             || ends_with(&".json") && path.ancestors().any(|folder| folder.ends_with(Self::TEMPLATE_FOLDER));
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|format| format.suffixes().iter().any(ends_with))
-            .or_else(|| is_template().then_some(Self::Template))
+        let by_name = || Self::ALL.iter().copied().find(|format| format.suffixes().iter().any(ends_with));
+        is_template().then_some(Self::Template).or_else(by_name)
     }
 
     /// The format of a file that the user has named. Without a telling name it is BPMN, unless its root says DMN, or
@@ -56,6 +55,7 @@ impl Format {
             Self::Dmn => &[".dmn", ".dmn11.xml"],
             Self::Form => &[".form"],
             Self::Template => &[],
+            Self::Tests => &[".json"],
         }
     }
 
@@ -65,6 +65,7 @@ impl Format {
         match self {
             Self::Bpmn | Self::Dmn | Self::Template => true,
             Self::Form => text.trim_start().starts_with('{'),
+            Self::Tests => has_top_key(text, "\"testCases\""),
         }
     }
 
@@ -72,6 +73,25 @@ impl Format {
     pub fn is_xml(self) -> bool {
         matches!(self, Self::Bpmn | Self::Dmn)
     }
+}
+
+/// Whether JSON, even broken, is an object with this key, which is given with its quotes.
+fn has_top_key(text: &str, key: &str) -> bool {
+    let Some(last) = text.contains(key).then(|| text.rfind(key)).flatten() else { return false };
+    let (mut depth, mut is_in_string, mut is_escaped) = (0, false, false);
+    let is_key_at = |at: usize| text[at..].strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with(':'));
+    text.bytes().take(last + 1).enumerate().any(|(at, byte)| {
+        match byte {
+            b'"' if !is_in_string && depth == 1 && is_key_at(at) => return true,
+            b'"' if !is_escaped => is_in_string = !is_in_string,
+            b'\n' => is_in_string = false,
+            b'{' | b'[' if !is_in_string => depth += 1,
+            b'}' | b']' if !is_in_string => depth -= 1,
+            _ => {}
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+        false
+    })
 }
 
 #[cfg(test)]
@@ -85,5 +105,13 @@ mod tests {
         let formats = files.map(|(name, text)| Format::of_file(Path::new(name), text));
         assert_eq!(formats, [Format::Dmn, Format::Bpmn, Format::Dmn, Format::Bpmn, Format::Form]);
         assert!(Format::Form.claims(r#"{"components": ["#) && !Format::Form.claims("<form><components/></form>"));
+    }
+
+    #[test]
+    fn only_json_with_test_cases_at_its_top_is_a_test_file() {
+        let ours = [r#"{"testCases": ["#, r#"{"a": "{\"", "b": [{"testCases": 1}], "testCases" : []}"#];
+        let others = [r#"{"a": {"testCases": []}}"#, r#"[{"testCases": []}]"#, r#"{"a": "testCases"}"#, "{}"];
+        assert!(ours.iter().all(|text| Format::Tests.claims(text)));
+        assert!(!others.iter().any(|text| Format::Tests.claims(text)));
     }
 }

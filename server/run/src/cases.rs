@@ -1,23 +1,30 @@
 //! Test cases, in the JSON format of Camunda Process Test 8.9.
 
 mod assertions;
+mod contents;
 mod instructions;
 mod player;
 mod recording;
 mod selectors;
+mod slots;
+mod vocabulary;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use bpmn_expr::Value;
+use bpmn_model::Format;
 use bpmn_syntax::{TextRange, json};
 use itertools::Itertools;
 use serde::Serialize;
 
+pub use self::contents::{Contents, Item, parts_of};
 pub use self::instructions::*;
 pub use self::player::{Player, instant};
 pub use self::recording::Recording;
 pub use self::selectors::*;
+pub use self::slots::{Slot, slots, tested_processes};
+pub use self::vocabulary::{Key, Named, Shape, Variant};
 use crate::event::with;
 use crate::variables::brief;
 use crate::{Project, Run, Variables, story};
@@ -61,10 +68,10 @@ pub struct Verdict<'p> {
 pub fn read(text: &str) -> Option<Result<Vec<Case>, Fault>> {
     const KEY: &str = "testCases";
     // Most JSON files of a project are something else, and may be large.
-    let parsed = text.contains(KEY).then(|| json::parse(text))?;
+    let parsed = Format::Tests.claims(text).then(|| json::parse(text))?;
     let list = parsed.root.as_ref().and_then(|root| root.get(KEY));
     Some(match (parsed.error, list) {
-        (Some(error), _) if list.is_some() || (parsed.root.is_none() && text.contains("\"testCases\"")) => {
+        (Some(error), _) => {
             Err(Fault { range: error.range, message: format!("The file is not JSON: {}", error.message) })
         }
         (_, Some(list)) if matches!(list.kind, json::Kind::Array(_)) => {

@@ -13,6 +13,9 @@ use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, FLOWABLE, Profile};
 use crate::Node;
 use crate::formula::Formula;
 
+/// The type of the job that Camunda 8 makes of a user task without `zeebe:userTask`.
+pub(crate) const USER_TASK_JOB: &str = "io.camunda.zeebe:userTask";
+
 pub(crate) fn of(profile: Profile) -> &'static dyn Dialect {
     match profile.engine {
         Some(engine) if *engine == CAMUNDA_8 => &camunda8::Camunda8,

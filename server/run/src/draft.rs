@@ -21,10 +21,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::examples::{Example, examples, likely_result, sample_values};
 use self::suggestions::Suggestion;
-use crate::cases::{Case, Instruction, Recording};
+use crate::cases::{self, Case, Instruction, Recording};
 use crate::coverage::{reached_by, targets};
 use crate::run::entries;
-use crate::{Answer, Awaited, JobKind, Node, Project, Refusal, Run, Variables, Wait};
+use crate::{Answer, Awaited, Coverage, JobKind, Node, Project, Refusal, Run, Variables, Wait};
 
 /// Bounds the search by the tokens of all the runs that it copies.
 const MOST_WORK: usize = 1_000_000;
@@ -38,6 +38,14 @@ pub struct Drafts<'p> {
     pub cases: Vec<Case>,
     /// The nodes and flows that no case reaches.
     pub missed: Vec<Element<'p>>,
+}
+
+/// Drafts for what the `known` cases do not reach.
+pub fn draft_beyond<'p>(project: &'p Project, process: Node<'p>, known: &[Case]) -> Result<Drafts<'p>, Refusal> {
+    let mut coverage = Coverage::default();
+    known.iter().for_each(|case| coverage.add(&cases::play(project, process.file.path.clone(), case).run));
+    let covered = coverage.processes().find(|covered| covered.process == process).map(|covered| covered.reached);
+    draft(project, process, &covered.unwrap_or_default())
 }
 
 /// `covered` is what other cases reach already.

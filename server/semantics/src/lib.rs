@@ -12,6 +12,7 @@ mod detection;
 mod engine;
 pub mod events;
 pub mod flowable;
+pub mod forms;
 mod functions;
 pub mod legality;
 mod profile;

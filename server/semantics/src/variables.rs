@@ -14,7 +14,6 @@
 //! Each engine says what its elements write and read, through a [`Collector`]. Resolving is the same for all.
 
 mod collector;
-pub mod forms;
 pub(crate) mod inherited;
 mod interface;
 mod types;
@@ -23,7 +22,7 @@ mod values;
 #[cfg(test)]
 mod tests;
 
-use bpmn_model::{Element, FlowNode, Kind, Link, TextRange, TextSize};
+use bpmn_model::{Element, FlowNode, Kind, Link, Subject, TextRange, TextSize};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::collector::Collector;
@@ -117,7 +116,7 @@ pub struct Read<'m> {
     pub place: Place<'m>,
     pub range: TextRange,
     pub manner: Manner,
-    /// The link to the decision that reads it in another file. The range is then the link's, and not the name's.
+    /// The link to the decision or form that reads it in another file. The range is then the link's, and not the name's.
     pub through: Option<Link<'m>>,
 }
 
@@ -249,6 +248,14 @@ impl<'m> Variable<'m> {
     /// Whether it must come from outside: the process reads it, and nothing in the model sets it.
     pub fn is_input(&self) -> bool {
         self.writes.is_empty() && self.scope.is(Kind::Process) && self.reads.iter().any(|read| read.needs_a_value())
+    }
+}
+
+impl<'m> Write<'m> {
+    /// The link to the form in another file whose field it is.
+    pub fn through(&self) -> Option<Link<'m>> {
+        let is_linked = self.origin == Origin::FormField && self.range.is_none();
+        self.place.holder.links().filter(|_| is_linked).find(|link| link.subject == Subject::Form)
     }
 }
 

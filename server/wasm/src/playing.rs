@@ -115,7 +115,8 @@ fn project_of(source: &Source, others: &[Source], options: Options) -> Result<Pr
 fn read(others: &[Source], mut options: Options) -> Result<(Arc<Path>, Arc<Settings>, Files)> {
     let (paths, mut files): (Vec<PathBuf>, _) = (options.or_default("paths")?, Files::default());
     for (path, source) in paths.iter().zip(others) {
-        let format = Format::of_path(path).ok_or_else(|| usage(format!("{} is no model or form", path.display())))?;
+        let format = Format::of_path(path).filter(|&format| format != Format::Tests);
+        let format = format.ok_or_else(|| usage(format!("{} is no model or form", path.display())))?;
         let settings = options.for_path(path).into_project()?.settings;
         add_file(&mut files, path.as_path().into(), &Analysis::of(format, Arc::clone(source.text()?), settings));
     }

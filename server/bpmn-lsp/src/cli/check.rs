@@ -34,7 +34,7 @@ use printer::{Checked, Printer, Totals};
 #[command(after_help = "It exits with 1 if there is an error. `bpmn-lsp rule CODE` explains a finding.
 
 Examples:
-  bpmn-lsp check                          # every process, decision and form below this folder
+  bpmn-lsp check                          # every model, form and test file below this folder
   bpmn-lsp check order.bpmn --profile c7  # as Camunda 7 would see it
   bpmn-lsp check --fix                    # apply the safe fixes
   bpmn-lsp check --write-baseline bpmn-baseline.json

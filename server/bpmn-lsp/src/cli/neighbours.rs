@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bpmn_ide::Analysis;
 use bpmn_ide::workspace::Summary;
 use bpmn_lint::{Catalog, Details, Surroundings};
-use bpmn_model::{Format, Link, Subject};
+use bpmn_model::{Format, Subject};
 
 use crate::file::{SourceFile, is_stdio};
 use crate::project;
@@ -22,15 +22,25 @@ pub(super) fn among_neighbours(analysis: Analysis, path: &Path) -> Analysis {
     let model = analysis.model();
     let mut wanted = model.calls();
     wanted.retain(|call| call.subject != Subject::Process || model.by_id(call.name).is_none());
-    let surroundings = (!wanted.is_empty() && !is_stdio(path)).then(|| find(wanted, path)).flatten();
+    let tests = (analysis.format() == Format::Tests).then(|| analysis.summary().details());
+    let tested = tests.iter().flat_map(|it| &it.tested).map(|id| Wanted { subject: Subject::Process, name: id });
+    let wanted: Vec<_> = wanted.iter().map(|it| Wanted { subject: it.subject, name: it.name }).chain(tested).collect();
+    let surroundings = (!wanted.is_empty() && !is_stdio(path)).then(|| find(wanted, tests, path)).flatten();
     if surroundings.is_some() { analysis.among(surroundings) } else { analysis }
 }
 
-fn find(mut wanted: Vec<Link<'_>>, path: &Path) -> Option<Surroundings> {
+struct Wanted<'a> {
+    subject: Subject,
+    name: &'a str,
+}
+
+/// `own` are the details of the file itself, if it has test cases.
+fn find(mut wanted: Vec<Wanted<'_>>, own: Option<&Arc<Details>>, path: &Path) -> Option<Surroundings> {
     let path: Arc<Path> = path.canonicalize().ok()?.into();
     let root = project::root_of(&path);
     let folders = path.ancestors().skip(1).take_while(|folder| root.is_some_and(|root| folder.starts_with(root)));
-    let (mut definitions, mut details) = (Vec::new(), Vec::new());
+    let (mut definitions, mut contents) = (Vec::new(), Vec::new());
+    let mut details = Vec::from_iter(own.map(|own| (Arc::clone(&path), Arc::clone(own))));
     let (mut entries, mut reads, mut searched) = (0, 0, path.to_path_buf());
     for folder in folders.chain(path.parent().filter(|_| root.is_none())) {
         let inner = std::mem::replace(&mut searched, folder.to_owned());
@@ -53,6 +63,7 @@ fn find(mut wanted: Vec<Link<'_>>, path: &Path) -> Option<Surroundings> {
             let mut interfaces = Details::default();
             interfaces.interfaces.clone_from(&summary.details().interfaces);
             interfaces.decisions.clone_from(&summary.details().decisions);
+            contents.push((Arc::clone(&other), Arc::clone(summary.contents())));
             details.push((other, Arc::new(interfaces)));
         }
         wanted
@@ -61,7 +72,8 @@ fn find(mut wanted: Vec<Link<'_>>, path: &Path) -> Option<Surroundings> {
             break;
         }
     }
-    Some(Surroundings { catalog: Arc::new(Catalog::new(definitions, Vec::new()).with_details(details)), path })
+    let catalog = Catalog::new(definitions, Vec::new()).with_details(details).with_contents(contents);
+    Some(Surroundings { catalog: Arc::new(catalog), path })
 }
 
 fn defining(subject: Subject) -> Format {

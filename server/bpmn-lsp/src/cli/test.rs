@@ -5,12 +5,10 @@ mod reports;
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use bpmn_ide::Analysis;
 use bpmn_ide::runs::show_coverage;
-use bpmn_model::Kind;
 use bpmn_render::Options;
 use bpmn_run::cases::{self, Case, Fault};
 use bpmn_run::{Coverage, Project, draft};
@@ -168,8 +166,9 @@ fn find(paths: &[PathBuf]) -> Result<Vec<TestFile>> {
             found.push(file.with_context(|| format!("{} has no `testCases` at its top", path.display()))?);
             continue;
         }
-        let is_json = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "json");
-        let files = project::files_below(path).map(ignore::DirEntry::into_path).filter(is_json).sorted().collect_vec();
+        let has_cases = |path: &PathBuf| project::format_of(path) == Some(bpmn_model::Format::Tests);
+        let files =
+            project::files_below(path).map(ignore::DirEntry::into_path).filter(has_cases).sorted().collect_vec();
         // A module's tests may use the models of another, as far as the named folder reaches.
         let outer = runs::root_for(&path.join("any"));
         let read = |file: &PathBuf| read(file.strip_prefix("./").unwrap_or(file), outer.clone()).transpose();
@@ -211,28 +210,13 @@ fn draft(model: &Path, arguments: &Arguments) -> Result<Outcome> {
     let project = super::run::open(model, &arguments.settings)?;
     let process = runs::process_in(&project, arguments.process.as_deref())?;
     let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
-    let mut coverage = Coverage::default();
-    if !file::is_stdio(output) && output.exists() {
-        for case in read(output, PathBuf::new())?.iter().flat_map(|file| &file.cases) {
-            coverage.add(&cases::play(&project, Arc::clone(&process.file.path), case).run);
-        }
-    }
-    let covered = coverage.processes().find(|covered| covered.process == process).map(|covered| covered.reached);
-    let drafts = draft::draft(&project, process, &covered.unwrap_or_default()).map_err(anyhow::Error::msg)?;
+    let known = if !file::is_stdio(output) && output.exists() { read(output, PathBuf::new())? } else { None };
+    let known = known.map(|file| file.cases).unwrap_or_default();
+    let drafts = draft::draft_beyond(&project, process, &known).map_err(anyhow::Error::msg)?;
     runs::save_cases(output, &drafts.cases)?;
     if !file::is_stdio(output) {
-        let count = drafts.cases.len();
-        writeln!(
-            io::stdout(),
-            "Added {count} {} to {}",
-            if count == 1 { "case" } else { "cases" },
-            super::printable(&output.display().to_string())
-        )?;
+        writeln!(io::stdout(), "{}", runs::added(&drafts, &super::printable(&output.display().to_string())))?;
     }
-    let is_node = |element: &&bpmn_model::Element<'_>| element.is(Kind::FlowNode);
-    let missed = drafts.missed.iter().filter(is_node).chain(drafts.missed.iter().filter(|element| !is_node(element)));
-    if !drafts.missed.is_empty() {
-        say("note", &format!("no drafted case reaches `{}`", missed.filter_map(|element| element.id()).join("`, `")));
-    }
+    runs::missed_by(&drafts).inspect(|ids| say("note", &format!("no drafted case reaches {ids}")));
     Ok(Outcome::Fine)
 }

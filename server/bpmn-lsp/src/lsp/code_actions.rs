@@ -9,6 +9,7 @@ use bpmn_edit::{Cancellation, EditError, FixOp};
 use bpmn_ide::preview::Field;
 use bpmn_ide::{Action, Safety, automatic_fix, findings_at, fix_all, refactorings};
 use bpmn_lint::Fix;
+use bpmn_model::Kind;
 use bpmn_syntax::TextRange;
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::commands::{self, RUN_ACTION, SELECT_LABEL};
+use super::commands::{self, DRAFT_TESTS, RUN_ACTION, SELECT_LABEL};
 use super::refusal::refusal;
 use super::snapshot::{Snapshot, workspace_edit};
 use super::state::State;
@@ -24,6 +25,7 @@ use super::workspace::{key, load};
 pub(super) use silence::is_silencer;
 
 const FIX_ALL: &str = "source.fixAll.bpmn";
+const DRAFT: &str = "source.draftTests.bpmn";
 
 /// A selection of the whole file would otherwise list, and in some clients work out, thousands of fixes.
 const MOST_FINDINGS: usize = 50;
@@ -56,7 +58,7 @@ enum Choice {
 }
 
 pub(super) fn kinds() -> Vec<CodeActionKind> {
-    let own = Action::ALL.iter().map(|action| action.kind()).chain([FIX_ALL]);
+    let own = Action::ALL.iter().map(|action| action.kind()).chain([FIX_ALL, DRAFT]);
     [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR].into_iter().chain(own.map(CodeActionKind::new)).collect()
 }
 
@@ -81,6 +83,9 @@ pub(super) fn list(
             actions.extend(offer(snapshot, found.title, found.action.kind(), choice));
         }
     }
+    if only.is_none() || is_asked_for(DRAFT) {
+        actions.extend(draft_tests(snapshot, selection, only.is_some()));
+    }
     let has_safe_fix = |finding| automatic_fix(analysis, finding, Safety::SafeOnly).is_some();
     if is_asked_for(FIX_ALL) && analysis.findings().iter().any(has_safe_fix) {
         actions.extend(offer(snapshot, "Apply all safe fixes".to_owned(), FIX_ALL, Choice::FixAll));
@@ -89,6 +94,24 @@ pub(super) fn list(
         actions.extend(silence::actions(state, snapshot, selection));
     }
     actions
+}
+
+/// Unasked, it is shown only on the tag of a process.
+fn draft_tests(snapshot: &Snapshot, selection: TextRange, is_asked_for: bool) -> Option<CodeAction> {
+    let model = snapshot.analysis.model();
+    let mut processes = model.all(Kind::Process).filter(|process| process.nodes().next().is_some());
+    (snapshot.uri.scheme() == "file" && model.document().errors().is_empty()).then_some(())?;
+    processes.clone().next()?;
+    let process = processes.find(|process| process.range().contains(selection.start()));
+    (is_asked_for || process?.xml().start_tag_range().contains(selection.start())).then_some(())?;
+    let (title, argument) =
+        ("Draft test cases", json!({ "uri": snapshot.uri, "process": process.and_then(|it| it.id()) }));
+    Some(CodeAction {
+        title: title.to_owned(),
+        kind: Some(CodeActionKind::new(DRAFT)),
+        command: Some(Command::new(title.to_owned(), DRAFT_TESTS.to_owned(), Some(vec![argument]))),
+        ..Default::default()
+    })
 }
 
 /// An action in a form that the client takes, if there is one.

@@ -3,6 +3,7 @@
 mod actions;
 mod apply;
 mod diff;
+mod drafts;
 mod layout;
 mod preview;
 mod render;
@@ -53,11 +54,13 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("bpmn.previewCursor", Handler::Steer(|state, uri, argument| Box::pin(preview::move_cursor(state, uri, argument)))),
     ("bpmn.previewRequest", Handler::Steer(|state, uri, argument| Box::pin(preview::request(state, uri, argument)))),
     (RUN_ACTION, Handler::Steer(|state, _, argument| Box::pin(actions::run(state, argument)))),
+    (DRAFT_TESTS, Handler::Steer(|state, uri, argument| Box::pin(drafts::run(state, uri, argument)))),
     (SILENCE, Handler::Steer(|state, uri, argument| Box::pin(silence::run(state, uri, argument)))),
     (SELECT_LABEL, Handler::Steer(|state, uri, argument| Box::pin(actions::select_label(state, uri, argument)))),
 ];
 
 pub(super) const RUN_ACTION: &str = "bpmn.runAction";
+pub(super) const DRAFT_TESTS: &str = "bpmn.draftTests";
 pub(super) const SILENCE: &str = "bpmn.silence";
 pub(super) const SELECT_LABEL: &str = "bpmn.selectLabel";
 

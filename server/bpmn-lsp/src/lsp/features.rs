@@ -6,6 +6,7 @@ mod places;
 pub(super) mod reading;
 pub(super) mod rename;
 pub(super) mod structure;
+mod test_names;
 mod variables;
 pub(super) mod writing;
 
@@ -28,7 +29,7 @@ pub(super) struct Place<'a> {
 impl Place<'_> {
     /// The version of a document that an edit is made for, if it is open.
     fn version_of(&self, uri: &Url) -> Option<i32> {
-        if *uri == self.snapshot.uri {
+        if *uri == self.snapshot.uri && self.state.documents.contains_key(uri) {
             Some(self.snapshot.version)
         } else {
             self.state.snapshot(uri).map(|open| open.version)

@@ -13,6 +13,7 @@ mod faults;
 mod fixes;
 mod flowable;
 mod formats;
+mod forms;
 mod git;
 #[cfg(unix)]
 mod help;
@@ -27,7 +28,9 @@ mod settings;
 mod show;
 mod support;
 mod templates;
+mod test_files;
 mod transcripts;
 #[cfg(unix)]
 mod validators;
+mod whole_project;
 mod workspace;

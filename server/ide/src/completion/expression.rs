@@ -30,25 +30,34 @@ pub(crate) fn complete_at<'m>(
     at: &AtCursor<'_>,
     variables: impl FnOnce(TextRange) -> Vec<Completion>,
 ) -> Vec<Completion> {
+    let word = word_around(semantics.model().text(), cursor.offset, is_word_character);
+    complete_word(word, takes_a_name(expression, word, cursor), expression.language, semantics, at, variables)
+}
+
+/// The same for an expression in a file of any format.
+pub(crate) fn complete_word(
+    word: TextRange,
+    takes_a_name: bool,
+    language: Language,
+    semantics: &Semantics<'_>,
+    at: &AtCursor<'_>,
+    variables: impl FnOnce(TextRange) -> Vec<Completion>,
+) -> Vec<Completion> {
     let text = semantics.model().text();
-    let word = word_around(text, cursor.offset, is_word_character);
     let mut found = known_values(at, semantics.model(), word);
     match &at.receiver {
-        _ if at.is_in_text || !takes_a_name(expression, word, cursor) => {}
-        Some(receiver) => found = members(receiver, expression.language, word),
+        _ if at.is_in_text || !takes_a_name => {}
+        Some(receiver) => found = members(receiver, language, word),
         None if text[TextRange::up_to(word.start())].ends_with('.') => {}
         None => {
-            let locals =
-                at.locals.iter().filter_map(|(name, r#type)| named(name, known(r#type), expression.language, word));
+            let locals = at.locals.iter().filter_map(|(name, r#type)| named(name, known(r#type), language, word));
             found.extend(locals.chain(variables(word)).unique_by(|it| it.label.clone()));
-            let is_feel = expression.language != Language::Juel;
+            let is_feel = language != Language::Juel;
             found.extend(is_feel.then(|| functions(text, word)).into_iter().flatten());
             let engine = semantics.profile().engine.filter(|_| !is_feel);
             found.extend(engine.into_iter().flat_map(|it| it.functions).map(|it| engine_function(it, text, word)));
             found.extend(
-                keywords(expression.language)
-                    .iter()
-                    .map(|&keyword| Completion::new(keyword, CompletionKind::Keyword, word)),
+                keywords(language).iter().map(|&keyword| Completion::new(keyword, CompletionKind::Keyword, word)),
             );
         }
     }
@@ -80,7 +89,7 @@ fn known_values(at: &AtCursor<'_>, model: &Model, word: TextRange) -> Vec<Comple
     texts.iter().map(|text| value(text)).collect()
 }
 
-/// As the XML at `offset` must have it.
+/// As the file at `offset` must have it.
 fn escaped(code: &str, model: &Model, offset: TextSize) -> String {
     let op = bpmn_edit::FixOp::ReplaceValue { range: TextRange::empty(offset), text: code.to_owned() };
     bpmn_edit::text_edits(model, &[op]).ok().and_then(|mut edits| edits.pop()).map_or(code.to_owned(), |edit| edit.text)

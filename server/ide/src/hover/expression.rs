@@ -1,5 +1,7 @@
 //! Inside an expression: a function, a variable or one of its fields, and the value where that is known.
 
+use std::ops::Range;
+
 use bpmn_expr::feel::Builtin;
 use bpmn_expr::{AtCursor, Cause, Language, TokenKind, Type};
 use bpmn_flow::data::is_set_on_every_path;
@@ -77,6 +79,11 @@ fn field<'m>(
 }
 
 pub(crate) fn field_at(page: &mut Page, expression: Expression<'_>, at: AtCursor<'_>) -> Option<TextRange> {
+    field_named(page, at).map(|bytes| expression.range_of(bytes))
+}
+
+/// The bytes of the expression that the page is about.
+pub(crate) fn field_named(page: &mut Page, at: AtCursor<'_>) -> Option<Range<usize>> {
     let name = at.name?;
     let (kind, r#type) = match at.receiver {
         Some(receiver) => ("Field", receiver.field(name.name)),
@@ -85,7 +92,7 @@ pub(crate) fn field_at(page: &mut Page, expression: Expression<'_>, at: AtCursor
     r#type.kind()?;
     page.title(kind, Some(name.name), None);
     type_fact(page, &r#type);
-    Some(expression.range_of(name.range))
+    Some(name.range)
 }
 
 pub(crate) fn type_fact(page: &mut Page, r#type: &Type) {

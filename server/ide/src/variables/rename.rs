@@ -9,10 +9,11 @@ use bpmn_semantics::variables::{Origin, Outside, Variable, may_set_anything};
 use bpmn_syntax::TextEdit;
 use itertools::Itertools;
 
-use super::{SharedVariable, SharingFile, occurrences_of};
+use super::{SharedVariable, SharingFile, occurrences_in, occurrences_of};
 use crate::cursor::is_word_character;
 use crate::expressions::keywords;
 use crate::formats::{dmn, features_of};
+use crate::navigation::Occurrence;
 use crate::wording::display_name;
 
 /// A longer list in a note ends in "and 3 more".
@@ -70,10 +71,11 @@ impl SharedVariable {
                 .for_each(|&scope| unreached.add_within(semantics.model().element(scope).owner(), &self.name, &ranges));
             variables.iter().for_each(|variable| unreached.add_setters(variable));
         }
-        // A decision that is known has been renamed too, or does not read the variable.
-        let is_known = |id: &String| self.files.iter().any(|file| knows_decision(file, id));
-        unreached.decisions.retain(|id| !is_known(id));
-        unreached.is_set |= self.is_output;
+        // A decision or form that is known has been renamed too, or does not name the variable.
+        let is_known = |subject, id: &str| self.files.iter().any(|file| knows(file, subject, id));
+        unreached.decisions.retain(|id| !is_known(Subject::Decision, id));
+        unreached.forms.retain(|id| !is_known(Subject::Form, id));
+        unreached.is_set |= self.is_output || self.files.iter().any(|file| has_field(&file.found));
         let copies = self.is_output.then(|| "copies of the result, and the code that reads it".to_owned());
         let unread: Vec<_> = self.unread.iter().cloned().chain(copies).collect();
         let note = unreached.note(&self.name, &unread).filter(|_| !edits.is_empty());
@@ -88,7 +90,10 @@ impl SharedVariable {
             Some(_) if self.is_output => {
                 dmn::is_taken_for_output(&file.analysis, file.found[0].range.start(), new_name)
             }
-            Some(features) => features.binds(&file.analysis, new_name),
+            Some(features) => {
+                features.binds(&file.analysis, new_name)
+                    || (has_field(&file.found) && has_field(&occurrences_in(&file.analysis, new_name)))
+            }
             None => false,
         };
         let at = file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -96,9 +101,14 @@ impl SharedVariable {
     }
 }
 
-fn knows_decision(file: &SharingFile, id: &str) -> bool {
-    let decision = file.analysis.surroundings().and_then(|around| around.interface(Subject::Decision, id));
-    decision.is_some_and(|decision| !decision.has_unread_inputs)
+/// Whether a file that is not BPMN sets the variable in one of these places.
+fn has_field(places: &[Occurrence]) -> bool {
+    places.iter().any(|place| place.is_declaration)
+}
+
+fn knows(file: &SharingFile, subject: Subject, id: &str) -> bool {
+    let known = file.analysis.surroundings().and_then(|around| around.interface(subject, id));
+    known.is_some_and(|known| !known.has_unread_inputs)
 }
 
 /// Whether FEEL, and JUEL if that is asked for, can read the name as it is.
@@ -123,6 +133,10 @@ fn check<'m>(semantics: &Semantics<'m>, variable: &Variable<'m>, new_name: &str)
     let meets_another = |place| !variable.writes.is_empty() && semantics.variables().find(new_name, place).is_some();
     if let Some(mention) = variable.mentions().find(|mention| meets_another(mention.place)) {
         return taken(mention.place.node);
+    }
+    let is_set = |place| semantics.variables().find(new_name, place).is_some_and(|other| !other.writes.is_empty());
+    if let Some(field) = variable.writes.iter().find(|write| write.through().is_some() && is_set(write.place)) {
+        return taken(field.place.node);
     }
     let reading = semantics
         .expressions()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bpmn_lint::{Definition, Details, NamedEvent, Surroundings};
 use bpmn_model::{Element, Format, Kind, Link, Model, Role, Subject, TextRange};
+use bpmn_run::cases::Contents;
 use bpmn_semantics::variables::Interface;
 use bpmn_semantics::{Choice, Profile, Semantics};
 use bpmn_syntax::{ColumnUnit, Document, LineIndex, Position};
@@ -20,6 +21,7 @@ pub struct Summary {
     pub(super) entries: Vec<Entry>,
     pub(super) symbols: Vec<Symbol>,
     details: Arc<Details>,
+    contents: Arc<[Contents]>,
     is_ignored: bool,
 }
 
@@ -95,9 +97,10 @@ impl Summary {
         details
             .interfaces
             .extend(processes.filter_map(|it| Some((it.id()?.into(), Interface::of_process(semantics, it)))));
-        let decisions = model.calls().into_iter().filter(|call| call.subject == Subject::Decision);
-        details.offers.extend(decisions.map(|it| (it.subject, it.name.into(), Interface::around(semantics, it))));
-        let mut summary = Self::with_details(details);
+        let used = model.calls().into_iter().filter(|call| call.subject != Subject::Process);
+        details.offers.extend(used.map(|it| (it.subject, it.name.into(), Interface::around(semantics, it))));
+        let contents = model.all(Kind::Process).filter_map(|it| Contents::of(it, semantics.profile())).collect();
+        let mut summary = Self { contents, ..Self::with_details(details) };
         for root in model.definitions().into_iter().flat_map(Element::children) {
             let process = Some(root).filter(|root| root.is(Kind::Process));
             let (process_id, process_name) =
@@ -143,11 +146,16 @@ impl Summary {
         &self.details
     }
 
+    /// What test cases can name in its processes. [`Self::read_definitions`] leaves it out.
+    pub fn contents(&self) -> &Arc<[Contents]> {
+        &self.contents
+    }
+
     /// Whether a rule could have anything to say of the file that depends on the others.
     pub fn has_loose_ends(&self, surroundings: &Surroundings) -> bool {
         self.entries.iter().any(|entry| {
             let is_elsewhere = surroundings.definitions_of(entry.subject, &entry.name).next().is_some();
-            is_elsewhere || entry.role == Role::Uses
+            is_elsewhere || entry.role == Role::Uses || entry.subject == Subject::Form
         }) || !self.details.events.is_empty()
             || self.details.interfaces.iter().any(|(_, it)| !it.throws.is_empty())
     }
@@ -168,7 +176,13 @@ impl Summary {
             container: None,
             span,
         });
-        let (role, label) = (Role::Defines, label.map(Arc::from));
+        let entry = self.add_use(subject, id, label, span);
+        entry.role = Role::Defines;
+        entry
+    }
+
+    pub(crate) fn add_use(&mut self, subject: Subject, id: &str, label: Option<String>, span: Span) -> &mut Entry {
+        let (role, label) = (Role::Uses, label.map(Arc::from));
         self.entries.push_mut(Entry {
             subject,
             role,

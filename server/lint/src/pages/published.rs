@@ -42,6 +42,14 @@ const FAMILIES: &[(&str, &str)] = &[
         "dmn",
         "[Decisions](../decisions.md): what an engine refuses, broken cells, and tables with gaps or overlaps. Examples leave out the `definitions` and the `decision` around them.",
     ),
+    (
+        "form",
+        "[Forms](../forms.md): broken FEEL and templates, and names that miss their variable. Examples are a form's `components`.",
+    ),
+    (
+        "test",
+        "[Test cases](../test-cases.md#in-the-editor) that cannot be read, or name what is not there. Examples are instructions.",
+    ),
     ("suppression", "Suppressions that silence nothing."),
 ];
 

@@ -34,7 +34,7 @@ impl Dialect for Camunda8 {
         match (node.kind(), built_in) {
             (Kind::Task | Kind::ManualTask, _) => Work::Nothing,
             (Kind::UserTask, _) if node.extension(Kind::ZeebeUserTask).is_some() => Work::UserTask,
-            (Kind::UserTask, _) => job(Formula::Text("io.camunda.zeebe:userTask")),
+            (Kind::UserTask, _) => job(Formula::Text(super::USER_TASK_JOB)),
             (Kind::CallActivity, _) => node.extension_node(Kind::ZeebeCalledElement).map_or_else(
                 || Work::Unplayable("It names no process to call".into()),
                 |called| Work::Call(self.call(node, called)),

@@ -3,9 +3,11 @@
 use bpmn_expr::tree::Expr;
 use bpmn_expr::{Binding, Language, Type};
 use bpmn_model::{Element, Kind, Link, Role, Subject, Value};
+use bpmn_syntax::json;
 use rustc_hash::FxHashSet;
 
-use super::{Call, Interface, Manner, Origin, Place, Read, Source, Variables, Write, forms};
+use super::{Call, Interface, Manner, Origin, Place, Read, Source, Variables, Write};
+use crate::forms::Form;
 use crate::{Engine, Expression, Function, Parsed, Phase, Semantics, Site};
 
 /// Calls times their results could fill the memory. Past this many, a call counts as a worker, which may set anything.
@@ -103,13 +105,20 @@ impl<'m> Collector<'_, 'm> {
         self.calls.extend(callee.map(|callee| Call { callee, inside, passes_all, returns_all }));
     }
 
-    /// The fields of the form that `holder` links to by id.
+    /// What the form that `holder` links to by id sets and reads. A form copes with an absent variable.
     pub(crate) fn linked_form(&mut self, holder: Element<'m>, is_local: bool) {
-        let form =
-            link_to(holder, Subject::Form).and_then(|form| self.semantics.outside?.interface(Subject::Form, form.name));
-        for (name, r#type) in form.into_iter().flat_map(|form| &form.outputs) {
-            let place = Place::new(holder, Phase::Working);
+        let Some(link) = link_to(holder, Subject::Form) else { return };
+        let Some(form) = self.semantics.outside.and_then(|it| it.interface(Subject::Form, link.name)) else { return };
+        let place = Place::new(holder, Phase::Working);
+        for (name, r#type) in &form.outputs {
             self.write_unnamed(place, Origin::FormField, name).local_if(is_local).from(Source::Typed(r#type.clone()));
+        }
+        for input in form.inputs.iter().take(MOST_RESULTS.saturating_sub(self.reads.len())) {
+            // A field that sets a local variable is filled from the outer one, if there is one.
+            if is_local || form.outputs.iter().all(|(own, _)| *own != input.name) {
+                let manner = if input.is_needed_at_once { Manner::Guarded } else { Manner::InFilter };
+                self.reads.push((&input.name, Read { place, range: link.range(), manner, through: Some(link) }));
+            }
         }
     }
 
@@ -125,11 +134,23 @@ impl<'m> Collector<'_, 'm> {
         Some(decision)
     }
 
-    /// The fields of a form whose JSON is the text of `form`.
-    pub(crate) fn embedded_form(&mut self, place: Place<'m>, form: Element<'m>, is_local: bool) {
-        for (name, r#type) in forms::fields(form.text().as_str()) {
-            let field = self.write(place, Origin::FormField, form.text(), name);
-            field.as_path(form.text()).local_if(is_local).from(Source::Typed(r#type));
+    /// The same for a form whose JSON is the text of `holder`.
+    pub(crate) fn embedded_form(&mut self, place: Place<'m>, holder: Element<'m>, is_local: bool) {
+        let value = holder.text();
+        let form = Form::read(json::parse(value.as_str()).root.as_ref());
+        let outputs = form.outputs();
+        for mention in form.mentions().into_iter().filter(|it| value.as_str()[it.range] == *it.name) {
+            let name = &value.as_str()[mention.range];
+            match outputs.get(name) {
+                Some(r#type) if mention.is_write => {
+                    self.write(place, Origin::FormField, value, name)
+                        .local_if(is_local)
+                        .from(Source::Typed(r#type.clone()));
+                }
+                // It reads what its own field has set.
+                Some(_) => self.read(Place { phase: Phase::Leaving, ..place }, value, name, Manner::Guarded),
+                None => self.read(place, value, name, if mention.is_sure { Manner::Guarded } else { Manner::InFilter }),
+            }
         }
     }
 

@@ -3,9 +3,9 @@
 use bpmn_expr::Type;
 use bpmn_model::{Element, Kind, Value};
 
-use super::{Collector, Manner, Origin, Place, Source, forms};
-use crate::Phase;
+use super::{Collector, Manner, Origin, Place, Source};
 use crate::camunda7::sites::phase_of;
+use crate::{Phase, forms};
 
 const INSTANCE_COUNTS: [&str; 4] = ["loopCounter", "nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"];
 

@@ -6,8 +6,9 @@ use bpmn_model::query::Steps;
 use bpmn_model::{Element, FlowNode, Kind, Link, SequenceFlow, Subject};
 use itertools::Itertools;
 
-use super::{Place, Read, Variable, forms, may_set_anything};
+use super::{Place, Read, Variable, may_set_anything};
 use crate::events::{self, Catchers};
+use crate::forms::Form;
 use crate::{Phase, Semantics};
 
 /// Each task keeps a list of the variables around it, so the list is bounded.
@@ -40,7 +41,8 @@ pub struct Interface {
 #[non_exhaustive]
 pub struct Input {
     pub name: Box<str>,
-    /// Whether it is read before any worker could have set it. For a decision, whether it is surely a variable.
+    /// Whether it is read before any worker could have set it. For a decision or form, whether it is surely a variable
+    /// from outside.
     pub is_needed_at_once: bool,
 }
 
@@ -92,19 +94,30 @@ impl Interface {
         }
     }
 
-    /// What a decision or form that `link` names can read: as `outputs`, the variables that are set around it.
+    /// What a decision or form that `link` names meets there: as `outputs`, the variables that are set around it, and
+    /// for a form, as `inputs`, those that are only read.
     pub fn around<'m>(semantics: &Semantics<'m>, link: Link<'m>) -> Self {
         let visible = semantics.variables().visible_at(Place::new(link.holder, Phase::Working));
-        let is_own_result = |it: &Variable<'m>| it.writes.iter().all(|write| write.place.holder == link.holder);
-        let set = visible.filter(|variable| !variable.is_built_in() && !is_own_result(variable)).take(MOST_AROUND);
-        Self { outputs: set.map(|it| (it.name.into(), semantics.type_of(it))).collect(), ..Self::default() }
+        let is_own_result = |it: &&Variable<'m>| it.writes.iter().all(|write| write.place.holder == link.holder);
+        let (unset, set): (Vec<_>, Vec<_>) =
+            visible.filter(|variable| !variable.is_built_in()).partition(is_own_result);
+        let read = unset.iter().filter(|it| link.subject == Subject::Form && !it.is_bean()).take(MOST_AROUND);
+        Self {
+            inputs: read.map(|it| Input { name: it.name.into(), is_needed_at_once: false }).collect(),
+            outputs: set.iter().take(MOST_AROUND).map(|it| (it.name.into(), semantics.type_of(it))).collect(),
+            ..Self::default()
+        }
     }
 
-    pub fn of_form(json: &str) -> Self {
-        let whole = |(key, r#type): (&str, Type)| match key.split_once('.') {
-            Some((name, _)) => (name.into(), Type::Unknown),
-            None => (key.into(), r#type),
-        };
-        Self { outputs: forms::fields(json).into_iter().map(whole).collect(), ..Self::default() }
+    /// Its inputs are all the variables that it names, since a field also shows the value that is there.
+    pub fn of_form(form: &Form) -> Self {
+        let (outputs, mut mentions) = (form.outputs(), form.mentions());
+        mentions.sort_by_key(|mention| !mention.is_sure);
+        let inputs = mentions.iter().unique_by(|mention| mention.name).map(|mention| Input {
+            name: mention.name.into(),
+            is_needed_at_once: mention.is_sure && !outputs.contains_key(mention.name),
+        });
+        let inputs = inputs.collect();
+        Self { inputs, outputs: outputs.into_iter().map(|(name, of)| (name.into(), of)).collect(), ..Self::default() }
     }
 }

@@ -18,7 +18,7 @@ use crate::cli::neighbours::among_neighbours;
 use crate::cli::options::SettingsOptions;
 use crate::file::{SourceFile, is_stdio};
 use crate::paths::absolute;
-use crate::{project, templates};
+use crate::project;
 
 /// So many bytes of files wait in memory for their turn. Those that do not fit are read again.
 const MOST_KEPT: usize = 64 << 20;
@@ -56,11 +56,10 @@ impl Inputs {
             for entry in project::walk(path).sort_by_file_name(Ord::cmp).build() {
                 match entry.map(ignore::DirEntry::into_path) {
                     Err(error) => failures.push(error.into()),
-                    Ok(file) if (Format::of_path(&file).is_none() && !templates::is_json(&file)) || !file.is_file() => {
-                    }
+                    Ok(file) if Format::of_path(&file).is_none() || !file.is_file() => {}
                     Ok(file) => {
                         let shown: PathBuf = here.and_then(|here| file.strip_prefix(here).ok()).unwrap_or(&file).into();
-                        if Format::of_path(&file).is_some() {
+                        if project::format_of(&file).is_some() {
                             found.push((shown, false))
                         } else {
                             other_json.push(shown)
@@ -120,6 +119,10 @@ impl Input {
         Some((Arc::clone(key), summary))
     }
 
+    fn may_link_a_form(&self) -> bool {
+        self.kept.as_ref().is_none_or(|file| file.text.contains("formId") || file.text.contains("formRef"))
+    }
+
     /// The whole summary, with what the file's processes need and give.
     fn read_whole(&self) -> Option<Summary> {
         let read = |file: &SourceFile| Summary::read(file.format(), &file.text);
@@ -131,19 +134,19 @@ fn among_each_other(found: Vec<(PathBuf, bool)>, folders: Vec<Arc<Path>>, option
     let mut files: Vec<_> = found.into_par_iter().map(|file| Input::new(file, options)).collect();
     let bytes_kept = AtomicUsize::new(0);
     let first_looks: Vec<_> = files.par_iter_mut().map(|input| input.read_ahead(&bytes_kept)).collect();
-    let called: HashSet<_> =
-        first_looks.iter().flatten().flat_map(|(_, summary)| &summary.details().calls).cloned().collect();
+    let details = || first_looks.iter().flatten().map(|(_, summary)| summary.details());
+    let called: HashSet<_> = details().flat_map(|it| it.calls.iter().chain(&it.tested)).cloned().collect();
+    let has_forms = files.iter().any(|input| Format::of_path(&input.path) == Some(Format::Form));
     let summaries = first_looks.into_par_iter().zip(&files).filter_map(|(look, input)| {
         let (path, summary) = look?;
         let is_called = summary.definitions(&path).any(|definition| called.contains(&definition.name));
-        let whole = is_called.then(|| input.read_whole()).flatten();
-        Some((
-            summary.definitions(&path).collect_vec(),
-            (path, Arc::clone(whole.as_ref().unwrap_or(&summary).details())),
-        ))
+        let whole = (is_called || (has_forms && input.may_link_a_form())).then(|| input.read_whole()).flatten();
+        let told = whole.as_ref().unwrap_or(&summary);
+        let told = ((Arc::clone(&path), Arc::clone(told.details())), (Arc::clone(&path), Arc::clone(told.contents())));
+        Some((summary.definitions(&path).collect_vec(), told))
     });
-    let (definitions, details): (Vec<Vec<Definition>>, Vec<_>) = summaries.unzip();
-    let catalog = Arc::new(Catalog::new(definitions.concat(), folders).with_details(details));
+    let (definitions, (details, contents)): (Vec<Vec<Definition>>, (Vec<_>, Vec<_>)) = summaries.unzip();
+    let catalog = Arc::new(Catalog::new(definitions.concat(), folders).with_details(details).with_contents(contents));
     files.iter_mut().for_each(|input| input.catalog = Some(Arc::clone(&catalog)));
     files
 }

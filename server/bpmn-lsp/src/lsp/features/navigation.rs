@@ -26,13 +26,15 @@ pub(in crate::lsp) fn definition(place: &Place<'_>) -> Option<GotoDefinitionResp
     let (analysis, offset) = (&place.snapshot.analysis, place.offset);
     let local =
         || navigation::definition(analysis.model(), offset).map(|(origin, targets)| (origin, here(place, targets)));
-    let (origin, locations) = match super::variables::definition(place).or_else(local).or_else(|| template(place)) {
-        Some(found) => found,
-        None => {
-            let name = shared_name(analysis.model(), offset).filter(|name| name.role == Role::Uses)?;
-            (name.range, behind(place, &name))
-        }
-    };
+    let in_model = || super::test_names::definition(place);
+    let (origin, locations) =
+        match super::variables::definition(place).or_else(in_model).or_else(local).or_else(|| template(place)) {
+            Some(found) => found,
+            None => {
+                let name = shared_name(analysis.model(), offset).filter(|name| name.role == Role::Uses)?;
+                (name.range, behind(place, &name))
+            }
+        };
     let takes_links = place.snapshot.peer.can(|document| document.definition?.link_support);
     answer(locations, takes_links.then(|| place.snapshot.range(origin)))
 }
@@ -66,6 +68,7 @@ pub(in crate::lsp) fn references(place: &Place<'_>, with_declaration: bool) -> O
         }
         locations.extend(Places::new(place.state).all(found));
     }
+    locations.extend(super::test_names::references(place));
     let unique = locations
         .into_iter()
         .unique_by(|found| (found.uri.clone(), found.range.start.line, found.range.start.character));

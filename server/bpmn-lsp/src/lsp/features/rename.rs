@@ -1,10 +1,11 @@
-//! Renames an id or a variable. The id of a process or decision changes in its callers too, and can be renamed from any of them.
-//! Suppressions in `bpmn-lsp.toml` follow.
+//! Renames an id, a job type or a variable. The id of a process, decision or form changes in its users too, and can be
+//! renamed from any of them. Test files and the suppressions in `bpmn-lsp.toml` follow.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use bpmn_ide::navigation::{self, RenameError};
+use bpmn_ide::test_names::{ModelName, job_type_at, rename_job_type};
 use bpmn_ide::workspace::{Found, SharedName, shared_name};
 use bpmn_lint::ProjectSettings;
 use bpmn_model::{Subject, TextSize};
@@ -13,8 +14,8 @@ use itertools::Itertools;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::Place;
 use super::places::Places;
+use super::{Place, test_names};
 use crate::lsp::project_file::ProjectFile;
 use crate::lsp::refusal::failure;
 use crate::lsp::snapshot::{Snapshot, to_range, workspace_edit};
@@ -24,6 +25,8 @@ use crate::paths::folder_of;
 pub(in crate::lsp) fn prepare(place: &Place<'_>) -> Option<PrepareRenameResponse> {
     let own = navigation::renamable(place.snapshot.analysis.model(), place.offset);
     let range = own.or_else(|| callee_at(place).map(|callee| callee.range));
+    let range = range.or_else(|| job_type_at(place.snapshot.analysis.model(), place.offset).map(|job| job.range));
+    let range = range.or_else(|| test_names::home(place).map(|(range, ..)| range));
     let range = bpmn_ide::variables::name_at(&place.snapshot.analysis, place.offset).or(range)?;
     Some(PrepareRenameResponse::Range(place.snapshot.range(range)))
 }
@@ -31,6 +34,12 @@ pub(in crate::lsp) fn prepare(place: &Place<'_>) -> Option<PrepareRenameResponse
 pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<WorkspaceEdit>> {
     if let Some(edit) = super::variables::rename(place, new_id) {
         return edit.map(Some);
+    }
+    if let Some((_, model, offset)) = test_names::home(place) {
+        return rename(&Place { state: place.state, snapshot: &model, offset }, new_id);
+    }
+    if let Some(job) = job_type_at(place.snapshot.analysis.model(), place.offset) {
+        return job_type(place, &job.name, new_id).map(Some);
     }
     let Some(callee) = callee_at(place) else {
         let edits = navigation::rename(place.snapshot.analysis.model(), place.offset, new_id).map_err(failure)?;
@@ -72,16 +81,32 @@ pub(in crate::lsp) fn rename(place: &Place<'_>, new_id: &str) -> Result<Option<W
     Ok(Some(with_settings(place, &home, own_edits, calls.collect())))
 }
 
-/// The edits of `home`, which has the id, of the other files, and of the settings.
+/// Workers subscribe to a job type by name, so other processes keep theirs.
+fn job_type(place: &Place<'_>, old: &str, new: &str) -> Result<WorkspaceEdit> {
+    let edits = rename_job_type(place.snapshot.analysis.model(), old, new).map_err(failure)?;
+    if old != new {
+        let message = format!("Not changed, and may still use `{old}`: its workers, and the processes in other files.");
+        place.state.tell(|client| async move { client.show_message(MessageType::WARNING, message).await });
+    }
+    let tests = test_names::following(place, place.snapshot, &[(ModelName::job_type(old), new)]);
+    Ok(with_settings(place, place.snapshot, edits, tests))
+}
+
+/// The edits of `home`, which has the id, of the other files, and of the test files and settings.
 fn with_settings(
     place: &Place<'_>,
     home: &Snapshot,
     edits: Vec<bpmn_syntax::TextEdit>,
     others: Vec<(Url, TextEdit)>,
 ) -> WorkspaceEdit {
-    let mut changes = BTreeMap::from_iter(suppression_edits(place, home, &edits));
+    let (before, after) = (home.analysis.model(), home.analysis.model().edited(&edits));
+    let ids = before.elements().zip(after.elements()).filter_map(|(old, new)| Some([old.id()?, new.id()?]));
+    let ids = ids.filter(|[old, new]| old != new).collect_vec();
+    let renamed = ids.iter().map(|&[old, new]| (ModelName::id(old), new)).collect_vec();
+    let others = others.into_iter().chain(test_names::following(place, home, &renamed));
+    let mut changes = BTreeMap::from_iter(suppression_edits(place, home, &ids));
     changes.insert(home.uri.clone(), home.text_edits(edits));
-    others.into_iter().for_each(|(uri, edit)| changes.entry(uri).or_default().push(edit));
+    others.for_each(|(uri, edit)| changes.entry(uri).or_default().push(edit));
     workspace_edit(
         &place.snapshot.peer,
         changes.into_iter().map(|(uri, edits)| (uri.clone(), place.version_of(&uri), edits)),
@@ -89,18 +114,12 @@ fn with_settings(
 }
 
 /// Each replaces a whole line. The editor may hold an earlier rename of that line unsaved, and columns would miss then.
-fn suppression_edits(
-    place: &Place<'_>,
-    home: &Snapshot,
-    edits: &[bpmn_syntax::TextEdit],
-) -> Option<(Url, Vec<TextEdit>)> {
+fn suppression_edits(place: &Place<'_>, home: &Snapshot, ids: &[[&str; 2]]) -> Option<(Url, Vec<TextEdit>)> {
     let project = ProjectFile::of(place.state, &home.uri)?;
     let (text, document) = (project.read().ok()??.text, Path::new(project.document.as_ref()?));
     let settings = ProjectSettings::parse(&text).ok()?;
-    let (before, after) = (home.analysis.model(), home.analysis.model().edited(edits));
-    let ids = before.elements().zip(after.elements()).filter_map(|(old, new)| Some([old.id()?, new.id()?]));
     let mut changes = Vec::new();
-    for ids @ [old, _] in ids.filter(|[old, new]| old != new && text.contains(old)) {
+    for ids @ [old, _] in ids.iter().copied().filter(|[old, _]| text.contains(old)) {
         let index = index(place.state, Freshness::Recent);
         let files = index.files_with(old).filter_map(|path| path.strip_prefix(folder_of(&project.path)).ok());
         changes.extend(settings.follow_rename(document, ids, &files.filter(|&path| path != document).collect_vec()));
@@ -119,7 +138,7 @@ fn suppression_edits(
 
 fn callee_at(place: &Place<'_>) -> Option<SharedName> {
     shared_name(place.snapshot.analysis.model(), place.offset)
-        .filter(|name| matches!(name.subject, Subject::Process | Subject::Decision))
+        .filter(|name| matches!(name.subject, Subject::Process | Subject::Decision | Subject::Form))
 }
 
 /// The document of a location, open or not, and the offset of its start.

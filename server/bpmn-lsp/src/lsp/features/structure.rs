@@ -15,6 +15,7 @@ use crate::lsp::workspace::{Freshness, index};
 const MOST_SYMBOLS: usize = 256;
 
 pub(in crate::lsp) fn document_symbols(snapshot: &Snapshot) -> Option<DocumentSymbolResponse> {
+    as_xml(snapshot)?;
     let outline = navigation::outline(snapshot.analysis.model());
     if snapshot.peer.can(|document| document.document_symbol.as_ref()?.hierarchical_document_symbol_support) {
         return Some(DocumentSymbolResponse::Nested(nested(snapshot, outline)));

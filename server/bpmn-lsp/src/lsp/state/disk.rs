@@ -10,7 +10,7 @@ use bpmn_ide::workspace::{Index, Summary};
 use bpmn_model::Format;
 
 use crate::file::SourceFile;
-use crate::project::files_below;
+use crate::project::{files_below, format_of};
 use crate::settings::Loader;
 
 /// While this stays the same, so does a file's summary.
@@ -54,9 +54,10 @@ impl Disk {
             let changed: Vec<_> = stamps.iter().filter(|&(path, stamp)| self.stamps.get(path) != Some(stamp)).collect();
             for (done, (path, stamp)) in changed.iter().enumerate() {
                 progress(done, changed.len());
-                index
-                    .files
-                    .insert(Arc::clone(path), Arc::new(read(path).unwrap_or_default().ignored_if(stamp.is_ignored)));
+                match format_of(path).map(|_| read(path).unwrap_or_default().ignored_if(stamp.is_ignored)) {
+                    Some(summary) => index.files.insert(Arc::clone(path), Arc::new(summary)),
+                    None => index.files.remove(*path),
+                };
             }
             (self.stamps, index.folders) = (stamps, folders);
         }

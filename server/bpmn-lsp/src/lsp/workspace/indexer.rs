@@ -32,7 +32,9 @@ const REST_PER_SCAN: u32 = 100;
 
 pub(in crate::lsp) fn start(state: &Arc<State>) {
     if state.peer().watches_files() {
-        let names = Format::ALL.iter().flat_map(|format| format.suffixes()).unique().map(|suffix| format!("*{suffix}"));
+        // Builds write much JSON, and no other file's findings rest on a test file, so the scans are enough for those.
+        let watched = Format::ALL.iter().filter(|&&format| format != Format::Tests);
+        let names = watched.flat_map(|format| format.suffixes()).unique().map(|suffix| format!("*{suffix}"));
         let names =
             names.chain([ProjectSettings::FILE_NAME.to_owned(), format!("{}/**/*.json", Format::TEMPLATE_FOLDER)]);
         let watchers: Vec<_> = names.map(|name| json!({ "globPattern": format!("**/{name}") })).collect();

@@ -70,7 +70,10 @@ fn decision<'d>(page: &mut Page, file: &'d Decisions, workspace: Viewpoint<'_>, 
     type_fact(page, &file.typing().result(decision).value);
     page.list("Requires", file.required_by(decision).map(|required| required.title().to_owned()));
     let users = workspace.users(Subject::Decision, &decision.id).into_iter();
-    page.list("Used by", users.map(|found| format!("{} ({})", found.entry.title(), workspace.show(found.path))));
+    page.list(
+        "Used by",
+        users.map(|found| format!("{} ({})", found.entry.title(), workspace.show(found.path))).unique(),
+    );
     Grid::of(decision, RULES_IN_HOVER).inspect(|grid| page.grid(grid));
 }
 

@@ -95,7 +95,12 @@ fn report_slip<'m>(
     };
     let is_visible =
         |other: &Variable<'m>| variables.find(other.name, read.place).is_some_and(|found| found.scope == other.scope);
-    let candidates = near.iter().filter(|other| !feeds(other));
+    // A form that misses its own field has that finding in its own file.
+    let is_of_same_form = |other: &Variable<'m>| {
+        read.through.is_some()
+            && other.writes.iter().any(|it| it.through().is_some() && it.place.holder == read.place.holder)
+    };
+    let candidates = near.iter().filter(|other| !feeds(other) && !is_of_same_form(other));
     let Some(meant) = candidates.min_by_key(|other| !is_visible(other)) else { return };
     let message = match read.through {
         Some(link) => format!("`{}` reads `{}`, which nothing sets; is `{}` meant?", link.name, typed.name, meant.name),
