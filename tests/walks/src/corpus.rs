@@ -31,7 +31,10 @@ pub fn load(paths: &[PathBuf]) -> Result<Vec<Sample>> {
     }
     let mut samples = Vec::new();
     for root in &roots {
-        for entry in ignore::WalkBuilder::new(root).standard_filters(false).sort_by_file_name(Ord::cmp).build() {
+        let mut walk = ignore::WalkBuilder::new(root);
+        // The example project changes with the manual, and a seed must go on picking the same model.
+        walk.filter_entry(|entry| entry.path() != repository().join("scenarios/example"));
+        for entry in walk.standard_filters(false).sort_by_file_name(Ord::cmp).build() {
             let path = entry?.into_path();
             let name = path.strip_prefix(root.parent().unwrap_or(root))?.to_string_lossy().replace('\\', "/");
             if path.is_file() && [".bpmn", ".bpmn2", ".bpmn20.xml"].iter().any(|suffix| name.ends_with(suffix)) {

@@ -35,7 +35,7 @@ fn project() -> Project {
     project.with("order.bpmn", order.replace("Pack goods", "Pack all"))
 }
 
-fn shell(project: &Project, script: &str) -> Command {
+pub(crate) fn shell(project: &Project, script: &str) -> Command {
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut command = Command::new("bash");
     command

@@ -18,6 +18,8 @@ mod git;
 #[cfg(unix)]
 mod help;
 mod layout;
+#[cfg(unix)]
+mod manual;
 mod migrate;
 mod playing;
 mod protocol;
