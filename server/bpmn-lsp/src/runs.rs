@@ -78,7 +78,7 @@ pub(crate) fn root_for(file: &Path) -> PathBuf {
 /// Reads all below `root`. A file is left out if `settings_for` gives nothing for it, or if it cannot be read.
 pub(crate) fn files_below(root: &Path, settings_for: impl Fn(&Path) -> Option<Arc<Settings>> + Sync) -> Files {
     let read = |path: &PathBuf| {
-        let (file, mut files) = (SourceFile::read_strictly(path).ok()?, Files::default());
+        let (file, mut files) = (SourceFile::read(path).ok()?, Files::default());
         add_file(&mut files, path.as_path().into(), &file.analyse(settings_for(path)?));
         Some(files)
     };

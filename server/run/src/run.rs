@@ -53,8 +53,8 @@ pub const START_OF_TIME: i64 = 1_735_689_600_000;
 const MOST_TOKENS: usize = 50_000;
 /// How many scopes and calls may lie inside each other.
 const DEEPEST: usize = 200;
-/// The steps of all expressions together.
-const MOST_EVALUATION_STEPS: usize = 100_000_000;
+/// The steps of all expressions together, and the values that are stored. The history keeps those, so this bounds memory.
+const MOST_EVALUATION_STEPS: usize = 10_000_000;
 
 /// Process instances that share a clock. A copy goes on by itself, so keeping one is a way to step back.
 #[derive(Clone)]
@@ -298,6 +298,11 @@ impl<'p> Run<'p> {
     fn ensure_within_limits(&self, token: TokenId) -> Done<'p, ()> {
         if self.tokens.len() > self.most_tokens {
             return Err(Incident::unplayable(format!("The run has visited more than {} nodes", self.most_tokens)));
+        }
+        if self.evaluation_steps > MOST_EVALUATION_STEPS {
+            return Err(Incident::unplayable(format!(
+                "The run's expressions take more than {MOST_EVALUATION_STEPS} steps"
+            )));
         }
         if self[token].depth > DEEPEST {
             return Err(Incident::unplayable(format!("Calls and scopes are nested more than {DEEPEST} deep")));

@@ -81,6 +81,15 @@ pub(crate) fn stored(value: &Value) -> Value {
     }
 }
 
+/// How many values it holds at any depth.
+pub(crate) fn weight(value: &Value) -> usize {
+    match value {
+        Value::List(items) => 1 + items.iter().map(weight).sum::<usize>(),
+        Value::Context(fields) => 1 + fields.iter().map(|(_, field)| weight(field)).sum::<usize>(),
+        _ => 1,
+    }
+}
+
 /// A string without its quotes, and any other value as FEEL.
 pub(crate) fn as_text(value: &Value) -> String {
     match value {

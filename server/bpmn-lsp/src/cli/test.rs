@@ -7,7 +7,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use bpmn_ide::Analysis;
 use bpmn_ide::runs::show_coverage;
 use bpmn_render::Options;
 use bpmn_run::cases::{self, Case, Fault};
@@ -130,8 +129,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let covered = coverage.processes().collect_vec();
     let models = covered.iter().map(|covered| covered.process.file).unique_by(|file| &file.path).collect_vec();
     let check = |file: &&bpmn_run::ProcessFile| {
-        let analysis =
-            Analysis::new(file.model.document().shared_text(), arguments.settings.settings_for(&file.path).ok()?);
+        let analysis = SourceFile::read(&file.path).ok()?.analyse(arguments.settings.settings_for(&file.path).ok()?);
         analysis.findings();
         Some((from_here(&file.path), analysis))
     };

@@ -85,8 +85,7 @@ impl<'p> Run<'p> {
         let own = self.token_mut(token);
         own.called = Some(called);
         let passed = std::mem::take(&mut own.result);
-        self.token_mut(called).variables =
-            passed.iter().map(|(name, value)| (name, crate::variables::stored(value))).collect();
+        self.set_all_local(called, &passed);
         if let Some(variables) = mock {
             self.token_mut(called).mocked = Some(id);
             self.set_all_local(called, &variables);

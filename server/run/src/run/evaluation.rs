@@ -8,7 +8,7 @@ use bpmn_model::wording::one_line;
 use bpmn_semantics::Expects;
 use itertools::Itertools;
 
-use super::{Done, MOST_EVALUATION_STEPS, Run};
+use super::{Done, Run};
 use crate::event::with;
 use crate::formula::Formula;
 use crate::variables::{as_text, brief};
@@ -173,17 +173,10 @@ impl<'p> Run<'p> {
 
     /// Whether a formula failed only because it calls code, so that a job can stand for it.
     pub(super) fn needs_the_engine(&self, incident: &Incident<'p>) -> bool {
-        incident.is_unplayable
-            && !matches!(incident.needs, Some((Formula::Expression(_, Language::Feel), _)))
-            && self.evaluation_steps <= MOST_EVALUATION_STEPS
+        incident.is_unplayable && !matches!(incident.needs, Some((Formula::Expression(_, Language::Feel), _)))
     }
 
     fn evaluate_tree(&mut self, token: Option<TokenId>, extra: &Variables, tree: &Tree) -> Done<'p, Value> {
-        if self.evaluation_steps > MOST_EVALUATION_STEPS {
-            return Err(Incident::unplayable(format!(
-                "The run's expressions take more than {MOST_EVALUATION_STEPS} steps"
-            )));
-        }
         let evaluation = self.hosting(token, extra, |host| tree.evaluate(host)).map_err(|failure| {
             let message = format!("`{}`: {}", one_line(tree.text(), 100), failure.message);
             let place = tree.text().get(failure.range).unwrap_or_default();

@@ -156,6 +156,7 @@ impl<'p> Run<'p> {
     }
 
     fn loops_again(&mut self, token: TokenId, marker: Node<'p>) -> Done<'p, bool> {
+        self.ensure_within_limits(token)?;
         let rounds = self[token].rounds.0;
         if rounds >= MOST_INSTANCES {
             return Err(Incident::unplayable(format!("Its loop has more than {MOST_INSTANCES} rounds")));

@@ -5,7 +5,7 @@ use bpmn_expr::Value;
 use super::Run;
 use super::conditions::Change;
 use crate::dialect::Side;
-use crate::variables::{stored, with_path};
+use crate::variables::{stored, weight, with_path};
 use crate::{Happening, Role, Token, TokenId, Variables};
 
 impl<'p> Run<'p> {
@@ -38,6 +38,7 @@ impl<'p> Run<'p> {
 
     pub fn set_local(&mut self, scope: TokenId, name: &str, value: &Value) {
         let value = stored(value);
+        self.evaluation_steps += weight(&value);
         let old = self.token_mut(scope).variables.set(name, value.clone());
         let is_altered = old.as_ref() != Some(&value);
         self.changes.push(Change { scope, name: name.into(), is_new: old.is_none(), is_altered });

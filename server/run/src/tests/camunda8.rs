@@ -324,3 +324,17 @@ fn a_process_that_calls_itself_stops_at_the_limit() {
         "#]],
     );
 }
+
+#[test]
+fn a_value_that_grows_for_ever_stops_at_a_limit() {
+    let model = r#"<startEvent id="S"/><task id="A"><extensionElements><zeebe:ioMapping><zeebe:output source="=a" target="a.b"/></zeebe:ioMapping></extensionElements></task>
+        S > A > A"#;
+    let project = project("c8", &[model]);
+    let mut recording = Recording::new(&project, project.at_hand().processes[0].main_process().unwrap());
+    recording.start(None, &Default::default()).unwrap();
+    recording.run.settle();
+    assert_eq!(
+        story::waiting(&recording.run),
+        ["Task `A` cannot be played: `a`: The value is nested more than 200 deep"]
+    );
+}
