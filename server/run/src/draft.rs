@@ -154,7 +154,9 @@ impl<'p> Search<'p> {
                 let bare = variables_of(&mut answer.clone()).cloned().unwrap_or_default();
                 let variants = self.variants(&case, &bare, |recording, variables| {
                     let mut answer = answer.clone();
-                    variables_of(&mut answer).map(|own| *own = variables.clone());
+                    if let Some(own) = variables_of(&mut answer) {
+                        *own = variables.clone();
+                    }
                     recording.answer(wait, &answer)
                 });
                 // A case follows the flow. What diverts it starts a case of its own, unless nothing else is left.

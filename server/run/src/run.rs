@@ -290,7 +290,9 @@ impl<'p> Run<'p> {
         let mut token = Token::new(id, node, role, parent.map(|parent| &self[parent]));
         token.tasks.push_back(Task::Arrive);
         self.tokens.push(token);
-        parent.inspect(|&parent| _ = self.token_mut(parent).children.insert(id));
+        if let Some(parent) = parent {
+            self.token_mut(parent).children.insert(id);
+        }
         self.wake(id);
         id
     }

@@ -79,7 +79,9 @@ pub fn sample_values(process: Node<'_>) -> Variables {
     let flows = process.descendants().filter(|element| element.is(Kind::SequenceFlow));
     let mut variables = Variables::default();
     for condition in flows.filter_map(|flow| condition_of(process.to(flow))).take(MOST_CONDITIONS) {
-        suggestions::satisfying(Some(condition)).inspect(|suggestion| suggestion.apply(&mut variables));
+        if let Some(suggestion) = suggestions::satisfying(Some(condition)) {
+            suggestion.apply(&mut variables);
+        }
     }
     variables
 }

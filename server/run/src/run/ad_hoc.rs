@@ -19,7 +19,9 @@ impl<'p> Run<'p> {
         if !own.rules().is_sketch {
             own.variables.set("adHocSubProcessElements", entries(node).map(description).collect());
         }
-        settings.output.map(|output| own.variables.set(output.target, Vec::<Value>::new().into()));
+        if let Some(output) = settings.output {
+            own.variables.set(output.target, Vec::<Value>::new().into());
+        }
         let mut first = Vec::new();
         if let Some(active) = settings.active.filter(|_| settings.job_type.is_none())
             && let Value::List(ids) = self.evaluate(scope, &active, Expects::List)?

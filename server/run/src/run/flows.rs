@@ -113,8 +113,11 @@ impl<'p> Run<'p> {
                 self.pass_as_triggered(next, result.clone());
             }
         }
-        if node.is(Kind::IntermediateThrowEvent) && node.trigger() == Some(Kind::LinkEventDefinition) {
-            link_target(node).inspect(|&target| _ = self.spawn_node(target, scope));
+        if node.is(Kind::IntermediateThrowEvent)
+            && node.trigger() == Some(Kind::LinkEventDefinition)
+            && let Some(target) = link_target(node)
+        {
+            self.spawn_node(target, scope);
         }
     }
 }

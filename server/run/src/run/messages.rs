@@ -143,7 +143,9 @@ impl<'p> Run<'p> {
             let holder = target.definition().unwrap_or(target);
             let is_receiver = target.is(Kind::CatchEvent) || target.is(Kind::ReceiveTask);
             let Some(name) = self.event_name(None, target, holder).ok().filter(|_| is_receiver) else { continue };
-            target.process().inspect(|&process| self.deploy(node.to(process)));
+            if let Some(process) = target.process() {
+                self.deploy(node.to(process));
+            }
             let message = Message { name, ..Message::default() };
             self.deliver(Kept { message, until: i64::MAX, receivers: Vec::new(), is_drawn: true });
         }

@@ -29,7 +29,9 @@ impl<'p> Run<'p> {
         }
         let own = self.token_mut(body);
         own.total = total;
-        repetition.output.map(|output| own.variables.set(output.target, vec![Value::Null; total].into()));
+        if let Some(output) = repetition.output {
+            own.variables.set(output.target, vec![Value::Null; total].into());
+        }
         self.do_first(body, [Task::Iterate]);
         Ok(Next::GoOn)
     }
@@ -46,8 +48,12 @@ impl<'p> Run<'p> {
         let end = if is_sequential { started + 1 } else { total };
         for index in started..end {
             let mut locals = Variables::default();
-            repetition.output.as_ref().and_then(result_variable).map(|name| locals.set(&name, Value::Null));
-            repetition.item.map(|name| locals.set(name, items.get(index).cloned().unwrap_or_default()));
+            if let Some(name) = repetition.output.as_ref().and_then(result_variable) {
+                locals.set(&name, Value::Null);
+            }
+            if let Some(name) = repetition.item {
+                locals.set(name, items.get(index).cloned().unwrap_or_default());
+            }
             locals.set(
                 repetition.index.unwrap_or("loopCounter"),
                 (index as i64 + self[body].rules().first_loop_counter).into(),
@@ -66,7 +72,9 @@ impl<'p> Run<'p> {
         if let Some(output) = self.repetition(body).output {
             let (value, mut list) =
                 (self.evaluate(instance, &output.source, Expects::Anything)?, self[body].list(output.target));
-            list.get_mut(index).map(|slot| *slot = stored(&value));
+            if let Some(slot) = list.get_mut(index) {
+                *slot = stored(&value);
+            }
             self.token_mut(body).variables.set(output.target, list.into());
         }
         let completed = self[body].rounds.1 + 1;

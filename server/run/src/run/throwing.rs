@@ -99,7 +99,9 @@ impl<'p> Run<'p> {
             let names =
                 event.definition().map(|definition| event.file.dialect().caught_into(definition)).unwrap_or_default();
             for (name, value) in names.into_iter().zip([&thrown.code, &thrown.message]) {
-                name.inspect(|name| self.set(guarded, name, &Value::from(value.as_deref())));
+                if let Some(name) = name {
+                    self.set(guarded, name, &Value::from(value.as_deref()));
+                }
             }
             self.divert(guarded, event, carried);
         } else if is_lost {

@@ -48,7 +48,9 @@ impl<'p> Run<'p> {
             // Camunda 7 also takes a duration from now.
             let later = Temporal::parse(date, Zones::NONE)
                 .and_then(|duration| Temporal::from_unix_millis(self.now)?.plus(&duration));
-            later.and_then(|later| later.unix_millis()).inspect(|&millis| *date = time_text(millis));
+            if let Some(millis) = later.and_then(|later| later.unix_millis()) {
+                *date = time_text(millis);
+            }
         }
         let links = std::iter::once(*node).chain(node.extensions()).flat_map(|part| part.links());
         for form in
@@ -111,10 +113,16 @@ impl<'p> Run<'p> {
         for (own, text) in
             [(&mut task.assignee, assignee), (&mut task.due_date, due_date), (&mut task.follow_up_date, follow_up_date)]
         {
-            text.map(|text| *own = Some(text).filter(|text| !text.is_empty()));
+            if let Some(text) = text {
+                *own = Some(text).filter(|text| !text.is_empty());
+            }
         }
-        candidate_users.map(|users| task.candidate_users = users);
-        candidate_groups.map(|groups| task.candidate_groups = groups);
+        if let Some(users) = candidate_users {
+            task.candidate_users = users;
+        }
+        if let Some(groups) = candidate_groups {
+            task.candidate_groups = groups;
+        }
         task.priority = priority.unwrap_or(task.priority);
     }
 
@@ -123,7 +131,9 @@ impl<'p> Run<'p> {
         if matches!(occasion, Occasion::TaskCreating | Occasion::TaskCancelling) {
             return Err("A listener cannot deny that a task is created or cancelled".into());
         }
-        self.user_tasks.get_mut(&token).map(|record| record.task = record.before.clone());
+        if let Some(record) = self.user_tasks.get_mut(&token) {
+            record.task = record.before.clone();
+        }
         let own = self.token_mut(token);
         while own.tasks.pop_front().is_some_and(|task| !matches!(task, Task::OfferUserTask | Task::CompleteUserTask)) {}
         own.result = Variables::default();
