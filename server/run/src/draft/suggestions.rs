@@ -15,6 +15,9 @@ use crate::{Event, Happening, Incident, Node, Run, Token, TokenId, Variables};
 
 const MOST_RULES: usize = 30;
 
+/// Makes up a value for a path.
+type Sample<'s> = &'s dyn Fn(&[String]) -> Value;
+
 #[derive(Clone)]
 pub(super) struct Suggestion<'p> {
     /// By path, such as `order.total`.
@@ -164,7 +167,7 @@ fn repairs<'p>(run: &Run<'p>, token: TokenId, incident: &Incident<'p>) -> Vec<Su
         }
     };
     let list = |path: &[String]| Value::from(vec![text(path)]);
-    let samples: &[&dyn Fn(&[String]) -> Value] = match expects {
+    let samples: &[Sample<'_>] = match expects {
         Expects::List => &[&list, &|_| vec![Variables::default().to_value()].into()],
         Expects::Number => &[&|_| 1.into()],
         Expects::Text => &[&text],
@@ -172,7 +175,7 @@ fn repairs<'p>(run: &Run<'p>, token: TokenId, incident: &Incident<'p>) -> Vec<Su
         _ if incident.timer.is_some() => &[&text, &|_| 1.into()],
         _ => &[&|_| 1.into(), &text, &|_| true.into(), &list],
     };
-    let suggestion = |sample: &&dyn Fn(&[String]) -> Value| Suggestion {
+    let suggestion = |sample: &Sample<'_>| Suggestion {
         values: unset.iter().map(|path| (path.join("."), sample(path))).collect(),
         flow: None,
     };

@@ -58,11 +58,8 @@ impl<'p> Run<'p> {
         let Work::Call(call) = node.file.dialect().work(node) else { return Ok(Next::GoOn) };
         let id = self.text(token, &call.process, "process id")?;
         let mock = self.mocked_processes.get(&id).cloned();
-        let process = match mock
-            .is_some()
-            .then_some(Ok(node))
-            .unwrap_or_else(|| self.find_process(&id, Some(node.file)))
-        {
+        let found = if mock.is_some() { Ok(node) } else { self.find_process(&id, Some(node.file)) };
+        let process = match found {
             Ok(process) => process,
             Err(_) if self[token].rules().is_sketch => {
                 self.token_mut(token).result = Variables::default();

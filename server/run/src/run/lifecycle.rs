@@ -21,8 +21,8 @@ pub(crate) enum Task<'p> {
     /// Gathers variables for a called process, or from it.
     Pass(Side, Passed<'p>),
     StartCall,
-    OfferUserTask,
-    CompleteUserTask,
+    OfferToUser,
+    AcceptFromUser,
     /// Throws the errors that the model ties to the result of a job.
     CheckJobResult,
     /// Starts the next instances of a multi-instance body.
@@ -53,8 +53,8 @@ impl<'p> Run<'p> {
             Task::StartAt(nodes) => return Ok(self.start_at(token, nodes)),
             Task::Pass(side, passed) => return self.pass(token, *side, passed),
             Task::StartCall => return self.start_call(token),
-            Task::OfferUserTask => return Ok(self.offer_user_task(token)),
-            Task::CompleteUserTask => self.complete_user_task(token),
+            Task::OfferToUser => return Ok(self.offer_user_task(token)),
+            Task::AcceptFromUser => self.complete_user_task(token),
             Task::CheckJobResult => self.check_job_result(token)?,
             Task::Iterate => return self.iterate(token),
             Task::Repeat => self.repeat(token)?,

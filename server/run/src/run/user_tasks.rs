@@ -59,8 +59,7 @@ impl<'p> Run<'p> {
             self.note(token, format!("No file has the form `{}`, which the engine needs", form.name));
         }
         let assigning = listeners(node, Occasion::TaskAssigning).filter(|_| task.assignee.is_some());
-        let tasks =
-            Vec::from_iter(listeners(node, Occasion::TaskCreating).chain(assigning).chain([Task::OfferUserTask]));
+        let tasks = Vec::from_iter(listeners(node, Occasion::TaskCreating).chain(assigning).chain([Task::OfferToUser]));
         self.do_first(token, tasks);
         self.user_tasks.insert(token, Record { before: UserTask { assignee: None, ..task.clone() }, task });
         Ok(())
@@ -76,7 +75,7 @@ impl<'p> Run<'p> {
     pub(super) fn submit_user_task(&mut self, token: TokenId, variables: &Variables) {
         self.change_user_task(token, UserTaskState::Changing);
         self.give_result(token, variables);
-        self.do_first(token, listeners(self[token].node, Occasion::TaskCompleting).chain([Task::CompleteUserTask]));
+        self.do_first(token, listeners(self[token].node, Occasion::TaskCompleting).chain([Task::AcceptFromUser]));
         self.wake(token);
     }
 
@@ -88,7 +87,7 @@ impl<'p> Run<'p> {
         if !tasks.is_empty() {
             self.end_waits(token, |wait| matches!(wait.on, Awaited::UserTask));
             self.change_user_task(token, UserTaskState::Changing);
-            self.do_first(token, tasks.into_iter().chain([Task::OfferUserTask]));
+            self.do_first(token, tasks.into_iter().chain([Task::OfferToUser]));
             self.wake(token);
         }
     }
@@ -135,9 +134,9 @@ impl<'p> Run<'p> {
             record.task = record.before.clone();
         }
         let own = self.token_mut(token);
-        while own.tasks.pop_front().is_some_and(|task| !matches!(task, Task::OfferUserTask | Task::CompleteUserTask)) {}
+        while own.tasks.pop_front().is_some_and(|task| !matches!(task, Task::OfferToUser | Task::AcceptFromUser)) {}
         own.result = Variables::default();
-        own.tasks.push_front(Task::OfferUserTask);
+        own.tasks.push_front(Task::OfferToUser);
         Ok(())
     }
 
