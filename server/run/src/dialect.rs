@@ -39,8 +39,8 @@ pub(crate) struct Rules {
     /// Whether what comes with an answer is set at once, from the token that waited. Otherwise it is the result of the
     /// node that it completes, and output mappings pick from that.
     pub(crate) sets_results_at_once: bool,
-    /// Whether the dots in a mapping's target name fields.
-    pub(crate) has_nested_targets: bool,
+    /// Whether a node's mappings make one context: dots in a target name fields, and a source sees earlier targets.
+    pub(crate) chains_mappings: bool,
     /// Whether a node's listeners run while its events are armed, and so before its output mappings.
     pub(crate) listens_inside_scope: bool,
     /// Whether output mappings also run for a cancelled activity, and a called process that throws gives its variables.
@@ -289,7 +289,7 @@ const STANDARD: Rules = Rules {
     has_conditions_everywhere: true,
     joins_by_count: false,
     sets_results_at_once: true,
-    has_nested_targets: false,
+    chains_mappings: false,
     listens_inside_scope: false,
     maps_outputs_when_cancelled: false,
     needs_errors_caught: true,

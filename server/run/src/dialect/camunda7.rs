@@ -18,7 +18,7 @@ pub(super) const RULES: Rules = Rules {
     has_conditions_everywhere: true,
     joins_by_count: true,
     sets_results_at_once: true,
-    has_nested_targets: false,
+    chains_mappings: false,
     listens_inside_scope: true,
     maps_outputs_when_cancelled: true,
     needs_errors_caught: false,

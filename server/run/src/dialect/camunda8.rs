@@ -16,7 +16,7 @@ const RULES: Rules = Rules {
     is_sketch: false,
     has_conditions_everywhere: false,
     sets_results_at_once: false,
-    has_nested_targets: true,
+    chains_mappings: true,
     correlates_by_key: true,
     compensates_each_instance: false,
     ..STANDARD

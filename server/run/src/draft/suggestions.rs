@@ -173,7 +173,7 @@ fn repairs<'p>(run: &Run<'p>, token: TokenId, incident: &Incident<'p>) -> Vec<Su
         Expects::Text => &[&text],
         Expects::Boolean => &[&|_| true.into(), &|_| false.into(), &|_| 1.into(), &text, &list],
         _ if incident.timer.is_some() => &[&text, &|_| 1.into()],
-        _ => &[&|_| 1.into(), &text, &|_| true.into(), &list],
+        _ => &[&|_| 1.into(), &|_| true.into(), &text, &list],
     };
     let suggestion = |sample: &Sample<'_>| Suggestion {
         values: unset.iter().map(|path| (path.join("."), sample(path))).collect(),

@@ -12,6 +12,8 @@ pub(crate) enum Task<'p> {
     Arrive,
     Enter,
     Map(Side, Mapping<'p>),
+    /// Makes variables of the input mappings, where those do not see each other.
+    TakeInputs,
     Listen(Occasion, Code<'p>),
     Subscribe,
     Pause,
@@ -46,6 +48,7 @@ impl<'p> Run<'p> {
             Task::Arrive => return Ok(self.arrive(token)),
             Task::Enter => self.enter(token)?,
             Task::Map(side, mapping) => return self.map(token, *side, mapping),
+            Task::TakeInputs => self.take_inputs(token),
             Task::Listen(occasion, code) => return self.listen(token, *occasion, code),
             Task::Subscribe => self.subscribe(token)?,
             Task::Pause => return Ok(Next::Pause),
@@ -112,7 +115,9 @@ impl<'p> Run<'p> {
                 tasks.extend([Task::Subscribe, Task::Pause, Task::Work, Task::Unsubscribe, Task::TakeResult]);
             }
             _ if own.rules().listens_inside_scope => {
-                tasks.extend(maps(Side::Input).chain([Task::Subscribe]).chain(listeners(Occasion::Start)));
+                tasks.extend(
+                    maps(Side::Input).chain([Task::TakeInputs, Task::Subscribe]).chain(listeners(Occasion::Start)),
+                );
                 tasks.extend([Task::Pause, Task::Work].into_iter().chain(listeners(Occasion::End)));
                 tasks.extend([Task::Unsubscribe, Task::TakeResult].into_iter().chain(maps(Side::Output)));
             }

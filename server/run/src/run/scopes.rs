@@ -69,19 +69,27 @@ impl<'p> Run<'p> {
     }
 
     pub(super) fn set_mapped(&mut self, token: TokenId, side: Side, target: &str, value: Value) {
-        let (own, is_nested) = (&self[token], self[token].rules().has_nested_targets);
+        let (own, is_chained) = (&self[token], self[token].rules().chains_mappings);
         let old = |name: &str| {
             if side == Side::Input { own.variables.get(name) } else { self.variable(token, name) }.cloned()
         };
-        let (name, value) = if is_nested { with_path(target, value, old) } else { (target, value) };
-        if side == Side::Input {
-            return self.set_local(token, name, &value);
+        let (name, value) = if is_chained { with_path(target, value, old) } else { (target, value) };
+        match side {
+            Side::Input if is_chained => return self.set_local(token, name, &value),
+            // The inputs wait in the token's result until all are evaluated.
+            Side::Input => return drop(self.token_mut(token).result.set(name, value)),
+            Side::Output => {}
         }
         self.set(self.outside(token), name, &value);
         // The next mapping reads this one's target, and not a result of the same name.
-        if is_nested && self[token].variables.get(name).is_some() {
+        if is_chained && self[token].variables.get(name).is_some() {
             self.token_mut(token).variables.set(name, stored(&value));
         }
+    }
+
+    pub(super) fn take_inputs(&mut self, token: TokenId) {
+        let inputs = std::mem::take(&mut self.token_mut(token).result);
+        self.set_all_local(token, &inputs);
     }
 
     /// Hands a token what its job, script, decision or event gave.

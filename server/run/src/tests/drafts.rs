@@ -12,7 +12,7 @@ fn check_drafts(project: &Project, expected: Expect) {
         for action in case.instructions.iter().filter(|instruction| !instruction.is_assertion()) {
             let json = serde_json::to_value(action).unwrap();
             text +=
-                &format!("  {} {}", action.kind(), json.get("variables").map(|it| it.to_string()).unwrap_or_default())
+                format!("  {} {}", action.kind(), json.get("variables").map(|it| it.to_string()).unwrap_or_default())
                     .trim_end();
             text += "\n";
         }
