@@ -59,7 +59,7 @@ const MOST_EVALUATION_STEPS: usize = 10_000_000;
 /// Process instances that share a clock. A copy goes on by itself, so keeping one is a way to step back.
 #[derive(Clone)]
 pub struct Run<'p> {
-    project: &'p Project,
+    pub(crate) project: &'p Project,
     /// The file from which names are looked up.
     origin: Arc<Path>,
     tokens: Vec<Token<'p>>,
@@ -232,15 +232,15 @@ impl<'p> Run<'p> {
         self.now
     }
 
-    /// That of the first instance. An incident anywhere counts.
+    /// An incident or a token in any instance counts. Otherwise it is how the first one has ended.
     pub fn outcome(&self) -> Outcome {
         let has_failed = |event: &Event<'_>| event.token.is_none() && matches!(event.what, Happening::Incident { .. });
         match self.tokens.first().map(|first| first.state) {
             _ if self.waits().any(|wait| wait.incident().is_some()) => Outcome::Incident,
             None if self.events.iter().any(has_failed) => Outcome::Incident,
+            _ if self.tokens.iter().any(Token::is_alive) => Outcome::Waiting,
             None | Some(State::Completed) => Outcome::Completed,
-            Some(State::Terminated | State::Withdrawn) => Outcome::Terminated,
-            Some(_) => Outcome::Waiting,
+            Some(_) => Outcome::Terminated,
         }
     }
 

@@ -108,7 +108,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         show_run(&mut options, &run, file);
         draw(file, &options, path)?;
     }
-    if let Some(path) = &arguments.save {
+    if let Some((path, case)) = arguments.save.as_ref().zip(case) {
         runs::save_cases(path, &[Case::new(arguments.name.clone().unwrap_or(case.name), case.instructions)])?;
     }
     Ok(if run.outcome() == bpmn_run::Outcome::Incident { Outcome::No } else { Outcome::Fine })
@@ -124,7 +124,7 @@ pub(super) fn open(path: &Path, options: &SettingsOptions) -> Result<Project> {
     Ok(project)
 }
 
-fn play<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Run<'p>, Case)> {
+fn play<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Run<'p>, Option<Case>)> {
     if arguments.decision.is_some() {
         bail!("`--decision` is for a DMN file");
     }
@@ -137,11 +137,12 @@ fn play<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Run<'p>, Cas
         (arguments.result.clone(), arguments.error.clone(), arguments.send.clone());
     (plan.choices, plan.held, plan.advances) = (arguments.take.clone(), arguments.hold.clone(), arguments.advance);
     unattended::play(&mut recording, &arguments.vars, &plan).map_err(anyhow::Error::msg)?;
-    let case = recording.to_case(recording.ending());
+    let case =
+        arguments.save.as_ref().map(|_| recording.to_passing_case("")).transpose().map_err(anyhow::Error::msg)?;
     Ok((recording.run, case))
 }
 
-fn evaluate<'p>(project: &'p Project, file: &DecisionFile, arguments: &Arguments) -> Result<(Run<'p>, Case)> {
+fn evaluate<'p>(project: &'p Project, file: &DecisionFile, arguments: &Arguments) -> Result<(Run<'p>, Option<Case>)> {
     if arguments.process.is_some() || arguments.render.is_some() {
         bail!("`--process` and `--render` are for a BPMN file");
     }
@@ -163,7 +164,7 @@ fn evaluate<'p>(project: &'p Project, file: &DecisionFile, arguments: &Arguments
     if let (Err(message), Some(_)) = (&value, &arguments.save) {
         bail!("a decision that fails makes no test case: {message}");
     }
-    Ok((run, Case::of_decision(id, &arguments.vars, &value.unwrap_or_default())))
+    Ok((run, value.ok().map(|value| Case::of_decision(id, &arguments.vars, &value))))
 }
 
 pub(super) fn draw(file: &ProcessFile, options: &Options, path: &Path) -> Result<()> {

@@ -10,10 +10,8 @@ mod offers;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use bpmn_model::{Kind, Subject};
-use bpmn_run::cases::{self, Case, Instruction, Recording};
+use bpmn_run::cases::{Case, Instruction, Recording};
 use bpmn_run::{Answer, Awaited, JobKind, Node, ProcessFile, Project, Refusal, Variables, Wait, WaitId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -107,16 +105,7 @@ pub fn test_case(project: &Project, moves: &[Move], name: &str) -> Result<Case, 
     if !replay.has_started() {
         return Err("Start the process first".into());
     }
-    let name = name.trim();
-    let case = replay.recording.to_case(if name.is_empty() { replay.recording.ending() } else { name.into() });
-    // No instruction can force a condition, or get past what cannot be played.
-    match cases::play(project, Arc::clone(&replay.file.path), &case).failure {
-        Some(failure) => {
-            let why = failure.message.lines().next().unwrap_or_default();
-            Err(format!("The case is not saved, as it would fail. {why}"))
-        }
-        None => Ok(case),
-    }
+    replay.recording.to_passing_case(name)
 }
 
 impl<'p> Replay<'p> {

@@ -65,11 +65,7 @@ pub fn snapshot(run: &Run<'_>, file: &ProcessFile) -> Snapshot {
         (token.is_alive() || token.parent.is_none()) && (!token.variables.is_empty() || token.id.0 == 0)
     });
     Snapshot {
-        state: match run.outcome() {
-            // The outcome is that of the first instance, and another pool may go on.
-            Outcome::Completed | Outcome::Terminated if !counts.is_empty() => Outcome::Waiting,
-            outcome => outcome,
-        },
+        state: run.outcome(),
         path: path(run, file).filter_map(|element| Some(element.id()?.into())).collect(),
         tokens: tokens(run, file).unique().map(|it| Tokens { spot: spot(it), count: counts[&it] }).collect(),
         incidents: incidents.filter_map(|wait| standing_for(run, wait, file)).unique().map(spot).collect(),

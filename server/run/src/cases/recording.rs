@@ -145,6 +145,19 @@ impl<'p> Recording<'p> {
         Case::new(name, instructions)
     }
 
+    /// The same, named by its [ending](Self::ending) if `name` is blank. It is refused if it would fail, as no
+    /// instruction can force a condition or get past what cannot be played.
+    pub fn to_passing_case(&self, name: &str) -> Result<Case, Refusal> {
+        let case = self.to_case(if name.trim().is_empty() { self.ending() } else { name.trim().into() });
+        match super::play(self.run.project, Arc::clone(&self.process.file.path), &case).failure {
+            Some(failure) => {
+                let why = failure.message.lines().next().unwrap_or_default();
+                Err(format!("The case is not saved, as it would fail. {why}"))
+            }
+            None => Ok(case),
+        }
+    }
+
     /// A name for the case: where the instance ends or waits.
     pub fn ending(&self) -> String {
         let (run, root) = (&self.run, TokenId(0));
