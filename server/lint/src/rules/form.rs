@@ -76,13 +76,15 @@ fn check_names<'m>(cx: &mut Context<'m>, form: &'m Form) {
             continue;
         }
         let is_field = form.fields.iter().any(|field| field.key.range().contains_range(mention.range));
+        // A field that the form itself reads is spelt as it was meant, and the process gets the finding.
+        let is_read_here = mentions.iter().any(|other| other.name == name && !other.is_write);
         let may_be_meant = |other: &&str| {
             let is_set = own.contains_key(other) || !offered[other].setters.is_empty();
             // `item` and `items` are rather two things, and so are two fields.
             other.strip_suffix('s') != Some(name)
                 && name.strip_suffix('s') != Some(other)
                 && !(is_field && shown.contains(other))
-                && (is_set || mention.is_write)
+                && (is_set || (mention.is_write && !is_read_here))
         };
         let Some(meant) = slips.of(name).find(may_be_meant) else { continue };
         let message = match mention.is_write {

@@ -4,6 +4,7 @@ use bpmn_semantics::Expects;
 
 use super::{Done, Next, Run, Task};
 use crate::dialect::{Call, Passed, Side, Work};
+use crate::variables::{stored, weight};
 use crate::wait::Sequel;
 use crate::{Awaited, Incident, Job, JobKind, Role, TokenId, Variables};
 
@@ -82,7 +83,8 @@ impl<'p> Run<'p> {
         let own = self.token_mut(token);
         own.called = Some(called);
         let passed = std::mem::take(&mut own.result);
-        self.set_all_local(called, &passed);
+        self.evaluation_steps += weight(&passed.to_value());
+        self.token_mut(called).variables = passed.iter().map(|(name, value)| (name, stored(value))).collect();
         if let Some(variables) = mock {
             self.token_mut(called).mocked = Some(id);
             self.set_all_local(called, &variables);

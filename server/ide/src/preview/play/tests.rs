@@ -126,10 +126,7 @@ fn a_missing_process_is_mocked_and_the_saved_case_passes() {
     let list = [go("start S", ""), ("incident Call 0", json!({ "do": "mock" }), r#"{"paid": true}"#)];
     assert_eq!(played(&project, &list)["snapshot"]["state"], "completed");
     let case = test_case(&project, &moves(&list), " Paid ").unwrap();
-    assert_eq!(
-        (&*case.name, bpmn_run::cases::play(&project, Path::new("t.json").into(), &case).failure),
-        ("Paid", None)
-    );
+    assert_eq!((&*case.name, cases::play(&project, Path::new("t.json").into(), &case).failure), ("Paid", None));
 }
 
 #[test]
