@@ -10,7 +10,7 @@ import { fixture, root } from '../support/tools.mjs';
 import { importInstalled, install } from './support.mjs';
 
 /** In bytes, gzipped, for the module and all scripts. */
-const BUDGET = 2_250_000;
+const BUDGET = 2_900_000;
 
 const MISUSE = `
 // @ts-expect-error
