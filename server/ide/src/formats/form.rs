@@ -82,7 +82,7 @@ impl Features for Form {
         let name = at.name.clone()?;
         match Builtin::named(name.name).filter(|_| formula.tree.text()[name.range.end..].starts_with('(')) {
             Some(function) => page.own_words(&format!("`{}`\n\n{}", function.signature(), function.summary)),
-            None => drop(field_named(page, at)?),
+            None => _ = field_named(page, at)?,
         }
         Some(formula.range_of(name.range))
     }

@@ -31,7 +31,9 @@ pub(super) fn complete(analysis: &Analysis, offset: TextSize) -> Option<Vec<Comp
     let (before, after) = (&text[..token.start().into()], &text[token.end().into()..]);
     // The editor also asks after a closing quote and a colon.
     let follows_a_value = before.trim_end_matches([' ', '\t']).ends_with(['"', '}', ']']);
-    (!follows_a_value && !(token.is_empty() && before.ends_with(':'))).then_some(())?;
+    if follows_a_value || (token.is_empty() && before.ends_with(':')) {
+        return None;
+    }
     ["", ":0"].into_iter().find_map(|value| {
         let root = json::parse(&format!("{before}\"{MARK}\"{value}{after}")).root?;
         let all = slots(&root);
@@ -77,7 +79,7 @@ impl Typing<'_> {
 
     fn keys(&self, object: &Slot<'_>, has_value: bool) -> Vec<Completion> {
         let needs_type = matches!(object.shape, Shape::Tagged(_)) && object.json.get("type").is_none();
-        let r#type = needs_type.then(|| ("type", "Which instruction it is.", Shape::Text));
+        let r#type = needs_type.then_some(("type", "Which instruction it is.", Shape::Text));
         let absent = object.keys().iter().filter(|key| object.json.get(key.name).is_none());
         let keys = absent.sorted_by_key(|key| !key.is_required).map(|key| (key.name, key.about, key.shape));
         let complete = |(name, documentation, shape)| {
