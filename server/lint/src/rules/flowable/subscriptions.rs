@@ -110,7 +110,13 @@ fn check_reference<'m>(
     let [reference, expression] =
         if kind == Kind::Message { ["messageRef", "messageExpression"] } else { ["signalRef", "signalExpression"] };
     let is_computed = definition.attribute(reference).is_none() && setting(definition, expression).is_some();
-    if is_computed && !is_activiti(cx) { None } else { resolve(cx, rule, definition, kind) }
+    // Activiti knows no such expression, but lets a signal be thrown without a reference.
+    let is_thrown = definition.parent().is_some_and(|event| event.is(Kind::IntermediateThrowEvent));
+    if is_computed && (!is_activiti(cx) || (is_thrown && kind == Kind::Signal)) {
+        None
+    } else {
+        resolve(cx, rule, definition, kind)
+    }
 }
 
 fn check_duplicates(cx: &mut Context<'_>) {
