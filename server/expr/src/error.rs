@@ -30,9 +30,13 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A piece of the user's text, fit to stand in a message: on one line, short, and in backticks.
 pub(crate) fn quoted(text: &str) -> String {
+    excerpt(text, 30)
+}
+
+/// A piece of the user's text, fit to stand in a message: on one line, cut after `longest` bytes, and in backticks.
+pub fn excerpt(text: &str, longest: usize) -> String {
     let line = text.split(char::is_control).next().unwrap_or_default();
-    let shown = &line[..line.floor_char_boundary(30)];
+    let shown = &line[..line.floor_char_boundary(longest)];
     format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
 }

@@ -27,7 +27,7 @@ pub mod value;
 mod tests;
 
 pub use bind::{Binding, CallSite, Local, LocalKind, Names, Read};
-pub use error::Error;
+pub use error::{Error, excerpt};
 pub use evaluation::{Cause, Evaluation, Failure, Host};
 pub use spelling::{Slips, near_miss};
 pub use token::{Name, Token, TokenKind};

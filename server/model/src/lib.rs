@@ -52,6 +52,6 @@ pub use released::{Engine, Platform};
 pub use sample::{sample, sample_diagram, sample_flows};
 pub use schema::Kind;
 pub use signature::{Evidence, Signature};
-pub use suggest::closest;
+pub use suggest::{closest, suggestion};
 pub use typed::Typed;
 pub use version::Version;

@@ -3,6 +3,11 @@
 /// No name that people type is longer, and comparing takes quadratic time.
 const LONGEST: usize = 100;
 
+/// The end of a message about an unknown name. Empty if nothing is near.
+pub fn suggestion(meant: Option<&str>) -> String {
+    meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+}
+
 /// The candidate that `typed` is most likely a slip of, if any is near enough. Of equals, it is the first.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > LONGEST {

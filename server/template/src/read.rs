@@ -137,7 +137,8 @@ impl Reader {
             } else {
                 closest(&prefixed, names.iter().map(String::as_str))
             };
-            let message = format!("{} is no type of BPMN element{}", fields::quoted(name), fields::suggestion(meant));
+            let message =
+                format!("{} is no type of BPMN element{}", fields::quoted(name), bpmn_model::suggestion(meant));
             self.report(json.range, message, !name.contains(':'));
         }
         found

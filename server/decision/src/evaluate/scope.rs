@@ -53,9 +53,7 @@ impl<'h> Scope<'h> {
 
 /// The start of a cell's text, fit to stand in a message.
 pub(super) fn quoted(cell: &Cell) -> String {
-    let line = cell.text().split(char::is_control).next().unwrap_or_default();
-    let shown = &line[..line.floor_char_boundary(40)];
-    format!("`{shown}{}`", if shown.len() < cell.text().len() { "…" } else { "" })
+    bpmn_expr::excerpt(cell.text(), 40)
 }
 
 impl Host for Scope<'_> {

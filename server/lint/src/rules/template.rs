@@ -88,7 +88,7 @@ fn report_missing<'m>(cx: &mut Context<'m>, link: Link<'m>, library: &Library) {
         });
     } else {
         let meant = closest(link.id(), library.all(engine).map(|template| template.id.as_str()));
-        let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        let advice = bpmn_model::suggestion(meant);
         let report =
             cx.report(&MISSING, link.element, format!("The project lacks the template `{id}`{advice}")).at(place);
         if let Some(meant) = meant {

@@ -107,7 +107,7 @@ fn check_name<'s>(cx: &mut Context<'_>, around: &'s Surroundings, slot: &Slot<'_
         None => return,
         slip => slip,
     };
-    let (what, hint) = (named.words(), meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default());
+    let (what, hint) = (named.words(), bpmn_model::suggestion(meant));
     let processes = reach.processes.iter().map(|(_, contents)| &contents.process).take(3).join("`, `");
     let message = match reach.processes.len() {
         _ if subject.is_some() => format!("The {what} `{text}` is not in the workspace{hint}"),

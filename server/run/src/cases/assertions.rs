@@ -208,7 +208,7 @@ impl<'r, 'p> Instances<'r, 'p> {
             .element_id
             .as_ref()
             .and_then(|id| bpmn_model::closest(id, nodes.clone().filter_map(|node| node.id())));
-        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        let hint = bpmn_model::suggestion(near);
         Err(format!("The process `{}` has no element {unknown}{hint}", self.process.element_id()))
     }
 

@@ -278,8 +278,8 @@ impl Instruction {
             let mut quoted = error.split('`').skip(1).step_by(2);
             match quoted.next().filter(|_| error.starts_with("unknown variant")) {
                 Some(unknown) if unknown == kind => {
-                    let hint = bpmn_model::closest(unknown, quoted).map(|near| format!("; did you mean `{near}`?"));
-                    format!("There is no instruction `{unknown}`{}", hint.unwrap_or_default())
+                    let hint = bpmn_model::suggestion(bpmn_model::closest(unknown, quoted));
+                    format!("There is no instruction `{unknown}`{hint}")
                 }
                 _ => format!("{kind} cannot be read: {}", error.replace("unknown variant", "there is no")),
             }

@@ -30,7 +30,7 @@ impl<'p> Run<'p> {
         let found = self.project.processes(id, &self.origin, caller);
         let Some(&first) = found.first() else {
             let ids = self.project.process_files().flat_map(ProcessFile::processes).filter_map(|process| process.id());
-            let hint = bpmn_model::closest(id, ids).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            let hint = bpmn_model::suggestion(bpmn_model::closest(id, ids));
             return Err(format!("No file has a process `{id}`{hint}"));
         };
         if found.len() > 1 && !self.deployed.contains(&first) {

@@ -1,7 +1,7 @@
 //! The fields of a JSON object, each of the type that it must have.
 
-use bpmn_model::TextRange;
 use bpmn_model::wording::one_line;
+use bpmn_model::{TextRange, suggestion};
 use bpmn_syntax::json::{Json, Kind};
 
 use super::{Fault, Reader};
@@ -103,8 +103,4 @@ pub(super) fn head(json: &Json) -> TextRange {
 
 pub(super) fn quoted(text: &str) -> String {
     format!("`{}`", one_line(text, 60))
-}
-
-pub(super) fn suggestion(meant: Option<&str>) -> String {
-    meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
 }

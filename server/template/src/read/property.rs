@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::binding::Scope;
-use super::fields::{head, quoted, suggestion};
+use super::fields::{head, quoted};
 use crate::condition::{Clause, Test};
 use crate::constraints::{Constraints, Pattern};
 use crate::{Binding, Choice, Condition, Feel, Input, Property, Scalar, Spot};
@@ -141,7 +141,7 @@ impl Reader {
         if own_id == Some(id) {
             self.refuse(named.range, "A property's condition cannot be about that property");
         } else if !ids.contains_key(id) {
-            let meant = suggestion(closest(id, itertools::sorted(ids.keys().copied())));
+            let meant = bpmn_model::suggestion(closest(id, itertools::sorted(ids.keys().copied())));
             self.doubt(named.range, format!("No property has the id {}{meant}", quoted(id)));
         }
         let test = if let Some(wanted) = self.flag(json, "isActive") {
