@@ -1,7 +1,21 @@
 //! Readable ids for new elements, in the style that a file already has or that a project prescribes.
+//!
+//! # Terms
+//!
+//! - An id is a *prefix*, which names a kind of element, and a *body*. The body is *readable* if it is words, and not a
+//!   hash or a counter.
+//! - A *habit* is a prefix, a case or a form that at least two ids of the file share. A project's *rule* overrides it.
+//! - A *stem* is the id that an element gets if no other has it. Otherwise a number is added.
+//!
+//! # Example
+//!
+//! A file has the tasks `task_payBill` and `task_shipGoods`, so its habits are the prefix `task_` and camel case. A new
+//! task called "Check invoice" gets the stem `task_checkInvoice`, and a second one the id `task_checkInvoice_2`.
 
+mod di_form;
 mod flow_form;
 mod habits;
+mod parts;
 mod rename;
 mod rule;
 mod words;
@@ -11,16 +25,19 @@ mod tests;
 
 use bpmn_model::{Element, Kind, Model};
 
+pub(crate) use self::di_form::DiForm;
 use self::flow_form::FlowForm;
-pub(crate) use self::habits::DiForm;
-use self::habits::{Habits, split_id};
+use self::habits::Habits;
+use self::parts::split_id;
 pub use self::rule::NamingRule;
 use self::words::{Case, shorten, words_of_name};
 use crate::op::{KindName, trigger_name};
 
-/// The most that a name gives to an id.
+/// The most characters that an element's name adds to its id.
 const LONGEST_NAME: usize = 40;
 const LONGEST_ID: usize = 64;
+/// How many elements of a kind the habits are learned from, so that the cost does not grow with the file.
+const SAMPLE: usize = 40;
 /// Room for the number that sets an id apart from one that is taken.
 const SUFFIX_ROOM: usize = 3;
 
@@ -33,8 +50,8 @@ pub struct IdStyle {
 /// An id as it would be if nothing else had it.
 pub struct Stem {
     pub(crate) text: String,
-    /// What goes between it and a suffix.
-    glue: &'static str,
+    /// What goes between it and a number.
+    separator: &'static str,
 }
 
 /// Whether an id says something in words, unlike a hash or a counter.
@@ -84,7 +101,7 @@ impl IdStyle {
     pub fn stem(&self, kind: KindName, name: Option<&str>, place: Option<(&str, Element<'_>)>) -> Stem {
         let mut words = words_of_name(name.unwrap_or_default());
         if words.is_empty() {
-            words = unnamed(kind, place);
+            words = unnamed_words(kind, place);
         }
         self.stem_of_words(kind, words)
     }
@@ -97,24 +114,26 @@ impl IdStyle {
 
     /// For a flow or association between these two.
     pub fn flow_stem(&self, kind: Kind, source: Element<'_>, target: Element<'_>) -> Stem {
-        Stem { text: self.flow_form(kind).id(source, target), glue: self.glue(kind.into()) }
+        Stem { text: self.flow_form(kind).id(source, target), separator: self.separator(kind.into()) }
     }
 
+    /// For the gateway that joins the branches of `split`.
     pub(crate) fn join_stem(&self, split: Element<'_>) -> Stem {
         let (kind, id) = (KindName::of(split), split.id().unwrap_or_default());
-        let glue = self.glue(kind);
+        let separator = self.separator(kind);
         match self.rule.as_ref().and_then(|rule| rule.prefix(kind)) {
             Some(prefix) if !id.starts_with(&prefix) => {
-                self.stem_of_words(kind, end_words(split).into_iter().chain(["join".to_owned()]).collect())
+                self.stem_of_words(kind, element_words(split).into_iter().chain(["join".to_owned()]).collect())
             }
             _ => {
-                let suffix = if glue.is_empty() { "Join" } else { "_join" };
-                Stem { text: format!("{}{suffix}", &id[..id.floor_char_boundary(LONGEST_ID - SUFFIX_ROOM - 5)]), glue }
+                let suffix = if separator.is_empty() { "Join" } else { "_join" };
+                let kept = id.floor_char_boundary(LONGEST_ID - SUFFIX_ROOM - "_join".len());
+                Stem { text: format!("{}{suffix}", &id[..kept]), separator }
             }
         }
     }
 
-    /// The id for `now`, if `was` had one that spelled its ends and that no longer fits.
+    /// A new id for a flow, if its id names the ends of `was` and not those of `now`.
     pub(crate) fn respelled(&self, was: Element<'_>, now: Element<'_>) -> Option<Stem> {
         let ((Some(old_source), Some(old_target)), (Some(source), Some(target))) = (was.ends(), now.ends()) else {
             return None;
@@ -125,19 +144,19 @@ impl IdStyle {
         };
         let own = form_for(old_source, old_target).filter(|_| form_for(source, target).is_none())?;
         let form = if self.rule.is_some() { &usual } else { &own };
-        Some(Stem { text: form.id(source, target), glue: self.glue(now.kind().into()) })
+        Some(Stem { text: form.id(source, target), separator: self.separator(now.kind().into()) })
     }
 
-    /// The id with the prefix for `new`, if its prefix says that it is an `old`.
+    /// A new id for an element that changes its kind, if the prefix of `id` names the old kind.
     pub(crate) fn with_prefix_for(&self, id: &str, old: KindName, new: KindName) -> Option<Stem> {
-        let glue = self.glue(new);
+        let separator = self.separator(new);
         if let Some(rule) = self.rule.as_ref().filter(|rule| rule.prefix(old).is_some()) {
             let body = rule.body(id, old).filter(|_| rule.body(id, new).is_none())?;
-            return Some(Stem { text: rule.prefix(new)? + body, glue });
+            return Some(Stem { text: rule.prefix(new)? + body, separator });
         }
         let parts = split_id(id);
         let prefix = habits::retyped_prefix(parts.prefix, old.kind, new.kind)?;
-        Some(Stem { text: prefix + parts.body, glue })
+        Some(Stem { text: prefix + parts.body, separator })
     }
 
     fn stem_of_words(&self, kind: KindName, mut words: Vec<String>) -> Stem {
@@ -150,7 +169,7 @@ impl IdStyle {
         }
         let case = self.case(kind).after(&prefix);
         shorten(&mut words, case, LONGEST_NAME.min((LONGEST_ID - SUFFIX_ROOM).saturating_sub(prefix.len())));
-        Stem { text: prefix + &case.join(&words), glue: self.glue(kind) }
+        Stem { text: prefix + &case.join(&words), separator: self.separator(kind) }
     }
 
     fn flow_form(&self, kind: Kind) -> FlowForm {
@@ -158,10 +177,10 @@ impl IdStyle {
         let rule_prefix = |kind: Kind| self.rule.as_ref()?.prefix(kind.into());
         let own_habit = self.habits.prefix_habit(kind);
         match rule_prefix(kind).or_else(|| rule_prefix(named_like).filter(|_| own_habit.is_none())) {
-            Some(prefix) => FlowForm::plain(prefix, self.case(named_like.into())),
+            Some(prefix) => FlowForm::usual(prefix, self.case(named_like.into())),
             None => match self.habits.flow_form.clone().filter(|_| kind == Kind::SequenceFlow) {
                 Some(form) => form,
-                None => FlowForm::plain(self.habits.prefix(kind), self.habits.case),
+                None => FlowForm::usual(self.habits.prefix(kind), self.habits.case),
             },
         }
     }
@@ -175,7 +194,7 @@ impl IdStyle {
     }
 
     /// A rule's camel or Pascal case allows no underscore.
-    fn glue(&self, kind: KindName) -> &'static str {
+    fn separator(&self, kind: KindName) -> &'static str {
         if matches!(self.rule_case(kind), Some(Case::Camel | Case::Pascal)) { "" } else { "_" }
     }
 }
@@ -184,17 +203,17 @@ impl Stem {
     /// The stem itself, or else with the lowest number from 2 on that sets it apart.
     pub fn first_free(&self, is_taken: impl Fn(&str) -> bool) -> String {
         let numbered = (2..).map(|number| {
-            let suffix = format!("{}{number}", self.glue);
+            let suffix = format!("{}{number}", self.separator);
             format!("{}{suffix}", &self.text[..self.text.floor_char_boundary(LONGEST_ID - suffix.len())])
         });
         std::iter::once(self.text.clone()).chain(numbered).find(|id| !is_taken(id)).unwrap_or_default()
     }
 }
 
-fn unnamed(kind: KindName, place: Option<(&str, Element<'_>)>) -> Vec<String> {
+fn unnamed_words(kind: KindName, place: Option<(&str, Element<'_>)>) -> Vec<String> {
     let Some((relation, anchor)) = place else { return kind_words(kind) };
-    let mut anchor_words = end_words(anchor);
-    // Or a row of unnamed nodes would be called AfterAfterAfter.
+    let mut anchor_words = element_words(anchor);
+    // Without this, the third of a row of unnamed nodes would be called `AfterAfterAfter…`.
     if anchor_words.iter().take(2).any(|word| word.eq_ignore_ascii_case(relation)) {
         anchor_words = kind_words(KindName::of(anchor));
     }
@@ -203,7 +222,7 @@ fn unnamed(kind: KindName, place: Option<(&str, Element<'_>)>) -> Vec<String> {
 }
 
 /// What an element is called in the id of another: by its id's body, else its name, else its kind.
-fn end_words(element: Element<'_>) -> Vec<String> {
+fn element_words(element: Element<'_>) -> Vec<String> {
     let parts = split_id(element.id().unwrap_or_default());
     let by_id = if parts.is_readable { words_of_name(parts.body) } else { Vec::new() };
     [by_id, words_of_name(element.label().unwrap_or_default())]
@@ -217,7 +236,8 @@ fn kind_words(kind: KindName) -> Vec<String> {
     words_of_name(&match kind.kind {
         Kind::StartEvent => format!("{trigger} start"),
         Kind::EndEvent => format!("{trigger} end"),
-        event if event.is(Kind::Event) => if trigger.is_empty() { "event" } else { trigger }.to_owned(),
+        event if event.is(Kind::Event) && trigger.is_empty() => "event".to_owned(),
+        event if event.is(Kind::Event) => trigger.to_owned(),
         gateway if gateway.is(Kind::Gateway) => "gateway".to_owned(),
         Kind::DataObjectReference => "data".to_owned(),
         Kind::DataStoreReference => "store".to_owned(),

@@ -12,6 +12,7 @@ mod error;
 mod fix;
 mod format;
 pub mod ids;
+mod majority;
 pub mod merge;
 mod new_file;
 pub mod op;

@@ -12,7 +12,9 @@ impl<'m> Writer<'m> {
         let Some(old) = element.id() else { return };
         for drawn in element.depictions() {
             let renamed = drawn.id().and_then(|drawn_id| DiForm::of(drawn_id, old)).map(|form| form.id(id));
-            renamed.filter(|drawn_id| claim(drawn_id)).inspect(|drawn_id| self.replace_id(drawn, drawn_id));
+            if let Some(renamed) = renamed.filter(|renamed| claim(renamed)) {
+                self.replace_id(drawn, &renamed);
+            }
         }
     }
 

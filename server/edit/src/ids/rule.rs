@@ -48,7 +48,7 @@ impl NamingRule {
             let prefix = value.as_str().filter(|prefix| prefix.is_ascii() && is_nc_name(prefix));
             match kind_named(name) {
                 Some(kind) if prefix.is_some() || value == false => {
-                    drop(rule.prefixes.insert(kind, prefix.map(str::to_owned)))
+                    rule.prefixes.insert(kind, prefix.map(str::to_owned));
                 }
                 Some(_) => rule.ignored.push(format!("The prefix {value} for `{name}` cannot begin an ASCII id")),
                 None => rule.ignored.push(format!("`{name}` is no BPMN type")),
@@ -67,6 +67,7 @@ impl NamingRule {
         self.accepted(kind).iter().find_map(|prefix| id.strip_prefix(prefix.as_str()))
     }
 
+    /// The prefixes that the rule allows, the preferred one first.
     fn accepted(&self, kind: KindName) -> Vec<String> {
         let Some(Some(prefix)) = kind.kind.ancestry().find_map(|kind| self.prefixes.get(&kind)) else {
             return Vec::new();

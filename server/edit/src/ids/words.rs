@@ -2,7 +2,7 @@
 
 use bpmn_model::wording::capitalised;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Case {
     Pascal,
     Camel,
@@ -65,18 +65,18 @@ pub(super) fn words_of_name(name: &str) -> Vec<String> {
             _ => " ",
         };
     }
-    ascii.replace('\'', "").split(|c: char| !c.is_ascii_alphanumeric()).flat_map(humps).collect()
+    ascii.replace('\'', "").split(|c: char| !c.is_ascii_alphanumeric()).flat_map(split_at_capitals).collect()
 }
 
 /// Splits `checkPDFInvoice` into `check`, `PDF` and `Invoice`.
-fn humps(word: &str) -> Vec<String> {
+fn split_at_capitals(word: &str) -> Vec<String> {
     let (bytes, mut words) = (word.as_bytes(), Vec::<String>::new());
     for (index, letter) in word.char_indices() {
         let follows_capital = index > 0 && bytes[index - 1].is_ascii_uppercase();
-        let is_hump = letter.is_ascii_uppercase()
+        let starts_word = letter.is_ascii_uppercase()
             && (!follows_capital || bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase));
         match words.last_mut() {
-            Some(last) if !is_hump => last.push(letter),
+            Some(last) if !starts_word => last.push(letter),
             _ => words.push(letter.into()),
         }
     }
@@ -84,7 +84,7 @@ fn humps(word: &str) -> Vec<String> {
 }
 
 /// Letters and digits alone, in lower case: what all spellings of a name have in common.
-pub(super) fn plain(text: &str) -> String {
+pub(super) fn folded(text: &str) -> String {
     text.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
 }
 

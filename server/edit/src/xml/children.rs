@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bpmn_model::{Element, Kind, TextRange};
+use bpmn_model::{Element, Kind, TextRange, TextSize};
 use bpmn_syntax::{LeafKind, TextEdit, indentation};
 
 use super::style::{EmptyElement, indent_of};
 use super::{NewElement, Writer};
 
-/// Where a new child goes among those that the schema allows at the same point. Any other wish is overruled.
+/// Where a new child goes among its siblings. If the schema forbids that place, it takes the nearest allowed one.
 #[derive(Debug, Clone, Copy)]
 pub enum Place<'m> {
     First,
@@ -106,17 +106,17 @@ impl<'m> Writer<'m> {
         }
     }
 
-    /// Makes `<a />` of an element that loses all its content.
+    /// Makes `<a />` of an element that loses all its content, and tells whether it did.
     fn close_if_left_empty(&mut self, parent: Element<'m>, children: &[Element<'m>]) -> bool {
         let (xml, document) = (parent.xml(), self.model.document());
-        let leaves_going: usize =
+        let removed_leaves: usize =
             children.iter().map(|&child| document.leaves_in(self.with_comments(child)).len()).sum();
         let keeps_content =
-            document.leaves_in(xml.content_range()).len() > leaves_going || !parent.text().trimmed().is_empty();
+            document.leaves_in(xml.content_range()).len() > removed_leaves || !parent.text().trimmed().is_empty();
         if keeps_content || xml.is_broken() || xml.end_tag_range().is_none() {
             return false;
         }
-        let closer = TextRange::new(xml.start_tag_range().end() - bpmn_model::TextSize::of(">"), xml.range().end());
+        let closer = TextRange::new(xml.start_tag_range().end() - TextSize::of(">"), xml.range().end());
         self.splice(match self.style.empty {
             EmptyElement::Paired => TextEdit::delete(xml.content_range()),
             _ => TextEdit::replace(self.with_space_before(closer), self.style.self_closer()),
@@ -153,6 +153,7 @@ fn by_position<'m>(
     let slots: Vec<_> = children.iter().map(|child| slot(child.kind())).collect();
     let after_last =
         |matches: &dyn Fn(usize) -> bool| slots.iter().rposition(|&old| matches(old)).map_or(0, |index| index + 1);
+    // For each slot, the first and the last position that keep the schema's order.
     let mut spans = BTreeMap::new();
     let mut runs = BTreeMap::<usize, Vec<NewElement>>::new();
     added.sort_by_key(|(element, _)| slot(element.kind));
@@ -160,13 +161,13 @@ fn by_position<'m>(
         let own = slot(element.kind);
         let (first, last) =
             *spans.entry(own).or_insert_with(|| (after_last(&|old| old < own), after_last(&|old| old <= own)));
-        let wish = match place {
+        let wanted = match place {
             Place::First => Some(first),
             Place::Last => None,
             Place::Before(sibling) => children.binary_search(&sibling).ok(),
             Place::After(sibling) => children.binary_search(&sibling).ok().map(|index| index + 1),
         };
-        runs.entry(wish.map_or(last, |wish| wish.clamp(first, last))).or_default().push(element);
+        runs.entry(wanted.map_or(last, |wanted| wanted.clamp(first, last))).or_default().push(element);
     }
     runs
 }

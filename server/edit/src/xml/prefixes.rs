@@ -10,14 +10,14 @@ const XML_URI: &str = "http://www.w3.org/XML/1998/namespace";
 pub(super) struct Prefixes<'m> {
     model: &'m Model,
     /// The prefix of the first element in each namespace that was asked for.
-    habits: FxHashMap<String, Option<&'m str>>,
+    first_prefixes: FxHashMap<String, Option<&'m str>>,
     /// New declarations for the root, as prefix and URI.
     declared: Vec<(String, String)>,
 }
 
 impl<'m> Prefixes<'m> {
     pub(super) fn new(model: &'m Model) -> Self {
-        Self { model, habits: FxHashMap::default(), declared: Vec::new() }
+        Self { model, first_prefixes: FxHashMap::default(), declared: Vec::new() }
     }
 
     /// How to write an element's name inside `scope`.
@@ -25,7 +25,7 @@ impl<'m> Prefixes<'m> {
         if name.uri.is_empty() {
             return name.local.clone();
         }
-        let uri = self.flavoured(name);
+        let uri = self.uri_in_file(name);
         let model = self.model;
         let first_use = || {
             model
@@ -33,8 +33,8 @@ impl<'m> Prefixes<'m> {
                 .find(|found| found.xml().namespace_uri() == uri)
                 .map(|found| found.xml().prefix().unwrap_or_default())
         };
-        let habit = *self.habits.entry(uri.to_owned()).or_insert_with(first_use);
-        let candidates = [Some(scope.xml().prefix().unwrap_or_default()), habit].into_iter().flatten();
+        let first = *self.first_prefixes.entry(uri.to_owned()).or_insert_with(first_use);
+        let candidates = [Some(scope.xml().prefix().unwrap_or_default()), first].into_iter().flatten();
         let in_scope = candidates
             .filter(|prefix| scope.xml().uri_of_prefix(prefix) == Some(uri))
             .chain(scope.xml().prefixes_of_uri(uri))
@@ -43,7 +43,7 @@ impl<'m> Prefixes<'m> {
     }
 
     pub(super) fn attribute_name(&mut self, name: &Name, scope: Element<'m>) -> String {
-        match self.flavoured(name) {
+        match self.uri_in_file(name) {
             "" => name.local.clone(),
             XML_URI => format!("xml:{}", name.local),
             uri => {
@@ -54,7 +54,7 @@ impl<'m> Prefixes<'m> {
 
     /// Makes `prefix` stand for `uri` inside `scope`, unless it already stands for something else there.
     pub(super) fn try_bind(&mut self, prefix: &str, uri: &str, scope: Element<'m>) -> bool {
-        match self.meaning(prefix, scope) {
+        match self.uri_of(prefix, scope) {
             Some(bound) => bound == uri,
             None if prefix.is_empty() => uri.is_empty(),
             None => {
@@ -65,7 +65,7 @@ impl<'m> Prefixes<'m> {
     }
 
     pub(super) fn declare(&mut self, prefix: &str, uri: &str) {
-        if self.model.root().is_some_and(|root| self.meaning(prefix, root).is_none()) {
+        if self.model.root().is_some_and(|root| self.uri_of(prefix, root).is_none()) {
             self.declared.push((prefix.to_owned(), uri.to_owned()));
         }
     }
@@ -74,6 +74,7 @@ impl<'m> Prefixes<'m> {
         std::mem::take(&mut self.declared)
     }
 
+    /// The name with the prefix `in_scope`. Without one, the namespace is declared with its usual prefix.
     fn spell(&mut self, in_scope: Option<&str>, uri: &str, local: &str, scope: Element<'m>) -> String {
         // A vendor's names for DMN have the same prefix as those for BPMN.
         let usual = Namespace::from_uri(&uri.replace("/1.0/dmn", "/1.0/bpmn")).map_or("ns", Namespace::prefix);
@@ -84,13 +85,13 @@ impl<'m> Prefixes<'m> {
         }
     }
 
-    fn meaning(&self, prefix: &str, scope: Element<'m>) -> Option<&str> {
+    fn uri_of(&self, prefix: &str, scope: Element<'m>) -> Option<&str> {
         let new = || self.declared.iter().find(|(declared, _)| declared == prefix).map(|(_, uri)| uri.as_str());
         scope.xml().uri_of_prefix(prefix).or_else(new)
     }
 
     /// A file for Operaton gets Operaton's names in place of Camunda's, and one for Activiti its own for Flowable's.
-    fn flavoured<'u>(&self, name: &'u Name) -> &'u str {
+    fn uri_in_file<'u>(&self, name: &'u Name) -> &'u str {
         let known = Namespace::from_uri(&name.uri).filter(|_| !name.is_exact);
         known.map_or(&name.uri, |namespace| self.model.spelling_of(namespace).uri())
     }

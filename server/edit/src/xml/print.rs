@@ -3,13 +3,14 @@
 use bpmn_model::{Element, Namespace};
 use bpmn_syntax::escape_attribute;
 
-use super::new_element::{Built, Copied, Source};
+use super::copied::Copied;
+use super::new_element::{Built, Source};
 use super::style::EmptyElement;
 use super::{Name, NewElement, Writer};
 
 impl<'m> Writer<'m> {
     /// The text of `element`, to stand at `indent` inside `scope`.
-    pub(super) fn print(&mut self, element: NewElement, scope: Element<'m>, indent: Option<&str>) -> String {
+    fn print(&mut self, element: NewElement, scope: Element<'m>, indent: Option<&str>) -> String {
         match element.source {
             Source::Built(mut built) => {
                 built.children.sort_by_key(|child| element.kind.slot_for(child.kind).unwrap_or(usize::MAX));
@@ -60,7 +61,7 @@ impl<'m> Writer<'m> {
     }
 
     fn print_copied(&mut self, copied: Copied, scope: Element<'m>, indent: Option<&str>) -> String {
-        let Copied { mut lines, name: (name, tag_line), prefixes } = copied;
+        let Copied { mut lines, name, tag_line, prefixes } = copied;
         let mut tag = format!("<{name}");
         for (prefix, uri) in prefixes {
             if !self.prefixes.try_bind(&prefix, &uri, scope) {

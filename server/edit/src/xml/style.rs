@@ -3,14 +3,16 @@
 use bpmn_model::{Element, Model};
 use bpmn_syntax::{Charset, escape_text, indentation};
 
-/// Habits show early, and the rest of a large file need not be read for them.
+use crate::majority::commonest;
+
+/// How many elements and lines the style is learned from, so that the cost does not grow with the file.
 const SAMPLE: usize = 200;
 
 pub(super) struct Style<'m> {
     pub(super) charset: Charset,
     pub(super) newline: &'static str,
     /// One level of indentation.
-    pub(super) step: &'m str,
+    step: &'m str,
     pub(super) quote: char,
     pub(super) empty: EmptyElement,
 }
@@ -70,16 +72,4 @@ impl<'m> Style<'m> {
 /// The element's indentation, if it begins a line.
 pub(super) fn indent_of(element: Element<'_>) -> Option<&str> {
     indentation(element.model().text(), element.range().start())
-}
-
-/// Of equally common values, the first.
-fn commonest<T: PartialEq + Copy>(values: impl Iterator<Item = T>) -> Option<T> {
-    let mut counts: Vec<(T, usize)> = Vec::new();
-    for value in values {
-        match counts.iter_mut().find(|(known, _)| *known == value) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((value, 1)),
-        }
-    }
-    counts.into_iter().rev().max_by_key(|&(_, count)| count).map(|(value, _)| value)
 }
