@@ -7,7 +7,8 @@
 //! - A *scope* is what holds nodes: a pool, an expanded sub-process or the bare plane. A *band* is an outermost scope,
 //!   and bands are stacked. Lanes cut a scope into *strips*. A *part* is a set of nodes that links connect.
 //! - A *chain* is a run of nodes on one row. A chain without nodes is a *track*: the row along which a loop or a bypass
-//!   runs. Each chain but the first of a part has a parent, from which it branches.
+//!   runs. Each chain but the first of a part has a parent, from which it branches. Its *head* is the link that leads
+//!   into it, and its *tail* the link that leads out.
 //! - *Artifacts* are data and annotations. Each stands by a node, its *owner*.
 //! - A *plan* lists the choices that depart from the usual, such as a branch above its parent instead of below.
 //!
@@ -29,6 +30,7 @@
 //! change if the cost falls. Here no flow does. [`finish`] then routes the best plan in full, and adds the labels,
 //! artifacts and groups.
 
+mod alignment;
 mod arrange;
 mod artifact_room;
 mod artifacts;
@@ -37,6 +39,7 @@ mod columns;
 mod finish;
 mod graph;
 mod groups;
+mod plain_forms;
 mod plan;
 mod ranks;
 mod rough_routes;
@@ -85,11 +88,13 @@ fn draw(drawing: &mut Drawing, order: PoolOrder) {
 /// Takes all geometry away, and lists what is to be drawn on each plane.
 fn clear(drawing: &mut Drawing) -> Vec<Content> {
     let mut contents = vec![Content::default(); drawing.planes.len()];
-    let homes = homes(drawing);
-    for (id, home) in drawing.shape_ids().zip(homes) {
+    let planes = planes_of_shapes(drawing);
+    for (id, plane) in drawing.shape_ids().zip(planes) {
         let shape = &mut drawing[id];
-        (shape.plane, shape.horizontal) = (home.unwrap_or(shape.plane), shape.horizontal || home.is_some());
-        home.into_iter().for_each(|home| contents[home.index()].shapes.push(id));
+        (shape.plane, shape.horizontal) = (plane.unwrap_or(shape.plane), shape.horizontal || plane.is_some());
+        if let Some(plane) = plane {
+            contents[plane.index()].shapes.push(id);
+        }
     }
     // A second shape of an element is removed from a plane that is drawn anew, or it would lie among the new shapes.
     let is_spared = |copy: bool, plane: PlaneId| copy && contents[plane.index()].shapes.is_empty();
@@ -116,13 +121,13 @@ fn clear(drawing: &mut Drawing) -> Vec<Content> {
     contents
 }
 
-/// The plane of each shape that is to be drawn.
-fn homes(drawing: &mut Drawing) -> Vec<Option<PlaneId>> {
+/// The plane of each shape that is to be drawn. On the way, it collapses each empty sub-process that has no shape yet.
+fn planes_of_shapes(drawing: &mut Drawing) -> Vec<Option<PlaneId>> {
     let mut planes: FxHashMap<_, _> =
         drawing.plane_ids().rev().filter_map(|id| Some((drawing[id].element?, id))).collect();
     let mut has_content = vec![false; drawing.shapes.len()];
-    for id in drawing.shape_ids().filter(|&id| !drawing[id].copy) {
-        drawing[id].parent.into_iter().for_each(|parent| has_content[parent.index()] = true);
+    for parent in drawing.shapes.iter().filter(|shape| !shape.copy).filter_map(|shape| shape.parent) {
+        has_content[parent.index()] = true;
     }
     // A process without a pool joins the collaboration that exchanges messages with it.
     for edge in drawing.edges.iter().rev().filter(|edge| edge.kind == EdgeKind::Message) {
@@ -131,18 +136,23 @@ fn homes(drawing: &mut Drawing) -> Vec<Option<PlaneId>> {
             planes.extend(planes.get(&edge.container).copied().map(|plane| (end.container, plane)));
         }
     }
-    let mut homes: Vec<Option<PlaneId>> = Vec::with_capacity(drawing.shapes.len());
+    let mut found: Vec<Option<PlaneId>> = Vec::with_capacity(drawing.shapes.len());
     for id in drawing.shape_ids() {
         if !drawing[id].copy && drawing[id].di.is_none() && !has_content[id.index()] {
             drawing[id].expanded = false;
         }
         let shape = &drawing[id];
-        homes.push(match shape.parent {
+        found.push(match shape.parent {
             _ if shape.copy || (shape.is_process() && shape.kind == ShapeKind::Lane) => None,
-            Some(parent) if drawing[parent].expanded => homes.get(parent.index()).copied().flatten(),
+            Some(parent) if drawing[parent].expanded => found.get(parent.index()).copied().flatten(),
             Some(parent) => planes.get(&drawing[parent].element).copied(),
             None => planes.get(&drawing[shape.pool.unwrap_or(id)].container).copied(),
         });
     }
-    homes
+    found
+}
+
+/// The next multiple of `step`. A shape of even width has its centre on a whole pixel.
+fn round_up(length: f64, step: f64) -> f64 {
+    (length / step).ceil() * step
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::chains::Chain;
 use super::graph::Graph;
 use super::plan::Plan;
+use super::round_up;
 use super::rows::MARGIN;
 use crate::{Drawing, Point, Rect, ShapeId, Size, labels, sizes, text};
 
@@ -20,7 +21,7 @@ pub(super) struct Arrangement<'a> {
     pub(super) sizes: Vec<Size>,
     pub(super) centres: Vec<Point>,
     /// Whether a node was moved into line with the other end of its message flow, and so must keep its x.
-    pub(super) tied: Vec<bool>,
+    pub(super) aligned: Vec<bool>,
     /// Whether a node stands on the way back of a loop.
     pub(super) returning: Vec<bool>,
     /// From the centre of its host to each boundary event.
@@ -28,9 +29,10 @@ pub(super) struct Arrangement<'a> {
     pub(super) chains: Vec<Chain>,
     pub(super) chain_of: Vec<Option<usize>>,
     /// For each link, the chain that it leads into, if it starts one.
-    pub(super) headed: Vec<Option<usize>>,
+    pub(super) chain_from_head: Vec<Option<usize>>,
     pub(super) frames: Vec<Frame>,
-    names: FxHashMap<ShapeId, f64>,
+    /// The width of the name of each pool, lane and expanded sub-process.
+    name_widths: FxHashMap<ShapeId, f64>,
 }
 
 #[derive(Clone, Default)]
@@ -48,21 +50,21 @@ impl<'a> Arrangement<'a> {
     /// Arranges the graph, and gives its shapes, but for groups, their bounds in the drawing.
     pub(super) fn new(drawing: &mut Drawing, graph: &'a Graph, plan: &'a Plan) -> Self {
         let count = graph.nodes.len();
-        let headed = graph.scopes.iter().flat_map(|scope| scope.lanes.iter().map(|lane| lane.shape).chain(scope.frame));
+        let titled = graph.scopes.iter().flat_map(|scope| scope.lanes.iter().map(|lane| lane.shape).chain(scope.frame));
         let mut this = Self {
             graph,
             plan,
             places: plan.places(),
             sizes: graph.nodes.iter().map(|node| node.size).collect(),
             centres: vec![Point::default(); count],
-            tied: vec![false; count],
+            aligned: vec![false; count],
             returning: vec![false; count],
             events: FxHashMap::default(),
             chains: Vec::new(),
             chain_of: vec![None; count],
-            headed: vec![None; graph.links.len()],
+            chain_from_head: vec![None; graph.links.len()],
             frames: vec![Frame::default(); graph.scopes.len()],
-            names: headed.map(|id| (id, text::width(&drawing[id].name, labels::INSIDE_FONT_SIZE))).collect(),
+            name_widths: titled.map(|id| (id, text::width(&drawing[id].name, labels::INSIDE_FONT_SIZE))).collect(),
         };
         for scope in (graph.bands..graph.scopes.len()).rev() {
             this.place_columns(scope);
@@ -83,13 +85,19 @@ impl<'a> Arrangement<'a> {
 
     /// The y of the track that a link runs along, on the plane.
     pub(super) fn track(&self, link: usize) -> Option<f64> {
-        let chain = Some(&self.chains[self.headed[link]?]).filter(|chain| chain.nodes.is_empty())?;
+        let chain = Some(&self.chains[self.chain_from_head[link]?]).filter(|chain| chain.nodes.is_empty())?;
         Some(chain.y + self.frames[self.graph.nodes[self.graph.links[link].from].scope].origin.y)
+    }
+
+    /// Whether a link joins two neighbours in one chain, and so runs straight.
+    pub(super) fn is_in_row(&self, index: usize) -> bool {
+        let link = &self.graph.links[index];
+        self.chain_from_head[index].is_none() && self.chain_of[link.from] == self.chain_of[link.to]
     }
 
     /// How long the header of a pool or lane must be to hold its name on two lines.
     pub(super) fn header_length(&self, frame: ShapeId) -> f64 {
-        self.names.get(&frame).map_or(0.0, |width| ((width * 0.6 + 20.0) / 10.0).ceil() * 10.0).min(400.0)
+        self.name_widths.get(&frame).map_or(0.0, |width| round_up(width * 0.6 + 20.0, 10.0)).min(400.0)
     }
 
     /// The width that the headers of a scope's lanes take.
@@ -102,12 +110,12 @@ impl<'a> Arrangement<'a> {
         let (node, headers) = (&self.graph.nodes[index], self.lane_headers(scope));
         let frame = &mut self.frames[scope];
         let (left, right) = frame.span.unwrap_or_default();
-        let even = |length: f64| (length / 2.0).ceil() * 2.0;
-        let width = even(right - left + 2.0 * (sizes::PADDING - MARGIN) + headers).max(node.size.width);
+
+        let width = round_up(right - left + 2.0 * (sizes::PADDING - MARGIN) + headers, 2.0).max(node.size.width);
         let name = &drawing[node.shape].name;
         let top = if name.trim().is_empty() { 0.0 } else { sizes::title_padding(name, width) - sizes::PADDING };
         let below = if drawing[node.shape].marked || !node.events.is_empty() { MARGIN } else { 0.0 };
-        let height = even(top + frame.heights.iter().sum::<f64>() + below).max(node.size.height);
+        let height = round_up(top + frame.heights.iter().sum::<f64>() + below, 2.0).max(node.size.height);
         frame.origin = Point::new(((width + headers - right - left) / 2.0).round(), top);
         self.sizes[index] = Size::new(width, height);
     }
@@ -131,7 +139,9 @@ impl<'a> Arrangement<'a> {
             let filled: f64 = frame.heights.iter().sum();
             let is_blank = frame.span.is_none() && scope.lanes.is_empty();
             let height = if is_blank { sizes::BLACK_BOX_HEIGHT } else { filled.max(least) };
-            frame.heights.last_mut().into_iter().for_each(|last| *last += height - filled);
+            if let Some(last) = frame.heights.last_mut() {
+                *last += height - filled;
+            }
             frame.bounds = Rect::new(sizes::MARGIN, y, width, height);
             frame.origin = Point::new(sizes::MARGIN + headers + padding - left, y);
             if !is_blank || scope.frame.is_some() {
@@ -149,7 +159,9 @@ impl<'a> Arrangement<'a> {
                 (frame.bounds, frame.origin) = (bounds, frame.origin + bounds.origin());
             }
             let frame = &self.frames[index];
-            scope.frame.into_iter().for_each(|id| drawing[id].bounds = Some(frame.bounds));
+            if let Some(id) = scope.frame {
+                drawing[id].bounds = Some(frame.bounds);
+            }
             let in_pool = scope.frame.is_some() && scope.node.is_none();
             for lane in &scope.lanes {
                 let inset = (lane.depth + usize::from(in_pool)) as f64 * sizes::HEADER;

@@ -25,24 +25,24 @@ impl Arrangement<'_> {
         if graph.scopes[scope].artifacts.is_empty() {
             return;
         }
-        let mut taken = self.upright_lines(scope, chains);
+        let mut taken = self.vertical_lines(scope, chains);
         for &index in &graph.scopes[scope].artifacts {
             let (node, Some(chain)) = (&graph.nodes[index], self.chain_of[index]) else { continue };
             let row = self.chains[chain].parent;
             let half = (node.size.width.max(node.label.width) / 2.0).ceil();
-            let (wanted, usual) = (self.wanted_x(index), node.kind == ShapeKind::Annotation);
+            let (wanted, usually_above) = (self.wanted_x(index), node.kind == ShapeKind::Annotation);
             let nearest = |above: bool| {
                 let span =
                     |x: f64| (row, above, (x - half - CLEARANCE) as i64)..=(row, above, (x + half + CLEARANCE) as i64);
                 let offset = OFFSETS.into_iter().find(|offset| taken.range(span(wanted + offset)).next().is_none())?;
-                Some((offset.abs() + if above == usual { 0.0 } else { UNUSUAL_SIDE }, wanted + offset, above))
+                Some((offset.abs() + if above == usually_above { 0.0 } else { UNUSUAL_SIDE }, wanted + offset, above))
             };
             // If both sides are full, the artifact starts a second row.
-            let (_, x, above) = [usual, !usual]
+            let (_, x, above) = [usually_above, !usually_above]
                 .into_iter()
                 .filter_map(nearest)
                 .min_by(|a, b| a.0.total_cmp(&b.0))
-                .unwrap_or((0.0, wanted, usual));
+                .unwrap_or((0.0, wanted, usually_above));
             let edges = ((x - half - 5.0) as i64, (x + half + 5.0) as i64);
             taken.extend((edges.0..edges.1).step_by(30).chain([edges.1]).map(|x| (row, above, x)));
             self.centres[index].x = x;
@@ -64,16 +64,14 @@ impl Arrangement<'_> {
     }
 
     /// Where branches, loops and message flows are likely to leave or meet each row.
-    fn upright_lines(&self, scope: usize, chains: Range<usize>) -> Taken {
+    fn vertical_lines(&self, scope: usize, chains: Range<usize>) -> Taken {
         let graph = self.graph;
         let mut taken = Taken::new();
         for index in chains {
             let chain = &self.chains[index];
-            let ends = chain.head.map(|link| (graph.links[link].from, self.departure(link)));
-            let last = if chain.nodes.is_empty() { chain.head } else { chain.tail };
-            for (node, x) in
-                ends.into_iter().chain(last.map(|link| graph.links[link].to).map(|to| (to, self.centres[to].x)))
-            {
+            let start = chain.head.map(|link| (graph.links[link].from, self.departure(link)));
+            let end = chain.last_link().map(|link| graph.links[link].to).map(|to| (to, self.centres[to].x));
+            for (node, x) in start.into_iter().chain(end) {
                 let strip = graph.nodes[node].strip;
                 let above = if strip == chain.strip { chain.above } else { chain.strip < strip };
                 taken.extend([(self.chain_of[node], above, x as i64), (Some(index), !above, x as i64)]);

@@ -7,6 +7,10 @@ use crate::{Drawing, EdgeId, End, Item, Point, Rect, Scene, ShapeId, ShapeKind, 
 
 /// The penalty for a spot that a line runs through.
 const ON_A_LINE: f64 = 2500.0;
+/// What another spot must save to be preferred to the reserved one.
+const MOVE: f64 = 30.0;
+/// An artifact that meets nothing stays if its associations are shorter than this on average.
+const SHORT_ASSOCIATION: f64 = 110.0;
 const CLEARANCE: f64 = 12.0;
 /// Spots are sought around this many of an artifact's partners, and judged by this many of its associations.
 const MOST_PARTNERS: usize = 3;
@@ -25,10 +29,10 @@ pub(super) fn settle(
     let mut blocked = Vec::new();
     for &id in artifacts {
         let edges = by_end.get(&End::Shape(id)).map_or(&[][..], |edges| &edges[..edges.len().min(MOST_ASSOCIATIONS)]);
-        let Some(kept) = drawing[id].bounds.take() else { continue };
+        let Some(reserved) = drawing[id].bounds.take() else { continue };
         drawing[id].label = None;
         scene.update(drawing, id.into());
-        let spot = best_spot(drawing, scene, id, kept, edges);
+        let spot = best_spot(drawing, scene, id, reserved, edges);
         drawing[id].bounds = Some(spot);
         blocked.extend(scene.edges_in(spot.grown(4.0)));
         scene.update(drawing, id.into());
@@ -43,14 +47,14 @@ pub(super) fn settle(
     blocked.into_iter().sorted_unstable().dedup().collect()
 }
 
-fn best_spot(drawing: &mut Drawing, scene: &Scene, id: ShapeId, kept: Rect, edges: &[EdgeId]) -> Rect {
+fn best_spot(drawing: &mut Drawing, scene: &Scene, id: ShapeId, reserved: Rect, edges: &[EdgeId]) -> Rect {
     let label = labels::has_outside(drawing, id.into()).then(|| labels::room(&drawing[id].name).1);
     let room = |spot: Rect| {
         label.map_or(spot, |label| {
             spot.union(Rect::new(spot.centre().x - label.width / 2.0, spot.bottom(), label.width, label.height + 6.0))
         })
     };
-    let mut frames = scene.shapes_in(Rect::at(kept.centre()));
+    let mut frames = scene.shapes_in(Rect::at(reserved.centre()));
     frames.retain(|&frame| drawing[frame].is_frame());
     let partners = edges
         .iter()
@@ -58,21 +62,22 @@ fn best_spot(drawing: &mut Drawing, scene: &Scene, id: ShapeId, kept: Rect, edge
     let partners: Vec<_> =
         partners.filter_map(|end| drawing.end_bounds(end, drawing[id].plane)).take(MOST_PARTNERS).collect();
 
-    let on_lines = if scene.edges_in(room(kept).grown(4.0)).is_empty() { 0.0 } else { ON_A_LINE };
-    let (length, trouble) = association_cost(drawing, scene, id, kept, edges);
-    let mut best = (on_lines + trouble + length, kept);
-    if on_lines + trouble == 0.0 && length < 110.0 * edges.len() as f64 {
-        return kept;
+    let on_lines = if scene.edges_in(room(reserved).grown(4.0)).is_empty() { 0.0 } else { ON_A_LINE };
+    let (length, penalty) = association_cost(drawing, scene, id, reserved, edges);
+    let mut best = (on_lines + penalty + length, reserved);
+    if on_lines + penalty == 0.0 && length < SHORT_ASSOCIATION * edges.len() as f64 {
+        return reserved;
     }
-    for spot in
-        partners.into_iter().flat_map(|partner| spots_around(partner, kept, room(kept).bottom() - kept.bottom()))
+    for spot in partners
+        .into_iter()
+        .flat_map(|partner| spots_around(partner, reserved, room(reserved).bottom() - reserved.bottom()))
     {
         if !is_free(drawing, scene, id, &frames, room(spot).grown(CLEARANCE)) {
             continue;
         }
-        let (length, trouble) = association_cost(drawing, scene, id, spot, edges);
-        if length + trouble + 30.0 < best.0 {
-            best = (length + trouble + 30.0, spot);
+        let (length, penalty) = association_cost(drawing, scene, id, spot, edges);
+        if length + penalty + MOVE < best.0 {
+            best = (length + penalty + MOVE, spot);
         }
     }
     best.1
@@ -98,7 +103,7 @@ fn spots_around(partner: Rect, own: Rect, label_height: f64) -> impl Iterator<It
     corners.map(move |corner| Rect { x: corner.x.round(), y: corner.y.round(), ..own })
 }
 
-/// Whether `area` is empty, and in the same pool and sub-processes as the room that was kept.
+/// Whether `area` is empty, and in the same pool and sub-processes as the room that was reserved.
 fn is_free(drawing: &Drawing, scene: &Scene, id: ShapeId, frames: &[ShapeId], area: Rect) -> bool {
     let holds = |frame: ShapeId| {
         let header = if drawing[frame].is_open() { 0.0 } else { sizes::HEADER };
@@ -106,6 +111,7 @@ fn is_free(drawing: &Drawing, scene: &Scene, id: ShapeId, frames: &[ShapeId], ar
             .bounds
             .is_some_and(|bounds| Rect { x: bounds.x + header, width: bounds.width - header, ..bounds }.encloses(area))
     };
+    // An artifact that is in no lane may stand in any.
     let is_any_lane = |shape: ShapeId| drawing[shape].kind == ShapeKind::Lane && drawing.lane_of(id).is_none();
     area.x > 0.0
         && area.y > 0.0
@@ -113,7 +119,7 @@ fn is_free(drawing: &Drawing, scene: &Scene, id: ShapeId, frames: &[ShapeId], ar
         && scene
             .shapes_in(area)
             .into_iter()
-            .all(|shape| frames.contains(&shape) && holds(shape) || is_any_lane(shape) && holds(shape))
+            .all(|shape| (frames.contains(&shape) || is_any_lane(shape)) && holds(shape))
         && scene.edges_in(area).is_empty()
         && scene.labels_in(area).iter().all(|&owner| owner == Item::Shape(id))
 }

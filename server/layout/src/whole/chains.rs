@@ -26,6 +26,13 @@ pub(super) struct Chain {
     pub(super) y: f64,
 }
 
+impl Chain {
+    /// The link by which it joins another chain. A track is one link from end to end.
+    pub(super) fn last_link(&self) -> Option<usize> {
+        if self.nodes.is_empty() { self.head } else { self.tail }
+    }
+}
+
 impl Arrangement<'_> {
     /// Makes the chains of a scope, and returns those of each part in their order from the top.
     pub(super) fn order_chains(&mut self, scope: usize) -> Vec<Vec<usize>> {
@@ -44,12 +51,8 @@ impl Arrangement<'_> {
         parts
             .push(graph.scopes[scope].loose.iter().map(|&node| self.add_chain(vec![node], None, None, node)).collect());
         for &node in &graph.scopes[scope].artifacts {
-            self.add_chain(
-                vec![node],
-                None,
-                graph.nodes[node].owners.first().and_then(|&owner| self.chain_of[owner]),
-                node,
-            );
+            let parent = graph.nodes[node].owners.first().and_then(|&owner| self.chain_of[owner]);
+            self.add_chain(vec![node], None, parent, node);
         }
         let all = first..self.chains.len();
         all.clone().for_each(|chain| self.choose_side(chain, scope));
@@ -62,7 +65,9 @@ impl Arrangement<'_> {
     fn add_chain(&mut self, nodes: Vec<usize>, head: Option<usize>, parent: Option<usize>, start: usize) -> usize {
         let index = self.chains.len();
         nodes.iter().for_each(|&node| self.chain_of[node] = Some(index));
-        head.into_iter().for_each(|link| self.headed[link] = Some(index));
+        if let Some(link) = head {
+            self.chain_from_head[link] = Some(index);
+        }
         let key = head.map_or(ChainKey::Node(start), ChainKey::Link);
         let strip = self.graph.nodes[start].strip;
         self.chains.push(Chain { key, nodes, head, tail: None, parent, strip, above: false, upper: false, y: 0.0 });
@@ -103,6 +108,7 @@ impl Arrangement<'_> {
         (self.centres[link.to].x < self.centres[start].x).then_some(branch)
     }
 
+    /// Makes the chain that begins at `start`, and adds the links that leave it to `branches`.
     fn grow(&mut self, start: usize, head: Option<usize>, branches: &mut Vec<usize>) -> usize {
         let graph = self.graph;
         let chain =
@@ -147,12 +153,15 @@ impl Arrangement<'_> {
 
     /// Whether a chain is the main row of its strip.
     fn is_strip_root(&self, chain: &Chain) -> bool {
-        chain.parent.is_none_or(|parent| self.chains[parent].strip != chain.strip)
+        self.parent_in_strip(chain).is_none()
+    }
+
+    pub(super) fn parent_in_strip(&self, chain: &Chain) -> Option<&Chain> {
+        chain.parent.map(|parent| &self.chains[parent]).filter(|parent| parent.strip == chain.strip)
     }
 
     pub(super) fn set_side(&mut self, index: usize, above: bool) {
-        let chain = &self.chains[index];
-        let parent = chain.parent.map(|parent| &self.chains[parent]).filter(|parent| parent.strip == chain.strip);
+        let parent = self.parent_in_strip(&self.chains[index]);
         let upper = parent.is_some_and(|parent| parent.upper || (above && self.is_strip_root(parent)));
         (self.chains[index].above, self.chains[index].upper) = (above, upper);
     }
@@ -193,8 +202,9 @@ impl Arrangement<'_> {
         let (node, size) = (&self.graph.nodes[index], self.sizes[index]);
         let path = |event| {
             let link = node.outs.iter().find(|&&link| self.graph.links[link].event == Some(event))?;
-            Some(&self.chains[self.headed[*link]?])
+            Some(&self.chains[self.chain_from_head[*link]?])
         };
+        // A path that loops back comes after all others, even after a dead end.
         let turn = |chain: &Chain| {
             if self.right(chain) < self.centres[index].x { f64::MAX } else { self.right(chain).min(1e9) }
         };
@@ -219,21 +229,23 @@ impl Arrangement<'_> {
         self.centres[link.from].x + link.event.and_then(|event| self.events.get(&event)).map_or(0.0, |offset| offset.x)
     }
 
+    /// The x at which a chain leaves its parent. For a chain without a head it is the least number.
     fn left(&self, chain: &Chain) -> f64 {
         chain.head.map_or(f64::MIN, |link| self.departure(link))
     }
 
     /// The x at which a chain joins another. For a dead end it is the greatest number.
     fn right(&self, chain: &Chain) -> f64 {
-        let last = if chain.nodes.is_empty() { chain.head } else { chain.tail };
-        last.map_or(f64::MAX, |link| self.centres[self.graph.links[link].to].x)
+        chain.last_link().map_or(f64::MAX, |link| self.centres[self.graph.links[link].to].x)
     }
 
     /// The children of each chain, the nearest first.
     fn children(&self, all: Range<usize>) -> Vec<Vec<usize>> {
         let mut children = vec![Vec::new(); all.len()];
         for index in all.clone() {
-            self.chains[index].parent.into_iter().for_each(|parent| children[parent - all.start].push(index));
+            if let Some(parent) = self.chains[index].parent {
+                children[parent - all.start].push(index);
+            }
         }
         let nearness = |&index: &usize| {
             let chain = &self.chains[index];
@@ -250,6 +262,7 @@ impl Arrangement<'_> {
         children
     }
 
+    /// The trees of chains from top to bottom: the children above a chain, then the chain, then those below.
     fn in_order(&self, roots: &[usize], children: &[Vec<usize>], first: usize) -> Vec<usize> {
         let mut order = Vec::new();
         let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, false)).collect();

@@ -1,20 +1,14 @@
-//! Sets the x of every node: as far left as its predecessors allow, in a column with others of its rank, and in line
-//! with the other end of its message flow.
+//! Sets the x of every node: as far left as its predecessors allow, and in a column with others of its rank.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::arrange::Arrangement;
-use super::graph::{Link, Node};
 use super::plan::Choice;
+use super::round_up;
 use crate::{ShapeKind, sizes};
 
 /// Nodes of one rank move this far to share a column.
 const COLUMN_PULL: f64 = 70.0;
-/// How many moves may be spent on aligning message flows, for each node.
-const ALIGNMENT_STEPS: usize = 40;
 
 impl Arrangement<'_> {
     pub(super) fn place_columns(&mut self, scope: usize) {
@@ -51,10 +45,10 @@ impl Arrangement<'_> {
     }
 
     /// The least distance between the centres of a link's ends.
-    fn distance(&self, index: usize) -> f64 {
+    pub(super) fn distance(&self, index: usize) -> f64 {
         let link = &self.graph.links[index];
         // Compensation handlers stay close, so that those of neighbours share a row.
-        let gap = if link.compensates { 6.0 } else { sizes::GAP.max((link.label.width / 2.0).ceil() * 2.0 + 20.0) };
+        let gap = if link.compensates { 6.0 } else { sizes::GAP.max(round_up(link.label.width, 2.0) + 20.0) };
         let extra = if self.plan.has(Choice::Postpone(index)) { sizes::TASK.width + sizes::GAP } else { 0.0 };
         (self.sizes[link.from].width + self.sizes[link.to].width) / 2.0 + gap + extra
     }
@@ -62,7 +56,7 @@ impl Arrangement<'_> {
     /// Lines up the nodes without links, in rows as wide as the rest of the scope.
     fn line_up_loose_nodes(&mut self, scope: usize) {
         let scope = &self.graph.scopes[scope];
-        let room = |node: usize| self.sizes[node].width.max((self.graph.nodes[node].label.width / 2.0).ceil() * 2.0);
+        let room = |node: usize| self.sizes[node].width.max(round_up(self.graph.nodes[node].label.width, 2.0));
         let area: f64 =
             scope.loose.iter().map(|&node| (room(node) + sizes::GAP) * (self.sizes[node].height + sizes::GAP)).sum();
         let rights = scope.linked.iter().map(|&node| self.centres[node].x + self.sizes[node].width / 2.0);
@@ -78,97 +72,13 @@ impl Arrangement<'_> {
         }
     }
 
-    /// Moves nodes right so that message flows can run straight. It takes the flows from left to right, and skips one
-    /// that would pull an earlier one out of line.
-    pub(super) fn align_messages(&mut self) {
-        let graph = self.graph;
-        let wanted =
-            graph.messages.iter().enumerate().filter(|(index, message)| {
-                message.bands[0] != message.bands[1] && !self.plan.has(Choice::Unalign(*index))
-            });
-        let mut pairs: Vec<_> = wanted
-            .filter_map(|(_, message)| {
-                Some((message, [self.anchor(message.shapes[0])?, self.anchor(message.shapes[1])?]))
-            })
-            .collect();
-        pairs.sort_by_key(|(_, ends)| {
-            ends.iter().map(|&(node, offset)| (self.centres[node].x + offset) as i64).sum::<i64>()
-        });
-        let mut ties = FxHashMap::<usize, Vec<(usize, f64)>>::default();
-        let mut taken = FxHashSet::default();
-        let mut steps = ALIGNMENT_STEPS * graph.nodes.len();
-        for (message, [(a, a_offset), (b, b_offset)]) in pairs {
-            let downwards = self.places[message.bands[0]] < self.places[message.bands[1]];
-            let ports = [(message.shapes[0], downwards), (message.shapes[1], !downwards)];
-            let lead = self.centres[a].x + a_offset - self.centres[b].x - b_offset;
-            let (behind, ahead) = if lead > 0.0 { (b, a) } else { (a, b) };
-            if ports.iter().any(|port| taken.contains(port)) || !self.push(behind, lead.abs(), ahead, &ties, &mut steps)
-            {
-                continue;
-            }
-            taken.extend(ports);
-            ties.entry(a).or_default().push((b, a_offset - b_offset));
-            ties.entry(b).or_default().push((a, b_offset - a_offset));
-            self.tied[a] = true;
-            self.tied[b] = true;
-        }
-    }
-
-    /// The node in a band that holds a shape, and how far right of its centre the shape is.
-    fn anchor(&self, shape: crate::ShapeId) -> Option<(usize, f64)> {
-        let graph = self.graph;
-        let mut node = *graph.node_of.get(&shape)?;
-        let mut offset =
-            if graph.nodes[node].shape == shape { 0.0 } else { self.sizes[node].width / 2.0 - Node::EVENT_INSET };
-        while let Some(outer) = graph.scopes[graph.nodes[node].scope].node {
-            offset +=
-                self.centres[node].x + self.frames[graph.nodes[node].scope].origin.x - self.sizes[outer].width / 2.0;
-            node = outer;
-        }
-        Some((node, offset))
-    }
-
-    /// Moves a node right, with its successors and the nodes that are in line with it. If `fixed` would have to move
-    /// too, nothing moves and the result is false.
-    fn push(
-        &mut self,
-        node: usize,
-        by: f64,
-        fixed: usize,
-        ties: &FxHashMap<usize, Vec<(usize, f64)>>,
-        steps: &mut usize,
-    ) -> bool {
-        let mut moved = Vec::new();
-        // A move shrinks as it passes along links with room to spare. Taking the largest first moves most nodes only
-        // once.
-        let mut due = BinaryHeap::from([(by as i64, Reverse(node), (self.centres[node].x + by) as i64)]);
-        while let Some((_, Reverse(node), x)) = due.pop() {
-            let x = x as f64;
-            if x <= self.centres[node].x {
-                continue;
-            }
-            if node == fixed || *steps == 0 {
-                moved.into_iter().rev().for_each(|(node, x): (usize, f64)| self.centres[node].x = x);
-                return false;
-            }
-            *steps -= 1;
-            moved.push((node, std::mem::replace(&mut self.centres[node].x, x)));
-            let outs = self.graph.nodes[node].outs.iter().filter(|&&link| !self.graph.links[link].back);
-            let followers = outs.map(|&link| (self.graph.links[link].to, self.distance(link)));
-            for (next, distance) in followers.chain(ties.get(&node).into_iter().flatten().copied()) {
-                due.push(((x + distance - self.centres[next].x) as i64, Reverse(next), (x + distance) as i64));
-            }
-        }
-        true
-    }
-
     /// Moves each unbranched run from a start right, up to the node that it leads to. Then it puts single rework steps
     /// on the way back of their loops.
     pub(super) fn tighten(&mut self, scope: usize) {
         let graph = self.graph;
         let linked = &graph.scopes[scope].linked;
         let mut lead_ins = FxHashSet::default();
-        for &node in linked.iter().filter(|&&node| !self.tied[node] && graph.nodes[node].outs.len() == 1) {
+        for &node in linked.iter().filter(|&&node| !self.aligned[node] && graph.nodes[node].outs.len() == 1) {
             if graph.nodes[node].ins.iter().all(|&link| lead_ins.contains(&graph.links[link].from)) {
                 lead_ins.insert(node);
             }
@@ -187,11 +97,11 @@ impl Arrangement<'_> {
     fn turn_around(&mut self, index: usize) {
         let (node, links) = (&self.graph.nodes[index], &self.graph.links);
         let (&[into], &[out]) = (&node.ins[..], &node.outs[..]) else { return };
-        let (into, out): (&Link, &Link) = (&links[into], &links[out]);
+        let (into, out) = (&links[into], &links[out]);
         let source = &self.graph.nodes[into.from];
         let is_branch = into.event.is_some()
             || source.outs.iter().filter(|&&link| !links[link].back && links[link].event.is_none()).count() > 1;
-        if !out.back || out.event.is_some() || !is_branch || self.tied[index] || node.kind == ShapeKind::Gateway {
+        if !out.back || out.event.is_some() || !is_branch || self.aligned[index] || node.kind == ShapeKind::Gateway {
             return;
         }
         let half = self.sizes[index].width / 2.0;

@@ -12,6 +12,9 @@ use crate::{Drawing, EdgeId, EdgeKind, Item, RouteOptions, Scene, ShapeKind, lab
 /// The steps that route searches may take on one plane. Past them, only flows through shapes are mended, and plainly.
 const ROUTING_STEPS: usize = 1_000_000;
 
+/// What a searched route must save to replace a rough one.
+const LEAST_GAIN: f64 = 40.0;
+
 pub(super) fn draw(drawing: &mut Drawing, graph: &Graph, plan: &Plan, members: &Members) {
     let arrangement = Arrangement::new(drawing, graph, plan);
     let Some(routes) = route_roughly(drawing, &arrangement, f64::MAX) else { return };
@@ -32,6 +35,7 @@ pub(super) fn draw(drawing: &mut Drawing, graph: &Graph, plan: &Plan, members: &
     for &edge in &associations {
         finisher.reroute(edge);
     }
+    // A label that moves may free a good place for an earlier one, so there are two passes.
     finisher.place_labels(&labelled);
     finisher.place_labels(&labelled);
 }
@@ -51,7 +55,11 @@ impl Finisher<'_> {
             flows.iter().copied().filter(|&edge| !is_clean || self.drawing[edge].waypoints.is_empty()).collect();
         for _ in 0..2 {
             // Where two flows cross, the one with more bends is rerouted first, so that the straighter one stays.
-            pending.sort_by_key(|&edge| std::cmp::Reverse(self.drawing[edge].waypoints.len().wrapping_sub(1)));
+            // A flow without waypoints comes before all.
+            pending.sort_by_key(|&edge| {
+                let points = &self.drawing[edge].waypoints;
+                (!points.is_empty(), std::cmp::Reverse(points.len()))
+            });
             if pending.iter().filter(|&&edge| self.reroute(edge)).count() == 0 {
                 break;
             }
@@ -64,8 +72,8 @@ impl Finisher<'_> {
         let (drawing, points) = (&*self.drawing, &self.drawing[edge].waypoints);
         if !points.is_empty() {
             let penalty = self.scene.penalty(drawing, edge, points);
-            let is_main = drawing[edge].kind == EdgeKind::Sequence && points.len() == 2;
-            if penalty == 0.0 || (penalty < crate::scene::BLOCKED && is_main) {
+            let is_straight = drawing[edge].kind == EdgeKind::Sequence && points.len() == 2;
+            if penalty == 0.0 || (penalty < crate::scene::BLOCKED && is_straight) {
                 return false;
             }
             let is_plain = self.scene.sees_only_shapes() && drawing[edge].kind.is_flow();
@@ -77,16 +85,11 @@ impl Finisher<'_> {
                 return is_moved;
             }
         }
-        let Some(route) = self.scene.route(
-            drawing,
-            edge,
-            RouteOptions { area: drawing.extent(edge.into()), ..RouteOptions::default() },
-        ) else {
-            return false;
-        };
+        let options = RouteOptions { area: drawing.extent(edge.into()), ..RouteOptions::default() };
+        let Some(route) = self.scene.route(drawing, edge, options) else { return false };
         self.steps += route.steps;
         let cost = |points| self.scene.cost(drawing, edge, points);
-        let is_better = points.is_empty() || cost(&route.points) + 40.0 < cost(points);
+        let is_better = points.is_empty() || cost(&route.points) + LEAST_GAIN < cost(points);
         if is_better {
             self.scene.set_waypoints(self.drawing, edge, route.points);
         }

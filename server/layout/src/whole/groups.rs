@@ -1,12 +1,12 @@
 //! Groups: what is in each, and their new boxes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Content, Drawing, Rect, Scene, ShapeId, ShapeKind, SpatialIndex, sizes};
 
 pub(super) type Members = FxHashMap<ShapeId, Vec<ShapeId>>;
 
-/// What names a group's category, and what the old drawing has inside it.
+/// The members of each group: the elements that name its category, or else the shapes that its old box encloses.
 pub(super) fn members(drawing: &Drawing) -> Members {
     let mut members = Members::default();
     let groups = drawing.shape_ids().filter(|&id| drawing[id].kind == ShapeKind::Group && !drawing[id].copy);
@@ -14,10 +14,12 @@ pub(super) fn members(drawing: &Drawing) -> Members {
     for id in drawing.shape_ids().filter(|&id| {
         !drawing[id].copy && !matches!(drawing[id].kind, ShapeKind::Pool | ShapeKind::Lane | ShapeKind::Group)
     }) {
-        drawing[id].group.into_iter().for_each(|group| members.entry(group).or_default().push(id));
+        if let Some(group) = drawing[id].group {
+            members.entry(group).or_default().push(id);
+        }
     }
     // A group's box may cover other shapes by chance, so it decides only for a group whose category no element names.
-    let named: rustc_hash::FxHashSet<_> = members.keys().copied().collect();
+    let named: FxHashSet<_> = members.keys().copied().collect();
     for id in drawing.shape_ids().filter(|&id| !drawing[id].copy && (drawing[id].is_leaf() || drawing[id].is_open())) {
         let Some(bounds) = drawing[id].bounds else { continue };
         boxes.search(bounds, |&(group, outer)| {

@@ -47,7 +47,9 @@ impl Plan {
 
     pub(super) fn toggle(&mut self, choice: Choice) {
         match self.choices.binary_search(&choice) {
-            Ok(index) => drop(self.choices.remove(index)),
+            Ok(index) => {
+                self.choices.remove(index);
+            }
             Err(index) => self.choices.insert(index, choice),
         }
     }

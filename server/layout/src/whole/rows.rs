@@ -52,23 +52,22 @@ impl Arrangement<'_> {
 
     /// Stacks the chains of one part in one strip around the main row, and returns what they fill.
     fn stack(&mut self, chains: &[usize]) -> Option<Rect> {
-        let prints: Vec<_> = chains.iter().map(|&chain| self.footprint(&self.chains[chain])).collect();
-        let mut skyline = Skyline::new(Rect::around(prints.iter().flatten().copied())?);
+        let footprints: Vec<_> = chains.iter().map(|&chain| self.footprint(&self.chains[chain])).collect();
+        let mut skyline = Skyline::new(Rect::around(footprints.iter().flatten().copied())?);
         let mut filled = None;
-        let all = || chains.iter().zip(&prints);
-        let (upper, lower): (Vec<_>, Vec<_>) = all().partition(|(chain, _)| self.chains[**chain].upper);
-        for (&index, print) in lower.into_iter().chain(upper.into_iter().rev()) {
+        let (upper, lower): (Vec<_>, Vec<_>) =
+            chains.iter().zip(&footprints).partition(|(chain, _)| self.chains[**chain].upper);
+        for (&index, footprint) in lower.into_iter().chain(upper.into_iter().rev()) {
             let chain = &self.chains[index];
-            let parent = chain.parent.map(|parent| &self.chains[parent]).filter(|parent| parent.strip == chain.strip);
-            let y = match parent {
+            let y = match self.parent_in_strip(chain) {
                 Some(parent) if chain.upper => {
-                    skyline.above(print).min(if chain.above { parent.y - sizes::LOOP_GAP } else { 0.0 }).floor()
+                    skyline.above(footprint).min(if chain.above { parent.y - sizes::LOOP_GAP } else { 0.0 }).floor()
                 }
-                Some(parent) if !chain.above => skyline.below(print).max(parent.y + sizes::LOOP_GAP).ceil(),
-                _ => skyline.below(print).max(0.0).ceil(),
+                Some(parent) if !chain.above => skyline.below(footprint).max(parent.y + sizes::LOOP_GAP).ceil(),
+                _ => skyline.below(footprint).max(0.0).ceil(),
             };
             self.chains[index].y = y;
-            for rect in print.iter().map(|&rect| Rect { y: rect.y + y, ..rect }) {
+            for rect in footprint.iter().map(|&rect| Rect { y: rect.y + y, ..rect }) {
                 skyline.add(rect);
                 filled = Some(filled.map_or(rect, |filled: Rect| filled.union(rect)));
             }
@@ -78,7 +77,7 @@ impl Arrangement<'_> {
 
     fn footprint(&self, chain: &Chain) -> Footprint {
         let links = &self.graph.links;
-        let mut print = Vec::with_capacity(2 * chain.nodes.len() + 2);
+        let mut footprint = Vec::with_capacity(2 * chain.nodes.len() + 2);
         let line = |from: f64, to: f64, label: f64| {
             let above = MARGIN.max(label + 6.0);
             Rect::new(from.min(to) - MARGIN, -above, (from - to).abs() + 2.0 * MARGIN, above + MARGIN)
@@ -86,17 +85,17 @@ impl Arrangement<'_> {
         let along = |link: usize| line(self.departure(link), self.centres[links[link].to].x, links[link].label.height);
         // A link that leaves the last node of the parent runs along the parent's row, and needs no room in this one.
         let head = chain.head.filter(|&link| chain.parent.is_none_or(|parent| self.chains[parent].tail != Some(link)));
-        print.extend(head.into_iter().chain(chain.tail).map(along));
+        footprint.extend(head.into_iter().chain(chain.tail).map(along));
         for pair in chain.nodes.windows(2) {
-            print.extend(
+            footprint.extend(
                 self.graph.nodes[pair[1]].ins.iter().copied().find(|&link| links[link].from == pair[0]).map(along),
             );
         }
-        chain.nodes.iter().for_each(|&node| self.add_node_room(node, &mut print));
-        print
+        chain.nodes.iter().for_each(|&node| self.add_node_room(node, &mut footprint));
+        footprint
     }
 
-    fn add_node_room(&self, index: usize, print: &mut Footprint) {
+    fn add_node_room(&self, index: usize, footprint: &mut Footprint) {
         let (node, size, x) = (&self.graph.nodes[index], self.sizes[index], self.centres[index].x);
         let is_step = node.kind.is_flow_node();
         let half = if is_step {
@@ -107,13 +106,18 @@ impl Arrangement<'_> {
         let labelled = half.max(size.height / 2.0 + node.label.height + 12.0);
         let (above, below) = if node.kind == ShapeKind::Gateway { (labelled, half) } else { (half, labelled) };
         let width = size.width.max(node.label.width) + 2.0 * MARGIN;
-        print.push(Rect::new(x - width / 2.0, -above, width, above + below));
+        footprint.push(Rect::new(x - width / 2.0, -above, width, above + below));
         for (event, label) in &node.events {
             let Some(offset) = self.events.get(event) else { continue };
             let reach = offset.y.abs() + sizes::EVENT.height / 2.0 + (label.height + 8.0).max(1.5 * MARGIN);
             let aside = label.width + MARGIN + 6.0;
             let left = if node.events.len() > 1 { aside } else { 0.0 }.max(sizes::EVENT.width / 2.0);
-            print.push(Rect::new(x + offset.x - left, if offset.y < 0.0 { -reach } else { 0.0 }, left + aside, reach));
+            footprint.push(Rect::new(
+                x + offset.x - left,
+                if offset.y < 0.0 { -reach } else { 0.0 },
+                left + aside,
+                reach,
+            ));
         }
     }
 }
@@ -134,15 +138,15 @@ impl Skyline {
     }
 
     /// The least y at which a footprint is below all that is taken.
-    fn below(&self, print: &[Rect]) -> f64 {
-        print
+    fn below(&self, footprint: &[Rect]) -> f64 {
+        footprint
             .iter()
             .flat_map(|&rect| self.taken[self.steps(rect)].iter().map(move |taken| taken.1 - rect.y))
             .fold(f64::MIN, f64::max)
     }
 
-    fn above(&self, print: &[Rect]) -> f64 {
-        print
+    fn above(&self, footprint: &[Rect]) -> f64 {
+        footprint
             .iter()
             .flat_map(|&rect| self.taken[self.steps(rect)].iter().map(move |taken| taken.0 - rect.bottom()))
             .fold(f64::MAX, f64::min)

@@ -50,12 +50,12 @@ pub(super) fn best_plan(drawing: &mut Drawing, graph: &Graph, order: PoolOrder) 
         }
         // A move that failed may succeed on a changed plan, so all moves are tried again after a round that improved
         // it.
-        if best.moves.iter().all(|step| tried.contains(step)) && std::mem::take(&mut improved) {
+        if best.moves.iter().all(|change| tried.contains(change)) && std::mem::take(&mut improved) {
             tried.clear();
         }
-        let Some(&step) = best.moves.iter().find(|&&step| tried.insert(step)) else { break };
+        let Some(&change) = best.moves.iter().find(|&&change| tried.insert(change)) else { break };
         let mut plan = best.plan.clone();
-        match step {
+        match change {
             Move::Toggle(choice) => plan.toggle(choice),
             Move::Band(..) if order == PoolOrder::Declared => continue,
             Move::Band(from, to) => {
@@ -85,6 +85,7 @@ fn shorten_messages(graph: &Graph, order: &mut [usize]) {
     let cost = |places: &Vec<usize>| {
         let passed: usize =
             traffic.iter().map(|(&[a, b], count)| count * places[a].abs_diff(places[b]).saturating_sub(1)).sum();
+        // A flow that passes a pool weighs more than one swap, and less than two.
         3 * passed + 2 * swaps(places)
     };
     let places = (0..pools).permutations(pools).min_by_key(cost).unwrap_or_default();
@@ -114,12 +115,11 @@ fn moves(drawing: &Drawing, arrangement: &Arrangement<'_>, routes: &RoughRoutes)
         points.is_empty() || routes.scene.forecast(drawing, edge, points, 0.0) > 0.0
     };
     for (index, link) in graph.links.iter().enumerate().filter(|(_, link)| in_trouble(link.edge)) {
-        let chain = arrangement.headed[index].or(arrangement.chain_of[link.from]);
+        let chain = arrangement.chain_from_head[index].or(arrangement.chain_of[link.from]);
         moves.extend(chain_choices(arrangement, chain).map(Move::Toggle));
         moves.push(Move::Toggle(Choice::Mirror(graph.nodes[link.from].scope)));
-        let is_in_row =
-            arrangement.headed[index].is_none() && arrangement.chain_of[link.from] == arrangement.chain_of[link.to];
-        if !link.back && !is_in_row {
+
+        if !link.back && !arrangement.is_in_row(index) {
             moves.push(Move::Toggle(Choice::Postpone(index)));
         }
     }
@@ -164,8 +164,8 @@ fn chain_choices(arrangement: &Arrangement<'_>, chain: Option<usize>) -> impl It
         choices.extend(branch(chain.parent).map(|parent| Choice::Flip(parent.key)));
         if let ChainKey::Link(index) = chain.key {
             let link = &graph.links[index];
-            let is_rival = !link.back && link.event.is_none() && graph.nodes[link.from].outs.len() > 1;
-            choices.extend(is_rival.then_some(Choice::Promote(index)));
+            let could_continue_row = !link.back && link.event.is_none() && graph.nodes[link.from].outs.len() > 1;
+            choices.extend(could_continue_row.then_some(Choice::Promote(index)));
         }
     }
     choices.into_iter()
