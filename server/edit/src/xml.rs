@@ -95,7 +95,7 @@ impl<'m> Writer<'m> {
     }
 
     fn with_space_before(&self, range: TextRange) -> TextRange {
-        TextRange::new(TextSize::of(self.model.text()[TextRange::up_to(range.start())].trim_ascii_end()), range.end())
+        bpmn_syntax::with_space_before(self.model.text(), range)
     }
 }
 

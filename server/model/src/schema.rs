@@ -138,6 +138,17 @@ impl Kind {
         self.tag().is_empty()
     }
 
+    /// The name that element templates and bpmnlint's settings use for a kind of BPMN, such as `bpmn:UserTask`.
+    pub fn type_name(self) -> String {
+        format!("bpmn:{}", self.row().name)
+    }
+
+    /// The reverse of [`Self::type_name`].
+    pub fn with_type_name(name: &str) -> Option<Self> {
+        let name = name.strip_prefix("bpmn:")?;
+        Self::all().find(|kind| kind.namespace() == Namespace::Bpmn && kind.row().name == name)
+    }
+
     /// The kind in plain words and lower case, such as "service task".
     pub fn words(self) -> String {
         let name = match self {

@@ -56,3 +56,13 @@ pub fn indentation(text: &str, offset: TextSize) -> Option<&str> {
     let rest = before.trim_end_matches([' ', '\t']);
     (rest.is_empty() || rest.ends_with(['\n', '\r'])).then(|| &before[rest.len()..])
 }
+
+/// `range` with the white space before it, which goes with it when it is deleted.
+pub fn with_space_before(text: &str, range: TextRange) -> TextRange {
+    TextRange::new(TextSize::of(text[TextRange::up_to(range.start())].trim_ascii_end()), range.end())
+}
+
+/// The line end for a line that is added to `text`.
+pub fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}

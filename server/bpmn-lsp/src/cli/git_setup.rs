@@ -79,7 +79,7 @@ fn add_attributes(path: &Path) -> Result<bool> {
         read => read?,
     };
     let text = String::from_utf8_lossy(&bytes).into_owned();
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = bpmn_syntax::newline_of(&text);
     let lines = Format::Bpmn.suffixes().iter().map(|suffix| format!("*{suffix} diff=bpmn merge=bpmn"));
     let missing: Vec<_> = lines.filter(|line| !text.lines().any(|old| old.trim() == line)).collect();
     if missing.is_empty() {

@@ -7,7 +7,6 @@ mod write;
 
 use bpmn_model::wording::one_line;
 use bpmn_model::{Element, FlowNode, Kind};
-
 use bpmn_semantics::legality::takes_trigger;
 use bpmn_template::{Plan, Template};
 

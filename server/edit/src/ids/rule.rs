@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use bpmn_model::Kind;
 use bpmn_model::wording::capitalised;
-use bpmn_model::{Kind, Namespace};
 use bpmn_syntax::is_nc_name;
 use serde_json::Value;
 
@@ -46,7 +46,7 @@ impl NamingRule {
         rule.qualifier = rule.choose(options, "eventDefinitionQualifier", &qualifiers);
         for (name, value) in options["prefixes"].as_object().into_iter().flatten() {
             let prefix = value.as_str().filter(|prefix| prefix.is_ascii() && is_nc_name(prefix));
-            match kind_named(name) {
+            match Kind::with_type_name(name) {
                 Some(kind) if prefix.is_some() || value == false => {
                     rule.prefixes.insert(kind, prefix.map(str::to_owned));
                 }
@@ -102,10 +102,4 @@ fn default_prefixes() -> BTreeMap<Kind, Option<String>> {
         .chain(events)
         .chain([(Kind::Gateway, "gateway"), (Kind::SequenceFlow, "flow")]);
     words.map(|(kind, word)| (kind, Some(format!("{word}_")))).collect()
-}
-
-/// The kind that bpmn-moddle calls `bpmn:UserTask` or `bpmn:Gateway`.
-fn kind_named(name: &str) -> Option<Kind> {
-    let name = name.strip_prefix("bpmn:")?;
-    Kind::all().find(|kind| kind.namespace() == Namespace::Bpmn && format!("{kind:?}") == name)
 }

@@ -105,7 +105,7 @@ fn anchor<'m>(model: &'m Model, comment: &Comment<'m>, to_merged: &Pairing<'m>) 
 /// Adds a comment after the others at its anchor.
 fn insertion(merged: &Model, anchor: Anchor<'_>, (comment, source): Written<'_, '_>) -> TextEdit {
     let text = merged.text();
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = bpmn_syntax::newline_of(text);
     let comment = source[comment.range].lines().join(newline);
     let line_start = |element: Element<'_>| {
         indentation(text, element.range().start()).map(|indent| format!("{newline}{indent}")).unwrap_or_default()

@@ -144,7 +144,7 @@ pub(super) fn write(text: &str, mut hunks: Vec<Hunk>, options: &Options) -> Stri
         true => inner.range == outer.range && inner.versions == outer.versions,
         false => inner.range.start() < outer.range.end(),
     });
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = bpmn_syntax::newline_of(text);
     let section = |sign: &str, label: &str, content: &str| {
         let marker = format!("{} {label}", sign.repeat(options.marker_size));
         let end = if content.is_empty() { "" } else { newline };

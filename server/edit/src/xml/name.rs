@@ -22,6 +22,11 @@ impl Name {
         Self { uri: uri.into(), local: local.into(), is_exact: false }
     }
 
+    /// A name in the namespace of `element`, for a format whose versions each have their own.
+    pub fn beside(element: Element<'_>, local: impl Into<String>) -> Self {
+        Self::with_uri(element.xml().namespace_uri().to_owned(), local)
+    }
+
     pub(crate) fn exact(uri: &str, local: &str) -> Self {
         Self { is_exact: true, ..Self::with_uri(uri.to_owned(), local) }
     }

@@ -16,11 +16,11 @@ pub(super) fn run<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, plan: &Pl
     let (cleared, wanted): (Vec<_>, Vec<_>) = found.partition(|(_, stored, _)| **stored == Stored::Absent);
     let kept: BTreeSet<_> = wanted.iter().flat_map(|&(.., holder)| holder.ancestors().chain([holder])).collect();
 
-    let mut going = BTreeSet::new();
+    let mut removed = BTreeSet::new();
     for &(binding, _, holder) in &cleared {
         let is_whole = binding.has_own_holder() || (holder.is(Kind::ZeebeSubscription) && element.is(Kind::Event));
         match &binding.spot {
-            _ if is_whole && !kept.contains(&holder) => drop(going.insert(holder)),
+            _ if is_whole && !kept.contains(&holder) => _ = removed.insert(holder),
             Spot::Attribute(namespace, name) => round.xml.remove_attribute(holder, name_of(*namespace, name)),
             _ => {}
         }
@@ -34,14 +34,14 @@ pub(super) fn run<'m>(round: &mut Round<'_, 'm>, element: Element<'m>, plan: &Pl
             let message = format!("{} lost its `{}`{name}", element.title(), item.xml().name());
             round.warn(WarningCode::PropertyDropped, element, message);
         }
-        going.insert(item);
+        removed.insert(item);
     }
-    let errors = going.iter().filter(|item| item.is(Kind::CamundaErrorEventDefinition));
+    let errors = removed.iter().filter(|item| item.is(Kind::CamundaErrorEventDefinition));
     let errors = errors.filter_map(|definition| definition.target("errorRef")).filter(is_used_once).collect_vec();
     let roots = [Kind::Message, Kind::Signal].into_iter().filter(|&root| plan.unlinks(root));
     let roots = roots.filter_map(|root| unlink(round, element, root)).collect_vec();
-    add_emptied_containers(&mut going);
-    going.into_iter().chain(errors).chain(roots).for_each(|gone| _ = round.xml.remove(gone));
+    add_emptied_containers(&mut removed);
+    removed.into_iter().chain(errors).chain(roots).for_each(|gone| _ = round.xml.remove(gone));
 }
 
 /// Takes the reference to a message or signal away, and gives that if nothing else needs it.
@@ -60,12 +60,12 @@ pub(super) fn is_used_once(root: &Element<'_>) -> bool {
     root.referrers().len() == 1
 }
 
-fn add_emptied_containers(going: &mut BTreeSet<Element<'_>>) {
-    let mut open = going.iter().filter_map(|element| element.parent()).dedup().collect_vec();
+fn add_emptied_containers(removed: &mut BTreeSet<Element<'_>>) {
+    let mut open = removed.iter().filter_map(|element| element.parent()).dedup().collect_vec();
     while let Some(parent) = open.pop() {
         let is_container =
             (parent.is_foreign() || parent.is(Kind::ExtensionElements)) && parent.attributes().count() == 0;
-        if is_container && parent.children().all(|child| going.contains(&child)) && going.insert(parent) {
+        if is_container && parent.children().all(|child| removed.contains(&child)) && removed.insert(parent) {
             open.extend(parent.parent());
         }
     }

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::prune::is_used_once;
 use crate::apply::batch::Round;
 use crate::apply::{Result, rename};
-
 use crate::xml::{Name, NewElement, Place};
 
 /// A value on its way down to its holder.
