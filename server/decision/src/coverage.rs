@@ -37,7 +37,7 @@ impl Decisions {
         let (listed, any) = (self.conditions(table, &surroundings, true), self.conditions(table, &surroundings, false));
         let has_default = table.outputs.iter().flat_map(|output| &output.default).any(|cell| self.evaluates(cell));
         let gap = (policy != HitPolicy::Collect && !table.gives_a_list() && !has_default).then(|| listed.gap());
-        // A last rule of dashes is still reached by a missing variable.
+        // A rule that takes null is not hidden by earlier ones that do not, as a missing variable still reaches it.
         let is_first = policy == HitPolicy::First;
         let nulls = table
             .rules
@@ -59,6 +59,7 @@ impl Decisions {
         }
     }
 
+    /// `is_limited` keeps each column to the values that its `inputValues` list.
     fn conditions<'s>(&self, table: &Table, surroundings: &'s Surroundings<'s>, is_limited: bool) -> Conditions<'s> {
         let limit = |input: &'_ Input| input.values.clone().filter(|_| is_limited);
         let type_of = |input: &Input| match limit(input).and_then(|values| values.listed_texts()) {

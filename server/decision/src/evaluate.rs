@@ -14,7 +14,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::scope::Scope;
-use crate::{Cell, Decision, Decisions, HitPolicy, Logic, Role};
+use crate::{Decision, Decisions, Logic};
 
 /// One decision that was evaluated.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -119,27 +119,6 @@ impl Decisions {
         Ok(evaluated)
     }
 
-    /// Why the evaluation fails when `cell`, a constant, gives the result of `decision`.
-    pub fn misfit(&self, decision: &Decision, cell: &Cell) -> Option<String> {
-        let declared = decision.variable.as_ref().and_then(|variable| variable.type_ref.as_deref());
-        let type_ref = match (cell.role, decision.table()) {
-            (Role::Literal, _) => declared,
-            (Role::Result(column), Some(table)) if self.is_camunda_7() => {
-                table.outputs.get(column)?.type_ref.as_deref()
-            }
-            (Role::Result(_), Some(table)) if table.policy != Some(HitPolicy::Collect) && !table.gives_a_list() => {
-                declared.filter(|_| table.outputs.len() == 1)
-            }
-            _ => None,
-        };
-        let value = type_ref.and(self.dialect).and_then(|_| cell.constant())?;
-        let checked = match self.is_camunda_7() {
-            true => conversion::converted(value, type_ref).map(drop),
-            false => conversion::ensure_type(&value, type_ref),
-        };
-        checked.err().map(|Fault(_, why)| why)
-    }
-
     fn absence_of(&self, id: &str) -> String {
         match self.ids().take(10).join("`, `") {
             ids if ids.is_empty() => "The file has no decision".to_owned(),
@@ -187,7 +166,7 @@ impl Decisions {
     }
 
     fn outcome(&self, decision: &Decision, scope: &mut Scope<'_>) -> Result<Outcome, Fault> {
-        let type_ref = decision.variable.as_ref().and_then(|variable| variable.type_ref.as_deref());
+        let type_ref = decision.type_ref();
         let outcome = match &decision.logic {
             Logic::Table(table) => rules::evaluate(table, self.is_camunda_7(), scope)?,
             Logic::Literal(cell) if self.is_camunda_7() => {
@@ -198,7 +177,7 @@ impl Decisions {
             }
             Logic::Literal(cell) if cell.is_empty() => return Err(Fault::invalid("its expression is empty")),
             Logic::Literal(cell) => {
-                let (name, value) = (self.names_of(decision)[0].name, scope.value(cell)?);
+                let (name, value) = (decision.result_name(), scope.value(cell)?);
                 Outcome { rows: vec![Context::from_iter([(name, value.clone())])], value, ..Outcome::default() }
             }
             Logic::Boxed { tag, .. } => return Err(Fault::unsupported(format!("the boxed expression `{tag}`"))),

@@ -28,7 +28,7 @@ pub use evaluate::{Column, Failure, MatchedRule, Outcome};
 pub use names::{Provided, Read, Spelt, fields_read};
 pub use sample::{sample, sample_table};
 pub use table::{Aggregator, HitPolicy, Input, Output, Rule, Table};
-pub use types::{ResultType, Typing};
+pub use types::{CAMUNDA_7_TYPES, ResultType, Typing};
 
 /// What one DMN file holds.
 #[derive(Debug, Default)]
@@ -96,6 +96,11 @@ impl Decisions {
         self.decisions.iter().map(|decision| &*decision.id).filter(|id| !id.is_empty())
     }
 
+    /// The decisions, and then the business knowledge models.
+    pub fn with_knowledge(&self) -> impl Iterator<Item = &Decision> {
+        self.decisions.iter().chain(&self.knowledge)
+    }
+
     /// The first decision with this id.
     pub fn get(&self, id: &str) -> Option<&Decision> {
         self.by_id.get(id).map(|&index| &self.decisions[index])
@@ -154,6 +159,15 @@ impl Decision {
     /// Its name, else its id.
     pub fn title(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    /// The name by which Camunda 8 gives its result to other decisions: that of its variable, else its id.
+    pub fn result_name(&self) -> &str {
+        self.variable.as_ref().map_or(&self.id, |variable| &variable.name)
+    }
+
+    pub(crate) fn type_ref(&self) -> Option<&str> {
+        self.variable.as_ref()?.type_ref.as_deref()
     }
 
     pub fn table(&self) -> Option<&Table> {

@@ -45,7 +45,7 @@ pub struct Read<'d> {
 
 impl Decisions {
     /// The names under which `decision` gives its result to others.
-    pub fn names_of<'d>(&self, decision: &'d Decision) -> Vec<Provided<'d>> {
+    pub(crate) fn names_of<'d>(&self, decision: &'d Decision) -> Vec<Provided<'d>> {
         names_under(self.dialect.unwrap_or(Dialect::Camunda8), decision)
     }
 

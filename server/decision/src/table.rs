@@ -106,6 +106,11 @@ impl Table {
         texts.unique().map(String::from).collect()
     }
 
+    /// Whether `rule` has one cell for each column.
+    pub fn fits(&self, rule: &Rule) -> bool {
+        (rule.tests.len(), rule.results.len()) == (self.inputs.len(), self.outputs.len())
+    }
+
     /// The aggregator, if the hit policy takes one.
     pub fn aggregation(&self) -> Option<Aggregator> {
         self.aggregator.filter(|_| self.policy == Some(HitPolicy::Collect))

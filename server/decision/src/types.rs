@@ -3,7 +3,7 @@
 //! Camunda 8 ignores the type of a column, and the modeler starts each as `string`. So there the cells decide, and a
 //! declared type counts only under Camunda 7, which converts each value to it.
 
-use std::cell::{Cell as Counter, RefCell};
+use std::cell::RefCell;
 
 use bpmn_expr::{Surroundings, Tree, Type};
 use bpmn_syntax::ElementId;
@@ -11,6 +11,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{Cell, Content, Decision, Decisions, Input, Logic, Output, Provided, Role, Spelt, Table};
+
+/// The `typeRef`s that Camunda 7 converts values to.
+pub const CAMUNDA_7_TYPES: [&str; 6] = ["string", "boolean", "integer", "long", "double", "date"];
 
 /// A type that rests on a longer chain of decisions, none of them worked out yet, is unknown.
 const LONGEST_CHAIN: usize = 16;
@@ -28,16 +31,17 @@ pub struct ResultType {
 pub struct Typing<'d> {
     file: &'d Decisions,
     known: RefCell<FxHashMap<ElementId, ResultType>>,
-    chain: Counter<usize>,
+    /// How many decisions are being worked out, each for the one before it.
+    chain: std::cell::Cell<usize>,
 }
 
 impl Decisions {
     pub fn typing(&self) -> Typing<'_> {
-        Typing { file: self, known: RefCell::default(), chain: Counter::new(0) }
+        Typing { file: self, known: RefCell::default(), chain: 0.into() }
     }
 
     /// The type that a `typeRef` names.
-    pub fn declared_type(&self, type_ref: Option<&str>) -> Type {
+    fn declared_type(&self, type_ref: Option<&str>) -> Type {
         match type_ref.and_then(|name| name.rsplit(':').next()).unwrap_or_default().to_ascii_lowercase().as_str() {
             "string" => Type::STRING,
             "boolean" => Type::Boolean,
@@ -54,9 +58,8 @@ impl Decisions {
 
     /// The type that the engine converts a column's values to.
     pub fn enforced_type(&self, type_ref: Option<&str>) -> Type {
-        let converted = ["string", "boolean", "integer", "long", "double", "date"];
         let is_converted =
-            |name: &&str| self.is_camunda_7() && converted.iter().any(|it| it.eq_ignore_ascii_case(name));
+            |name: &&str| self.is_camunda_7() && CAMUNDA_7_TYPES.iter().any(|it| it.eq_ignore_ascii_case(name));
         self.declared_type(type_ref.filter(is_converted))
     }
 }
@@ -69,7 +72,7 @@ impl<'d> Typing<'d> {
         if self.chain.get() == LONGEST_CHAIN {
             return ResultType::default();
         }
-        // A decision that requires itself finds this.
+        // This ends the recursion for a decision that requires itself.
         self.known.borrow_mut().insert(decision.element, ResultType::default());
         self.chain.update(|length| length + 1);
         let result = self.infer(decision);
@@ -118,7 +121,7 @@ impl<'d> Typing<'d> {
     }
 
     fn infer(&self, decision: &'d Decision) -> ResultType {
-        let type_ref = decision.variable.as_ref().and_then(|variable| variable.type_ref.as_deref());
+        let type_ref = decision.type_ref();
         self.within(decision, &|_| None, |surroundings| match &decision.logic {
             Logic::Table(table) => self.table(table, surroundings),
             Logic::Literal(cell) => {

@@ -4,6 +4,30 @@ use bpmn_expr::Value;
 use bpmn_expr::value::{Kind, Number, Temporal, Zones};
 
 use super::Fault;
+use crate::{Cell, Decision, Decisions, HitPolicy, Role};
+
+impl Decisions {
+    /// Why the evaluation fails when `cell`, a constant, gives the result of `decision`.
+    pub fn misfit(&self, decision: &Decision, cell: &Cell) -> Option<String> {
+        let declared = decision.type_ref();
+        let type_ref = match (cell.role, decision.table()) {
+            (Role::Literal, _) => declared,
+            (Role::Result(column), Some(table)) if self.is_camunda_7() => {
+                table.outputs.get(column)?.type_ref.as_deref()
+            }
+            (Role::Result(_), Some(table)) if table.policy != Some(HitPolicy::Collect) && !table.gives_a_list() => {
+                declared.filter(|_| table.outputs.len() == 1)
+            }
+            _ => None,
+        };
+        let value = type_ref.and(self.dialect).and_then(|_| cell.constant())?;
+        let checked = match self.is_camunda_7() {
+            true => converted(value, type_ref).map(drop),
+            false => ensure_type(&value, type_ref),
+        };
+        checked.err().map(|Fault(_, why)| why)
+    }
+}
 
 /// Camunda 7 leaves null as it is, and any value of a type that it does not know.
 pub(super) fn converted(value: Value, type_ref: Option<&str>) -> Result<Value, Fault> {

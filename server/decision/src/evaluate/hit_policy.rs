@@ -31,7 +31,7 @@ pub(super) fn apply(table: &Table, policy: HitPolicy, rules: &[MatchedRule]) -> 
     }
     // A row in which Camunda 7 has left out an empty cell is still one of several outputs.
     let is_compound = table.outputs.iter().map(Output::key).unique().count() > 1;
-    let value = |row: &Context| if is_compound { row.clone().into() } else { plain(row) };
+    let value = |row: &Context| if is_compound { row.clone().into() } else { value_of_row(row) };
     if table.gives_a_list() {
         return Ok((rows.iter().map(value).collect(), rows));
     }
@@ -40,7 +40,7 @@ pub(super) fn apply(table: &Table, policy: HitPolicy, rules: &[MatchedRule]) -> 
 }
 
 /// A row with one output stands for its value.
-pub(super) fn plain(row: &Context) -> Value {
+pub(super) fn value_of_row(row: &Context) -> Value {
     match row.iter().at_most_one() {
         Ok(only) => only.map(|(_, value)| value.clone()).into(),
         Err(_) => row.clone().into(),

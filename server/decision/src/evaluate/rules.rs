@@ -11,19 +11,21 @@ use crate::{Cell, HitPolicy, Input, Role, Rule, Table};
 
 pub(super) fn evaluate(table: &Table, is_camunda_7: bool, scope: &mut Scope<'_>) -> Result<Outcome, Fault> {
     let policy = if is_camunda_7 { deployed_by_camunda_7(table) } else { deployed_by_camunda_8(table) }?;
-    let mut run = Run { table, is_camunda_7, scope };
-    let inputs = table.inputs.iter().map(|input| run.input(input)).collect::<Result<Vec<_>, _>>()?;
+    let mut evaluator = Evaluator { table, is_camunda_7, scope };
+    let inputs = table.inputs.iter().map(|input| evaluator.input(input)).collect::<Result<Vec<_>, _>>()?;
     let mut matching = Vec::new();
     for (index, rule) in table.rules.iter().enumerate() {
-        if run.matches(rule, &inputs)? {
+        if evaluator.matches(rule, &inputs)? {
             matching.push((index, rule));
         }
     }
     // Camunda 7 works out the outputs of all that match, and may fail in those of a later rule.
     let is_first = policy == HitPolicy::First;
-    matching.truncate(if is_first && !is_camunda_7 { 1 } else { usize::MAX });
+    if is_first && !is_camunda_7 {
+        matching.truncate(1);
+    }
     let mut rules =
-        matching.into_iter().map(|(index, rule)| run.matched(index, rule)).collect::<Result<Vec<_>, _>>()?;
+        matching.into_iter().map(|(index, rule)| evaluator.matched(index, rule)).collect::<Result<Vec<_>, _>>()?;
     if policy == HitPolicy::Any
         && !is_camunda_7
         && rules.len() > 1
@@ -34,10 +36,12 @@ pub(super) fn evaluate(table: &Table, is_camunda_7: bool, scope: &mut Scope<'_>)
         ));
     }
     let (value, rows) = match rules.is_empty() && !is_camunda_7 {
-        true => run.defaults()?,
+        true => evaluator.defaults()?,
         false => hit_policy::apply(table, policy, &rules)?,
     };
-    rules.truncate(if is_first || (is_camunda_7 && policy == HitPolicy::Any) { 1 } else { usize::MAX });
+    if is_first || (is_camunda_7 && policy == HitPolicy::Any) {
+        rules.truncate(1);
+    }
     Ok(Outcome { value, rows, inputs, rules, ..Outcome::default() })
 }
 
@@ -52,8 +56,8 @@ fn deployed_by_camunda_7(table: &Table) -> Result<HitPolicy, Fault> {
         let aggregator = table.aggregator.map(|it| format!(" with {}", it.name())).unwrap_or_default();
         return Err(Fault::invalid(format!("Camunda 7 has no hit policy {}{aggregator}", policy.name())));
     }
-    let is_uneven = |rule: &Rule| (rule.tests.len(), rule.results.len()) != (table.inputs.len(), table.outputs.len());
-    match table.rules.iter().position(is_uneven) {
+
+    match table.rules.iter().position(|rule| !table.fits(rule)) {
         Some(index) => Err(Fault::invalid(format!("rule {} does not have one cell for each column", index + 1))),
         None => Ok(policy),
     }
@@ -82,13 +86,13 @@ fn policy_of(table: &Table) -> Result<HitPolicy, Fault> {
     table.policy.ok_or_else(|| Fault::invalid("its hit policy is none that DMN has"))
 }
 
-struct Run<'a, 'h> {
+struct Evaluator<'a, 'h> {
     table: &'a Table,
     is_camunda_7: bool,
     scope: &'a mut Scope<'h>,
 }
 
-impl Run<'_, '_> {
+impl Evaluator<'_, '_> {
     fn input(&mut self, input: &Input) -> Result<Column, Fault> {
         let value = input.expression.as_ref().map_or(Ok(Value::Null), |cell| self.scope.value(cell))?;
         let value = self.typed(value, input.type_ref.as_deref())?;
@@ -118,7 +122,7 @@ impl Run<'_, '_> {
     fn defaults(&mut self) -> Result<(Value, Vec<Context>), Fault> {
         let cells = self.table.outputs.iter().filter_map(|output| Some((output.key(), output.default.as_ref()?)));
         let row = cells.map(|(name, cell)| Ok((name, self.scope.value(cell)?))).collect::<Result<Context, Fault>>()?;
-        Ok(if row.iter().len() == 0 { (Value::Null, Vec::new()) } else { (hit_policy::plain(&row), vec![row]) })
+        Ok(if row.iter().len() == 0 { (Value::Null, Vec::new()) } else { (hit_policy::value_of_row(&row), vec![row]) })
     }
 
     fn typed(&self, value: Value, type_ref: Option<&str>) -> Result<Value, Fault> {

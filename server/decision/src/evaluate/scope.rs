@@ -28,18 +28,18 @@ impl<'h> Scope<'h> {
 
     /// An empty cell gives null.
     pub(super) fn value(&mut self, cell: &Cell) -> Result<Value, Fault> {
-        self.test(cell, &Value::Null)
+        self.evaluate(cell, &Value::Null)
     }
 
     /// An empty cell passes any input.
     pub(super) fn passes(&mut self, cell: &Cell, name: &str, input: &Value) -> Result<bool, Fault> {
         self.input = Some((name.to_owned(), input.clone()));
-        let value = self.test(cell, input);
+        let value = self.evaluate(cell, input);
         self.input = None;
         Ok(cell.is_empty() || value? == Value::Boolean(true))
     }
 
-    fn test(&mut self, cell: &Cell, input: &Value) -> Result<Value, Fault> {
+    fn evaluate(&mut self, cell: &Cell, input: &Value) -> Result<Value, Fault> {
         match &cell.content {
             Content::Empty => Ok(Value::Null),
             Content::Script { language, .. } => Err(Fault::unsupported(format!("a cell in {language}"))),
