@@ -42,7 +42,7 @@ impl<'m> Link<'m> {
     pub const VERSION: &'static str = "modelerTemplateVersion";
     pub const ICON: &'static str = "modelerTemplateIcon";
 
-    /// None for a message or signal, which only says whose it is.
+    /// None for a message or signal. Its `modelerTemplate` only marks it as made by a template.
     pub fn of(element: Element<'m>) -> Option<Self> {
         let can_have_one = [Kind::FlowElement, Kind::Process, Kind::Collaboration].iter().any(|&kind| element.is(kind));
         [&CAMUNDA_8, &CAMUNDA_7].into_iter().filter(|_| can_have_one).find_map(|engine| {
@@ -65,7 +65,7 @@ impl<'m> Link<'m> {
         self.id_attribute.as_str()
     }
 
-    /// The version that it states, if any. None if that is no whole number.
+    /// `Some(None)` if it states no version, and `None` if what it states is no whole number.
     pub fn version(self) -> Option<Option<i64>> {
         self.version_attribute.map(|stated| stated.value().trimmed().parse()).transpose().ok()
     }

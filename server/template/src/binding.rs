@@ -118,7 +118,7 @@ impl Binding {
     }
 
     /// The kind of the holder, unless that is the host.
-    pub fn holder_kind(&self) -> Option<Kind> {
+    pub(crate) fn holder_kind(&self) -> Option<Kind> {
         self.steps.last().map(|step| step.kind)
     }
 

@@ -49,7 +49,7 @@ impl<'a> Conditions<'a> {
     fn is_active(&self, index: usize) -> bool {
         let (property, known) = (&self.template.properties[index], &self.known[index]);
         if known.get().is_none() {
-            // A property that depends on itself finds this.
+            // This ends the recursion for a property that depends on itself.
             known.set(Some(false));
             known.set(Some(self.template.can_use(property, self.element) && self.holds(property.condition.as_ref())));
         }

@@ -10,15 +10,15 @@
 
 mod camunda7;
 mod camunda8;
+mod entries;
 
-use bpmn_model::schema::ValueType;
-use bpmn_model::{Element, Kind, Namespace, marks};
+use bpmn_model::{Element, Kind, Namespace};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::condition::Conditions;
-use crate::{Applied, Binding, Host, Input, Library, Link, List, Property, Scalar, Spot, Stored, Template};
+use crate::{Applied, Binding, Host, Library, Link, List, Property, Scalar, Spot, Stored, Template};
 pub(crate) use camunda8::lists as lists_of_camunda_8;
 
 /// Conditions that still change after so many passes in a row never settle.
@@ -66,9 +66,10 @@ impl<'a> Plan<'a> {
         let mut plan = Self { template, old, element, values, active, lists, entered, unwritten, seed };
         plan.link();
         plan.active = plan.in_use();
-        // Entering a value into a sound element is typing into its field, which brings back no cleared default.
-        let is_sound = plan.is_reapplied() && before.is_some_and(|before| before.lacking().next().is_none());
-        if !is_sound || entries.is_empty() {
+        // If the element has this template and lacks nothing, entering a value does not apply the template again. So a
+        // default that the user has cleared stays cleared.
+        let is_complete = plan.is_reapplied() && before.is_some_and(|before| before.lacking().next().is_none());
+        if !is_complete || entries.is_empty() {
             plan.pass(&old.iter().flat_map(|old| &old.properties).collect_vec());
             plan.settle()?;
         }
@@ -116,6 +117,7 @@ impl<'a> Plan<'a> {
         format!("{:07x}", hash(self.seed, prefix) >> 100)
     }
 
+    /// Sets the attributes by which the element names its template.
     fn link(&mut self) {
         let Template { engine, id, version, icon, .. } = self.template;
         let mut link = vec![(Link::ID, Some(id.clone())), (Link::VERSION, version.map(|it| it.to_string()))];
@@ -162,63 +164,6 @@ impl<'a> Plan<'a> {
             self.pass(&old);
         }
         Err(Refusal::Unsettled)
-    }
-
-    /// Goes down the properties as a user would. A second go finds those that a later entry has brought into use.
-    fn enter_all(&mut self, entries: &'a [(String, String)]) -> Result<(), Refusal<'a>> {
-        let properties = &self.template.properties;
-        let ids: FxHashSet<_> = properties.iter().filter(|it| it.has_id).map(|it| it.key.as_str()).collect();
-        let answers_to = |property: &Property, key: &str| property.key == key && property.has_id == ids.contains(key);
-        let mut open: FxHashMap<_, _> = entries.iter().map(|(key, text)| (key.as_str(), text.as_str())).collect();
-        for _ in 0..2 {
-            for (index, property) in properties.iter().enumerate() {
-                let is_open = self.active[index] && property.is_editable && answers_to(property, &property.key);
-                if is_open && let Some(text) = open.remove(property.key.as_str()) {
-                    self.enter(property, text)?;
-                    self.settle()?;
-                }
-            }
-        }
-        for (key, _) in entries {
-            let named = properties.iter().zip(&self.active).filter(|(property, _)| answers_to(property, key));
-            match named.min_by_key(|(property, is_active)| (!property.is_editable, !**is_active)) {
-                None => return Err(Refusal::UnknownKey(key)),
-                Some((property, _)) if !property.is_editable => return Err(Refusal::Fixed(property)),
-                Some((property, is_active)) if !is_active || open.contains_key(key.as_str()) => {
-                    return Err(Refusal::NotInUse(property));
-                }
-                Some(_) => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn enter(&mut self, property: &'a Property, text: &str) -> Result<(), Refusal<'a>> {
-        let is_feel = marks::feel_in(text).is_some() && property.is_written_as_feel();
-        let value = match property.input {
-            _ if text.is_empty() => Some(text.into()),
-            Input::Boolean if !is_feel => text.parse().ok().map(Scalar::Boolean),
-            Input::Number if !is_feel => text.parse().ok().filter(|it: &f64| it.is_finite()).map(Scalar::Number),
-            _ => Some(text.into()),
-        };
-        let value = value.ok_or(Refusal::WrongType(property))?;
-        let value = if text.is_empty() { value } else { property.written(value) };
-        let binding = &property.binding;
-        // The Modeler writes `false` and 0 into most attributes as nothing.
-        let is_blanked = !binding.has_own_holder() && binding.holder_kind() != Some(Kind::ZeebeJobPriorityDefinition);
-        let stored = match binding.value_type() {
-            _ if !value.is_filled() && is_left_out_if_empty(property) => Stored::Absent,
-            Some(ValueType::Boolean) => Stored::Value(Scalar::Boolean(value.is_filled() && text != "false")),
-            Some(ValueType::Integer) => value.to_number().filter(|_| !text.is_empty()).map(Scalar::Number).into(),
-            _ if !value.is_filled() && is_blanked => Stored::Value("".into()),
-            _ => Stored::Value(value),
-        };
-        if binding.spot == Spot::Presence || (stored.text().is_empty() && !matches!(text, "" | "false")) {
-            self.unwritten.push((property, text.into()));
-        }
-        self.entered.insert(binding);
-        self.put(binding, stored);
-        Ok(())
     }
 
     /// Sets a value, and clears those that it rules out.

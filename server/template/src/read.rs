@@ -127,10 +127,10 @@ impl Reader {
     /// The kind that `bpmn:ServiceTask` names.
     fn kind(&mut self, json: &Json) -> Option<Kind> {
         let name = self.string(json)?;
-        let kinds = Kind::all().filter(|kind| kind.namespace() == Namespace::Bpmn);
-        let found = kinds.clone().find(|kind| name.strip_prefix("bpmn:") == Some(&format!("{kind:?}")));
+        let found = Kind::with_type_name(name);
         if found.is_none() {
-            let names: Vec<_> = kinds.map(|kind| format!("bpmn:{kind:?}")).collect();
+            let names: Vec<_> =
+                Kind::all().filter(|kind| kind.namespace() == Namespace::Bpmn).map(Kind::type_name).collect();
             let prefixed = format!("bpmn:{}", name.trim_start_matches("bpmn:"));
             let meant = if names.contains(&prefixed) {
                 Some(&*prefixed)
@@ -157,7 +157,10 @@ impl Reader {
         } else if let Some(other) =
             applies_to.iter().find(|&&it| it != kind && (family(it).is_none() || family(it) != family(kind)))
         {
-            self.refuse(value.range, format!("A `bpmn:{other:?}`, which `appliesTo` lists, cannot become this type"));
+            self.refuse(
+                value.range,
+                format!("A `{}`, which `appliesTo` lists, cannot become this type", other.type_name()),
+            );
         }
         Some((kind, json.get("eventDefinition").and_then(|name| self.kind(name))))
     }
@@ -190,7 +193,7 @@ impl Reader {
         Some(url.to_owned())
     }
 
-    /// The Modeler tells templates of no other version than that of Camunda 8.
+    /// The Modeler acts on `engines` only in a template for Camunda 8.
     fn engine_versions(&mut self, template: &Json) -> Option<Versions> {
         let json = template.get("engines")?.get("camunda")?;
         let versions = Versions::parse(self.string(json)?);

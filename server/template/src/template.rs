@@ -21,7 +21,7 @@ pub struct Template {
     pub name: String,
     pub description: Option<String>,
     pub documentation_url: Option<String>,
-    /// What its author says instead of it, which may be nothing, if it is deprecated.
+    /// If it is deprecated, its author's message, which may be empty.
     pub deprecation: Option<String>,
     pub applies_to: Vec<Kind>,
     /// The kind that it gives an element.

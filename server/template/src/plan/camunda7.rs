@@ -25,7 +25,7 @@ impl<'a> Plan<'a> {
             let is_mended = self.is_reapplied() && property.input == Input::Hidden;
             let is_kept = by_binding.get(binding).is_some_and(is_changed) && !is_mended;
             match (is_kept, binding.holder_kind(), property.default.clone()) {
-                (true, ..) => drop(self.values.insert(binding.clone(), stored)),
+                (true, ..) => _ = self.values.insert(binding.clone(), stored),
                 (_, Some(Kind::CamundaProperty), None) => self.put(binding, Stored::Value("".into())),
                 (.., default) => self.put(binding, default.into()),
             }

@@ -18,11 +18,11 @@ impl<'a> Plan<'a> {
         self.values.retain(|binding, _| binding.host == Host::Element || binding.attribute() != Some(Link::ID));
         for &property in &new {
             let stored = self.get(&property.binding);
-            match keeps(property, &stored, by_binding.get(&property.binding).copied())
-                || self.is_name_of_replaced(property)
-            {
-                true => drop(self.values.insert(property.binding.clone(), stored)),
-                false => self.put(&property.binding, fresh(property, self.default_of(property), &stored)),
+            let old = by_binding.get(&property.binding).copied();
+            if keeps(property, &stored, old) || self.is_name_of_replaced(property) {
+                self.values.insert(property.binding.clone(), stored);
+            } else {
+                self.put(&property.binding, with_default(property, self.default_of(property), &stored));
             }
         }
         self.lists = lists(self.template);
@@ -84,7 +84,7 @@ fn keeps(property: &Property, stored: &Stored, old: Option<&Property>) -> bool {
 }
 
 /// What a property has after it got its default.
-fn fresh(property: &Property, default: Option<Scalar>, before: &Stored) -> Stored {
+fn with_default(property: &Property, default: Option<Scalar>, before: &Stored) -> Stored {
     let (is_empty, is_new) = (!default.as_ref().is_some_and(Scalar::is_filled), *before == Stored::Absent);
     match property.binding.holder_kind() {
         Some(Kind::ZeebeHeader) if !is_new => default.into(),

@@ -208,7 +208,7 @@ impl Reader {
         };
         if namespace == Namespace::None && standard_attribute(local).is_none() {
             let message = format!("BPMN has no attribute {}, so engines refuse an element with it", quoted(local));
-            self.doubt(json.get("name")?.range, message);
+            self.warn(json.get("name")?.range, message);
         }
         Some((name, Binding::new(host, [], Spot::Attribute(namespace, local.to_owned()))))
     }

@@ -53,13 +53,11 @@ impl Reader {
                 |prefix: &String, other: &Binding| matches!(&other.host, Host::ErrorDefinition(it) if it == prefix);
             match &binding.host {
                 Host::Definition(trigger) if template.trigger != Some(*trigger) => {
-                    self.refuse(
-                        place(index),
-                        format!("This needs `bpmn:{trigger:?}` as `elementType.eventDefinition`"),
-                    );
+                    let message = format!("This needs `{}` as `elementType.eventDefinition`", trigger.type_name());
+                    self.refuse(place(index), message);
                 }
                 Host::Error(prefix) if !bindings().any(|other| throws(prefix, other)) => {
-                    self.doubt(place(index), "No `camunda:errorEventDefinition` binding names the `id` of this scope");
+                    self.warn(place(index), "No `camunda:errorEventDefinition` binding names the `id` of this scope");
                 }
                 _ => {}
             }

@@ -17,7 +17,7 @@ impl Reader {
     }
 
     /// For what the Modeler loads, and its author cannot have meant.
-    pub(super) fn doubt(&mut self, range: TextRange, message: impl Into<String>) {
+    pub(super) fn warn(&mut self, range: TextRange, message: impl Into<String>) {
         self.report(range, message, false);
     }
 

@@ -66,7 +66,7 @@ impl Reader {
         if is_for_camunda_8 {
             self.add_fields_of_camunda_8(&mut property, json, ids);
         }
-        fix_listener(&mut property);
+        identify_listener_by_value(&mut property);
         property.is_editable &= property.input != Input::Hidden;
         self.check_default(&property, json);
         Some(property)
@@ -102,14 +102,14 @@ impl Reader {
         };
         let value = text.as_str();
         if property.input == Input::Dropdown && property.choices.iter().all(|choice| choice.value != value) {
-            self.doubt(text.range(), format!("{} is none of the choices", quoted(value)));
+            self.warn(text.range(), format!("{} is none of the choices", quoted(value)));
         }
         let may_be_feel = property.feel.is_some() || property.binding.holder_kind() == Some(Kind::ZeebeInput);
         let unmarked = (property.feel == Some(Feel::Required)).then_some(value);
         let expression = marks::feel_in(value).filter(|_| may_be_feel).or(unmarked).filter(|it| !it.trim().is_empty());
         if let Some((expression, error)) = expression.and_then(|it| Some((it, feel::check(it).err()?))) {
             let lead = value.len() - expression.len();
-            self.doubt(text.source_range(lead + error.range.start..lead + error.range.end), error.message);
+            self.warn(text.source_range(lead + error.range.start..lead + error.range.end), error.message);
         }
     }
 
@@ -142,7 +142,7 @@ impl Reader {
             self.refuse(named.range, "A property's condition cannot be about that property");
         } else if !ids.contains_key(id) {
             let meant = bpmn_model::suggestion(closest(id, itertools::sorted(ids.keys().copied())));
-            self.doubt(named.range, format!("No property has the id {}{meant}", quoted(id)));
+            self.warn(named.range, format!("No property has the id {}{meant}", quoted(id)));
         }
         let test = if let Some(wanted) = self.flag(json, "isActive") {
             Test::IsActive(wanted)
@@ -171,7 +171,7 @@ impl Reader {
     fn pattern(&mut self, json: &Json) -> Option<Pattern> {
         let source = if json.as_str().is_some() { json } else { json.get("value")? };
         let regex = RegexBuilder::new(self.string(source)?).size_limit(1 << 20).build().map_err(|why| {
-            self.doubt(source.range, format!("Values are not checked against this pattern: {why}"));
+            self.warn(source.range, format!("Values are not checked against this pattern: {why}"));
         });
         Some(Pattern { regex: regex.ok()?, message: self.text(json, "message").map(str::to_owned) })
     }
@@ -179,7 +179,7 @@ impl Reader {
 
 /// Nothing but its value tells a listener from another for the same event, and that value is a constant. So it becomes
 /// a part of the step that finds the listener.
-fn fix_listener(property: &mut Property) {
+fn identify_listener_by_value(property: &mut Property) {
     use Kind::{CamundaExecutionListener, ZeebeExecutionListener, ZeebeTaskListener};
     let Binding { steps, spot, .. } = &mut property.binding;
     let is_listener = |kind| matches!(kind, CamundaExecutionListener | ZeebeExecutionListener | ZeebeTaskListener);
