@@ -4,7 +4,7 @@ mod cells;
 
 use bpmn_decision::{Decision, Decisions, Dialect, Logic, Table};
 use bpmn_edit::FixOp;
-use bpmn_edit::xml::NewElement;
+use bpmn_edit::xml::{Name, NewElement};
 use bpmn_model::{Element, ElementId, Kind, Model, Version};
 use itertools::Itertools;
 
@@ -83,8 +83,7 @@ impl Conversion<'_> {
         self.plan.ops.push(match named("extensionElements") {
             Some(list) => FixOp::Insert { parent: list.key(), child },
             None => {
-                let name =
-                    bpmn_edit::xml::Name::with_uri(decision.xml().namespace_uri().to_owned(), "extensionElements");
+                let name = Name::beside(decision, "extensionElements");
                 let after = named("description").map(Element::key);
                 FixOp::InsertAfter { parent: decision.key(), after, child: NewElement::new(name).child(child) }
             }

@@ -90,30 +90,30 @@ impl<'m> Conversion<'_, 'm> {
     }
 
     pub(crate) fn untranslated(&mut self, what: &str, why: &str, original: &str) {
-        self.task(Topic::Expression, rewrite(what, why)).was(original);
+        self.task(Topic::Expression, advice_to_rewrite(what, why)).with_original(original);
     }
 }
 
 /// What to do about a value without a translation.
-pub(crate) fn rewrite(what: &str, why: &str) -> String {
+pub(crate) fn advice_to_rewrite(what: &str, why: &str) -> String {
     format!("Write {what} in FEEL, or have a worker compute it first: {why}")
 }
 
 pub(crate) fn translated(what: &str, juel: &str, translation: &Translation) -> String {
-    let proviso = match &translation.assumptions[..] {
+    let condition = match &translation.assumptions[..] {
         [] => String::new(),
         [only] => format!(", which is the same while {only}"),
         [most @ .., last] => format!(", which is the same while {} and {last}", most.join(", ")),
     };
-    format!("Translated {what} {} to {}{proviso}", code(juel), code(&translation.feel))
+    format!("Translated {what} {} to {}{condition}", code(juel), code(&translation.feel))
 }
 
 /// FEEL that Camunda 7 ran, if it means the same to Camunda 8.
 fn portable_feel(text: &str) -> Feel {
     feel::check(text).map_err(|error| error.message)?;
-    let is_the_engines =
+    let is_from_the_engine =
         |name: &str| matches!(name, "execution" | "loopCounter") || is_count_of_instances(name, "nrOf");
-    match feel::variables(text).into_iter().find(|variable| is_the_engines(variable.name)) {
+    match feel::variables(text).into_iter().find(|variable| is_from_the_engine(variable.name)) {
         Some(variable) => Err(format!("`{}` is not the same in Camunda 8", variable.name)),
         None => Ok(text.to_owned()),
     }
@@ -132,7 +132,7 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("{:#}", Value::from(text))
 }
 
-/// A name as FEEL spells a variable or a field.
+/// A name as FEEL spells a variable or a field. The engine would read `if iffy then` as two `if`s.
 pub(crate) fn name(name: &str) -> String {
     if feel::is_plain_name(name) && !name.starts_with("if") { name.to_owned() } else { format!("`{name}`") }
 }

@@ -34,7 +34,7 @@ pub fn comments(document: &Document) -> impl Iterator<Item = (TextRange, Task)> 
 pub fn additions(element: Element<'_>, tasks: &[Task]) -> Vec<FixOp> {
     let (text, start) = (element.model().text(), element.range().start());
     if element.kind() == Kind::Unknown {
-        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = bpmn_syntax::newline_of(text);
         let gap = indentation(text, start).map(|indent| format!("{newline}{indent}")).unwrap_or_default();
         let charset = Charset::declared_in(text.as_bytes());
         return tasks.iter().map(|task| FixOp::Text(TextEdit::insert(start, comment(task, charset) + &gap))).collect();
@@ -60,7 +60,7 @@ pub(crate) fn read(property: Element<'_>) -> Option<Task> {
     let value = property.value("value").unwrap_or_default();
     let (message, original) = value.split_once('\n').unwrap_or((value, ""));
     let mut task = Task::new(old::id_of(property), topic, message);
-    task.was(original);
+    task.with_original(original);
     Some(task)
 }
 
@@ -69,7 +69,8 @@ fn topic_named(name: &str) -> Option<Topic> {
     Some(Topic::ALL.into_iter().find(|known| known.name() == topic).unwrap_or(Topic::Model))
 }
 
-/// A comment has no escapes, so what it cannot hold is blurred.
+/// A comment has no escapes, so a character outside the encoding becomes `?`, and `--` gets a space. The second
+/// replacement is for `---`.
 fn comment(task: &Task, charset: Charset) -> String {
     let message = task.message.replace(|character| !charset.holds(character), "?");
     format!("<!-- {PREFIX}{} {} -->", task.topic.name(), message.replace("--", "- -").replace("--", "- -"))

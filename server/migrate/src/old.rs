@@ -1,8 +1,8 @@
 //! Finds Camunda 7's content in a model, quotes it, and takes it out.
 
 use bpmn_edit::FixOp;
-use bpmn_model::{Attribute, Element, Kind, Model, Namespace, TextRange, TextSize};
-use bpmn_syntax::{LeafKind, TextEdit, indentation};
+use bpmn_model::{Attribute, Element, Kind, Model, Namespace, TextRange};
+use bpmn_syntax::{LeafKind, TextEdit, indentation, with_space_before};
 use itertools::Itertools;
 
 pub(crate) fn is_old(namespace: Namespace) -> bool {
@@ -78,16 +78,12 @@ pub(crate) fn removal(element: Element<'_>) -> FixOp {
     if element.parent().is_some_and(|parent| comments_in(parent.range()).next().is_none()) {
         return FixOp::Remove(element.key());
     }
-    let range = with_space_before(model, element.range());
+    let range = with_space_before(model.text(), element.range());
     let space = &model.text()[TextRange::new(range.start(), element.range().start())];
     FixOp::Text(TextEdit::replace(range, comments_in(element.range()).flat_map(|comment| [space, comment]).join("")))
 }
 
 /// By range, since an element may have one name under the prefixes of several forks.
 pub(crate) fn attribute_removal(model: &Model, attribute: TextRange) -> FixOp {
-    FixOp::Text(TextEdit::delete(with_space_before(model, attribute)))
-}
-
-fn with_space_before(model: &Model, range: TextRange) -> TextRange {
-    TextRange::new(TextSize::of(model.text()[TextRange::up_to(range.start())].trim_ascii_end()), range.end())
+    FixOp::Text(TextEdit::delete(with_space_before(model.text(), attribute)))
 }

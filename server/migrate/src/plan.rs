@@ -84,7 +84,7 @@ impl Task {
         Self { element, topic, message: message.into(), original: None, explains_finding: false }
     }
 
-    pub(crate) fn was(&mut self, original: impl AsRef<str>) -> &mut Self {
+    pub(crate) fn with_original(&mut self, original: impl AsRef<str>) -> &mut Self {
         self.original = Some(original.as_ref().replace("\r\n", "\n")).filter(|text| !text.trim().is_empty());
         self
     }

@@ -11,6 +11,7 @@ mod leftovers;
 mod listeners;
 mod loops;
 mod mappings;
+mod scripts;
 mod timers;
 mod user_tasks;
 
@@ -28,7 +29,7 @@ pub(crate) fn run(cx: &mut Conversion<'_, '_>) {
         convert_node(cx, node);
     }
     match unit.kind() {
-        Kind::SequenceFlow => unit.cast().into_iter().for_each(|flow| flows::convert(cx, flow)),
+        Kind::SequenceFlow if let Some(flow) = unit.cast() => flows::convert(cx, flow),
         Kind::Message | Kind::Signal | Kind::Error => events::convert_subject(cx),
         Kind::Process => convert_process(cx),
         Kind::TimerEventDefinition => timers::convert(cx, unit, None),
@@ -98,7 +99,7 @@ fn with_binding(cx: &mut Conversion<'_, '_>, stem: &str, reference: NewElement) 
         ["Binding", "Version", "VersionTag", "TenantId"].map(|suffix| cx.take(unit, &format!("{stem}{suffix}")));
     if let Some(tenant) = tenant {
         cx.task(Topic::Model, "Deploy what is called to the caller's tenant: Camunda 8 looks in no other")
-            .was(old::attribute_text(tenant));
+            .with_original(old::attribute_text(tenant));
     }
     match (binding.map(|it| it.as_str()), tag) {
         (Some("deployment"), _) => reference.attribute("bindingType", "deployment"),
@@ -108,7 +109,7 @@ fn with_binding(cx: &mut Conversion<'_, '_>, stem: &str, reference: NewElement) 
         (Some(kind @ ("version" | "versionTag")), _) => {
             let wanted = if kind == "version" { version } else { tag };
             cx.task(Topic::Model, "Bind to a fixed version tag, or accept the latest version: Camunda 8 binds to no number and no expression")
-                .was(wanted.map(old::attribute_text).unwrap_or_default());
+                .with_original(wanted.map(old::attribute_text).unwrap_or_default());
             reference
         }
         _ => reference,

@@ -1,6 +1,6 @@
 //! The expressions of a decision.
 
-use bpmn_decision::{Cell, Content, Decision, Role, Table};
+use bpmn_decision::{Cell, Content, Role, Table};
 use bpmn_edit::FixOp;
 use bpmn_edit::xml::{Name, NewElement};
 use bpmn_expr::value::Kind;
@@ -21,7 +21,7 @@ impl Conversion<'_> {
             Content::Empty => self.fill(cell),
             Content::Script { language, text } => {
                 self.task(Topic::Script, format!("Rewrite the {} cell {} in FEEL", code(language), code(text)))
-                    .was(text);
+                    .with_original(text);
                 return;
             }
             Content::Parsed(tree) if tree.language() != Language::Juel => cell.text().to_owned(),
@@ -37,7 +37,7 @@ impl Conversion<'_> {
                 }
                 Err(why) => {
                     self.task(Topic::Script, format!("Rewrite the cell {} in FEEL: {why}", code(cell.text())))
-                        .was(cell.text());
+                        .with_original(cell.text());
                     return;
                 }
             },
@@ -49,7 +49,7 @@ impl Conversion<'_> {
         self.plan.ops.push(match cell.holder {
             Some(holder) => FixOp::SetText { element: holder, text: feel },
             None => {
-                let text = NewElement::new(Name::with_uri(element.xml().namespace_uri().to_owned(), "text"));
+                let text = NewElement::new(Name::beside(element, "text"));
                 FixOp::Insert { parent: cell.element, child: text.text(feel) }
             }
         });
@@ -72,12 +72,8 @@ impl Conversion<'_> {
     fn explain_conversion(&mut self, cell: &Cell, feel: &str) {
         let Role::Result(column) = cell.role else { return };
         let Some(output) = self.decision.table().and_then(|table| table.outputs.get(column)) else { return };
-        let wanted = match output.type_ref.as_deref() {
-            Some("string") => Kind::String,
-            Some("integer" | "long" | "double") => Kind::Number,
-            Some("boolean") => Kind::Boolean,
-            _ => return,
-        };
+        let converted = self.file.enforced_type(output.type_ref.as_deref()).kind();
+        let Some(wanted @ (Kind::String | Kind::Number | Kind::Boolean)) = converted else { return };
         let found = Tree::parse(feel, Language::Feel).typed(&Surroundings::new(&|_| None)).result.kind();
         if found.is_some_and(|found| found != wanted) {
             let message = format!(
@@ -106,10 +102,10 @@ impl Conversion<'_> {
                         self.task(Topic::Decision, message);
                     }
                     let has_several = source.by.table().is_some_and(|table| table.outputs.len() > 1);
-                    name(result_name(source.by))
+                    name(source.by.result_name())
                         + &if has_several { format!(".{}", name(old.name)) } else { String::new() }
                 }
-                None if file.required_by(decision).any(|direct| result_name(direct) == old.name) => {
+                None if file.required_by(decision).any(|direct| direct.result_name() == old.name) => {
                     let message = format!(
                         "Rename the required decision {}: it now hides the variable of that name",
                         code(old.name)
@@ -127,9 +123,4 @@ impl Conversion<'_> {
         }
         new
     }
-}
-
-/// What Camunda 8 calls the result of a required decision.
-fn result_name(decision: &Decision) -> &str {
-    decision.variable.as_ref().map_or(&decision.id, |variable| &variable.name)
 }

@@ -18,7 +18,7 @@ pub(super) fn convert(cx: &mut Conversion<'_, '_>, mappings: &mut Mappings) {
     for name in ["variableMappingClass", "variableMappingDelegateExpression"] {
         if let Some(mapper) = cx.take(call, name) {
             let message = format!("Write input and output mappings for what {} passed", code(mapper.as_str()));
-            cx.task(Topic::Code, message).was(old::attribute_text(mapper));
+            cx.task(Topic::Code, message).with_original(old::attribute_text(mapper));
         }
     }
     let Some(callee) = call.attribute("calledElement").filter(|id| !id.as_str().trim().is_empty()) else { return };
@@ -50,7 +50,7 @@ pub(super) fn pass<'m>(cx: &mut Conversion<'_, 'm>, host: Element<'m>, kind: Kin
         let is_local = mapping.flag("local") == Some(true);
         if filled("businessKey").is_some() {
             let message = "Pass the business key as a variable, if the called process needs it: Camunda 8 has none";
-            cx.task(Topic::Variables, message).was(old::text_of(mapping));
+            cx.task(Topic::Variables, message).with_original(old::text_of(mapping));
             continue;
         }
         if mapping.value("variables") == Some("all") {

@@ -2,6 +2,7 @@
 
 use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, FlowNode, Kind, marks};
+use bpmn_semantics::camunda7::is_multi_instance;
 use bpmn_semantics::events::key_of;
 
 use super::mappings::Mappings;
@@ -24,7 +25,9 @@ pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, event: FlowNode<'m>, mapp
                 "Camunda 8 starts all compensation handlers at once and on the current variables, where Camunda 7 \
                  started them in reverse order, and in a sub-process on the variables of that time",
             ),
-            Kind::CompensateEventDefinition if event.is_executable() && event.host().is_some_and(is_multi_instance) => {
+            Kind::CompensateEventDefinition
+                if event.is_executable() && event.host().is_some_and(|host| is_multi_instance(*host)) =>
+            {
                 let message = "Have the handler undo all instances: Camunda 8 runs it once, where Camunda 7 ran it \
                                for each";
                 cx.task(Topic::Model, message);
@@ -32,10 +35,6 @@ pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, event: FlowNode<'m>, mapp
             _ => {}
         }
     }
-}
-
-fn is_multi_instance(activity: FlowNode<'_>) -> bool {
-    activity.child(Kind::MultiInstanceLoopCharacteristics).is_some()
 }
 
 /// For a message, a signal or an error.
@@ -79,7 +78,7 @@ fn convert_conditional<'m>(cx: &mut Conversion<'_, 'm>, definition: Element<'m>)
     let (kept, lost): (Vec<_>, Vec<_>) = listed.partition(|event| matches!(*event, "create" | "update"));
     if let Some(events) = events.filter(|_| !lost.is_empty()) {
         cx.task(Topic::Model, "Set the variable to null where it was removed: Camunda 8 removes no variables")
-            .was(old::attribute_text(events));
+            .with_original(old::attribute_text(events));
     }
     if variable.is_some() || !kept.is_empty() {
         let filter = NewElement::new(Kind::ZeebeConditionalFilter)
@@ -119,7 +118,7 @@ fn convert_error_catch<'m>(cx: &mut Conversion<'_, 'm>, definition: Element<'m>)
                 "Have whoever throws the error send its {part} as the variable {}: Camunda 8 does not set it",
                 code(variable.as_str())
             );
-            cx.task(Topic::Variables, message).was(old::attribute_text(variable));
+            cx.task(Topic::Variables, message).with_original(old::attribute_text(variable));
         }
     }
     if let Some(class) = key_of(definition).filter(|key| key.contains('.') && key.ends_with("Exception")) {
@@ -144,7 +143,7 @@ fn convert_escalation_catch<'m>(cx: &mut Conversion<'_, 'm>, definition: Element
                 Topic::Variables,
                 format!("Catch each code with an event of its own, and set {name} there: Camunda 8 does not"),
             )
-            .was(old::attribute_text(variable));
+            .with_original(old::attribute_text(variable));
         }
     }
 }

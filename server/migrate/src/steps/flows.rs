@@ -5,7 +5,7 @@ use bpmn_edit::xml::NewElement;
 use bpmn_model::{Element, FlowNode, Kind, SequenceFlow, marks};
 
 use crate::conversion::{Conversion, code};
-use crate::expressions::{Slot, rewrite};
+use crate::expressions::{Slot, advice_to_rewrite};
 use crate::{Topic, old};
 
 pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, flow: SequenceFlow<'m>) {
@@ -69,7 +69,8 @@ fn make_unconditional<'m>(cx: &mut Conversion<'_, 'm>, flow: SequenceFlow<'m>, g
 pub(super) fn convert_condition<'m>(cx: &mut Conversion<'_, 'm>, condition: Element<'m>, what: &str) {
     let (slot, language) = (Slot::text_of(condition), condition.value("language").filter(|it| !it.trim().is_empty()));
     if let Some(resource) = cx.take(condition, "resource") {
-        cx.task(Topic::Script, rewrite(what, "Camunda 8 loads no scripts")).was(old::attribute_text(resource));
+        cx.task(Topic::Script, advice_to_rewrite(what, "Camunda 8 loads no scripts"))
+            .with_original(old::attribute_text(resource));
         return;
     }
     let text = slot.text();
@@ -89,7 +90,7 @@ pub(super) fn convert_condition<'m>(cx: &mut Conversion<'_, 'm>, condition: Elem
         }
         Err(why) if condition.is_executable() => {
             let topic = if language.is_some() { Topic::Script } else { Topic::Expression };
-            cx.reported_task(topic, rewrite(what, &why)).was(text);
+            cx.reported_task(topic, advice_to_rewrite(what, &why)).with_original(text);
         }
         Err(_) => {}
     }

@@ -17,7 +17,9 @@ pub(super) fn convert(cx: &mut Conversion<'_, '_>) {
     } else {
         generated_forms::convert(cx).map(|id| linked(&id))
     };
-    definition.into_iter().for_each(|definition| cx.add(node, definition));
+    if let Some(definition) = definition {
+        cx.add(node, definition);
+    }
 }
 
 fn linked(id: &str) -> NewElement {
@@ -28,7 +30,7 @@ fn by_id(cx: &mut Conversion<'_, '_>, reference: Attribute<'_>) -> Option<NewEle
     let definition = with_binding(cx, "formRef", linked(reference.as_str()));
     if marks::is_juel(reference.as_str()) {
         cx.task(Topic::Form, "Link one form by its `formId`: Camunda 8 does not compute it")
-            .was(old::attribute_text(reference));
+            .with_original(old::attribute_text(reference));
         return None;
     }
     cx.change(format!("Moved the link to the form {} to `zeebe:formDefinition`", code(reference.as_str())));
@@ -41,7 +43,7 @@ fn by_key<'m>(cx: &mut Conversion<'_, 'm>, key: Attribute<'m>) -> Option<NewElem
         let path = place.rsplit(':').next().unwrap_or(place);
         let Some(id) = cx.options.neighbours.form_in(path) else {
             cx.task(Topic::Form, format!("Link the form in {} by its `formId`, and deploy it", code(path)))
-                .was(old::attribute_text(key));
+                .with_original(old::attribute_text(key));
             return None;
         };
         cx.change(format!("The form in {} is now linked by its id {}, and must be deployed", code(path), code(&id)));
@@ -54,7 +56,7 @@ fn by_key<'m>(cx: &mut Conversion<'_, 'm>, key: Attribute<'m>) -> Option<NewElem
             "Rebuild {} as a Camunda form and link it by `formId`, or show it in a front end of your own",
             code(text)
         );
-        cx.task(Topic::Form, message).was(old::attribute_text(key));
+        cx.task(Topic::Form, message).with_original(old::attribute_text(key));
     } else {
         cx.change(format!("The form key {} is now an external reference, for your own front end", code(text)));
     }

@@ -80,7 +80,7 @@ fn component<'m>(cx: &mut Conversion<'_, 'm>, field: Element<'m>) -> Value {
             code(key),
             lost.join(" and ")
         );
-        cx.task(Topic::Form, message).was(old::text_of(field));
+        cx.task(Topic::Form, message).with_original(old::text_of(field));
     }
     component
 }

@@ -31,7 +31,7 @@ pub(super) fn convert(cx: &mut Conversion<'_, '_>) {
     }
     if !form_fields.is_empty() {
         cx.task(Topic::Form, "Put these fields into a Camunda form, and link it by `formId`")
-            .was(form_fields.join("\n"));
+            .with_original(form_fields.join("\n"));
     }
     unneeded.sort_by_key(|&(why, _)| why);
     for (why, group) in &unneeded.into_iter().chunk_by(|&(why, _)| why) {
@@ -63,7 +63,7 @@ fn convert_attribute<'m>(
         _ if is_known => return Some("it has no effect beside the other settings"),
         _ => (Topic::Model, unknown(attribute.name())),
     };
-    cx.task(topic, message).was(old::attribute_text(attribute));
+    cx.task(topic, message).with_original(old::attribute_text(attribute));
     None
 }
 
@@ -83,7 +83,7 @@ fn convert_element<'m>(cx: &mut Conversion<'_, 'm>, element: Element<'m>) -> Opt
         }
         _ => (Topic::Model, unknown(element.xml().name())),
     };
-    cx.task(topic, message).was(old::text_of(element));
+    cx.task(topic, message).with_original(old::text_of(element));
     None
 }
 
@@ -112,12 +112,12 @@ fn convert_properties<'m>(cx: &mut Conversion<'_, 'm>, list: Element<'m>, host: 
 /// Camunda 7 also evaluates texts that Camunda 8 shows as they are, such as the name of a user task.
 fn explain_expressions<'m>(cx: &mut Conversion<'_, 'm>, part: Element<'m>) {
     for site in Site::all_of(part, cx.migrator.semantics.profile()) {
-        let is_bpmns = site.attribute.is_none_or(|attribute| attribute.namespace() == Namespace::None);
+        let is_standard = site.attribute.is_none_or(|attribute| attribute.namespace() == Namespace::None);
         let slot = Slot { holder: part, attribute: site.attribute };
-        if is_bpmns && site.parsed != Parsed::Never && site.expression().is_some() && !cx.is_taken(slot.start()) {
+        if is_standard && site.parsed != Parsed::Never && site.expression().is_some() && !cx.is_taken(slot.start()) {
             let place = site.attribute.map_or(part.kind().tag(), |attribute| attribute.name());
             let message = format!("Show the variables in a form instead: Camunda 8 does not evaluate the `{place}`");
-            cx.task(Topic::Expression, message).was(site.text());
+            cx.task(Topic::Expression, message).with_original(site.text());
         }
     }
 }

@@ -83,5 +83,5 @@ fn add<'m>(
     };
     let inline = script.filter(|script| moment.is_some() && script.value("resource").is_none());
     let original = inline.map_or_else(|| old::text_of(listener), |script| script.text().trimmed().to_owned());
-    cx.task(if script.is_some() { Topic::Script } else { Topic::Code }, message).was(original);
+    cx.task(if script.is_some() { Topic::Script } else { Topic::Code }, message).with_original(original);
 }

@@ -23,7 +23,7 @@ pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, repetition: Element<'m>) 
             if let Some(count) = count {
                 cx.note_taken(count.range().start());
                 cx.task(Topic::Model, "Cut the collection to the number of instances, as with `sublist`: Camunda 8 runs one for each item")
-                    .was(count.text().trimmed());
+                    .with_original(count.text().trimmed());
             }
             items(cx, collection)
         }

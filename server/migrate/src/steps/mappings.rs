@@ -6,7 +6,7 @@ use bpmn_semantics::variables::may_set_anything;
 
 use super::has_work_after;
 use crate::conversion::{Conversion, code};
-use crate::expressions::{Feel, Slot, name, quoted, reads, rewrite};
+use crate::expressions::{Feel, Slot, advice_to_rewrite, name, quoted, reads};
 use crate::{Topic, old};
 
 /// The `zeebe:ioMapping` of a node, to which several steps add.
@@ -136,7 +136,7 @@ fn parameters<'m>(cx: &mut Conversion<'_, 'm>) -> Vec<Element<'m>> {
 
 fn convert<'m>(cx: &mut Conversion<'_, 'm>, parameter: Element<'m>, direction: &str, side: &mut Side) {
     let Some(target) = parameter.value("name").filter(|_| parameter.is(Kind::CamundaParameter)) else {
-        cx.task(Topic::Model, "Make a mapping of this, if it is meant as one").was(old::text_of(parameter));
+        cx.task(Topic::Model, "Make a mapping of this, if it is meant as one").with_original(old::text_of(parameter));
         return;
     };
     let what = format!("the {direction} {}", code(target));
@@ -157,8 +157,8 @@ fn convert<'m>(cx: &mut Conversion<'_, 'm>, parameter: Element<'m>, direction: &
                 }
                 _ => old::text_of(parameter),
             };
-            cx.task(if script.is_some() { Topic::Script } else { Topic::Expression }, rewrite(&what, &why))
-                .was(original);
+            cx.task(if script.is_some() { Topic::Script } else { Topic::Expression }, advice_to_rewrite(&what, &why))
+                .with_original(original);
         }
     }
 }
@@ -223,7 +223,7 @@ fn template<'m>(cx: &mut Conversion<'_, 'm>, script: Element<'m>, what: &str) ->
         let message = format!(
             "Check the numbers and dates in {what}: FreeMarker formatted them by the locale, and FEEL does not"
         );
-        cx.task(Topic::Script, message).was(text);
+        cx.task(Topic::Script, message).with_original(text);
     }
     Ok(feel)
 }

@@ -6,7 +6,7 @@ use bpmn_model::{Element, FlowNode, Kind, marks};
 use bpmn_semantics::camunda7::time_of;
 
 use crate::conversion::{Conversion, code};
-use crate::expressions::{Slot, rewrite};
+use crate::expressions::{Slot, advice_to_rewrite};
 use crate::{Topic, old};
 
 pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, timer: Element<'m>, event: Option<FlowNode<'m>>) {
@@ -21,7 +21,7 @@ pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, timer: Element<'m>, event
         match cx.translate(Slot::text_of(time), text, "the timer") {
             Ok(translation) => cx.write(FixOp::SetText { element: time.key(), text: format!("={}", translation.feel) }),
             Err(why) if time.is_executable() => {
-                _ = cx.reported_task(Topic::Expression, rewrite("the timer", &why)).was(text)
+                _ = cx.reported_task(Topic::Expression, advice_to_rewrite("the timer", &why)).with_original(text)
             }
             Err(_) => {}
         }
@@ -32,7 +32,7 @@ pub(super) fn convert<'m>(cx: &mut Conversion<'_, 'm>, timer: Element<'m>, event
     } else if time.is(Kind::TimeCycle) && numbers_weekdays(text) {
         let message = "Name the weekdays of the cron, as in `MON-FRI`: Camunda 8 counts from Monday as 1, and older \
                        releases of Camunda 7 from Sunday";
-        cx.task(Topic::Model, message).was(text);
+        cx.task(Topic::Model, message).with_original(text);
     }
 }
 

@@ -81,6 +81,18 @@ fn what_differs_is_converted_or_marked() {
 }
 
 #[test]
+fn an_output_that_camunda_7_converted_is_a_task_however_its_type_is_spelt() {
+    for name in ["string", "String"] {
+        let table = sample_table("D", "FIRST", &format!("n => code: {name}\n- => 7"));
+        let (_, plan) = migrated(&sample(&format!("{table}<!-- camunda: -->")));
+        assert_eq!(
+            plan.tasks[0].message,
+            "Make each `code` a string, or change its type: Camunda 8 does not convert outputs"
+        );
+    }
+}
+
+#[test]
 fn a_form_only_changes_its_platform() {
     let old = r#"{"executionPlatformVersion": "7.20.0", "components": [], "executionPlatform":  "Camunda Platform"}"#;
     let plan = |model: &Model| form::convert(model, Version::new(8, 9));
