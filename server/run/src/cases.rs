@@ -25,7 +25,7 @@ pub use self::recording::Recording;
 pub use self::selectors::*;
 pub use self::slots::{Slot, slots, tested_processes};
 pub use self::vocabulary::{Key, Named, Shape, Variant};
-use crate::event::with;
+use crate::event::for_values;
 use crate::variables::brief;
 use crate::{Project, Run, Variables, story};
 
@@ -133,7 +133,7 @@ pub fn append(text: &str, cases: &[Case]) -> Result<String, String> {
     let list = list.ok_or("it is not JSON with a list of `testCases`")?;
     let line = text[..list.range.start().into()].rsplit('\n').next().unwrap_or_default();
     let unit = Some(&line[..line.len() - line.trim_start().len()]).filter(|unit| !unit.is_empty()).unwrap_or("  ");
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = bpmn_syntax::newline_of(text);
     let indented = |case| {
         let mut json = Vec::new();
         let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
@@ -180,7 +180,7 @@ impl Case {
             not_matched_rules: Vec::new(),
             no_matched_rules: false,
         };
-        Self::new(format!("{id} gives {}{}", brief(value), with(variables)), vec![evaluate, assert])
+        Self::new(format!("{id} gives {}{}", brief(value), for_values(variables)), vec![evaluate, assert])
     }
 
     /// The failure of the instruction at `index`, for this reason.

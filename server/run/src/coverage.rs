@@ -61,6 +61,13 @@ pub(crate) fn targets<'p>(process: Node<'p>) -> impl Iterator<Item = Element<'p>
         .filter(move |&element| !element.is_foreign() && (element.is(Kind::SequenceFlow) || is_node(element)))
 }
 
+impl<'p> Run<'p> {
+    /// The nodes and flows that tokens have reached, in that order and once for each token.
+    pub fn reached(&self) -> impl Iterator<Item = Node<'p>> {
+        self.events().iter().filter_map(|event| reached_by(self, event))
+    }
+}
+
 pub(crate) fn reached_by<'p>(run: &Run<'p>, event: &Event<'p>) -> Option<Node<'p>> {
     match event.what {
         Happening::FlowTaken { flow, .. } => Some(flow),

@@ -70,7 +70,7 @@ pub(crate) enum Work<'p> {
     Call(Call<'p>),
     UserTask,
     /// Why the runner cannot play it.
-    Unplayable(String),
+    Unplayable(&'static str),
 }
 
 /// Something to run. It is a job if there is no formula, or if only the engine can evaluate that.
@@ -188,7 +188,7 @@ pub(crate) trait Dialect: Sync {
                 Work::Call(Call { process, passes: vec![Passed::All], returns: vec![Passed::All] })
             }
             _ if node.is(Kind::Event) => Work::Nothing,
-            _ => Work::Code(Code::job(Formula::Text(node.id_or_empty())), None),
+            _ => Work::job(Formula::Text(node.id_or_empty())),
         }
     }
 
@@ -270,8 +270,14 @@ pub(crate) trait Dialect: Sync {
     }
 }
 
+impl<'p> Work<'p> {
+    fn job(job_type: Formula<'p>) -> Self {
+        Self::Code(Code::job(job_type), None)
+    }
+}
+
 impl<'p> Code<'p> {
-    pub(crate) fn job(job_type: Formula<'p>) -> Self {
+    fn job(job_type: Formula<'p>) -> Self {
         Self { job_type, formula: None }
     }
 }

@@ -10,27 +10,25 @@
 //! a *wish*: the search is run again with it among the start variables.
 
 mod examples;
+mod moves;
 mod suggestions;
 
 use std::collections::VecDeque;
 
 use bpmn_model::wording::one_line;
-use bpmn_model::{Element, Kind, Subject};
+use bpmn_model::{Element, Kind};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::examples::{Example, examples, likely_result, sample_values};
 use self::suggestions::Suggestion;
 use crate::cases::{self, Case, Instruction, Recording};
-use crate::coverage::{reached_by, targets};
-use crate::run::entries;
-use crate::{Answer, Awaited, Coverage, JobKind, Node, Project, Refusal, Run, Variables, Wait};
+use crate::coverage::targets;
+use crate::{Answer, Coverage, Node, Project, Refusal, Run, Variables, Wait};
 
 /// Bounds the search by the tokens of all the runs that it copies.
 const MOST_WORK: usize = 1_000_000;
-const MOST_TOKENS_OF_A_MOVE: usize = 1_000;
 const MOST_MOVES_OF_A_CASE: usize = 300;
-const MOST_TRIES_OF_AN_ANSWER: usize = 80;
 const MOST_SEARCHES: usize = 40;
 
 #[non_exhaustive]
@@ -50,15 +48,8 @@ pub fn draft_beyond<'p>(project: &'p Project, process: Node<'p>, known: &[Case])
 
 /// `covered` is what other cases reach already.
 pub fn draft<'p>(project: &'p Project, process: Node<'p>, covered: &[Element<'p>]) -> Result<Drafts<'p>, Refusal> {
-    let mut search = Search {
-        project,
-        process,
-        missed: targets(process).filter(|target| !covered.contains(target)).collect(),
-        found: Vec::new(),
-        mocks: Vec::new(),
-        wishes: Vec::new(),
-        work: 0,
-    };
+    let mut search = Search::new(project, process);
+    search.missed = targets(process).filter(|target| !covered.contains(target)).collect();
     Recording::new(project, process).start(None, &Variables::default())?;
     let (mut open, mut tried) = (VecDeque::from([Variables::default()]), Vec::new());
     while let Some(variables) = open.pop_front().filter(|_| tried.len() < MOST_SEARCHES && search.goes_on()) {
@@ -101,19 +92,25 @@ struct Search<'p> {
 type Marking<'p> = Vec<(*const crate::ProcessFile, Element<'p>)>;
 
 impl<'p> Search<'p> {
+    fn new(project: &'p Project, process: Node<'p>) -> Self {
+        let (missed, found, mocks, wishes) = Default::default();
+        Self { project, process, missed, found, mocks, wishes, work: 0 }
+    }
+
+    /// `recording` with all the mocks that have turned out to be needed.
+    fn with_mocks(&self, mut recording: Recording<'p>) -> Recording<'p> {
+        self.mocks.iter().for_each(|mock| _ = recording.perform(mock.clone()));
+        recording
+    }
+
     fn goes_on(&self) -> bool {
         !self.missed.is_empty() && self.work < MOST_WORK
     }
 
+    /// Grows cases from these start variables. It stops when it finds that a mock is needed, to be called again.
     fn explore(&mut self, variables: &Variables) {
-        let mut before = Recording::new(self.project, self.process);
-        self.mocks.iter().for_each(|mock| drop(before.perform(mock.clone())));
-        let events = self
-            .process
-            .nodes()
-            .filter(|node| node.is(Kind::StartEvent))
-            .map(|start| Some(self.process.to(start)))
-            .collect_vec();
+        let before = self.with_mocks(Recording::new(self.project, self.process));
+        let events = self.process.start_events().map(Some).collect_vec();
         let mut open = VecDeque::new();
         for event in if events.is_empty() { vec![None] } else { events } {
             let variants = self.variants(&before, variables, |recording, variables| recording.start(event, variables));
@@ -121,11 +118,11 @@ impl<'p> Search<'p> {
         }
         let (mut seen, mocks) = (FxHashSet::default(), self.mocks.len());
         while let Some(beginning) = open.pop_front().filter(|_| self.goes_on() && self.mocks.len() == mocks) {
-            if seen.insert(marking(&beginning.run)) || self.novelty(&beginning.run) > 0 {
+            if seen.insert(marking(&beginning.run)) || self.count_new(&beginning.run) > 0 {
                 let whole = self.grow(beginning, &mut open, &mut seen);
                 let reached = self.reached(&whole.run);
-                if self.mocks.len() == mocks && reached.iter().filter(|element| self.missed.remove(element)).count() > 0
-                {
+                if self.mocks.len() == mocks && reached.iter().any(|element| self.missed.contains(element)) {
+                    reached.iter().for_each(|element| _ = self.missed.remove(element));
                     self.found.push((whole, reached));
                 }
             }
@@ -151,13 +148,9 @@ impl<'p> Search<'p> {
                 .collect_vec();
             let mut moves = Vec::new();
             for (index, (wait, answer)) in answers.into_iter().enumerate() {
-                let bare = variables_of(&mut answer.clone()).cloned().unwrap_or_default();
+                let bare = answer.variables().cloned().unwrap_or_default();
                 let variants = self.variants(&case, &bare, |recording, variables| {
-                    let mut answer = answer.clone();
-                    if let Some(own) = variables_of(&mut answer) {
-                        *own = variables.clone();
-                    }
-                    recording.answer(wait, &answer)
+                    recording.answer(wait, &answer.clone().with_variables(variables))
                 });
                 // A case follows the flow. What diverts it starts a case of its own, unless nothing else is left.
                 let diverts = matches!(answer, Answer::Throw { .. })
@@ -166,7 +159,7 @@ impl<'p> Search<'p> {
             }
             let count = |next: &Recording<'p>| visits.get(&marking(&next.run)).copied().unwrap_or_default();
             let rank = |(diverts, index, next): &(bool, usize, Recording<'p>)| {
-                (*diverts, std::cmp::Reverse(self.novelty(&next.run)), count(next), *index)
+                (*diverts, std::cmp::Reverse(self.count_new(&next.run)), count(next), *index)
             };
             let best = moves
                 .iter()
@@ -180,119 +173,15 @@ impl<'p> Search<'p> {
         case
     }
 
-    /// The answers that are worth a try. Of the work, only the oldest is done, as its order rarely matters.
-    fn answers(&self, run: &Run<'p>, wait: &Wait<'p>) -> Vec<Answer> {
-        let variables = wait.example_data();
-        let steer = |activate: Vec<_>| Answer::Steer {
-            variables: variables.clone(),
-            is_done: activate.is_empty(),
-            activate,
-            cancels_remaining: false,
-        };
-        match &wait.on {
-            _ if wait.is_work()
-                && run.waits().find(|other| other.is_work()).is_some_and(|first| first.id != wait.id) =>
-            {
-                Vec::new()
-            }
-            Awaited::Job(job) if job.kind == JobKind::AdHoc => {
-                let reached = self.reached(run);
-                let untried = entries(wait.node).filter(|node| self.missed.contains(node) && !reached.contains(node));
-                untried
-                    .take(1)
-                    .map(|node| steer(vec![(node.id_or_empty().into(), Variables::default())]))
-                    .chain([steer(Vec::new())])
-                    .collect()
-            }
-            Awaited::Job(job) if job.kind == JobKind::Task => {
-                let throw = |(code, _): (Option<&str>, _)| Answer::Throw {
-                    code: code.unwrap_or("any").into(),
-                    message: None,
-                    variables: Variables::default(),
-                };
-                [Answer::proceed(variables)]
-                    .into_iter()
-                    .chain(run.caught_errors(wait.token).into_iter().map(throw))
-                    .collect()
-            }
-            Awaited::Choice { options, .. } => {
-                options.iter().map(|option| Answer::Choose { ids: vec![option.id_or_empty().into()] }).collect()
-            }
-            Awaited::Condition => suggestions::meeting(wait.node).into_iter().map(Answer::proceed).collect(),
-            Awaited::Incident(_) => Vec::new(),
-            _ => vec![Answer::proceed(variables)],
-        }
-    }
-
-    /// The different ways in which one answer can go on without an incident, each with its variables.
-    fn variants(
-        &mut self,
-        before: &Recording<'p>,
-        bare: &Variables,
-        act: impl Fn(&mut Recording<'p>, &Variables) -> Result<(), Refusal>,
-    ) -> Vec<(Variables, Recording<'p>)> {
-        let (mut open, mut tried) = (VecDeque::from([(bare.clone(), None::<Suggestion<'p>>)]), vec![bare.clone()]);
-        let (mut variants, mut paths, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
-        let mut is_first_bare = true;
-        for _ in 0..MOST_TRIES_OF_AN_ANSWER {
-            let Some((variables, cause)) = open.pop_front().filter(|_| self.work < MOST_WORK) else { break };
-            if cause.as_ref().and_then(|cause| cause.flow).is_some_and(|flow| taken.contains(&flow)) {
-                continue;
-            }
-            let mut next = before.clone();
-            next.run.most_tokens = before.run.tokens().len() + MOST_TOKENS_OF_A_MOVE;
-            if act(&mut next, &variables).is_err() {
-                continue;
-            }
-            next.run.settle();
-            self.work += next.run.tokens().len();
-            let (run, events) = (&next.run, &next.run.events()[before.run.events().len()..]);
-            let path = events.iter().filter_map(|event| reached_by(run, event)).collect_vec();
-            let incidents = run.waits().filter_map(Wait::incident).collect_vec();
-            incidents.iter().filter_map(|incident| incident.lacks.as_ref()).for_each(|lacked| self.mock(lacked));
-            let is_for_a_rule = cause.as_ref().is_some_and(|cause| cause.flow.is_none());
-            self.wishes
-                .extend(cause.filter(|cause| cause.flow.map_or(!incidents.is_empty(), |flow| !path.contains(&flow))));
-            let is_new = !paths.contains(&path);
-            if incidents.is_empty() {
-                taken.extend(path.iter().copied());
-            }
-            for suggestion in suggestions::after(run, events, is_new) {
-                let mut changed = variables.clone();
-                suggestion.apply(&mut changed);
-                if !tried.contains(&changed) {
-                    tried.push(changed.clone());
-                    open.push_back((changed, Some(suggestion)));
-                }
-            }
-            if incidents.is_empty() && is_new {
-                paths.push(path);
-                variants.push((variables, next));
-            } else if incidents.is_empty() && is_for_a_rule && paths[0] == path && std::mem::take(&mut is_first_bare) {
-                // A decision takes a missing input for null, which makes a poor example.
-                variants[0] = (variables, next);
-            }
-        }
-        variants
-    }
-
-    fn mock(&mut self, (subject, id): &(Subject, String)) {
-        let (id, variables) = (id.clone(), Variables::default());
-        let mock = match subject {
-            Subject::Process => Instruction::MockChildProcess { process_definition_id: id, variables },
-            _ => Instruction::MockDmnDecision { decision_definition_id: id, variables, decision_output: None },
-        };
-        if !self.mocks.contains(&mock) {
-            self.mocks.push(mock);
-        }
-    }
-
     fn reached(&self, run: &Run<'p>) -> Vec<Element<'p>> {
-        let all = run.events().iter().filter_map(|event| reached_by(run, event));
-        all.filter(|node| std::ptr::eq(node.file, self.process.file)).map(|node| node.element).unique().collect()
+        run.reached()
+            .filter(|node| std::ptr::eq(node.file, self.process.file))
+            .map(|node| node.element)
+            .unique()
+            .collect()
     }
 
-    fn novelty(&self, run: &Run<'p>) -> usize {
+    fn count_new(&self, run: &Run<'p>) -> usize {
         self.reached(run).iter().filter(|element| self.missed.contains(element)).count()
     }
 
@@ -301,14 +190,16 @@ impl<'p> Search<'p> {
         let mut counts = self.found.iter().flat_map(|(_, reached)| reached.clone()).counts();
         self.found.retain(|(_, reached)| {
             let is_needed = reached.iter().any(|element| counts[element] == 1);
-            reached.iter().filter(|_| !is_needed).for_each(|element| *counts.entry(*element).or_default() -= 1);
+            if !is_needed {
+                reached.iter().for_each(|element| *counts.entry(*element).or_default() -= 1);
+            }
             is_needed
         });
         let mut names = FxHashMap::<String, usize>::default();
         let cases = self.found.iter().map(|(recording, reached)| {
-            let is_telling =
+            let is_only_here =
                 |element: &&Element<'p>| counts[*element] == 1 && !element.is(Kind::EndEvent) && self.found.len() > 1;
-            let by = reached.iter().filter(is_telling).find_map(|element| {
+            let by = reached.iter().filter(is_only_here).find_map(|element| {
                 match element.target("sourceRef").and_then(Element::name) {
                     Some(question) => Some(format!("{question} {}", element.name()?)),
                     None => element.name().map(str::to_owned),
@@ -331,13 +222,4 @@ fn marking<'p>(run: &Run<'p>) -> Marking<'p> {
 /// Whether it would lead a token off its way, as a boundary event or an event sub-process does.
 pub fn diverts(run: &Run<'_>, wait: &Wait<'_>) -> bool {
     wait.node.is(Kind::BoundaryEvent) || (wait.node.is(Kind::StartEvent) && !run[wait.token].is(Kind::StartEvent))
-}
-
-fn variables_of(answer: &mut Answer) -> Option<&mut Variables> {
-    match answer {
-        Answer::Proceed { variables } | Answer::Throw { variables, .. } | Answer::Steer { variables, .. } => {
-            Some(variables)
-        }
-        _ => None,
-    }
 }

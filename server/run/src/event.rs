@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bpmn_decision::Outcome as Evaluated;
+use bpmn_decision::Outcome;
 use bpmn_expr::Value;
 use serde::{Serialize, Serializer};
 
@@ -34,7 +34,7 @@ pub enum Happening<'p> {
         value: Value,
         scope: TokenId,
     },
-    DecisionEvaluated(Box<Evaluated>),
+    DecisionEvaluated(Box<Outcome>),
     MessageCorrelated {
         name: String,
         key: Option<String>,
@@ -65,16 +65,16 @@ impl fmt::Display for Reason<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Holds(condition, read) => {
-                write!(f, "`{}` holds{}", bpmn_model::wording::one_line(condition, 100), with(read))
+                write!(f, "`{}` holds{}", bpmn_model::wording::one_line(condition, 100), for_values(read))
             }
-            Self::Default(read) => write!(f, "no condition holds{}", with(read)),
+            Self::Default(read) => write!(f, "no condition holds{}", for_values(read)),
             Self::Chosen => f.write_str("it was chosen"),
         }
     }
 }
 
 /// " for a = 1, b = 2", or nothing.
-pub(crate) fn with(read: &Variables) -> String {
+pub(crate) fn for_values(read: &Variables) -> String {
     if read.is_empty() { String::new() } else { format!(" for {read}") }
 }
 
@@ -168,7 +168,7 @@ impl Serialize for Line<'_, '_> {
 }
 
 /// "decision `risk` gives "high" for amount = 9, by rule 3".
-pub(crate) fn told(decision: &Evaluated) -> String {
+pub(crate) fn decision_text(decision: &Outcome) -> String {
     let numbers = Vec::from_iter(decision.rules.iter().map(|rule| rule.index.to_string()));
     let rules = match &numbers[..] {
         [] => String::new(),
@@ -176,5 +176,5 @@ pub(crate) fn told(decision: &Evaluated) -> String {
         _ => format!(", by rules {}", numbers.join(", ")),
     };
     let inputs: Variables = decision.inputs.iter().map(|input| (&*input.name, input.value.clone())).collect();
-    format!("decision `{}` gives {}{}{rules}", decision.id, brief(&decision.value), with(&inputs))
+    format!("decision `{}` gives {}{}{rules}", decision.id, brief(&decision.value), for_values(&inputs))
 }

@@ -1,7 +1,7 @@
 //! How a model says what a value is.
 
 use bpmn_expr::Language;
-use bpmn_model::{Attribute, Element};
+use bpmn_model::Attribute;
 use bpmn_semantics::Site;
 
 use crate::Node;
@@ -28,6 +28,11 @@ impl<'p> Node<'p> {
         Some(self.formula_in(self.element.attribute(name)?))
     }
 
+    /// The same, unless the attribute is blank.
+    pub(crate) fn filled_formula(self, name: &str) -> Option<Formula<'p>> {
+        self.setting(name).and(self.formula(name))
+    }
+
     pub(crate) fn formula_in(self, attribute: Attribute<'p>) -> Formula<'p> {
         self.expression(Some(attribute)).unwrap_or(Formula::Text(attribute.as_str()))
     }
@@ -44,28 +49,10 @@ impl<'p> Node<'p> {
         }
     }
 
-    pub(crate) fn child_node(self, kind: bpmn_model::Kind) -> Option<Self> {
-        self.element.child(kind).map(|child| self.to(child))
-    }
-
-    pub(crate) fn extension_node(self, kind: bpmn_model::Kind) -> Option<Self> {
-        self.element.extension(kind).map(|extension| self.to(extension))
-    }
-
-    /// The attribute of this name, unless it is blank.
-    pub(crate) fn setting(self, name: &str) -> Option<&'p str> {
-        filled(self.element.attribute(name))
-    }
-
     fn expression(self, attribute: Option<Attribute<'p>>) -> Option<Formula<'p>> {
-        let holder: Element<'p> = self.element;
-        let site = Site::at(holder, attribute, self.file.profile)?;
+        let site = Site::at(self.element, attribute, self.file.profile)?;
         Some(Formula::Expression(site.expression()?, site.language))
     }
-}
-
-pub(crate) fn filled(attribute: Option<Attribute<'_>>) -> Option<&str> {
-    attribute.map(|attribute| attribute.value().trimmed()).filter(|value| !value.is_empty())
 }
 
 impl<'p> Formula<'p> {

@@ -1,17 +1,17 @@
 //! The files that a run can draw on, and which of them a name means.
 
-use std::ops::Deref;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use bpmn_decision::Decisions;
 use bpmn_decision::Dialect::{Camunda7, Camunda8};
-use bpmn_model::{Element, FlowNode, Kind, Model};
+use bpmn_model::{Kind, Model};
 use bpmn_semantics::{CAMUNDA_7, CAMUNDA_8, Engine, Profile, closeness};
 use bpmn_syntax::{ColumnUnit, LineIndex};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::Node;
 use crate::dialect::{self, Dialect};
 
 pub struct Project {
@@ -42,14 +42,6 @@ pub struct DecisionFile {
     text: Arc<str>,
     /// A file that names no engine is read by that of its caller.
     for_camunda_7: OnceLock<Decisions>,
-}
-
-/// An element, with the file that it is in.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Node<'p> {
-    pub file: &'p ProcessFile,
-    pub element: Element<'p>,
 }
 
 struct Indexed {
@@ -86,8 +78,8 @@ impl Project {
     /// The processes of this id that lie nearest to `origin`, and then to their caller. More than one is a tie.
     pub fn processes<'p>(&'p self, id: &str, origin: &Path, caller: Option<&'p ProcessFile>) -> Vec<Node<'p>> {
         let in_origin = || self.at_hand().processes.iter().find(|file| *file.path == *origin)?.process(id);
-        let is_played = |own: &Node<'_>| own.is_executable() || own.file.profile.engine.is_none();
-        if let Some(own) = caller.map_or_else(in_origin, |file| file.process(id).filter(is_played)) {
+
+        if let Some(own) = caller.map_or_else(in_origin, |file| file.process(id).filter(|own| own.is_playable())) {
             return vec![own];
         }
         let files = self
@@ -214,52 +206,5 @@ impl DecisionFile {
 
     fn has(&self, id: &str) -> bool {
         self.decisions.ids().any(|own| own == id)
-    }
-}
-
-impl<'p> Node<'p> {
-    /// Another element of the same file.
-    pub fn to(self, element: impl Into<Element<'p>>) -> Self {
-        Self { file: self.file, element: element.into() }
-    }
-
-    /// The id, or nothing for an element without one.
-    pub fn id_or_empty(self) -> &'p str {
-        self.element.id().unwrap_or_default()
-    }
-
-    pub(crate) fn flow_node(self) -> Option<FlowNode<'p>> {
-        self.element.cast()
-    }
-
-    /// The event definition that the engine acts on.
-    pub(crate) fn definition(self) -> Option<Self> {
-        Some(self.to(self.file.dialect().definition(self.flow_node()?)?))
-    }
-
-    pub(crate) fn trigger(self) -> Option<Kind> {
-        self.definition().map(|definition| definition.kind())
-    }
-}
-
-impl<'p> Deref for Node<'p> {
-    type Target = Element<'p>;
-
-    fn deref(&self) -> &Element<'p> {
-        &self.element
-    }
-}
-
-impl PartialEq for Node<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.file, other.file) && self.element == other.element
-    }
-}
-
-impl Eq for Node<'_> {}
-
-impl std::hash::Hash for Node<'_> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.element.hash(state);
     }
 }

@@ -49,7 +49,7 @@ use crate::{
 };
 
 /// What the clock shows until it is set: 1 January 2025, in UTC.
-pub const START_OF_TIME: i64 = 1_735_689_600_000;
+const START_OF_TIME: i64 = 1_735_689_600_000;
 const MOST_TOKENS: usize = 50_000;
 /// How many scopes and calls may lie inside each other.
 const DEEPEST: usize = 200;
@@ -77,7 +77,7 @@ pub struct Run<'p> {
     random: fastrand::Rng,
     evaluation_steps: usize,
     /// Whether an expression has read the clock or drawn a random number, and so differs on an engine.
-    pub(crate) is_unsteady: bool,
+    pub(crate) used_clock_or_random: bool,
     user_tasks: BTreeMap<TokenId, user_tasks::Record>,
     /// The changes of variables that conditional events have not seen yet.
     changes: Vec<conditions::Change>,
@@ -86,8 +86,8 @@ pub struct Run<'p> {
     /// Until one is armed, a change of a variable concerns no wait.
     has_conditional_events: bool,
     /// The scopes in which a token has ended since their inclusive joins were looked at.
-    thinned_scopes: Vec<TokenId>,
-    mail: messages::Mail,
+    scopes_to_reconsider: Vec<TokenId>,
+    messages: messages::MessageBuffer,
     /// The processes whose start events count whichever folder they lie in.
     deployed: Vec<Node<'p>>,
     start_timers: Vec<clock::StartTimer<'p>>,
@@ -157,13 +157,13 @@ impl<'p> Run<'p> {
             now: START_OF_TIME,
             random: fastrand::Rng::with_seed(0),
             evaluation_steps: 0,
-            is_unsteady: false,
+            used_clock_or_random: false,
             user_tasks: BTreeMap::new(),
             changes: Vec::new(),
             newly_armed: Vec::new(),
             has_conditional_events: false,
-            thinned_scopes: Vec::new(),
-            mail: messages::Mail::default(),
+            scopes_to_reconsider: Vec::new(),
+            messages: messages::MessageBuffer::default(),
             deployed: Vec::new(),
             start_timers: Vec::new(),
             terminations: Vec::new(),
@@ -206,6 +206,11 @@ impl<'p> Run<'p> {
         &self.tokens
     }
 
+    /// The tokens of the process instances, called ones too.
+    pub fn instances(&self) -> impl Iterator<Item = &Token<'p>> + Clone {
+        self.tokens.iter().filter(|token| token.role == Role::Process)
+    }
+
     pub fn events(&self) -> &[Event<'p>] {
         &self.events
     }
@@ -215,8 +220,24 @@ impl<'p> Run<'p> {
         self.waits.values()
     }
 
+    /// The waits that are for an incident to be resolved.
+    pub fn incidents(&self) -> impl Iterator<Item = &Wait<'p>> + Clone {
+        self.waits().filter(|wait| wait.incident().is_some())
+    }
+
     pub fn wait(&self, id: WaitId) -> Option<&Wait<'p>> {
         self.waits.get(&id)
+    }
+
+    /// Whether a wait is at its token's own node, and not at an event that could divert the token.
+    pub fn is_own(&self, wait: &Wait<'p>) -> bool {
+        wait.node == self[wait.token].node
+    }
+
+    /// The tokens that have entered their nodes, in the order in which they did.
+    pub(crate) fn entered(&self) -> impl DoubleEndedIterator<Item = &Token<'p>> {
+        let events = self.events.iter().filter(|event| matches!(event.what, Happening::Entered));
+        events.filter_map(|event| Some(&self[event.token?]))
     }
 
     pub fn user_task(&self, token: TokenId) -> Option<&UserTask> {
@@ -249,6 +270,11 @@ impl<'p> Run<'p> {
         std::iter::successors(Some(&self[token]), |token| Some(&self[token.parent?]))
     }
 
+    /// The id of the process that the token is in.
+    pub(crate) fn process_id(&self, token: TokenId) -> &str {
+        self[self[token].process].element_id()
+    }
+
     fn next_token(&mut self) -> Option<TokenId> {
         loop {
             self.react();
@@ -263,7 +289,9 @@ impl<'p> Run<'p> {
 
     /// Sees to what follows from a step or an answer, and puts the tokens that it has woken on the agenda.
     fn react(&mut self) {
-        self.test_conditions();
+        let armed = std::mem::take(&mut self.newly_armed);
+        self.test_conditions(&armed);
+        armed.into_iter().for_each(|id| self.deliver_kept_messages(id));
         self.reconsider_joins();
         self.acting = None;
         let woken = std::mem::take(&mut self.woken);

@@ -7,7 +7,7 @@ use bpmn_model::wording::{capitalised, one_line};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::event::told;
+use crate::event::decision_text;
 use crate::variables::brief;
 use crate::wait::time_text;
 use crate::{Awaited, Event, Happening, Node, Role, Run, State, Token, TokenId};
@@ -63,7 +63,7 @@ fn detail(run: &Run<'_>, event: &Event<'_>) -> Option<String> {
             format!("{name} = {}{}", brief(value), if run[*scope].role == Role::Process { "" } else { " (local)" })
         }
         Happening::FlowTaken { flow, reason: Some(reason) } => format!("takes {}: {reason}", flow_name(*flow)),
-        Happening::DecisionEvaluated(decision) => told(decision),
+        Happening::DecisionEvaluated(decision) => decision_text(decision),
         Happening::MessageCorrelated { name, .. } => format!("gets the message `{name}`"),
         Happening::Answered(how) => how.clone(),
         Happening::ClockSet(time) => format!("the clock moves to {}", time_text(*time)),
@@ -91,7 +91,7 @@ fn depth_of(run: &Run<'_>, token: TokenId) -> usize {
 }
 
 /// Its name, else where it leads.
-fn flow_name(flow: Node<'_>) -> String {
+pub fn flow_name(flow: Node<'_>) -> String {
     match (flow.name(), flow.target("targetRef")) {
         (None, Some(target)) => format!("the flow to {}", target.mention()),
         _ => flow.mention(),
@@ -101,7 +101,7 @@ fn flow_name(flow: Node<'_>) -> String {
 /// Where the tokens are, and what each waits for. The events that could divert them come last.
 pub fn waiting(run: &Run<'_>) -> Vec<String> {
     let (own, diverting): (Vec<_>, Vec<_>) =
-        run.waits().partition(|wait| wait.node == run[wait.token].node || run[wait.token].is(Kind::EventBasedGateway));
+        run.waits().partition(|wait| run.is_own(wait) || run[wait.token].is(Kind::EventBasedGateway));
     let told = |wait: &crate::Wait<'_>| match &wait.on {
         Awaited::Incident(incident) if incident.is_unplayable => {
             format!("{} cannot be played: {}", wait.node.title(), incident.message)
@@ -148,7 +148,7 @@ pub fn reasons(run: &Run<'_>) -> impl Iterator<Item = String> {
             Happening::FlowTaken { flow, reason: Some(reason) } => {
                 Some(format!("{} took {}: {reason}", node.title(), flow_name(*flow)))
             }
-            Happening::DecisionEvaluated(decision) => Some(capitalised(told(decision))),
+            Happening::DecisionEvaluated(decision) => Some(capitalised(decision_text(decision))),
             Happening::Entered if node.is(Kind::BoundaryEvent) || node.is_event_sub_process() => {
                 Some(format!("{} was triggered", node.title()))
             }

@@ -46,8 +46,10 @@ pub struct Token<'p> {
     pub(crate) awaits_children: bool,
     /// Whether it starts no more children: it was interrupted, or its completion condition holds.
     pub(crate) is_closing: bool,
-    /// How many of its instances or rounds have started, and how many have completed.
-    pub(crate) rounds: (usize, usize),
+    /// How many of its instances, or of the rounds of its loop, have started.
+    pub(crate) started: usize,
+    /// How many of its instances have completed.
+    pub(crate) completed: usize,
     /// How many instances a multi-instance body has.
     pub(crate) total: usize,
     /// The process that its call has started.
@@ -104,7 +106,8 @@ impl<'p> Token<'p> {
             compensable: Vec::new(),
             awaits_children: false,
             is_closing: false,
-            rounds: (0, 0),
+            started: 0,
+            completed: 0,
             total: 0,
             called: None,
             mocked: None,
@@ -121,7 +124,7 @@ impl<'p> Token<'p> {
     }
 
     /// Whether it counts as an instance of its element. As in Camunda 8, a multi-instance body does.
-    pub fn is_element_instance(&self) -> bool {
+    pub(crate) fn is_element_instance(&self) -> bool {
         matches!(self.role, Role::Node | Role::Body | Role::Instance(_))
             && matches!(self.state, State::Active | State::Completed | State::Terminated)
     }

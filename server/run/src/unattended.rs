@@ -1,10 +1,12 @@
 //! Plays a process with nobody there: each job and user task is completed at once.
 
+use bpmn_model::Subject;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cases::{Instruction, Recording};
-use crate::run::entries;
-use crate::{Answer, Awaited, Happening, JobKind, Node, Refusal, Role, Variables, Wait};
+
+use crate::{Answer, Awaited, Event, Happening, JobKind, Node, Refusal, Role, Run, Variables, Wait};
 
 /// A wait that comes back so often with no variable changed is in a loop that never ends.
 const MOST_IDLE_ROUNDS: usize = 10;
@@ -32,30 +34,27 @@ pub struct Plan {
 
 /// Starts the recording's process, and answers until nothing in the plan applies any more.
 pub fn play(recording: &mut Recording<'_>, variables: &Variables, plan: &Plan) -> Result<(), Refusal> {
-    let mut attendant = Attendant { left: plan.clone(), used: FxHashSet::default() };
+    let mut responder = Responder { left: plan.clone(), used: FxHashSet::default() };
     let calls = recording.process.model().calls();
-    for (id, variables) in plan
-        .results
-        .iter()
-        .filter(|(id, _)| calls.iter().any(|call| call.subject == bpmn_model::Subject::Process && call.name == id))
-    {
+    let is_called = |id: &str| calls.iter().any(|call| call.subject == Subject::Process && call.name == id);
+    for (id, variables) in plan.results.iter().filter(|(id, _)| is_called(id)) {
         recording.perform(Instruction::MockChildProcess {
             process_definition_id: id.clone(),
             variables: variables.clone(),
         })?;
-        attendant.used.insert(id.clone());
+        responder.used.insert(id.clone());
     }
     recording.start(None, variables)?;
     let (mut rounds, mut seen) = (FxHashMap::<_, usize>::default(), 0);
     for _ in 0..MOST_ANSWERS {
         recording.run.settle();
         let run = &recording.run;
-        if run.events()[seen..].iter().any(|event| matches!(event.what, Happening::VariableSet { scope, .. } if run[scope].is_alive() && !run[scope].is_leaf())) {
+        if run.events()[seen..].iter().any(|event| changes_a_lasting_variable(run, event)) {
             rounds.clear();
         }
         seen = run.events().len();
-        let Some((wait, answer)) = attendant.next(recording) else {
-            attendant.note_unused(plan, recording);
+        let Some((wait, answer)) = responder.next(run) else {
+            responder.note_unused(plan, recording);
             return Ok(());
         };
         let (id, token) = (wait.id, wait.token);
@@ -76,32 +75,42 @@ pub fn play(recording: &mut Recording<'_>, variables: &Variables, plan: &Plan) -
     Ok(())
 }
 
-struct Attendant {
+/// The local variables of a task do not count, as each round of a loop sets them anew.
+fn changes_a_lasting_variable(run: &Run<'_>, event: &Event<'_>) -> bool {
+    matches!(event.what, Happening::VariableSet { scope, .. } if run[scope].is_alive() && !run[scope].is_leaf())
+}
+
+struct Responder {
     /// What of the plan is still to come.
     left: Plan,
     used: FxHashSet<String>,
 }
 
-impl Attendant {
-    fn next<'r, 'p>(&mut self, recording: &'r Recording<'p>) -> Option<(&'r Wait<'p>, Answer)> {
-        let waits = recording.run.waits();
-        let with = |wait, answer: Option<Answer>| Some((wait, answer?));
-        (waits.clone().find_map(|wait| with(wait, self.work(wait))))
-            .or_else(|| waits.clone().find_map(|wait| with(wait, self.choice(wait))))
-            .or_else(|| {
-                let is_for = |wait: &Wait<'_>, key: &str| {
-                    matches!(&wait.on, Awaited::Message { name, .. } | Awaited::Signal { name } if name == key || wait.node.id() == Some(key))
-                };
-                let mut events = self.left.events.iter().enumerate();
-                let (index, wait) = events.find_map(|(index, (key, _))| Some((index, waits.clone().find(|wait| is_for(wait, key))?)))?;
-                Some((wait, Answer::proceed(self.left.events.remove(index).1)))
-            })
-            .or_else(|| {
-                let is_stuck = waits.clone().any(|wait| wait.incident().is_some() || matches!(wait.on, Awaited::Choice { .. }));
-                let timers = waits.clone().filter_map(|wait| if let Awaited::Timer { due, .. } = wait.on { Some((due, wait)) } else { None });
-                let (_, first) = timers.min_by_key(|&(due, _)| due).filter(|_| self.left.advances && !is_stuck)?;
-                Some((first, Answer::proceed(Variables::default())))
-            })
+impl Responder {
+    /// Work comes first, then choices, then messages and signals, and last the clock.
+    fn next<'r, 'p>(&mut self, run: &'r Run<'p>) -> Option<(&'r Wait<'p>, Answer)> {
+        let work = run.waits().find_map(|wait| Some((wait, self.work(wait)?)));
+        work.or_else(|| run.waits().find_map(|wait| Some((wait, self.choice(wait)?))))
+            .or_else(|| self.event(run))
+            .or_else(|| self.timer(run))
+    }
+
+    fn event<'r, 'p>(&mut self, run: &'r Run<'p>) -> Option<(&'r Wait<'p>, Answer)> {
+        let is_for = |wait: &Wait<'_>, key: &str| match &wait.on {
+            Awaited::Message { name, .. } | Awaited::Signal { name } => name == key || wait.node.id() == Some(key),
+            _ => false,
+        };
+        let mut events = self.left.events.iter().enumerate();
+        let (index, wait) =
+            events.find_map(|(index, (key, _))| Some((index, run.waits().find(|wait| is_for(wait, key))?)))?;
+        Some((wait, Answer::proceed(self.left.events.remove(index).1)))
+    }
+
+    /// The clock stands still while an incident or a choice is open.
+    fn timer<'r, 'p>(&self, run: &'r Run<'p>) -> Option<(&'r Wait<'p>, Answer)> {
+        let is_stuck = run.waits().any(|wait| matches!(wait.on, Awaited::Incident(_) | Awaited::Choice { .. }));
+        let first = run.waits().filter(|wait| wait.due().is_some()).min_by_key(|wait| wait.due())?;
+        (self.left.advances && !is_stuck).then(|| (first, Answer::proceed(Variables::default())))
     }
 
     fn work(&mut self, wait: &Wait<'_>) -> Option<Answer> {
@@ -134,9 +143,7 @@ impl Attendant {
         if wait.job().is_none_or(|job| job.kind != JobKind::AdHoc) {
             return Some(Answer::proceed(variables));
         }
-        let activate =
-            Vec::from_iter(self.take(&Vec::from_iter(entries(wait.node))).map(|id| (id, Variables::default())));
-        Some(Answer::Steer { variables, is_done: activate.is_empty(), activate, cancels_remaining: false })
+        Some(Answer::activating(self.take(&wait.options()), variables))
     }
 
     fn choice(&mut self, wait: &Wait<'_>) -> Option<Answer> {
@@ -161,7 +168,7 @@ impl Attendant {
     fn note_unused(&self, plan: &Plan, recording: &mut Recording<'_>) {
         let lasting = plan.results.iter().map(|(key, _)| key).chain(&plan.held).filter(|key| !self.used.contains(*key));
         let single = self.left.errors.iter().map(|(key, _)| key).chain(self.left.events.iter().map(|(key, _)| key));
-        for key in itertools::Itertools::unique(lasting.chain(single).chain(&self.left.choices)) {
+        for key in lasting.chain(single).chain(&self.left.choices).unique() {
             recording.run.note(None, format!("Nothing in this run waited for what was given for `{key}`"));
         }
     }

@@ -72,7 +72,7 @@ pub struct Job<'p> {
     pub kind: JobKind,
     /// The variable that the model expects of it.
     pub gives: Option<&'p str>,
-    pub(crate) sequel: Sequel<'p>,
+    pub(crate) result_use: ResultUse<'p>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,7 @@ pub enum JobKind {
 
 /// What becomes of a job's variables.
 #[derive(Clone, Copy)]
-pub(crate) enum Sequel<'p> {
+pub(crate) enum ResultUse<'p> {
     Result,
     Listener(Occasion),
     Mapping(Side, &'p str),
@@ -195,6 +195,36 @@ impl Answer {
     pub fn proceed(variables: Variables) -> Self {
         Self::Proceed { variables }
     }
+
+    /// The job of an ad-hoc sub-process starts the activities with these ids. Without any, it ends the sub-process.
+    pub fn activating(ids: impl IntoIterator<Item = String>, variables: Variables) -> Self {
+        let activate = Vec::from_iter(ids.into_iter().map(|id| (id, Variables::default())));
+        Self::Steer { variables, is_done: activate.is_empty(), activate, cancels_remaining: false }
+    }
+
+    pub(crate) fn variables(&self) -> Option<&Variables> {
+        match self {
+            Self::Proceed { variables } | Self::Throw { variables, .. } | Self::Steer { variables, .. } => {
+                Some(variables)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same answer with other variables, if it takes any.
+    pub(crate) fn with_variables(mut self, new: &Variables) -> Self {
+        if let Self::Proceed { variables } | Self::Throw { variables, .. } | Self::Steer { variables, .. } = &mut self {
+            variables.clone_from(new);
+        }
+        self
+    }
+}
+
+impl JobKind {
+    /// Whether the job is the work of the node itself, and not that of a listener or a mapping.
+    pub fn is_of_node(self) -> bool {
+        matches!(self, Self::Task | Self::AdHoc)
+    }
 }
 
 impl<'p> Wait<'p> {
@@ -204,6 +234,11 @@ impl<'p> Wait<'p> {
 
     pub fn incident(&self) -> Option<&Incident<'p>> {
         if let Awaited::Incident(incident) = &self.on { Some(incident) } else { None }
+    }
+
+    /// When its timer fires, if it is for one.
+    pub fn due(&self) -> Option<i64> {
+        if let Awaited::Timer { due, .. } = self.on { Some(due) } else { None }
     }
 
     /// Whether a worker or a person does it.
@@ -222,7 +257,7 @@ impl<'p> Wait<'p> {
 
     /// The variables that the model gives as an example of the node's result.
     pub fn example_data(&self) -> Variables {
-        let is_result = self.job().is_none_or(|job| matches!(job.kind, JobKind::Task | JobKind::AdHoc));
+        let is_result = self.job().is_none_or(|job| job.kind.is_of_node());
         let json = bpmn_semantics::camunda8::property(*self.node, "camundaModeler:exampleOutputJson");
         json.filter(|_| is_result).and_then(|json| json.as_str().parse().ok()).unwrap_or_default()
     }

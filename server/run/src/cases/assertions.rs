@@ -1,15 +1,17 @@
 //! The assertions of a case. Each failure says what was expected and what is so.
 
+mod elements;
+
 use std::fmt::Debug;
 
-use bpmn_model::Kind;
 use itertools::Itertools;
 
+use self::elements::{Instances, state_word};
 use super::player::instant;
 use super::{
-    ElementSelector, ElementState, ExpectedUserTask, Instruction, MessageSelector, ProcessState, SubscriptionState,
-    TaskState,
+    DecisionSelector, ExpectedUserTask, Instruction, MessageSelector, ProcessState, SubscriptionState, TaskState,
 };
+use crate::event::decision_text;
 use crate::variables::{brief, from_json, stored};
 use crate::{Awaited, Happening, Run, State, Token, UserTaskState, Variables};
 
@@ -39,7 +41,9 @@ pub(super) fn check(run: &Run<'_>, instruction: &Instruction) -> Checked {
             let instances = Instances::of(run, process, std::slice::from_ref(selector));
             let first = instances.selected(selector).next();
             variables(
-                first.ok_or_else(|| format!("Expected variables in {selector}, but {}", instances.told(selector)))?,
+                first.ok_or_else(|| {
+                    format!("Expected variables in {selector}, but {}", instances.states_of(selector))
+                })?,
                 variable_names,
                 expected,
             )
@@ -56,27 +60,7 @@ pub(super) fn check(run: &Run<'_>, instruction: &Instruction) -> Checked {
             matched_rules,
             not_matched_rules,
             no_matched_rules,
-        } => {
-            let found = run.events().iter().find_map(|event| match &event.what {
-                Happening::DecisionEvaluated(decision) if decision_selector.selects(decision) => Some(decision),
-                _ => None,
-            });
-            let decision = found.ok_or_else(|| format!("No decision with {decision_selector} was evaluated"))?;
-            let matched = decision.rules.iter().map(|rule| rule.index).collect_vec();
-            let output = output.as_ref().map(from_json).transpose().map_err(|error| error.to_string())?;
-            let expected = match output.filter(|output| stored(output) != stored(&decision.value)) {
-                Some(output) => format!("the output {}", brief(&output)),
-                None if !matched_rules.iter().all(|rule| matched.contains(rule)) => {
-                    format!("the rules {matched_rules:?} to match")
-                }
-                None if not_matched_rules.iter().any(|rule| matched.contains(rule)) => {
-                    format!("the rules {not_matched_rules:?} not to match")
-                }
-                None if *no_matched_rules && !matched.is_empty() => "no rule to match".into(),
-                None => return Ok(()),
-            };
-            Err(format!("Expected {expected}, but {}", crate::event::told(decision)))
-        }
+        } => decision(run, decision_selector, output.as_ref(), [matched_rules, not_matched_rules], *no_matched_rules),
         _ => Ok(()),
     }
 }
@@ -92,11 +76,11 @@ fn process(run: &Run<'_>, process: &Token<'_>, state: Option<ProcessState>, has_
     if let Some(expected) = expected.filter(|&expected| expected != process.state) {
         return Err(format!(
             "Expected the instance of `{id}` to be {}, but it is {}",
-            word(expected),
-            word(process.state)
+            state_word(expected),
+            state_word(process.state)
         ));
     }
-    let incident = run.waits().find(|wait| wait.incident().is_some() && run[wait.token].process == process.id);
+    let incident = run.incidents().find(|wait| run[wait.token].process == process.id);
     match (has_incidents, incident) {
         (Some(true), None) => Err(format!("Expected an incident in `{id}`, but there is none")),
         (Some(false), Some(wait)) => {
@@ -104,139 +88,6 @@ fn process(run: &Run<'_>, process: &Token<'_>, state: Option<ProcessState>, has_
         }
         _ => Ok(()),
     }
-}
-
-fn word(state: State) -> &'static str {
-    match state {
-        State::Completed => "completed",
-        State::Terminated | State::Withdrawn => "terminated",
-        _ => "active",
-    }
-}
-
-/// The element instances of one process instance, the oldest first.
-struct Instances<'r, 'p> {
-    process: &'r Token<'p>,
-    all: Vec<&'r Token<'p>>,
-    selectors: &'r [ElementSelector],
-}
-
-impl<'r, 'p> Instances<'r, 'p> {
-    fn of(run: &'r Run<'p>, process: &'r Token<'p>, selectors: &'r [ElementSelector]) -> Self {
-        let entered = run
-            .events()
-            .iter()
-            .filter(|event| matches!(event.what, Happening::Entered))
-            .filter_map(|event| event.token);
-        let all =
-            entered.map(|token| &run[token]).filter(|token| token.process == process.id && token.is_element_instance());
-        Self { process, all: all.collect(), selectors }
-    }
-
-    fn selected(&self, selector: &'r ElementSelector) -> impl Iterator<Item = &'r Token<'p>> {
-        self.all.iter().copied().filter(|token| selector.selects(*token.node))
-    }
-
-    fn count(&self, selector: &'r ElementSelector, state: ElementState, amount: usize) -> Checked {
-        let state = plain(state).ok_or("The state of one element is IS_ACTIVE, IS_COMPLETED or IS_TERMINATED")?;
-        self.ensure_known()?;
-        match self.selected(selector).filter(|token| token.state == state).count() == amount {
-            true => Ok(()),
-            false => {
-                Err(format!("Expected {selector} to be {} {}, but {}", word(state), times(amount), self.told(selector)))
-            }
-        }
-    }
-
-    fn are(&self, state: ElementState) -> Checked {
-        self.ensure_known()?;
-        let has = |selector, state| self.selected(selector).any(|token| token.state == state);
-        let all = |expected: &str, holds: &dyn Fn(&'r ElementSelector) -> bool| match self
-            .selectors
-            .iter()
-            .find(|selector| !holds(selector))
-        {
-            Some(selector) => Err(format!("Expected {selector} {expected}, but {}", self.told(selector))),
-            None => Ok(()),
-        };
-        let is_named = |token: &&Token<'p>| self.selectors.iter().any(|selector| selector.selects(*token.node));
-        match state {
-            ElementState::IsNotActive => all("not to be active", &|selector| !has(selector, State::Active)),
-            ElementState::IsNotActivated => {
-                all("not to be reached", &|selector| self.selected(selector).next().is_none())
-            }
-            ElementState::IsActiveExactly => {
-                all("to be active", &|selector| has(selector, State::Active))?;
-                let other = self.all.iter().find(|token| token.state == State::Active && !is_named(token));
-                let only = if self.selectors.is_empty() { "nothing".into() } else { format!("only {}", self.listed()) };
-                other.map_or(Ok(()), |other| {
-                    Err(format!("Expected {} to be active, but `{}` is", only, other.element_id()))
-                })
-            }
-            ElementState::IsCompletedInOrder => {
-                let completed = self
-                    .all
-                    .iter()
-                    .copied()
-                    .filter(|token| token.state == State::Completed)
-                    .filter(is_named)
-                    .collect_vec();
-                let fits = |window: &[&Token<'p>]| {
-                    window.iter().zip(self.selectors).all(|(token, selector)| selector.selects(*token.node))
-                };
-                if self.selectors.is_empty() || completed.windows(self.selectors.len()).any(fits) {
-                    return Ok(());
-                }
-                let order = completed.iter().map(|token| format!("`{}`", token.element_id())).join(", ");
-                let order =
-                    if order.is_empty() { "none has completed".into() } else { format!("the order is {order}") };
-                Err(format!("Expected {} to be completed in this order, but {order}", self.listed()))
-            }
-            _ => plain(state)
-                .map_or(Ok(()), |state| all(&format!("to be {}", word(state)), &|selector| has(selector, state))),
-        }
-    }
-
-    /// An engine lets "not active" pass for an element that does not exist, which hides a slip for good.
-    fn ensure_known(&self) -> Checked {
-        let nodes = self.process.node.descendants().filter(|element| element.is(Kind::FlowNode));
-        let is_known = |selector: &&'r ElementSelector| {
-            self.selected(selector).next().is_some() || nodes.clone().any(|node| selector.selects(node))
-        };
-        let Some(unknown) = self.selectors.iter().find(|selector| !is_known(selector)) else { return Ok(()) };
-        let near = unknown
-            .element_id
-            .as_ref()
-            .and_then(|id| bpmn_model::closest(id, nodes.clone().filter_map(|node| node.id())));
-        let hint = bpmn_model::suggestion(near);
-        Err(format!("The process `{}` has no element {unknown}{hint}", self.process.element_id()))
-    }
-
-    fn listed(&self) -> String {
-        self.selectors.iter().join(", ")
-    }
-
-    fn told(&self, selector: &'r ElementSelector) -> String {
-        let counts = [State::Active, State::Completed, State::Terminated].into_iter().filter_map(|state| {
-            let count = self.selected(selector).filter(|token| token.state == state).count();
-            (count > 0).then(|| format!("{} {}", word(state), times(count)))
-        });
-        let counts = counts.collect_vec();
-        if counts.is_empty() { "it was not reached".into() } else { format!("it is {}", counts.join(" and ")) }
-    }
-}
-
-fn plain(state: ElementState) -> Option<State> {
-    match state {
-        ElementState::IsActive => Some(State::Active),
-        ElementState::IsCompleted => Some(State::Completed),
-        ElementState::IsTerminated => Some(State::Terminated),
-        _ => None,
-    }
-}
-
-fn times(count: usize) -> String {
-    if count == 1 { "once".into() } else { format!("{count} times") }
 }
 
 fn variables(scope: &Token<'_>, names: &[String], expected: &Variables) -> Checked {
@@ -320,4 +171,32 @@ fn user_task(run: &Run<'_>, expected: &ExpectedUserTask) -> Checked {
     lacking.map_or(Ok(()), |group| {
         Err(format!("Expected `{group}` among the task's candidate groups, but they are {:?}", task.candidate_groups))
     })
+}
+
+fn decision(
+    run: &Run<'_>,
+    selector: &DecisionSelector,
+    output: Option<&serde_json::Value>,
+    [matched_rules, not_matched_rules]: [&[usize]; 2],
+    no_matched_rules: bool,
+) -> Checked {
+    let found = run.events().iter().find_map(|event| match &event.what {
+        Happening::DecisionEvaluated(decision) if selector.selects(decision) => Some(decision),
+        _ => None,
+    });
+    let decision = found.ok_or_else(|| format!("No decision with {selector} was evaluated"))?;
+    let matched = decision.rules.iter().map(|rule| rule.index).collect_vec();
+    let output = output.map(from_json).transpose().map_err(|error| error.to_string())?;
+    let expected = match output.filter(|output| stored(output) != stored(&decision.value)) {
+        Some(output) => format!("the output {}", brief(&output)),
+        None if !matched_rules.iter().all(|rule| matched.contains(rule)) => {
+            format!("the rules {matched_rules:?} to match")
+        }
+        None if not_matched_rules.iter().any(|rule| matched.contains(rule)) => {
+            format!("the rules {not_matched_rules:?} not to match")
+        }
+        None if no_matched_rules && !matched.is_empty() => "no rule to match".into(),
+        None => return Ok(()),
+    };
+    Err(format!("Expected {expected}, but {}", decision_text(decision)))
 }

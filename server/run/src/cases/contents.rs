@@ -86,6 +86,15 @@ impl Named {
             _ => return None,
         })
     }
+
+    /// The subject of a name that a file defines, as opposed to one that stands in a process.
+    pub fn subject(self) -> Option<Subject> {
+        match self {
+            Self::Process => Some(Subject::Process),
+            Self::Decision => Some(Subject::Decision),
+            _ => None,
+        }
+    }
 }
 
 /// The element, its extensions and its event definitions, but not the nodes in it.

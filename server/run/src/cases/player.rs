@@ -3,11 +3,14 @@
 use bpmn_expr::timer::{self, Dialect, Form};
 use bpmn_expr::value::{Temporal, Zones};
 use bpmn_model::Kind;
+use itertools::Itertools;
 
-use super::{Case, Instruction, JobSelector, RuntimeInstruction, UserTaskSelector, assertions};
+use super::{
+    Case, ElementSelector, Instruction, JobSelector, ProcessSelector, RuntimeInstruction, UserTaskSelector, assertions,
+};
 use crate::run::Message;
 use crate::variables::from_json;
-use crate::{Answer, Awaited, JobKind, Run, Start, State, Step, Variables, Wait};
+use crate::{Answer, Awaited, JobKind, Node, Run, Start, State, Step, TokenId, Variables, Wait};
 
 /// How long a published message is kept unless the instruction says so, as in Camunda's clients.
 const USUAL_TIME_TO_LIVE: i64 = 3_600_000;
@@ -33,12 +36,12 @@ impl<'p> Player<'p> {
 
     /// The processes that the case names count as deployed, so their start events are armed.
     pub fn for_case(mut run: Run<'p>, case: &Case) -> Self {
-        let is_mocked = |id: &str| {
-            let is_mock = |other: &Instruction| matches!(other, Instruction::MockChildProcess { process_definition_id, .. } if process_definition_id == id);
-            case.instructions.iter().any(is_mock)
-        };
-        for id in itertools::Itertools::unique(case.instructions.iter().filter_map(Instruction::process))
-            .filter(|id| !is_mocked(id))
+        let mocks = case.instructions.iter().filter_map(|instruction| match instruction {
+            Instruction::MockChildProcess { process_definition_id, .. } => Some(&**process_definition_id),
+            _ => None,
+        });
+        for id in
+            case.instructions.iter().filter_map(Instruction::process).unique().filter(|id| !mocks.clone().contains(id))
         {
             // An instruction that needs a missing process says so itself.
             _ = run.find_process(id, None).map(|process| run.deploy(process));
@@ -146,7 +149,7 @@ impl<'p> Player<'p> {
                 }
             }
             BroadcastSignal { signal_name, variables } => run.broadcast(signal_name, variables),
-            EvaluateConditionalStartEvent { variables } => _ = run.start_by_condition(variables),
+            EvaluateConditionalStartEvent { variables } => run.start_by_condition(variables),
             EvaluateDecision { decision_definition_selector, variables } => {
                 let id = decision_definition_selector
                     .decision_definition_id
@@ -155,20 +158,7 @@ impl<'p> Player<'p> {
                 run.evaluate_decision(id, variables)?;
             }
             UpdateVariables { process_instance_selector, element_selector, variables } => {
-                let process = process_instance_selector.find(run)?;
-                let mut candidates =
-                    run.tokens().iter().filter(|token| token.process == process.id && token.state == State::Active);
-                let token = candidates.find(|token| {
-                    element_selector
-                        .as_ref()
-                        .is_none_or(|wanted| token.is_element_instance() && wanted.selects(*token.node))
-                });
-                let absent = || {
-                    element_selector
-                        .as_ref()
-                        .map_or("The instance has ended".into(), |wanted| format!("{wanted} is not active"))
-                };
-                run.update(token.ok_or_else(absent)?.id, variables);
+                run.update(active_token(run, process_instance_selector, element_selector.as_ref())?, variables);
             }
             ResolveIncident { incident_selector } => {
                 let wait = run.waits().find(|wait| incident_selector.selects(run, wait));
@@ -195,15 +185,7 @@ impl<'p> Player<'p> {
                 let output = decision_output.as_ref().map(from_json).transpose().map_err(|error| error.to_string())?;
                 run.mock_decision(decision_definition_id, output.unwrap_or_else(|| variables.to_value()));
             }
-            ChoosePath { element_ids } => {
-                let is_offered = |options: &[crate::Node<'_>]| {
-                    options.iter().any(|option| element_ids.iter().any(|id| id == option.id_or_empty()))
-                };
-                let wait =
-                    run.waits().find(|wait| matches!(&wait.on, Awaited::Choice { options, .. } if is_offered(options)));
-                let id = wait.ok_or_else(|| format!("No choice offers `{}`", element_ids.join("`, `")))?.id;
-                run.answer(id, &Answer::Choose { ids: element_ids.clone() })?;
-            }
+            ChoosePath { element_ids } => choose(run, element_ids)?,
             _ => assertions::check(run, instruction)?,
         }
         Ok(())
@@ -244,6 +226,28 @@ impl<'p> Player<'p> {
         };
         self.run.answer(wait.id, &answer.unwrap_or_else(|| Answer::proceed(wait.example_data())))
     }
+}
+
+/// The oldest active token of an element, or without one the token of the process.
+fn active_token(
+    run: &Run<'_>,
+    process: &ProcessSelector,
+    element: Option<&ElementSelector>,
+) -> Result<TokenId, String> {
+    let process = process.find(run)?;
+    let mut active = run.tokens().iter().filter(|token| token.process == process.id && token.state == State::Active);
+    let token =
+        active.find(|token| element.is_none_or(|wanted| token.is_element_instance() && wanted.selects(*token.node)));
+    let absent = || element.map_or("The instance has ended".into(), |wanted| format!("{wanted} is not active"));
+    Ok(token.ok_or_else(absent)?.id)
+}
+
+fn choose(run: &mut Run<'_>, ids: &[String]) -> Result<(), String> {
+    let is_chosen = |option: &Node<'_>| ids.iter().any(|id| id == option.id_or_empty());
+    let wait =
+        run.waits().find(|wait| matches!(&wait.on, Awaited::Choice { options, .. } if options.iter().any(is_chosen)));
+    let id = wait.ok_or_else(|| format!("No choice offers `{}`", ids.join("`, `")))?.id;
+    run.answer(id, &Answer::Choose { ids: ids.to_vec() })
 }
 
 fn message(name: &str, key: &Option<String>, variables: &Variables) -> Message {

@@ -77,17 +77,17 @@ pub struct DecisionSelector {
     pub decision_definition_name: Option<String>,
 }
 
-/// The keys of a selector, each with what it wants and what a candidate has.
-type Keys<'k> = [(&'static str, &'k Option<String>, &'k str)];
+/// The keys of a selector: what a message calls each, and the value that it asks for.
+type Keys<'k, const N: usize> = [(&'static str, &'k Option<String>); N];
 
-/// A selector without any key selects nothing.
-fn fit(keys: &Keys<'_>) -> bool {
-    keys.iter().any(|(_, wanted, _)| wanted.is_some())
-        && keys.iter().all(|(_, wanted, own)| wanted.as_ref().is_none_or(|wanted| wanted == own))
+/// Whether a candidate has the `values` that are asked for. A selector without any key selects nothing.
+fn fit<const N: usize>(keys: Keys<'_, N>, values: [&str; N]) -> bool {
+    keys.iter().any(|(_, wanted)| wanted.is_some())
+        && keys.iter().zip(values).all(|((_, wanted), own)| wanted.as_ref().is_none_or(|wanted| wanted == own))
 }
 
-fn describe(f: &mut fmt::Formatter<'_>, keys: &Keys<'_>) -> fmt::Result {
-    match keys.iter().filter_map(|(key, wanted, _)| Some(format!("the {key} `{}`", wanted.as_ref()?))).join(" and ") {
+fn describe<const N: usize>(f: &mut fmt::Formatter<'_>, keys: Keys<'_, N>) -> fmt::Result {
+    match keys.iter().filter_map(|(key, wanted)| Some(format!("the {key} `{}`", wanted.as_ref()?))).join(" and ") {
         words if words.is_empty() => f.write_str("an empty selector"),
         words => f.write_str(&words),
     }
@@ -100,7 +100,7 @@ impl ProcessSelector {
 
     pub(super) fn find<'r, 'p>(&self, run: &'r Run<'p>) -> Result<&'r Token<'p>, String> {
         let id = &self.process_definition_id;
-        let instances = run.tokens().iter().filter(|token| token.process == token.id);
+        let instances = run.instances();
         instances.clone().find(|token| token.element_id() == id).ok_or_else(|| {
             let started = instances.map(Token::element_id).unique().join("`, `");
             format!(
@@ -136,67 +136,51 @@ impl fmt::Display for ElementSelector {
 
 impl JobSelector {
     pub(super) fn selects(&self, run: &Run<'_>, wait: &Wait<'_>) -> bool {
-        let process = run[run[wait.token].process].element_id();
-        wait.job().is_some_and(|job| fit(&self.keys(&job.r#type, wait.node.id_or_empty(), process)))
+        wait.job()
+            .is_some_and(|job| fit(self.keys(), [&job.r#type, wait.node.id_or_empty(), run.process_id(wait.token)]))
     }
 
-    fn keys<'k>(
-        &'k self,
-        r#type: &'k str,
-        element: &'k str,
-        process: &'k str,
-    ) -> [(&'static str, &'k Option<String>, &'k str); 3] {
-        [
-            ("type", &self.job_type, r#type),
-            ("element", &self.element_id, element),
-            ("process", &self.process_definition_id, process),
-        ]
+    fn keys(&self) -> Keys<'_, 3> {
+        [("type", &self.job_type), ("element", &self.element_id), ("process", &self.process_definition_id)]
     }
 }
 
 impl fmt::Display for JobSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        describe(f, &self.keys("", "", ""))
+        describe(f, self.keys())
     }
 }
 
 impl UserTaskSelector {
     pub(super) fn selects(&self, run: &Run<'_>, token: &Token<'_>, task: Option<&UserTask>) -> bool {
         let name = task.map_or(token.node.name().unwrap_or_default(), |task| &task.name);
-        fit(&self.keys(token.element_id(), name, run[token.process].element_id()))
+        fit(self.keys(), [token.element_id(), name, run.process_id(token.id)])
     }
 
-    fn keys<'k>(
-        &'k self,
-        element: &'k str,
-        name: &'k str,
-        process: &'k str,
-    ) -> [(&'static str, &'k Option<String>, &'k str); 3] {
-        [
-            ("id", &self.element_id, element),
-            ("name", &self.task_name, name),
-            ("process", &self.process_definition_id, process),
-        ]
+    fn keys(&self) -> Keys<'_, 3> {
+        [("id", &self.element_id), ("name", &self.task_name), ("process", &self.process_definition_id)]
     }
 }
 
 impl fmt::Display for UserTaskSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        describe(f, &self.keys("", "", ""))
+        describe(f, self.keys())
     }
 }
 
 impl IncidentSelector {
     pub(super) fn selects(&self, run: &Run<'_>, wait: &Wait<'_>) -> bool {
-        let process = run[run[wait.token].process].element_id();
-        wait.incident().is_some()
-            && fit(&[("", &self.element_id, wait.node.id_or_empty()), ("", &self.process_definition_id, process)])
+        wait.incident().is_some() && fit(self.keys(), [wait.node.id_or_empty(), run.process_id(wait.token)])
+    }
+
+    fn keys(&self) -> Keys<'_, 2> {
+        [("element", &self.element_id), ("process", &self.process_definition_id)]
     }
 }
 
 impl fmt::Display for IncidentSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        describe(f, &[("element", &self.element_id, ""), ("process", &self.process_definition_id, "")])
+        describe(f, self.keys())
     }
 }
 
@@ -216,13 +200,16 @@ impl fmt::Display for MessageSelector {
 
 impl DecisionSelector {
     pub(super) fn selects(&self, decision: &bpmn_decision::Outcome) -> bool {
-        let name = decision.name.as_deref().unwrap_or_default();
-        fit(&[("", &self.decision_definition_id, &decision.id), ("", &self.decision_definition_name, name)])
+        fit(self.keys(), [&decision.id, decision.name.as_deref().unwrap_or_default()])
+    }
+
+    fn keys(&self) -> Keys<'_, 2> {
+        [("id", &self.decision_definition_id), ("name", &self.decision_definition_name)]
     }
 }
 
 impl fmt::Display for DecisionSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        describe(f, &[("id", &self.decision_definition_id, ""), ("name", &self.decision_definition_name, "")])
+        describe(f, self.keys())
     }
 }

@@ -8,7 +8,8 @@ use super::{
     Work, listed,
 };
 use crate::Node;
-use crate::formula::{Formula, filled};
+use crate::formula::Formula;
+use crate::node::filled;
 
 pub(super) struct Camunda7;
 
@@ -46,12 +47,12 @@ impl Dialect for Camunda7 {
             Kind::ScriptTask => {
                 let language = node.setting("scriptFormat").unwrap_or("juel");
                 let script = node.child_node(Kind::Script).filter(|_| camunda(*node, "resource").is_none());
-                Work::Code(scripted(script, language), result_variable(node))
+                Work::Code(script_code(script, language), result_variable(node))
             }
             _ => match node.definition() {
                 // A message event without an implementation sends nothing.
                 Some(definition) => implementation(definition).unwrap_or(Work::Nothing),
-                None => implementation(node).unwrap_or_else(|| Work::Unplayable("It has no implementation".into())),
+                None => implementation(node).unwrap_or(Work::Unplayable("It has no implementation")),
             },
         }
     }
@@ -87,7 +88,7 @@ impl Dialect for Camunda7 {
 
     fn repetition<'p>(&self, marker: Node<'p>) -> Repetition<'p> {
         let input = marker.child_node(Kind::LoopDataInputRef).map(Node::text_formula);
-        let collection = match input.or(vendor(marker, "collection")) {
+        let collection = match input.or(vendor_formula(marker, "collection")) {
             Some(Formula::Text(name)) => Some(Formula::Variable(name.trim())),
             other => other,
         };
@@ -106,12 +107,12 @@ impl Dialect for Camunda7 {
         let performer = performer.and_then(|role| role.descendants().find(|part| part.is(Kind::FormalExpression)));
         Assignment {
             name: task.formula("name"),
-            assignee: vendor(task, "assignee").or(performer.map(|text| task.to(text).text_formula())),
-            candidate_groups: vendor(task, "candidateGroups"),
-            candidate_users: vendor(task, "candidateUsers"),
-            due_date: vendor(task, "dueDate"),
-            follow_up_date: vendor(task, "followUpDate"),
-            priority: vendor(task, "priority"),
+            assignee: vendor_formula(task, "assignee").or(performer.map(|text| task.to(text).text_formula())),
+            candidate_groups: vendor_formula(task, "candidateGroups"),
+            candidate_users: vendor_formula(task, "candidateUsers"),
+            due_date: vendor_formula(task, "dueDate"),
+            follow_up_date: vendor_formula(task, "followUpDate"),
+            priority: vendor_formula(task, "priority"),
         }
     }
 
@@ -130,7 +131,7 @@ impl Dialect for Camunda7 {
     }
 
     fn error_message<'p>(&self, error: Node<'p>) -> Option<Formula<'p>> {
-        vendor(error, "errorMessage")
+        vendor_formula(error, "errorMessage")
     }
 
     fn errors_of_job<'p>(&self, task: Node<'p>) -> Vec<(Formula<'p>, Node<'p>)> {
@@ -145,7 +146,7 @@ impl Dialect for Camunda7 {
 }
 
 /// The engine's attribute of this name, unless it is blank.
-pub(super) fn vendor<'p>(holder: Node<'p>, name: &str) -> Option<Formula<'p>> {
+pub(super) fn vendor_formula<'p>(holder: Node<'p>, name: &str) -> Option<Formula<'p>> {
     let attribute = holder.file.profile.nearest_engine().attribute(*holder, name);
     filled(attribute).and(attribute).map(|attribute| holder.formula_in(attribute))
 }
@@ -155,12 +156,9 @@ fn result_variable(holder: Node<'_>) -> Option<&str> {
 }
 
 fn implementation(holder: Node<'_>) -> Option<Work<'_>> {
-    let job = |job_type| Some(Work::Code(Code::job(job_type), None));
     let Some(attribute) = camunda7::in_effect(*holder) else {
-        return job(holder
-            .extension_node(Kind::CamundaConnector)?
-            .child_node(Kind::CamundaConnectorId)?
-            .text_formula());
+        let id = holder.extension_node(Kind::CamundaConnector)?.child_node(Kind::CamundaConnectorId)?;
+        return Some(Work::job(id.text_formula()));
     };
     match attribute.local_name() {
         "decisionRef" => Some(Work::Decision(DecisionCall {
@@ -168,14 +166,14 @@ fn implementation(holder: Node<'_>) -> Option<Work<'_>> {
             result: result_variable(holder),
             shape: filled(camunda(*holder, "mapDecisionResult")).or(Some("resultList")),
         })),
-        _ if camunda7::is_external(*holder) => job(vendor(holder, "topic")?),
-        "expression" => Some(Work::Code(written_in(holder, attribute), result_variable(holder))),
-        _ => Some(Work::Code(written_in(holder, attribute), None)),
+        _ if camunda7::is_external(*holder) => vendor_formula(holder, "topic").map(Work::job),
+        "expression" => Some(Work::Code(code_in(holder, attribute), result_variable(holder))),
+        _ => Some(Work::Code(code_in(holder, attribute), None)),
     }
 }
 
 /// The code that a class, a delegate or an expression stands for. Its job has the name of the class or bean.
-pub(super) fn written_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<'p>) -> Code<'p> {
+pub(super) fn code_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<'p>) -> Code<'p> {
     let bean = holder
         .element
         .links()
@@ -185,17 +183,17 @@ pub(super) fn written_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<
 }
 
 /// The job of a foreign script has the name of its language.
-pub(super) fn scripted<'p>(script: Option<Node<'p>>, language: &'p str) -> Code<'p> {
+pub(super) fn script_code<'p>(script: Option<Node<'p>>, language: &'p str) -> Code<'p> {
     Code { job_type: Formula::Text(language), formula: script.map(|script| script.script(Some(language))) }
 }
 
 fn listener(listener: Node<'_>) -> Code<'_> {
     if let Some(attribute) = camunda7::code_attribute(*listener).and_then(|name| listener.element.attribute(name)) {
-        return written_in(listener, attribute);
+        return code_in(listener, attribute);
     }
     let script = listener.child_node(Kind::CamundaScript);
     let language = script.and_then(|script| script.setting("scriptFormat")).unwrap_or_default();
-    scripted(script.filter(|script| script.setting("resource").is_none()), language)
+    script_code(script.filter(|script| script.setting("resource").is_none()), language)
 }
 
 /// The value of a parameter, or of a part of one.
@@ -220,19 +218,16 @@ fn call(activity: Node<'_>) -> Work<'_> {
     if let Some(code) =
         camunda(*activity, "variableMappingClass").or(camunda(*activity, "variableMappingDelegateExpression"))
     {
-        return Work::Code(written_in(activity, code), None);
+        return Work::Code(code_in(activity, code), None);
     }
-    match activity.setting("calledElement").and(activity.formula("calledElement")) {
+    match activity.filled_formula("calledElement") {
         Some(process) => Work::Call(Call {
             process,
             passes: passed(activity, Kind::CamundaIn),
             returns: passed(activity, Kind::CamundaOut),
         }),
-        // A case of CMMN.
-        None => vendor(activity, "caseRef").map_or_else(
-            || Work::Unplayable("It names no process to call".into()),
-            |case| Work::Code(Code::job(case), None),
-        ),
+        // A call of a CMMN case is played as a job.
+        None => vendor_formula(activity, "caseRef").map_or(Work::Unplayable("It names no process to call"), Work::job),
     }
 }
 

@@ -28,17 +28,15 @@ impl Dialect for Camunda8 {
     }
 
     fn work<'p>(&self, node: Node<'p>) -> Work<'p> {
-        let job = |job_type| Work::Code(Code::job(job_type), None);
         let built_in = node.flow_node().and_then(camunda8::built_in_implementation).map(|found| node.to(found));
         let setting = |holder: Node<'p>, name| holder.formula(name).unwrap_or_default();
         match (node.kind(), built_in) {
             (Kind::Task | Kind::ManualTask, _) => Work::Nothing,
             (Kind::UserTask, _) if node.extension(Kind::ZeebeUserTask).is_some() => Work::UserTask,
-            (Kind::UserTask, _) => job(Formula::Text(super::USER_TASK_JOB)),
-            (Kind::CallActivity, _) => node.extension_node(Kind::ZeebeCalledElement).map_or_else(
-                || Work::Unplayable("It names no process to call".into()),
-                |called| Work::Call(self.call(node, called)),
-            ),
+            (Kind::UserTask, _) => Work::job(Formula::Text(super::USER_TASK_JOB)),
+            (Kind::CallActivity, _) => node
+                .extension_node(Kind::ZeebeCalledElement)
+                .map_or(Work::Unplayable("It names no process to call"), |called| Work::Call(self.call(node, called))),
             (Kind::ScriptTask, Some(script)) => {
                 let code = Code { job_type: Formula::Text(node.id_or_empty()), formula: script.formula("expression") };
                 Work::Code(code, script.setting("resultVariable"))
@@ -48,8 +46,8 @@ impl Dialect for Camunda8 {
                 result: called.setting("resultVariable"),
                 shape: None,
             }),
-            (_, Some(_)) => Work::Unplayable("Camunda 8 does not run `zeebe:publishMessage`".into()),
-            (_, None) => job_type(node).map_or_else(|| Work::Unplayable("It has no job type".into()), job),
+            (_, Some(_)) => Work::Unplayable("Camunda 8 does not run `zeebe:publishMessage`"),
+            (_, None) => job_type(node).map_or(Work::Unplayable("It has no job type"), Work::job),
         }
     }
 
@@ -57,7 +55,7 @@ impl Dialect for Camunda8 {
         let kind = if side == Side::Input { Kind::ZeebeInput } else { Kind::ZeebeOutput };
         let all = node.element.extension(Kind::ZeebeIoMapping).into_iter().flat_map(|all| all.children_of(kind));
         let mapping = |one: Node<'p>| {
-            let source = one.setting("source").and(one.formula("source")).unwrap_or_default();
+            let source = one.filled_formula("source").unwrap_or_default();
             Some(Mapping { target: one.setting("target")?, source })
         };
         all.filter_map(|one| mapping(node.to(one))).collect()
@@ -100,16 +98,16 @@ impl Dialect for Camunda8 {
 
     fn ad_hoc<'p>(&self, scope: Node<'p>) -> AdHoc<'p> {
         let settings = scope.extension_node(Kind::ZeebeAdHoc);
-        let active = settings.filter(|settings| settings.setting("activeElementsCollection").is_some());
+
         AdHoc {
             job_type: job_type(scope),
-            active: active.and_then(|settings| settings.formula("activeElementsCollection")),
+            active: settings.and_then(|settings| settings.filled_formula("activeElementsCollection")),
             output: settings.and_then(collected),
         }
     }
 
     fn assignment<'p>(&self, task: Node<'p>) -> Assignment<'p> {
-        let read = |kind, name| task.extension_node(kind).filter(|it| it.setting(name).is_some())?.formula(name);
+        let read = |kind, name| task.extension_node(kind)?.filled_formula(name);
         Assignment {
             name: None,
             assignee: read(Kind::ZeebeAssignmentDefinition, "assignee"),
@@ -156,7 +154,7 @@ impl Camunda8 {
 }
 
 fn job_type(node: Node<'_>) -> Option<Formula<'_>> {
-    node.extension_node(Kind::ZeebeTaskDefinition).filter(|job| job.setting("type").is_some())?.formula("type")
+    node.extension_node(Kind::ZeebeTaskDefinition)?.filled_formula("type")
 }
 
 fn collected(settings: Node<'_>) -> Option<Mapping<'_>> {

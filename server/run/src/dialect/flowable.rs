@@ -5,10 +5,11 @@ use bpmn_model::{Element, FlowNode, Kind};
 use bpmn_semantics::events;
 use bpmn_semantics::flowable::{self, code_of, field, field_text, is_set, setting, task_type};
 
-use super::camunda7::{Camunda7, passed, scripted, vendor, written_in};
+use super::camunda7::{Camunda7, code_in, passed, script_code, vendor_formula};
 use super::{Assignment, Call, Code, Dialect, Mapping, Occasion, Passed, Repetition, Rules, Side, Work};
 use crate::Node;
-use crate::formula::{Formula, filled};
+use crate::formula::Formula;
+use crate::node::filled;
 
 pub(super) struct Flowable;
 
@@ -43,37 +44,38 @@ impl Dialect for Flowable {
 
     fn definition<'p>(&self, event: FlowNode<'p>) -> Option<Element<'p>> {
         use Kind::*;
-        let is_idle = |it: &Element<'_>| {
+        // The engine throws none of these from an end event.
+        let is_not_thrown = |it: &Element<'_>| {
             matches!(it.kind(), MessageEventDefinition | SignalEventDefinition | CompensateEventDefinition)
         };
-        flowable::trigger(event).filter(|definition| !(event.is(EndEvent) && is_idle(definition)))
+        flowable::trigger(event).filter(|definition| !(event.is(EndEvent) && is_not_thrown(definition)))
     }
 
     fn work<'p>(&self, node: Node<'p>) -> Work<'p> {
         let result = filled(setting(*node, "resultVariableName").or(setting(*node, "resultVariable")));
-        let job = |job_type| Work::Code(Code::job(job_type), None);
+
         match (node.kind(), task_type(*node), code_of(*node)) {
             (Kind::UserTask, ..) => Work::UserTask,
             (Kind::CallActivity, ..) => call(node),
             (Kind::ScriptTask, ..) => Work::Code(
-                scripted(node.child_node(Kind::Script), node.setting("scriptFormat").unwrap_or("juel")),
+                script_code(node.child_node(Kind::Script), node.setting("scriptFormat").unwrap_or("juel")),
                 result,
             ),
             (kind, ..) if !matches!(kind, Kind::ServiceTask | Kind::SendTask | Kind::BusinessRuleTask) => Work::Nothing,
-            (_, Some("external-worker"), _) => job(vendor(node, "topic").unwrap_or_default()),
+            (_, Some("external-worker"), _) => Work::job(vendor_formula(node, "topic").unwrap_or_default()),
             // Flowable's decision tables are in JUEL, so a job with the decision's key stands for one.
             (_, Some("dmn"), _) => {
                 let key = field(*node, "decisionTableReferenceKey").and_then(field_text);
-                job(Formula::Text(key.map_or("dmn", |key| key.trimmed())))
+                Work::job(Formula::Text(key.map_or("dmn", |key| key.trimmed())))
             }
-            (_, Some(built_in), _) => job(Formula::Text(built_in)),
+            (_, Some(built_in), _) => Work::job(Formula::Text(built_in)),
             (_, None, Some(code)) => {
-                Work::Code(written_in(node, code), result.filter(|_| code.local_name() == "expression"))
+                Work::Code(code_in(node, code), result.filter(|_| code.local_name() == "expression"))
             }
-            (Kind::BusinessRuleTask, ..) => job(Formula::Text(node.id_or_empty())),
+            (Kind::BusinessRuleTask, ..) => Work::job(Formula::Text(node.id_or_empty())),
             _ => node
                 .setting("implementation")
-                .map_or_else(|| Work::Unplayable("It has no implementation".into()), |name| job(Formula::Text(name))),
+                .map_or(Work::Unplayable("It has no implementation"), |name| Work::job(Formula::Text(name))),
         }
     }
 
@@ -126,7 +128,9 @@ impl Dialect for Flowable {
     fn own_event_name<'p>(&self, holder: Node<'p>) -> Option<Formula<'p>> {
         let key =
             Some(holder).filter(|it| it.is(Kind::FlowableEventType)).or(holder.extension_node(Kind::FlowableEventType));
-        vendor(holder, "messageExpression").or(vendor(holder, "signalExpression")).or(key.map(Node::text_formula))
+        vendor_formula(holder, "messageExpression")
+            .or(vendor_formula(holder, "signalExpression"))
+            .or(key.map(Node::text_formula))
     }
 
     fn unplayed<'p>(&self, node: Node<'p>) -> Vec<&'p str> {
@@ -159,8 +163,8 @@ impl Dialect for Flowable {
 }
 
 fn call(activity: Node<'_>) -> Work<'_> {
-    let Some(process) = activity.setting("calledElement").and(activity.formula("calledElement")) else {
-        return Work::Unplayable("It names no process to call".into());
+    let Some(process) = activity.filled_formula("calledElement") else {
+        return Work::Unplayable("It names no process to call");
     };
     let inherited = is_set(*activity, "inheritVariables").then_some(Passed::All);
     let passes = inherited.into_iter().chain(passed(activity, Kind::InMapping)).collect();
@@ -172,7 +176,7 @@ fn call(activity: Node<'_>) -> Work<'_> {
 fn listener(listener: Node<'_>) -> Code<'_> {
     let script = listener.child_node(Kind::InlineScript);
     let language = script.and_then(|script| script.setting("language")).unwrap_or_default();
-    code_of(*listener).map_or_else(|| scripted(script, language), |code| written_in(listener, code))
+    code_of(*listener).map_or_else(|| script_code(script, language), |code| code_in(listener, code))
 }
 
 /// Numbers, booleans and JSON are written as they are in FEEL.

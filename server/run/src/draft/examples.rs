@@ -31,12 +31,9 @@ pub fn examples<'p>(
         let touched = known.iter().filter(|(name, _)| variables.get(name).is_some() && usual.get(name).is_none());
         overlaid(&touched.map(|(name, value)| (name, value.clone())).collect(), variables)
     };
-    let (missed, found, mocks, wishes) = Default::default();
-    let work = MOST_WORK - WORK_OF_AN_ANSWER;
-    let mut search = Search { project, process: before.process, missed, found, mocks, wishes, work };
+    let mut search = Search { work: MOST_WORK - WORK_OF_AN_ANSWER, ..Search::new(project, before.process) };
     let variants = loop {
-        let (mut mocked, mocks) = (before.clone(), search.mocks.len());
-        search.mocks.iter().for_each(|mock| drop(mocked.perform(mock.clone())));
+        let (mocked, mocks) = (search.with_mocks(before.clone()), search.mocks.len());
         let variants = search.variants(&mocked, usual, |recording, variables| act(recording, &whole(variables)));
         if search.mocks.len() == mocks {
             break variants;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::repetition::completion_condition;
 use super::{Done, Next, Refusal, Run, Task};
 use crate::variables::{as_text, stored};
-use crate::wait::Sequel;
+use crate::wait::ResultUse;
 use crate::{Awaited, Incident, Job, JobKind, Node, Role, TokenId, Variables};
 
 impl<'p> Run<'p> {
@@ -93,7 +93,7 @@ impl<'p> Run<'p> {
         let awaited = match node.file.dialect().ad_hoc(node).job_type {
             Some(job_type) => {
                 let r#type = self.text(scope, &job_type, "job type")?;
-                Awaited::Job(Job { r#type, kind: JobKind::AdHoc, gives: None, sequel: Sequel::AdHoc })
+                Awaited::Job(Job { r#type, kind: JobKind::AdHoc, gives: None, result_use: ResultUse::AdHoc })
             }
             None => Awaited::Choice {
                 options: entries(node).collect(),

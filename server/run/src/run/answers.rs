@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::ad_hoc::entry;
 use super::throwing::Thrown;
 use super::{Message, Refusal, Run, Task};
-use crate::wait::Sequel;
+use crate::wait::ResultUse;
 use crate::{Answer, Awaited, Happening, Job, JobKind, Node, Variables, Wait, WaitId};
 
 impl<'p> Run<'p> {
@@ -61,11 +61,11 @@ impl<'p> Run<'p> {
 
     fn answer_job(&mut self, wait: &Wait<'p>, job: &Job<'p>, answer: &Answer) -> Result<(), Refusal> {
         let (token, completed) = (wait.token, format!("{} is completed", wait.on.subject()));
-        match (job.sequel, answer) {
-            (Sequel::AdHoc, Answer::Steer { activate, is_done: true, .. }) if !activate.is_empty() => {
+        match (job.result_use, answer) {
+            (ResultUse::AdHoc, Answer::Steer { activate, is_done: true, .. }) if !activate.is_empty() => {
                 return Err("The job cannot both activate elements and end the ad-hoc sub-process".into());
             }
-            (Sequel::AdHoc, Answer::Steer { variables, activate, cancels_remaining, is_done }) => {
+            (ResultUse::AdHoc, Answer::Steer { variables, activate, cancels_remaining, is_done }) => {
                 let activate: Vec<(Node<'p>, _)> = activate
                     .iter()
                     .map(|(id, locals)| Ok((entry(wait.node, id)?, locals)))
@@ -74,25 +74,25 @@ impl<'p> Run<'p> {
                 self.give_ad_hoc_result(token, variables);
                 self.steer(token, &activate, *cancels_remaining, *is_done);
             }
-            (Sequel::AdHoc, Answer::Proceed { variables }) => {
+            (ResultUse::AdHoc, Answer::Proceed { variables }) => {
                 self.close_wait(wait, completed);
                 self.give_ad_hoc_result(token, variables);
             }
-            (sequel, Answer::Proceed { variables }) => {
+            (result_use, Answer::Proceed { variables }) => {
                 self.close_wait(wait, completed);
-                self.complete_job(token, sequel, variables);
+                self.complete_job(token, result_use, variables);
             }
-            (Sequel::Listener(_), Answer::Correct { corrections }) if job.kind == JobKind::TaskListener => {
+            (ResultUse::Listener(_), Answer::Correct { corrections }) if job.kind == JobKind::TaskListener => {
                 self.close_wait(wait, completed);
                 self.correct_user_task(token, corrections);
                 self.wake(token);
             }
-            (Sequel::Listener(occasion), Answer::Deny) if job.kind == JobKind::TaskListener => {
+            (ResultUse::Listener(occasion), Answer::Deny) if job.kind == JobKind::TaskListener => {
                 self.deny(token, occasion)?;
                 self.close_wait(wait, format!("{} denies the change", wait.on.subject()));
                 self.wake(token);
             }
-            (Sequel::Result | Sequel::AdHoc, Answer::Throw { .. }) => self.throw_from(wait, answer, Task::Work),
+            (ResultUse::Result | ResultUse::AdHoc, Answer::Throw { .. }) => self.throw_from(wait, answer, Task::Work),
             // Only Camunda 7 lets a listener or a script in a mapping throw.
             (_, Answer::Throw { .. }) if self[token].rules().sets_results_at_once && self[token].is_alive() => {
                 self.throw_from(wait, answer, Task::AwaitChildren);

@@ -5,12 +5,12 @@ use bpmn_semantics::Expects;
 use super::{Done, Next, Run, Task};
 use crate::dialect::{Call, Passed, Side, Work};
 use crate::variables::{stored, weight};
-use crate::wait::Sequel;
-use crate::{Awaited, Incident, Job, JobKind, Role, TokenId, Variables};
+use crate::wait::ResultUse;
+use crate::{Incident, Job, JobKind, Role, TokenId, Variables};
 
 impl<'p> Run<'p> {
     /// From now on a call of this process ends at once, with these variables.
-    pub fn mock_process(&mut self, id: &str, variables: Variables) {
+    pub(crate) fn mock_process(&mut self, id: &str, variables: Variables) {
         self.mocked_processes.insert(id.into(), variables);
     }
 
@@ -27,10 +27,12 @@ impl<'p> Run<'p> {
             return Ok(Next::GoOn);
         };
         let variables = match passed {
-            Passed::One(mapping) => match self.mapped_value(token, scope, mapping, Sequel::Passed(mapping.target))? {
-                Some(value) => Variables::from_iter([(mapping.target, value)]),
-                None => return Ok(Next::Wait),
-            },
+            Passed::One(mapping) => {
+                match self.mapped_value(token, scope, mapping, ResultUse::Passed(mapping.target))? {
+                    Some(value) => Variables::from_iter([(mapping.target, value)]),
+                    None => return Ok(Next::Wait),
+                }
+            }
             _ => self.gather(scope, std::slice::from_ref(passed))?,
         };
         match side {
@@ -65,11 +67,7 @@ impl<'p> Run<'p> {
             Err(_) if self[token].rules().is_sketch => {
                 self.token_mut(token).result = Variables::default();
                 let r#type = if id.is_empty() { node.id_or_empty().into() } else { id };
-                self.begin_wait(
-                    token,
-                    node,
-                    Awaited::Job(Job { r#type, kind: JobKind::Task, gives: None, sequel: Sequel::Result }),
-                );
+                self.open_job(token, Job { r#type, kind: JobKind::Task, gives: None, result_use: ResultUse::Result });
                 return Ok(Next::Wait);
             }
             Err(message) => {

@@ -75,7 +75,7 @@ impl<'p> Run<'p> {
         for (event, awaited) in armed {
             let is_condition = matches!(awaited, Awaited::Condition);
             let wait = self.begin_wait(token, event, awaited);
-            self.newly_armed.extend((is_condition || self.mail.has_any()).then_some(wait));
+            self.newly_armed.extend((is_condition || self.messages.has_any()).then_some(wait));
         }
         Ok(())
     }

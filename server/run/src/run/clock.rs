@@ -20,7 +20,7 @@ pub(super) struct StartTimer<'p> {
 impl<'p> Run<'p> {
     /// The clock jumps, as an engine's does in a test: the timers that are due fire at the new time, the earliest
     /// first, and a cycle fires once however many of its times were passed.
-    pub fn set_time(&mut self, millis: i64) {
+    pub(crate) fn set_time(&mut self, millis: i64) {
         if millis != self.now {
             self.now = millis;
             self.record(None, Happening::ClockSet(millis));
@@ -38,7 +38,7 @@ impl<'p> Run<'p> {
     }
 
     pub(super) fn set_start_timers(&mut self, process: Node<'p>) {
-        for event in process.element.nodes().filter(|node| node.is(Kind::StartEvent)).map(|event| process.to(event)) {
+        for event in process.start_events() {
             let Some(definition) = event.definition().filter(|it| it.is(Kind::TimerEventDefinition)) else { continue };
             match self.awaited_time(None, event, definition) {
                 Ok(Some(Awaited::Timer { due, repeats })) => self.start_timers.push(StartTimer { event, due, repeats }),
@@ -58,7 +58,7 @@ impl<'p> Run<'p> {
         definition: Node<'p>,
     ) -> Done<'p, Option<Awaited<'p>>> {
         match self.read_timer(token, event, definition) {
-            Err(incident) if event.file.dialect().rules().is_sketch || self.needs_the_engine(&incident) => {
+            Err(incident) if event.file.dialect().rules().is_sketch || incident.needs_the_engine() => {
                 const A_DAY: i64 = 24 * 3_600_000;
                 self.note(
                     token,

@@ -21,19 +21,21 @@ pub(super) struct Change {
 }
 
 impl<'p> Run<'p> {
-    /// Starts the processes whose start event's condition holds for these variables, and tells how many.
-    pub(crate) fn start_by_condition(&mut self, variables: &Variables) -> usize {
+    /// Starts the processes whose start event's condition holds for these variables.
+    pub(crate) fn start_by_condition(&mut self, variables: &Variables) {
         let events = self.start_events(Kind::ConditionalEventDefinition, |run, event| {
             let condition = event_condition(event).unwrap_or_default();
             run.evaluate_with(None, variables, &condition, Expects::Boolean)
                 .is_ok_and(|holds| holds == Value::Boolean(true))
         });
-        events.into_iter().filter_map(|event| self.start_by_event(event, variables)).count()
+        for event in events {
+            self.start_by_event(event, variables);
+        }
     }
 
-    /// Also gives the waits that have just begun their kept messages.
-    pub(super) fn test_conditions(&mut self) {
-        let (armed, changes) = (std::mem::take(&mut self.newly_armed), std::mem::take(&mut self.changes));
+    /// Tests the conditions among the waits that were just `armed`, and those that a change of a variable concerns.
+    pub(super) fn test_conditions(&mut self, armed: &[WaitId]) {
+        let changes = std::mem::take(&mut self.changes);
         let is_conditional = |wait: &&Wait<'_>| matches!(wait.on, Awaited::Condition);
         let mut due =
             armed.iter().filter_map(|id| self.waits.get(id)).filter(is_conditional).map(|wait| wait.id).collect_vec();
@@ -46,7 +48,6 @@ impl<'p> Run<'p> {
         }
         self.has_conditional_events |= !due.is_empty();
         due.into_iter().sorted().dedup().for_each(|id| self.test_condition(id));
-        armed.into_iter().for_each(|id| self.collect_mail(id));
     }
 
     fn concerns(&self, wait: &Wait<'p>, change: &Change) -> bool {

@@ -12,7 +12,7 @@ use crate::{Happening, Incident, ProcessFile, TokenId, Variables};
 
 impl<'p> Run<'p> {
     /// From now on this decision gives this value.
-    pub fn mock_decision(&mut self, id: &str, value: Value) {
+    pub(crate) fn mock_decision(&mut self, id: &str, value: Value) {
         self.mocked_decisions.insert(id.into(), value);
     }
 
@@ -54,7 +54,7 @@ impl<'p> Run<'p> {
                 (mocked.id, mocked.value) = (id.into(), value.clone());
                 (vec![mocked], None)
             }
-            (None, Some(file)) => match self.hosting(token, variables, |host| file.evaluate(id, host)) {
+            (None, Some(file)) => match self.with_host(token, variables, |host| file.evaluate(id, host)) {
                 Ok(outcomes) => (outcomes, None),
                 Err(failure) => (failure.evaluated, Some((failure.message, failure.cause == Cause::Refused))),
             },

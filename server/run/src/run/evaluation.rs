@@ -9,7 +9,7 @@ use bpmn_semantics::Expects;
 use itertools::Itertools;
 
 use super::{Done, Run};
-use crate::event::with;
+use crate::event::for_values;
 use crate::formula::Formula;
 use crate::variables::{as_text, brief};
 use crate::{Incident, TokenId, Variables};
@@ -24,7 +24,7 @@ struct View<'r, 'p> {
     /// These hide the token's variables.
     extra: &'r Variables,
     random: fastrand::Rng,
-    is_unsteady: Cell<bool>,
+    used_clock_or_random: Cell<bool>,
     writes: Vec<Write>,
 }
 
@@ -42,7 +42,7 @@ impl<'p> Run<'p> {
     }
 
     /// Lets `evaluate` see what the token sees, and keeps what it has done to chance and to variables.
-    pub(super) fn hosting<T>(
+    pub(super) fn with_host<T>(
         &mut self,
         token: Option<TokenId>,
         extra: &Variables,
@@ -50,9 +50,9 @@ impl<'p> Run<'p> {
     ) -> T {
         let mut view = self.view(token, extra);
         let result = evaluate(&mut view);
-        let View { random, is_unsteady, writes, .. } = view;
+        let View { random, used_clock_or_random, writes, .. } = view;
         self.random = random;
-        self.is_unsteady |= is_unsteady.get();
+        self.used_clock_or_random |= used_clock_or_random.get();
         for (token, Write { name, value, is_local }) in token.into_iter().cartesian_product(&writes) {
             match value {
                 Some(value) if *is_local => self.set_local(token, name, value),
@@ -67,7 +67,14 @@ impl<'p> Run<'p> {
     }
 
     fn view<'r>(&'r self, token: Option<TokenId>, extra: &'r Variables) -> View<'r, 'p> {
-        View { run: self, token, extra, random: self.random.clone(), is_unsteady: Cell::new(false), writes: Vec::new() }
+        View {
+            run: self,
+            token,
+            extra,
+            random: self.random.clone(),
+            used_clock_or_random: Cell::new(false),
+            writes: Vec::new(),
+        }
     }
 
     pub(super) fn evaluate(&mut self, token: TokenId, formula: &Formula<'p>, expects: Expects) -> Done<'p, Value> {
@@ -151,7 +158,7 @@ impl<'p> Run<'p> {
         }
         let (read, unset) = self.values_read(token, formula);
         let unset = unset.iter().map(|name| format!("; `{name}` is not set")).join("");
-        Incident::failed(format!("`{source}` gives {}{}, not {wanted}{unset}", brief(value), with(&read)))
+        Incident::failed(format!("`{source}` gives {}{}, not {wanted}{unset}", brief(value), for_values(&read)))
     }
 
     /// The paths that a formula reads, with their values, and the variables among them that are not set.
@@ -171,13 +178,8 @@ impl<'p> Run<'p> {
         (read, unset.into_iter().unique().collect())
     }
 
-    /// Whether a formula failed only because it calls code, so that a job can stand for it.
-    pub(super) fn needs_the_engine(&self, incident: &Incident<'p>) -> bool {
-        incident.is_unplayable && !matches!(incident.needs, Some((Formula::Expression(_, Language::Feel), _)))
-    }
-
     fn evaluate_tree(&mut self, token: Option<TokenId>, extra: &Variables, tree: &Tree) -> Done<'p, Value> {
-        let evaluation = self.hosting(token, extra, |host| tree.evaluate(host)).map_err(|failure| {
+        let evaluation = self.with_host(token, extra, |host| tree.evaluate(host)).map_err(|failure| {
             let message = format!("`{}`: {}", one_line(tree.text(), 100), failure.message);
             let place = tree.text().get(failure.range).unwrap_or_default();
             match failure.cause {
@@ -214,6 +216,11 @@ pub(crate) fn paths_read(formula: &Formula<'_>) -> Vec<Vec<String>> {
 }
 
 impl<'p> Incident<'p> {
+    /// Whether a formula failed only because it calls code, so that a job can stand for it.
+    pub(super) fn needs_the_engine(&self) -> bool {
+        self.is_unplayable && !matches!(self.needs, Some((Formula::Expression(_, Language::Feel), _)))
+    }
+
     pub(super) fn needing(self, formula: &Formula<'p>, expects: Expects) -> Self {
         Self { needs: Some((formula.clone(), expects)), ..self }
     }
@@ -228,12 +235,12 @@ impl Host for View<'_, '_> {
     }
 
     fn now(&self) -> Option<Temporal> {
-        self.is_unsteady.set(true);
+        self.used_clock_or_random.set(true);
         Temporal::from_unix_millis(self.run.now)
     }
 
     fn random(&mut self) -> Option<u64> {
-        self.is_unsteady.set(true);
+        self.used_clock_or_random.set(true);
         Some(self.random.u64(..))
     }
 

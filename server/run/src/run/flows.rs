@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::lifecycle::listeners;
 use super::{Done, Next, Run};
 use crate::dialect::Occasion;
-use crate::event::with;
+use crate::event::for_values;
 use crate::formula::Formula;
 use crate::{Awaited, Happening, Incident, Node, Reason, TokenId, Variables};
 
@@ -37,7 +37,7 @@ impl<'p> Run<'p> {
                 let why = format!("`{}` is neither true nor false", one_line(condition.source(), 60));
                 return Ok(self.ask_for_flows(token, node, why));
             }
-            Err(incident) if self.needs_the_engine(&incident) => {
+            Err(incident) if incident.needs_the_engine() => {
                 return Ok(self.ask_for_flows(
                     token,
                     node,
@@ -76,9 +76,10 @@ impl<'p> Run<'p> {
         match node.outgoing().find(|flow| flow.is_default()) {
             _ if !taken.is_empty() || node.outgoing().len() == 0 => Ok(taken),
             Some(default) => Ok(vec![(default, (node.outgoing().len() > 1).then_some(Reason::Default(all_read)))]),
-            None => {
-                Err(Incident::failed(format!("No condition holds{}, and there is no default flow", with(&all_read))))
-            }
+            None => Err(Incident::failed(format!(
+                "No condition holds{}, and there is no default flow",
+                for_values(&all_read)
+            ))),
         }
     }
 
@@ -122,7 +123,7 @@ impl<'p> Run<'p> {
     }
 }
 
-/// A blank condition is none, but where the engine would fail on it.
+/// In plain BPMN a blank condition is none. For an engine it is one, which then fails.
 pub(crate) fn condition_of(flow: Node<'_>) -> Option<Formula<'_>> {
     let (holder, dialect) = (flow.child_node(Kind::ConditionExpression)?, flow.file.dialect());
     (!dialect.rules().is_sketch || !holder.text().trimmed().is_empty()).then(|| dialect.condition(holder))

@@ -24,7 +24,7 @@ impl<'p> Run<'p> {
 
     /// A token that ends or turns away may have been the last that an inclusive join waited for.
     pub(super) fn reconsider_joins(&mut self) {
-        for scope in std::mem::take(&mut self.thinned_scopes).into_iter().dedup() {
+        for scope in std::mem::take(&mut self.scopes_to_reconsider).into_iter().dedup() {
             let own = &self[scope];
             if own.role == Role::Body
                 || own.node.file.profile.engine.is_some_and(|engine| !engine.reconsiders_inclusive_joins)

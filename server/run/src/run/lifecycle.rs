@@ -97,7 +97,7 @@ impl<'p> Run<'p> {
             }
         }
         own.state = State::Active;
-        self.tell(token, Happening::Entered);
+        self.record_change_of_state(token, Happening::Entered);
         Ok(())
     }
 
@@ -154,7 +154,7 @@ impl<'p> Run<'p> {
 
     fn finish(&mut self, token: TokenId) {
         self.token_mut(token).state = State::Completed;
-        self.tell(token, Happening::Completed);
+        self.record_change_of_state(token, Happening::Completed);
         self.keep_for_compensation(token);
         let own = &self[token];
         let is_last = |(process, id): &(TokenId, String)| *process == own.process && id == own.element_id();
@@ -176,7 +176,7 @@ impl<'p> Run<'p> {
             State::Active => {
                 self.end_waits(token, |_| true);
                 self.token_mut(token).state = State::Terminated;
-                self.tell(token, Happening::Terminated);
+                self.record_change_of_state(token, Happening::Terminated);
                 self.clean_up(token);
                 return self.detach(token);
             }
@@ -222,7 +222,7 @@ impl<'p> Run<'p> {
     fn detach(&mut self, token: TokenId) {
         self.token_mut(token).tasks = Default::default();
         let Some(parent) = self[token].parent else { return self.start_by_kept_messages(token) };
-        self.thinned_scopes.push(parent);
+        self.scopes_to_reconsider.push(parent);
         let scope = self.token_mut(parent);
         scope.children.remove(&token);
         if scope.children.is_empty() && std::mem::take(&mut scope.awaits_children) {
@@ -230,8 +230,8 @@ impl<'p> Run<'p> {
         }
     }
 
-    /// An activation is the runner's own device, and has no events.
-    fn tell(&mut self, token: TokenId, what: Happening<'p>) {
+    /// An activation exists only in the runner, so it has no events.
+    fn record_change_of_state(&mut self, token: TokenId, what: Happening<'p>) {
         if self[token].role != Role::Activation {
             self.record(token, what);
         }

@@ -18,7 +18,7 @@ pub(crate) struct Message {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Mail {
+pub(super) struct MessageBuffer {
     kept: Vec<Kept>,
     /// The instances that a message with a key has started. While one runs, that key starts no other.
     started: Vec<(TokenId, String)>,
@@ -34,7 +34,7 @@ struct Kept {
     is_drawn: bool,
 }
 
-impl Mail {
+impl MessageBuffer {
     pub(super) fn has_any(&self) -> bool {
         !self.kept.is_empty()
     }
@@ -44,11 +44,11 @@ impl<'p> Run<'p> {
     /// Tells whether a process got it.
     pub(crate) fn publish(&mut self, message: Message) -> Result<bool, Refusal> {
         let now = self.now;
-        self.mail.kept.retain(|kept| kept.until > now);
+        self.messages.kept.retain(|kept| kept.until > now);
         let is_same = |Kept { message: other, .. }: &Kept| {
             (&other.name, &other.key, &other.id) == (&message.name, &message.key, &message.id)
         };
-        if let Some(id) = message.id.as_ref().filter(|_| self.mail.kept.iter().any(is_same)) {
+        if let Some(id) = message.id.as_ref().filter(|_| self.messages.kept.iter().any(is_same)) {
             return Err(format!("A message with the id `{id}` is published already"));
         }
         let until = now.saturating_add(message.time_to_live);
@@ -56,26 +56,29 @@ impl<'p> Run<'p> {
     }
 
     fn deliver(&mut self, mut kept: Kept) -> bool {
-        let mut has_one_receiver = false;
+        // Camunda 8 gives a message to each process that waits for it. Elsewhere the first wait uses it up.
+        let mut is_used_up = false;
         for id in self.waits.keys().copied().collect_vec() {
-            if !has_one_receiver && self.waits.get(&id).is_some_and(|wait| self.is_for(&kept, wait)) {
-                has_one_receiver = !self[self.waits[&id].token].rules().correlates_by_key;
+            if !is_used_up && self.waits.get(&id).is_some_and(|wait| self.is_for(&kept, wait)) {
+                is_used_up = !self[self.waits[&id].token].rules().correlates_by_key;
                 self.correlate(&mut kept, id);
             }
         }
-        if !has_one_receiver {
+        if !is_used_up {
             self.start_by_message(&mut kept);
         }
         let is_received = !kept.receivers.is_empty();
         if kept.until > self.now {
-            self.mail.kept.push(kept);
+            self.messages.kept.push(kept);
         }
         is_received
     }
 
     fn is_for(&self, kept: &Kept, wait: &Wait<'p>) -> bool {
-        let process = self[self[wait.token].process].element_id();
-        matches!(&wait.on, Awaited::Message { name, key } if *name == kept.message.name && key.as_ref().is_none_or(|key| *key == kept.message.key))
+        let process = self.process_id(wait.token);
+        let Awaited::Message { name, key } = &wait.on else { return false };
+        *name == kept.message.name
+            && key.as_ref().is_none_or(|key| *key == kept.message.key)
             && !kept.receivers.iter().any(|receiver| receiver == process)
     }
 
@@ -86,7 +89,7 @@ impl<'p> Run<'p> {
     }
 
     fn receive(&mut self, kept: &mut Kept, token: TokenId) {
-        kept.receivers.push(self[self[token].process].element_id().into());
+        kept.receivers.push(self.process_id(token).into());
         let key = Some(kept.message.key.clone()).filter(|key| !key.is_empty());
         self.record(token, Happening::MessageCorrelated { name: kept.message.name.clone(), key });
     }
@@ -97,20 +100,21 @@ impl<'p> Run<'p> {
             let is_running = |(token, key): &(TokenId, String)| {
                 *key == kept.message.key && self[*token].is_alive() && self[*token].element_id() == process
             };
-            if kept.receivers.iter().any(|receiver| receiver == process) || self.mail.started.iter().any(is_running) {
+            if kept.receivers.iter().any(|receiver| receiver == process) || self.messages.started.iter().any(is_running)
+            {
                 continue;
             }
             let Some(token) = self.start_by_event(event, &kept.message.variables) else { continue };
             self.receive(kept, token);
             if !kept.message.key.is_empty() && self[token].rules().correlates_by_key {
-                self.mail.started.push((token, kept.message.key.clone()));
+                self.messages.started.push((token, kept.message.key.clone()));
             }
         }
     }
 
     /// Gives a wait that has just begun the kept messages that are for it, the oldest first.
-    pub(super) fn collect_mail(&mut self, id: WaitId) {
-        let mut all = std::mem::take(&mut self.mail.kept);
+    pub(super) fn deliver_kept_messages(&mut self, id: WaitId) {
+        let mut all = std::mem::take(&mut self.messages.kept);
         for kept in &mut all {
             let Some(wait) = self.waits.get(&id) else { break };
             if kept.until > self.now
@@ -120,15 +124,15 @@ impl<'p> Run<'p> {
                 self.correlate(kept, id);
             }
         }
-        self.mail.kept.splice(..0, all);
+        self.messages.kept.splice(..0, all);
     }
 
     /// An instance has ended, so a kept message with its key may start the next.
     pub(super) fn start_by_kept_messages(&mut self, ended: TokenId) {
-        if self.mail.started.iter().any(|&(token, _)| token == ended) {
-            let (mut all, now) = (std::mem::take(&mut self.mail.kept), self.now);
+        if self.messages.started.iter().any(|&(token, _)| token == ended) {
+            let (mut all, now) = (std::mem::take(&mut self.messages.kept), self.now);
             all.iter_mut().filter(|kept| kept.until > now).for_each(|kept| self.start_by_message(kept));
-            self.mail.kept = all;
+            self.messages.kept = all;
         }
     }
 

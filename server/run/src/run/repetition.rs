@@ -37,7 +37,7 @@ impl<'p> Run<'p> {
     }
 
     pub(super) fn iterate(&mut self, body: TokenId) -> Done<'p> {
-        let (node, started, total) = (self[body].node, self[body].rounds.0, self[body].total);
+        let (node, started, total) = (self[body].node, self[body].started, self[body].total);
         if started == total || self[body].is_closing {
             return Ok(Next::GoOn);
         }
@@ -61,8 +61,8 @@ impl<'p> Run<'p> {
             let instance = self.spawn(node, Role::Instance(index), Some(body));
             self.token_mut(instance).variables = locals.iter().map(|(name, value)| (name, stored(value))).collect();
         }
-        self.token_mut(body).rounds.0 = end;
-        self.show_counts(body, self[body].rounds.1);
+        self.token_mut(body).started = end;
+        self.publish_counts(body, self[body].completed);
         self.do_first(body, [Task::Iterate]);
         Ok(self.await_children(body))
     }
@@ -77,8 +77,8 @@ impl<'p> Run<'p> {
             }
             self.token_mut(body).variables.set(output.target, list.into());
         }
-        let completed = self[body].rounds.1 + 1;
-        let counts = self.show_counts(body, completed);
+        let completed = self[body].completed + 1;
+        let counts = self.publish_counts(body, completed);
         let condition = marker(self[body].node).and_then(completion_condition);
         let is_enough =
             condition.map(|condition| self.evaluate_with(Some(instance), &counts, &condition, Expects::Boolean));
@@ -86,7 +86,7 @@ impl<'p> Run<'p> {
             self.token_mut(body).is_closing = true;
             self.terminate_children(body, Some(instance));
         }
-        self.token_mut(body).rounds.1 = completed;
+        self.token_mut(body).completed = completed;
         Ok(())
     }
 
@@ -104,13 +104,13 @@ impl<'p> Run<'p> {
     }
 
     /// The counts for a completion condition. In Camunda 7 they are variables of the body, which instances see too.
-    fn show_counts(&mut self, body: TokenId, completed: usize) -> Variables {
+    fn publish_counts(&mut self, body: TokenId, completed: usize) -> Variables {
         let own = self.token_mut(body);
-        let counts = [own.total, own.rounds.0 - completed, completed].map(|count| Value::from(count as i64));
+        let counts = [own.total, own.started - completed, completed].map(|count| Value::from(count as i64));
         let mut counts: Variables = own.rules().instance_counts.into_iter().zip(counts).collect();
         match own.rules().sets_results_at_once {
             true => own.variables.merge(&counts),
-            false => drop(counts.set("numberOfTerminatedInstances", 0.into())),
+            false => _ = counts.set("numberOfTerminatedInstances", 0.into()),
         }
         counts
     }
@@ -147,10 +147,10 @@ impl<'p> Run<'p> {
             );
             return Ok(true);
         }
-        if self[token].rounds.0 == 0 && marker.flag("testBefore") == Some(true) && !self.loops_again(token, marker)? {
+        if self[token].started == 0 && marker.flag("testBefore") == Some(true) && !self.loops_again(token, marker)? {
             return Ok(false);
         }
-        self.token_mut(token).rounds.0 += 1;
+        self.token_mut(token).started += 1;
         self.do_first(token, [Task::Repeat]);
         Ok(true)
     }
@@ -165,7 +165,7 @@ impl<'p> Run<'p> {
 
     fn loops_again(&mut self, token: TokenId, marker: Node<'p>) -> Done<'p, bool> {
         self.ensure_within_limits(token)?;
-        let rounds = self[token].rounds.0;
+        let rounds = self[token].started;
         if rounds >= MOST_INSTANCES {
             return Err(Incident::unplayable(format!("Its loop has more than {MOST_INSTANCES} rounds")));
         }

@@ -31,7 +31,8 @@ impl<'p> Run<'p> {
         self.set_local(self.holder_of(token, name), name, value);
     }
 
-    pub(super) fn holder_of(&self, token: TokenId, name: &str) -> TokenId {
+    /// The nearest scope that has a variable of this name, or else the process.
+    pub fn holder_of(&self, token: TokenId, name: &str) -> TokenId {
         let holder = self.scopes(token).find(|scope| scope.variables.get(name).is_some());
         holder.map_or(self[token].process, |holder| holder.id)
     }
@@ -51,7 +52,7 @@ impl<'p> Run<'p> {
         }
     }
 
-    pub fn set_all(&mut self, token: TokenId, variables: &Variables) {
+    pub(super) fn set_all(&mut self, token: TokenId, variables: &Variables) {
         variables.iter().for_each(|(name, value)| self.set(token, name, value));
     }
 
@@ -77,7 +78,10 @@ impl<'p> Run<'p> {
         match side {
             Side::Input if is_chained => return self.set_local(token, name, &value),
             // The inputs wait in the token's result until all are evaluated.
-            Side::Input => return drop(self.token_mut(token).result.set(name, value)),
+            Side::Input => {
+                self.token_mut(token).result.set(name, value);
+                return;
+            }
             Side::Output => {}
         }
         self.set(self.outside(token), name, &value);

@@ -74,7 +74,7 @@ impl<'p> Run<'p> {
         message: Option<String>,
     ) -> Done<'p, ()> {
         let coded = subject.map(|subject| (subject, events::key_attribute(subject.kind())));
-        let code = coded.and_then(|(subject, name)| subject.setting(name).and(subject.formula(name)));
+        let code = coded.and_then(|(subject, name)| subject.filled_formula(name));
         let code = code.map(|code| self.text(token, &code, "code")).transpose()?;
         self.propagate(token, &Thrown { trigger, code, message, variables: &Variables::default() })
     }

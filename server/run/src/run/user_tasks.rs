@@ -27,7 +27,7 @@ impl<'p> Run<'p> {
         let assignment = node.file.dialect().assignment(node);
         let mut value =
             |formula: Option<Formula<'p>>| match self.evaluate(token, &formula.unwrap_or_default(), Expects::Text) {
-                Err(incident) if self.needs_the_engine(&incident) => {
+                Err(incident) if incident.needs_the_engine() => {
                     self.note(token, format!("A setting of the task stays empty. {}", incident.message));
                     Ok(Value::Null)
                 }
@@ -96,7 +96,7 @@ impl<'p> Run<'p> {
         self.change_user_task(token, UserTaskState::Completed);
     }
 
-    /// Gives the listeners that hear of it.
+    /// Returns the listeners that are to run for the cancellation.
     pub(super) fn cancel_user_task(&mut self, token: TokenId) -> Vec<Task<'p>> {
         if self.user_tasks.get(&token).is_none_or(|record| record.task.state == UserTaskState::Completed) {
             return Vec::new();

@@ -7,7 +7,7 @@ use bpmn_semantics::Expects;
 use super::{Done, Next, Run, Task};
 use crate::dialect::{Code, Mapping, Occasion, Side, Work};
 use crate::formula::Formula;
-use crate::wait::Sequel;
+use crate::wait::ResultUse;
 use crate::{Awaited, Incident, Job, JobKind, Role, TokenId, Variables};
 
 impl<'p> Run<'p> {
@@ -44,7 +44,7 @@ impl<'p> Run<'p> {
         match node.file.dialect().work(node) {
             Work::Nothing => Ok(Next::GoOn),
             Work::Code(code, result) => {
-                let Some(value) = self.compute(token, &code, result, JobKind::Task, Sequel::Result)? else {
+                let Some(value) = self.compute(token, &code, result, JobKind::Task, ResultUse::Result)? else {
                     return Ok(Next::Wait);
                 };
                 self.give_result(token, &result.map(|name| (name, value)).into_iter().collect());
@@ -64,11 +64,11 @@ impl<'p> Run<'p> {
             }
             _ => JobKind::TaskListener,
         };
-        Ok(self.compute(token, code, None, kind, Sequel::Listener(occasion))?.map_or(Next::Wait, |_| Next::GoOn))
+        Ok(self.compute(token, code, None, kind, ResultUse::Listener(occasion))?.map_or(Next::Wait, |_| Next::GoOn))
     }
 
     pub(super) fn map(&mut self, token: TokenId, side: Side, mapping: &Mapping<'p>) -> Done<'p> {
-        let Some(value) = self.mapped_value(token, token, mapping, Sequel::Mapping(side, mapping.target))? else {
+        let Some(value) = self.mapped_value(token, token, mapping, ResultUse::Mapping(side, mapping.target))? else {
             return Ok(Next::Wait);
         };
         self.set_mapped(token, side, mapping.target, value);
@@ -81,14 +81,14 @@ impl<'p> Run<'p> {
         token: TokenId,
         scope: TokenId,
         mapping: &Mapping<'p>,
-        sequel: Sequel<'p>,
+        result_use: ResultUse<'p>,
     ) -> Done<'p, Option<Value>> {
         match self.evaluate(scope, &mapping.source, Expects::Anything) {
-            Err(incident) if self.needs_the_engine(&incident) => {
+            Err(incident) if incident.needs_the_engine() => {
                 let r#type = if let Formula::Foreign(language) = mapping.source { language } else { mapping.target };
                 self.open_job(
                     token,
-                    Job { r#type: r#type.into(), kind: JobKind::Mapping, gives: Some(mapping.target), sequel },
+                    Job { r#type: r#type.into(), kind: JobKind::Mapping, gives: Some(mapping.target), result_use },
                 );
                 Ok(None)
             }
@@ -103,15 +103,15 @@ impl<'p> Run<'p> {
         code: &Code<'p>,
         gives: Option<&'p str>,
         kind: JobKind,
-        sequel: Sequel<'p>,
+        result_use: ResultUse<'p>,
     ) -> Done<'p, Option<Value>> {
         match code.formula.as_ref().map(|formula| self.evaluate(token, formula, Expects::Anything)) {
             Some(Ok(value)) => return Ok(Some(value)),
-            Some(Err(incident)) if !self.needs_the_engine(&incident) => return Err(incident),
+            Some(Err(incident)) if !incident.needs_the_engine() => return Err(incident),
             _ => {}
         }
         let r#type = self.text(token, &code.job_type, "job type")?;
-        self.open_job(token, Job { r#type, kind, gives, sequel });
+        self.open_job(token, Job { r#type, kind, gives, result_use });
         Ok(None)
     }
 
@@ -120,26 +120,26 @@ impl<'p> Run<'p> {
     }
 
     /// Goes on after a job of any kind but that of an ad-hoc sub-process.
-    pub(super) fn complete_job(&mut self, token: TokenId, sequel: Sequel<'p>, variables: &Variables) {
+    pub(super) fn complete_job(&mut self, token: TokenId, result_use: ResultUse<'p>, variables: &Variables) {
         let mut given = |name: &str| {
             variables.get(name).cloned().unwrap_or_else(|| {
                 self.note(token, format!("The job did not give `{name}`, so that is null"));
                 Value::Null
             })
         };
-        match sequel {
-            Sequel::Mapping(side, target) => {
+        match result_use {
+            ResultUse::Mapping(side, target) => {
                 let value = given(target);
                 self.set_mapped(token, side, target, value);
             }
-            Sequel::Passed(target) => {
+            ResultUse::Passed(target) => {
                 let value = given(target);
                 self.token_mut(token).result.set(target, value);
             }
-            Sequel::Listener(_) if self[token].rules().sets_results_at_once => self.set_all(token, variables),
-            Sequel::Listener(Occasion::BeforeAll | Occasion::Start) => self.set_all_local(token, variables),
-            Sequel::Listener(_) => self.set_all(self.outside(token), variables),
-            Sequel::Result | Sequel::AdHoc => {
+            ResultUse::Listener(_) if self[token].rules().sets_results_at_once => self.set_all(token, variables),
+            ResultUse::Listener(Occasion::BeforeAll | Occasion::Start) => self.set_all_local(token, variables),
+            ResultUse::Listener(_) => self.set_all(self.outside(token), variables),
+            ResultUse::Result | ResultUse::AdHoc => {
                 self.give_result(token, variables);
                 self.do_first(token, [Task::CheckJobResult]);
             }
