@@ -141,6 +141,12 @@ impl Report<'_> {
         self
     }
 
+    /// A fix that is one of several plausible ones, so that only a person can choose it.
+    pub(crate) fn arbitrary_fix(&mut self, title: &str, op: FixOp) -> &mut Self {
+        self.fixes.push(Fix { title: title.into(), is_safe: false, is_arbitrary: true, ops: vec![op], file: None });
+        self
+    }
+
     /// A fix that changes another file. Only a person can choose it.
     pub(crate) fn fix_in(&mut self, file: &Arc<Path>, title: String, ops: impl IntoIterator<Item = Op>) -> &mut Self {
         let ops = ops.into_iter().map(FixOp::from).collect();

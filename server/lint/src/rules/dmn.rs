@@ -69,7 +69,7 @@ impl<'m> Context<'m> {
         self.profile.dialect() == Some(dialect)
     }
 
-    /// A warning for any other engine.
+    /// `Refused` in a file for this engine, and a warning in any other.
     fn refused_by(&self, dialect: Dialect) -> Level {
         if self.is_for(dialect) { Level::Refused } else { Level::Warning }
     }
@@ -82,5 +82,5 @@ fn titled(cx: &Context<'_>, decision: &Decision) -> String {
 
 /// A new element in the namespace of `beside`.
 fn new_element(beside: Element<'_>, tag: &str) -> NewElement {
-    NewElement::new(Name::with_uri(beside.xml().namespace_uri().to_owned(), tag))
+    NewElement::new(Name::beside(beside, tag))
 }

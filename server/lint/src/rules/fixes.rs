@@ -3,7 +3,7 @@
 use bpmn_edit::op::Set;
 use bpmn_edit::xml::Name;
 use bpmn_edit::{FixOp, Op};
-use bpmn_model::{Element, SequenceFlow};
+use bpmn_model::{Element, SequenceFlow, TextRange};
 use bpmn_semantics::Profile;
 
 use crate::Fix;
@@ -26,22 +26,18 @@ impl Report<'_> {
     pub(super) fn fix_by_adding_condition(&mut self, flow: SequenceFlow<'_>, profile: Profile) -> &mut Self {
         let Some(id) = flow.id() else { return self };
         let values = [("condition", profile.placeholder_condition())].into_iter().collect();
-        let ops = vec![Op::Set(Set { id: id.to_owned(), values, ..Set::default() }).into()];
-        self.fixes.push(Fix {
-            title: "Add a condition".to_owned(),
-            is_safe: false,
-            is_arbitrary: true,
-            ops,
-            file: None,
-        });
-        self
+        self.arbitrary_fix("Add a condition", Op::Set(Set { id: id.to_owned(), values, ..Set::default() }).into())
     }
 
     /// Takes out the marker of a migration's task. Only a person knows whether that is done.
     pub(super) fn fix_by_marking_done(&mut self, removal: FixOp) -> &mut Self {
-        let title = "Mark the task as done".to_owned();
-        self.fixes.push(Fix { title, is_safe: false, is_arbitrary: true, ops: vec![removal], file: None });
-        self
+        self.arbitrary_fix("Mark the task as done", removal)
+    }
+
+    /// Replaces a part of a value, such as a misspelt name.
+    pub(super) fn fix_by_changing(&mut self, range: TextRange, text: impl Into<String>) -> &mut Self {
+        let text = text.into();
+        self.unsafe_fix(format!("Change to `{text}`"), [FixOp::ReplaceValue { range, text }])
     }
 
     pub(super) fn fix_by_removing_condition(&mut self, condition: Element<'_>) -> &mut Self {

@@ -71,8 +71,8 @@ fn is_activiti(cx: &Context<'_>) -> bool {
 
 /// Whether the engine knows this trigger of Flowable's. Activiti passes over some.
 fn is_known(cx: &Context<'_>, trigger: Element<'_>) -> bool {
-    let only_flowables = [Kind::FlowableTrigger, Kind::ConditionalEventDefinition, Kind::EscalationEventDefinition];
-    !is_activiti(cx) || !only_flowables.into_iter().any(|kind| trigger.is(kind))
+    let only_in_flowable = [Kind::FlowableTrigger, Kind::ConditionalEventDefinition, Kind::EscalationEventDefinition];
+    !is_activiti(cx) || !only_in_flowable.into_iter().any(|kind| trigger.is(kind))
 }
 
 /// For a fault that the engine finds only in some places. Elsewhere the file deploys, and fails when it runs.

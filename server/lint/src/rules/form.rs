@@ -5,7 +5,7 @@ mod tests;
 
 use bpmn_edit::FixOp;
 use bpmn_expr::{ProblemKind, Slips};
-use bpmn_model::{Format, Kind, TextRange};
+use bpmn_model::{Format, Kind};
 use bpmn_semantics::forms::Form;
 use bpmn_syntax::json;
 use rustc_hash::FxHashSet;
@@ -94,7 +94,8 @@ fn check_names<'m>(cx: &mut Context<'m>, form: &'m Form) {
         let report = cx.report_range(&UNKNOWN_VARIABLE, mention.range, message);
         let same =
             mentions.iter().filter(|other| other.name == name && (other.is_sure || other.range == mention.range));
-        report.unsafe_fix(format!("Change to `{meant}`"), same.map(|other| rewrite(other.range, meant)));
+        let ops = same.map(|other| FixOp::ReplaceValue { range: other.range, text: meant.to_owned() });
+        report.unsafe_fix(format!("Change to `{meant}`"), ops);
         // The slip is as likely in the other file.
         report.fixes[0].is_arbitrary = !own.contains_key(meant);
     }
@@ -110,13 +111,9 @@ fn check_values(cx: &mut Context<'_>, form: &Form) {
                 let range = formula.range_of(problem.range);
                 let report = cx.report_range(&UNKNOWN_VALUE, range, problem.message);
                 if let Some(text) = problem.replacement {
-                    report.unsafe_fix(format!("Change to `{text}`"), [rewrite(range, &text)]);
+                    report.fix_by_changing(range, text);
                 }
             }
         }
     }
-}
-
-fn rewrite(range: TextRange, text: &str) -> FixOp {
-    FixOp::ReplaceValue { range, text: text.to_owned() }
 }

@@ -6,11 +6,10 @@ mod values;
 #[cfg(test)]
 mod tests;
 
-use bpmn_edit::{FixOp, Op, takes_template};
+use bpmn_edit::{Op, takes_template};
 use bpmn_model::wording::{capitalised, one_line};
 use bpmn_model::{Element, Kind, TextRange, closest};
 use bpmn_template::{Applied, Library, Link, Template};
-
 use itertools::Itertools;
 
 use crate::Level;
@@ -82,18 +81,16 @@ fn report_missing<'m>(cx: &mut Context<'m>, link: Link<'m>, library: &Library) {
             }
         };
         let newest = library.newest(engine, link.id(), cx.profile.version);
-        let report = cx.report(&MISSING, link.element, message).at(version_range(link));
-        newest.inspect(|newest| {
-            report.fix_by_applying(format!("Change to {}", version_of(newest)), link.element, newest)
-        });
+        cx.report(&MISSING, link.element, message)
+            .at(version_range(link))
+            .fix_by_changing_version(link.element, newest);
     } else {
         let meant = closest(link.id(), library.all(engine).map(|template| template.id.as_str()));
         let advice = bpmn_model::suggestion(meant);
         let report =
             cx.report(&MISSING, link.element, format!("The project lacks the template `{id}`{advice}")).at(place);
         if let Some(meant) = meant {
-            report
-                .unsafe_fix(format!("Change to `{meant}`"), [FixOp::ReplaceValue { range: place, text: meant.into() }]);
+            report.fix_by_changing(place, meant);
         }
     }
 }
@@ -114,8 +111,10 @@ fn check_version<'m>(cx: &mut Context<'m>, link: Link<'m>, template: &Template) 
     {
         let message = format!("{title} is for Camunda `{}`, and this file for {version}", one_line(wanted, 40));
         let level = if cx.profile.version_is_set { Level::Warning } else { Level::Info };
-        let report = cx.report(&INCOMPATIBLE, element, message).at(version_range(link)).level(level);
-        newest.inspect(|newest| report.fix_by_applying(format!("Change to {}", version_of(newest)), element, newest));
+        cx.report(&INCOMPATIBLE, element, message)
+            .at(version_range(link))
+            .level(level)
+            .fix_by_changing_version(element, newest);
     }
 }
 
@@ -131,6 +130,12 @@ impl Report<'_> {
     fn fix_by_applying(&mut self, title: impl Into<String>, element: Element<'_>, template: &Template) {
         if let Some(id) = element.id().filter(|_| takes_template(element, template)) {
             self.unsafe_fix(title, [Op::template(id, template).into()]);
+        }
+    }
+
+    fn fix_by_changing_version(&mut self, element: Element<'_>, template: Option<&Template>) {
+        if let Some(template) = template {
+            self.fix_by_applying(format!("Change to {}", version_of(template)), element, template);
         }
     }
 

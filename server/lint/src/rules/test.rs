@@ -1,9 +1,8 @@
 //! The rules for files of test cases.
 
-use bpmn_edit::FixOp;
 use bpmn_expr::near_miss;
-use bpmn_model::{Subject, TextRange, closest};
-use bpmn_run::cases::{Instruction, Named, Shape, Slot, slots};
+use bpmn_model::{TextRange, closest};
+use bpmn_run::cases::{Instruction, Shape, Slot, slots};
 use bpmn_syntax::json::{Json, Kind, Text};
 use itertools::Itertools;
 
@@ -95,7 +94,7 @@ fn wrong_choice<'j>(slot: &Slot<'j>) -> Option<(&'j Text, Option<&'static str>)>
 fn check_name<'s>(cx: &mut Context<'_>, around: &'s Surroundings, slot: &Slot<'_>, of_case: &Reach<'s>) {
     let Some((named, written)) = slot.name() else { return };
     let (text, reach) = (written.as_str(), around.reach_of_slot(slot, of_case));
-    let subject = [Subject::Process, Subject::Decision].into_iter().find(|&it| Named::of(it) == Some(named));
+    let subject = named.subject();
     let is_defined = subject.is_some_and(|subject| around.definitions_of(subject, text).next().is_some());
     if is_defined || reach.find(named, text).next().is_some() {
         return;
@@ -121,7 +120,7 @@ fn check_name<'s>(cx: &mut Context<'_>, around: &'s Surroundings, slot: &Slot<'_
 fn report(cx: &mut Context<'_>, rule: &'static Rule, range: TextRange, message: String, meant: Option<&str>) {
     let report = cx.report_range(rule, range, message);
     if let Some(meant) = meant {
-        report.unsafe_fix(format!("Change to `{meant}`"), [FixOp::ReplaceValue { range, text: meant.to_owned() }]);
+        report.fix_by_changing(range, meant);
     }
 }
 

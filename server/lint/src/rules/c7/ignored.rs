@@ -7,9 +7,10 @@ use super::implementation::is_idle_throw;
 use super::{deployed, deployed_nodes, triggers};
 use crate::context::Context;
 use crate::rules::deployment::conditions::report_untested;
+use crate::rules::deployment::ignored::{report_other_engines, report_skipped_processes};
 use crate::rules::deployment::names::report_unread_namespaces;
+use crate::rules::deployment::place;
 use crate::rules::deployment::tasks::report_standard_loop;
-use crate::rules::deployment::{place, report_other_engines, report_skipped_processes};
 
 rules! {
     /// Finds what the engine deploys and then passes over.

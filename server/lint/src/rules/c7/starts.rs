@@ -5,7 +5,8 @@ use bpmn_semantics::camunda7::{has_trigger, trigger};
 
 use super::{deployed, deployed_nodes};
 use crate::context::Context;
-use crate::rules::deployment::{check_inner_start, place, report_surplus_starts};
+use crate::rules::deployment::place;
+use crate::rules::deployment::starts::{check_inner_start, report_surplus_starts};
 use crate::rules::fixes::set;
 
 rules! {

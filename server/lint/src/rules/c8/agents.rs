@@ -1,6 +1,5 @@
 //! AI agents, and the activities that they call as tools.
 
-use bpmn_edit::FixOp;
 use bpmn_expr::{ProblemKind, Surroundings};
 use bpmn_model::{Element, FlowNode, Kind, Value};
 use bpmn_semantics::camunda8::{holds_tools, is_ad_hoc_entry};
@@ -107,7 +106,7 @@ fn check_tool<'m>(cx: &mut Context<'m>, tool: FlowNode<'m>) {
                 let range = value.range_of(word);
                 cx.report(&TOOL, holder, format!("The agent reads `{RESULT}`, not `{word}`"))
                     .at(range)
-                    .unsafe_fix(format!("Change to `{RESULT}`"), [FixOp::ReplaceValue { range, text: RESULT.into() }]);
+                    .fix_by_changing(range, RESULT);
             }
         }
     }
@@ -168,7 +167,7 @@ fn check_parameters(cx: &mut Context<'_>) {
             let report =
                 cx.report(&FROM_AI, site.holder, problem.message).at(range).level(super::refused_if(is_refused));
             if let Some(text) = problem.replacement {
-                report.unsafe_fix(format!("Change to `{text}`"), [FixOp::ReplaceValue { range, text }]);
+                report.fix_by_changing(range, text);
             }
         }
         for call in tree.names().calls.iter().filter(|call| call.is_free() && call.name.name == "fromAi") {
@@ -188,7 +187,7 @@ fn check_parameters(cx: &mut Context<'_>) {
                     let meant = format!("toolCall.{}", last.name);
                     cx.report(&TOOL, site.holder, format!("The agent passes this parameter as `{meant}`"))
                         .at(range)
-                        .unsafe_fix(format!("Change to `{meant}`"), [FixOp::ReplaceValue { range, text: meant }]);
+                        .fix_by_changing(range, meant);
                 }
                 [] => {}
             }

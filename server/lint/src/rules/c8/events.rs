@@ -12,7 +12,8 @@ use super::migration::{CONVERT, conversion};
 use super::{as_feel, deployed_nodes, refused_if, triggers};
 use crate::Level;
 use crate::context::Context;
-use crate::rules::deployment::{check_link_pairs, check_time, filled, place, trigger_word};
+use crate::rules::deployment::times::check_time;
+use crate::rules::deployment::{check_link_pairs, filled, place, trigger_word};
 use crate::rules::fixes::{set, unset};
 
 rules! {

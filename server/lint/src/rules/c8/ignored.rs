@@ -5,7 +5,8 @@ use bpmn_semantics::camunda8::{is_connector, is_deployed};
 
 use super::{as_feel, deployed, migration};
 use crate::context::Context;
-use crate::rules::deployment::{filled, place, report_other_engines, report_skipped_processes};
+use crate::rules::deployment::ignored::{report_other_engines, report_skipped_processes};
+use crate::rules::deployment::{filled, place};
 
 rules! {
     /// Finds what the engine deploys and then passes over.

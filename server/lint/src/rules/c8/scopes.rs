@@ -8,7 +8,8 @@ use bpmn_semantics::camunda8::is_deployed;
 use super::mappings::check_output;
 use super::{deployed, deployed_nodes, triggers};
 use crate::context::Context;
-use crate::rules::deployment::{check_inner_start, filled, place, report_surplus_starts, trigger_word};
+use crate::rules::deployment::starts::{check_inner_start, report_surplus_starts};
+use crate::rules::deployment::{filled, place, trigger_word};
 use crate::rules::fixes::set;
 
 rules! {

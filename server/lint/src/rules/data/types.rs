@@ -1,6 +1,5 @@
 //! Functions, fields and types that cannot work.
 
-use bpmn_edit::FixOp;
 use bpmn_expr::tree::Expr;
 use bpmn_expr::value::Kind;
 use bpmn_expr::{Language, Problem, ProblemKind};
@@ -82,7 +81,7 @@ pub(in crate::rules) fn report_problem<'m>(
     };
     let report = cx.report(rule, holder, problem.message).at(range);
     if let Some(text) = problem.replacement {
-        report.unsafe_fix(format!("Change to `{text}`"), [FixOp::ReplaceValue { range, text }]);
+        report.fix_by_changing(range, text);
     }
 }
 

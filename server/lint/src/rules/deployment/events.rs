@@ -4,7 +4,8 @@ use bpmn_expr::timer::is_cron_with_year;
 use bpmn_model::{Element, FlowNode, Kind, marks};
 use bpmn_semantics::camunda7::time_of;
 
-use super::{check_time, place};
+use super::place;
+use super::times::check_time;
 use crate::context::Context;
 use crate::rules::clashes;
 use crate::{Level, Rule};
@@ -30,12 +31,12 @@ pub(in crate::rules) fn check_timer<'m>(
         return;
     };
     let (text, is_start) = (time.text().trimmed(), event.is_some_and(FlowNode::starts_process));
-    let is_once_valid = !cx.engine().has_quartz_cron && is_cron_with_year(text);
+    let was_valid_in_old_releases = !cx.engine().has_quartz_cron && is_cron_with_year(text);
     let rule = if is_start { rules.start } else { rules.value };
     if !marks::is_juel(text)
         && let Some(report) = check_time(cx, rule, time)
     {
-        if is_once_valid {
+        if was_valid_in_old_releases {
             report.level(Level::Warning);
         }
     } else if time.is(Kind::TimeCycle) && !is_start && event.is_some_and(FlowNode::is_interrupting) && repeats(text) {

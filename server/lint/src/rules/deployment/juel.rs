@@ -1,6 +1,5 @@
 //! The syntax of JUEL, and the functions that an engine adds to it.
 
-use bpmn_edit::FixOp;
 use bpmn_expr::{CallSite, Language};
 use bpmn_model::closest;
 use bpmn_semantics::{Expression, Parsed};
@@ -32,7 +31,7 @@ pub(in crate::rules) fn check_function_names(cx: &mut Context<'_>, rule: &'stati
         let siblings = engine.functions.iter().filter(|it| prefix.is_some_and(|prefix| it.prefixes.contains(&prefix)));
         if let Some((prefix, meant)) = prefix.zip(closest(name, siblings.flat_map(|it| it.names).copied())) {
             let text = format!("{prefix}:{meant}");
-            report.unsafe_fix(format!("Change to `{text}`"), [FixOp::ReplaceValue { range, text }]);
+            report.fix_by_changing(range, text);
         }
     });
 }

@@ -1,4 +1,4 @@
-//! Names that an engine's kin read, and the engine does not.
+//! Names that related engines read, and the engine does not.
 
 use bpmn_edit::FixOp;
 use bpmn_model::{Attribute, Element, Kind, Model, Namespace, TextRange, TextSize};
@@ -10,16 +10,16 @@ use crate::{Level, Rule};
 
 const MOST_RELATED: usize = 20;
 
-/// Reports, as one finding for each of `kin`, the names that the engine does not read. The fix moves them to `own`.
+/// Reports, as one finding for each of `related`, the names that the engine does not read. The fix moves them to `own`.
 pub(in crate::rules) fn report_unread_namespaces(
     cx: &mut Context<'_>,
     rule: &'static Rule,
-    kin: &[Namespace],
+    related: &[Namespace],
     own: Namespace,
     is_needed: fn(Element<'_>, Attribute<'_>) -> bool,
 ) {
     let (model, engine) = (cx.model, cx.engine());
-    for &unread in kin.iter().filter(|&&it| model.declares(it) && !engine.reads.contains(&it)) {
+    for &unread in related.iter().filter(|&&it| model.declares(it) && !engine.reads.contains(&it)) {
         let mut places = Vec::new();
         for element in model.elements() {
             let has_twin = |attribute: &Attribute<'_>| {

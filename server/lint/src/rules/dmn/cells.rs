@@ -44,7 +44,7 @@ fn check(cx: &mut Context<'_>) {
     if file.dialect.is_none() && cx.model.elements().any(has_spaces) {
         return;
     }
-    let required = file.decisions.iter().chain(&file.knowledge).flat_map(|it| &it.required_knowledge);
+    let required = file.with_knowledge().flat_map(|it| &it.required_knowledge);
     let required: FxHashSet<_> = required.map(|requirement| &requirement.id).collect();
     let models = file.knowledge.iter().map(|model| (model, required.contains(&model.id)));
     for (decision, is_parsed) in file.decisions.iter().map(|decision| (decision, true)).chain(models) {

@@ -6,9 +6,9 @@ use bpmn_expr::coverage::{Dead, Example, Overlap};
 use bpmn_model::wording::one_line;
 
 use super::{new_element, titled};
+use crate::Level;
 use crate::context::Context;
 use crate::rules::fixes::set;
-use crate::{Fix, Level};
 
 rules! {
     /// Finds an input that no rule matches, in a table that gives one result and has no default.
@@ -54,12 +54,10 @@ fn report_gap(cx: &mut Context<'_>, decision: &Decision, table: &Table, example:
         cell("inputEntry", &value.map_or("-".to_owned(), |(_, value)| format!("{value:#}")))
     });
     let cells = tests.chain(table.outputs.iter().map(|_| cell("outputEntry", "null")));
-    let rule = cells.fold(new_element(element, "rule").attribute("id", id), |rule, cell| rule.child(cell));
-    let report = cx.report(&GAP, element, message);
-    report.level(if example.is_plausible && !is_doubtful { Level::Info } else { Level::Hint });
-    let (title, ops) =
-        ("Add a rule for this input".to_owned(), vec![FixOp::Insert { parent: table.element, child: rule }]);
-    report.fixes.push(Fix { title, is_safe: false, is_arbitrary: true, ops, file: None });
+    let rule = new_element(element, "rule").attribute("id", id).children(cells);
+    cx.report(&GAP, element, message)
+        .level(if example.is_plausible && !is_doubtful { Level::Info } else { Level::Hint })
+        .arbitrary_fix("Add a rule for this input", FixOp::Insert { parent: table.element, child: rule });
 }
 
 fn report_overlap(cx: &mut Context<'_>, table: &Table, overlap: &Overlap, is_doubtful: bool) {
@@ -74,23 +72,15 @@ fn report_overlap(cx: &mut Context<'_>, table: &Table, overlap: &Overlap, is_dou
     if first.eq(second) {
         report.unsafe_fix("Remove the repeated rule", [FixOp::Remove(later.element)]);
     } else {
-        let (title, ops) = ("Let the first rule win".to_owned(), vec![set(element, "hitPolicy", "FIRST")]);
-        report.fixes.push(Fix { title, is_safe: false, is_arbitrary: true, ops, file: None });
+        report.arbitrary_fix("Let the first rule win", set(element, "hitPolicy", "FIRST"));
     }
 }
 
 fn report_unreachable(cx: &mut Context<'_>, table: &Table, dead: Dead) {
     let cause = if dead.never_holds { "no input passes its tests" } else { "earlier rules take all its inputs" };
     let (rule, message) = (table.rules[dead.index].element, format!("Rule {} never fires: {cause}", dead.index + 1));
-    // As often, the rule is right and stands too low.
-    let fix = Fix {
-        title: "Remove the rule".to_owned(),
-        is_safe: false,
-        is_arbitrary: true,
-        ops: vec![FixOp::Remove(rule)],
-        file: None,
-    };
-    cx.report(&UNREACHABLE_RULE, cx.model.element(rule), message).fixes.push(fix);
+    // The fix is arbitrary, since just as often the rule is right and should stand higher.
+    cx.report(&UNREACHABLE_RULE, cx.model.element(rule), message).arbitrary_fix("Remove the rule", FixOp::Remove(rule));
 }
 
 fn words(example: &Example) -> String {

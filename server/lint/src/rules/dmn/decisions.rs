@@ -65,10 +65,10 @@ fn check(cx: &mut Context<'_>) {
     check_circles(cx);
 }
 
-/// `is_tied` says whether it requires another or is required.
-fn check_logic(cx: &mut Context<'_>, decision: &Decision, is_tied: bool) {
+/// `is_linked` says whether it requires another or is required.
+fn check_logic(cx: &mut Context<'_>, decision: &Decision, is_linked: bool) {
     let (element, title) = (cx.model.element(decision.element), titled(cx, decision));
-    let left_out = if is_tied { Level::Refused } else { Level::Warning };
+    let left_out = if is_linked { Level::Refused } else { Level::Warning };
     let (level, message) = match (&decision.logic, cx.profile.dialect()) {
         (Logic::Missing, Some(dialect)) => {
             let level = if dialect == Dialect::Camunda8 { Level::Refused } else { left_out };

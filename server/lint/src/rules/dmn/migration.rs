@@ -3,8 +3,8 @@
 use bpmn_edit::FixOp;
 use bpmn_migrate::marker;
 use bpmn_model::wording::one_line;
-use bpmn_model::{TextRange, TextSize};
-use bpmn_syntax::TextEdit;
+
+use bpmn_syntax::{TextEdit, with_space_before};
 
 use crate::context::Context;
 
@@ -19,10 +19,8 @@ rules! {
 }
 
 fn check(cx: &mut Context<'_>) {
-    let text = cx.model.text();
     for (range, task) in marker::comments(cx.model.document()) {
-        let with_space = TextRange::new(TextSize::of(text[TextRange::up_to(range.start())].trim_end()), range.end());
-        cx.report_range(&MIGRATION_TASK, range, one_line(&task.message, 600))
-            .fix_by_marking_done(FixOp::Text(TextEdit::delete(with_space)));
+        let removal = FixOp::Text(TextEdit::delete(with_space_before(cx.model.text(), range)));
+        cx.report_range(&MIGRATION_TASK, range, one_line(&task.message, 600)).fix_by_marking_done(removal);
     }
 }

@@ -125,7 +125,7 @@ fn report_unknown<'m>(cx: &mut Context<'m>, parent: Element<'m>, child: Element<
     }
     let report = cx.report(&SCHEMA, child, format!("`{tag}` cannot hold `{name}`"));
     if let Some(meant) = closest(child.xml().local_name(), slots.iter().flat_map(|slot| slot.tags())) {
-        let name = Name::with_uri(child.xml().namespace_uri().to_owned(), meant);
+        let name = Name::beside(child, meant);
         report.unsafe_fix(format!("Change to `{meant}`"), [FixOp::Rename { element: child.key(), name }]);
     }
 }

@@ -92,10 +92,9 @@ fn check_cells(cx: &mut Context<'_>, table: &Table, rule: &Rule, number: usize) 
 }
 
 fn has_unknown_child(cx: &Context<'_>, table: &Table, rule: &Rule) -> bool {
-    let is_uneven = (rule.tests.len(), rule.results.len()) != (table.inputs.len(), table.outputs.len());
     let columns = cx.model.element(table.element).children().take_while(|child| child.xml().local_name() != "rule");
     let mut tags = columns.chain(cx.model.element(rule.element).children()).map(|child| child.xml().local_name());
     let is_known =
         |tag| matches!(tag, "description" | "extensionElements") || bpmn_decision::schema::Shape::of(tag).is_some();
-    is_uneven && !tags.all(is_known)
+    !table.fits(rule) && !tags.all(is_known)
 }

@@ -44,17 +44,18 @@ fn check(cx: &mut Context<'_>) {
     }
 }
 
-/// Reports each input whose declared type spoils most of its tests, and gives the roles of those tests.
+/// Reports each input whose declared type does not fit most of its tests, and gives the roles of those tests.
 fn check_inputs<'s>(
     cx: &mut Context<'_>,
     decision: &Decision,
     surroundings_of: &dyn Fn(&Cell) -> Surroundings<'s>,
 ) -> Vec<Role> {
-    let (Some(table), mut mistyped) = (decision.table(), Vec::new()) else { return Vec::new() };
+    let Some(table) = decision.table() else { return Vec::new() };
+    let mut mistyped = Vec::new();
     for (column, input) in table.inputs.iter().enumerate() {
         let declared = cx.semantics.decisions().enforced_type(input.type_ref.as_deref()).kind();
         let Some((kind, expression)) = declared.zip(input.expression.as_ref()) else { continue };
-        let is_spoilt = |cell: &Cell| {
+        let is_broken_by_type = |cell: &Cell| {
             let mut surroundings = surroundings_of(cell);
             let count = |surroundings: &Surroundings<'_>| cell.tree().map(|it| it.typed(surroundings).problems.len());
             let with_type = count(&surroundings);
@@ -62,7 +63,7 @@ fn check_inputs<'s>(
             with_type > Some(0) && with_type > count(&surroundings)
         };
         let tests = table.column(Role::Test(column)).filter(|cell| !matches!(cell.text(), "" | "-")).collect_vec();
-        if tests.iter().filter(|cell| is_spoilt(cell)).count() * 2 > tests.len() {
+        if tests.iter().filter(|cell| is_broken_by_type(cell)).count() * 2 > tests.len() {
             let element = cx.model.element(expression.element);
             let message = format!("Camunda 7 converts this input to {kind}, and its tests are for another type");
             cx.report(&TYPE_REF, element, message)

@@ -52,11 +52,11 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     let model = cx.model;
-    // The engine's validator leaves a process at its first catch event of the registry.
-    let mut left = FxHashSet::default();
+    // In each process, the engine validates no catch event after the first one of the registry.
+    let mut unvalidated = FxHashSet::default();
     for event in nodes(model, Kind::IntermediateCatchEvent) {
-        check_catch(cx, event, !left.contains(&event.process()));
-        left.extend(trigger(event).filter(|it| it.is(Kind::FlowableEventType)).map(|_| event.process()));
+        check_catch(cx, event, !unvalidated.contains(&event.process()));
+        unvalidated.extend(trigger(event).filter(|it| it.is(Kind::FlowableEventType)).map(|_| event.process()));
     }
     nodes(model, Kind::BoundaryEvent).for_each(|event| check_catch(cx, event, true));
     nodes(model, Kind::IntermediateThrowEvent).for_each(|event| check_throw(cx, event));

@@ -88,10 +88,11 @@ fn check_processes(cx: &mut Context<'_>) {
                 .at(place(process, "isExecutable"))
                 .unsafe_fix("Make it executable", [set(process, "isExecutable", "true")]);
         }
-        None => model
-            .definitions()
-            .into_iter()
-            .for_each(|root| _ = cx.report(&NO_PROCESS, root, "This file has no process")),
+        None => {
+            if let Some(root) = model.definitions() {
+                cx.report(&NO_PROCESS, root, "This file has no process");
+            }
+        }
     }
 }
 
@@ -141,9 +142,9 @@ fn check_data_object<'m>(cx: &mut Context<'m>, object: Element<'m>) {
         // Modelers put the name on the reference, which the engine does not read.
         let shown = object.referrers_as("dataObjectRef").find_map(Element::name);
         let report = cx.report(&DATA_OBJECT, object, format!("{} needs a `name`, for its variable", object.title()));
-        shown
-            .or(object.id())
-            .inspect(|name| _ = report.unsafe_fix(format!("Name it `{name}`"), [set(object, "name", *name)]));
+        if let Some(name) = shown.or(object.id()) {
+            report.unsafe_fix(format!("Name it `{name}`"), [set(object, "name", name)]);
+        }
     }
     let value = object.extension(Kind::NamedValue).filter(|value| !value.text().trimmed().is_empty());
     if let Some(value) = value.filter(|value| !is_valid(value.text().trimmed())) {

@@ -7,9 +7,10 @@ use bpmn_semantics::flowable::{code_of, is_deployed, is_set, setting, trigger};
 use super::{is_activiti, is_at_top, is_known, nodes};
 use crate::context::Context;
 use crate::rules::deployment::conditions::report_untested;
+use crate::rules::deployment::ignored::{report_other_engines, report_skipped_processes};
 use crate::rules::deployment::names::report_unread_namespaces;
 use crate::rules::deployment::tasks::report_standard_loop;
-use crate::rules::deployment::{place, report_other_engines, report_skipped_processes, trigger_word};
+use crate::rules::deployment::{place, trigger_word};
 
 rules! {
     /// Finds what the engine deploys and then passes over.
@@ -101,8 +102,9 @@ fn check_names<'m>(cx: &mut Context<'m>, element: Element<'m>) {
         let is_misplaced =
             [Kind::TaskListener, Kind::InjectedField, Kind::FormProperty].iter().any(|&kind| own.is(kind))
                 && !own.hosts().iter().any(|&allowed| host.is(allowed));
-        let is_camundas = own == Kind::Unknown && !matches!(element.kind(), Kind::Unknown | Kind::CamundaProperties);
-        if is_misplaced || is_camundas {
+        let is_from_camunda =
+            own == Kind::Unknown && !matches!(element.kind(), Kind::Unknown | Kind::CamundaProperties);
+        if is_misplaced || is_from_camunda {
             cx.report(
                 &IGNORED,
                 element,
@@ -118,17 +120,17 @@ fn check_names<'m>(cx: &mut Context<'m>, element: Element<'m>) {
 }
 
 fn is_passed_over(element: Element<'_>, attribute: Attribute<'_>) -> bool {
-    let (name, is_camundas) = (attribute.local_name(), attribute.namespace() == Namespace::Camunda);
+    let (name, is_from_camunda) = (attribute.local_name(), attribute.namespace() == Namespace::Camunda);
     if element.kind().vendor_attributes(Namespace::Flowable).any(|spec| spec.name == name)
         || matches!(attribute.as_str(), "" | "false")
     {
         return false;
     }
-    let known =
+    let mut known =
         VENDOR_ATTRIBUTES.iter().filter(|group| group.namespace == Namespace::Flowable).flat_map(|it| it.attributes);
-    match is_camundas {
+    match is_from_camunda {
         true => name != "asyncBefore" && !name.starts_with("modelerTemplate"),
-        false => { known }.any(|spec| spec.name == name),
+        false => known.any(|spec| spec.name == name),
     }
 }
 

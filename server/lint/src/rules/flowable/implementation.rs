@@ -77,7 +77,7 @@ fn check(cx: &mut Context<'_>) {
             );
         }
     }
-    for operation in model.all(Kind::Operation).filter(|&operation| is_known(operation)) {
+    for operation in model.all(Kind::Operation).filter(|&operation| is_callable(operation)) {
         if operation.child(Kind::InMessageRef).is_some()
             && !operation.targets(Kind::InMessageRef).any(|it| it.is(Kind::Message))
         {
@@ -102,7 +102,7 @@ fn check_task<'m>(cx: &mut Context<'m>, task: Element<'m>) {
         }
         None if task.value("implementation") == Some("##WebService") => {
             if let Some(name) =
-                filled(task, "operationRef").filter(|_| !task.target("operationRef").is_some_and(is_known))
+                filled(task, "operationRef").filter(|_| !task.target("operationRef").is_some_and(is_callable))
             {
                 cx.report(&OPERATION, task, format!("No operation with an `implementationRef` has the id `{name}`"))
                     .at(place(task, "operationRef"));
@@ -113,7 +113,7 @@ fn check_task<'m>(cx: &mut Context<'m>, task: Element<'m>) {
     }
 }
 
-fn is_known(operation: Element<'_>) -> bool {
+fn is_callable(operation: Element<'_>) -> bool {
     operation.is(Kind::Operation) && filled(operation, "implementationRef").is_some()
 }
 

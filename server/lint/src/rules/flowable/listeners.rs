@@ -1,6 +1,5 @@
 //! Listeners for executions, tasks and the engine's events.
 
-use bpmn_edit::FixOp;
 use bpmn_model::schema::ValueType;
 use bpmn_model::{Attribute, Element, Kind, closest};
 use bpmn_semantics::flowable::{code_of, detail, is_deployed};
@@ -77,14 +76,17 @@ fn check(cx: &mut Context<'_>) {
             }
             let events: &[&str] =
                 if host.is(Kind::SequenceFlow) { &["take", "start", "end"] } else { &["start", "end"] };
-            check_event(cx, &EXECUTION_LISTENER, listener, events).map(|report| report.level(Level::Warning));
+            if let Some(report) = check_event(cx, &EXECUTION_LISTENER, listener, events) {
+                report.level(Level::Warning);
+            }
         }
     }
     for (_, listener) in extensions(model, Kind::TaskListener).filter(|(host, _)| host.is(Kind::UserTask)) {
         check_code(cx, &TASK_LISTENER, listener, Level::Refused);
         let level = refused_if(listener.attributes().all(|it| it.local_name() != "event") && !is_activiti(cx));
-        check_event(cx, &TASK_LISTENER, listener, choices(Kind::FlowableTaskListener, "event"))
-            .map(|it| it.level(level));
+        if let Some(report) = check_event(cx, &TASK_LISTENER, listener, choices(Kind::FlowableTaskListener, "event")) {
+            report.level(level);
+        }
     }
     for (host, listener) in extensions(model, Kind::FlowableEventListener) {
         if host.is(Kind::Process) {
@@ -133,7 +135,7 @@ fn check_event_listener<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
         let report =
             cx.report(&EVENT_LISTENER, listener, format!("The engine has no type of event `{name}`")).at(range);
         if let Some(meant) = closest(name, EVENT_TYPES.split(' ')) {
-            report.unsafe_fix(format!("Change to `{meant}`"), [FixOp::ReplaceValue { range, text: meant.to_owned() }]);
+            report.fix_by_changing(range, meant);
         }
     }
 }

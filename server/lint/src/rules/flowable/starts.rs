@@ -6,7 +6,8 @@ use bpmn_semantics::flowable::{definitions, is_deployed, trigger};
 
 use super::{is_activiti, is_known, nodes};
 use crate::context::Context;
-use crate::rules::deployment::{check_inner_start, report_surplus_starts, trigger_word};
+use crate::rules::deployment::starts::{check_inner_start, report_surplus_starts};
+use crate::rules::deployment::trigger_word;
 
 rules! {
     /// Finds a process or sub-process without a start event.

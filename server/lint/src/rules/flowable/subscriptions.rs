@@ -122,7 +122,7 @@ fn check_reference<'m>(
 fn check_duplicates(cx: &mut Context<'_>) {
     let waiting = triggers(cx.model, Kind::MessageEventDefinition);
     for (first, second) in
-        clashes(waiting.filter_map(|(event, definition)| Some((place_and_name(event, definition)?, event))))
+        clashes(waiting.filter_map(|(event, definition)| Some((host_and_message(event, definition)?, event))))
     {
         cx.report(
             &MESSAGE_DUPLICATE,
@@ -134,7 +134,7 @@ fn check_duplicates(cx: &mut Context<'_>) {
 }
 
 /// Boundary events clash by their host and the message's id, and all starts of the file by its name.
-fn place_and_name<'m>(event: FlowNode<'m>, definition: Element<'m>) -> Option<(Option<&'m str>, &'m str)> {
+fn host_and_message<'m>(event: FlowNode<'m>, definition: Element<'m>) -> Option<(Option<&'m str>, &'m str)> {
     let message = definition.target("messageRef");
     if event.starts_process() && is_deployed(*event) {
         let computed = || setting(definition, "messageExpression").map(|it| it.as_str());

@@ -114,10 +114,7 @@ fn check_choice<'m>(cx: &mut Context<'m>, applied: &Applied<'m>, field: &Field<'
     };
     report.at(place(field, element));
     if let Some((meant, value)) = closest(&text, values).zip(field.value()) {
-        report.unsafe_fix(
-            format!("Change to `{meant}`"),
-            [FixOp::ReplaceValue { range: value.range(), text: meant.into() }],
-        );
+        report.fix_by_changing(value.range(), meant);
     }
 }
 
@@ -129,7 +126,9 @@ fn check_feel<'m>(cx: &mut Context<'m>, field: &Field<'m>, wanted: Feel) {
     let site = Site::all_of(holder, cx.profile).find(|site| site.value().range() == value.range());
     match marks::feel_in(value.trimmed()) {
         Some(expression) if site.is_none() && !expression.is_empty() => {
-            feel::check(expression).err().map(|error| report_inside(cx, &FEEL, (holder, value), expression, error));
+            if let Err(error) = feel::check(expression) {
+                report_inside(cx, &FEEL, (holder, value), expression, error);
+            }
         }
         None if wanted == Feel::Required && site.is_none_or(|site| site.marking == Marking::Optional) => {
             let message = format!("{} must be a FEEL expression, which starts with `=`", field.property.mention());
@@ -184,8 +183,7 @@ fn check_unused<'m>(cx: &mut Context<'m>, applied: &Applied<'m>) {
         let advice = meant.map_or(", so the Modeler drops it".to_owned(), |meant| format!("; did you mean `{meant}`?"));
         let report = cx.report(&UNUSED, stray, format!("{title} has no `{}`{named}{advice}", stray.xml().name()));
         if let Some((range, meant)) = key.map(|key| key.value().range()).zip(meant) {
-            let replacement = FixOp::ReplaceValue { range, text: meant.into() };
-            report.at(range).level(Level::Warning).unsafe_fix(format!("Change to `{meant}`"), [replacement]);
+            report.at(range).level(Level::Warning).fix_by_changing(range, meant);
         }
     }
 }
