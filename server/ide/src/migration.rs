@@ -133,7 +133,9 @@ fn by_id(model: &Model) -> FxHashMap<&str, Element<'_>> {
 fn options<'a>(old: &'a Analysis, request: Request<'a>) -> Options<'a> {
     let mut options = Options::for_version(old.settings().engine_version);
     (options.correlation_key, options.adds_files) = (request.correlation_key, request.adds_files);
-    old.surroundings().inspect(|&surroundings| options.neighbours = surroundings);
+    if let Some(surroundings) = old.surroundings() {
+        options.neighbours = surroundings;
+    }
     options
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bpmn_model::{Element, ElementId, Format};
 use bpmn_render::Options;
-use bpmn_run::{Covered, DecisionFile, Files, Happening, Node, ProcessFile, Project, Role, Run, State, Wait};
+use bpmn_run::{Covered, DecisionFile, Files, Node, ProcessFile, Project, Role, Run, State, Wait};
 use bpmn_semantics::forms::Form;
 use itertools::Itertools;
 
@@ -34,7 +34,7 @@ pub fn add_file(files: &mut Files, path: Arc<Path>, analysis: &Analysis) {
 
 /// Makes a picture of `file` show the way that the tokens took in it, where they are, and the first incident.
 pub fn show_run(options: &mut Options, run: &Run<'_>, file: &ProcessFile) {
-    let incidents = run.waits().filter(|wait| wait.incident().is_some());
+    let incidents = run.incidents();
     let fault = incidents.filter_map(|wait| standing_for(run, wait, file)).next();
     let (path, tokens) = (path(run, file).map(Element::key), tokens(run, file).map(Element::key));
     show(options, file, path.collect(), tokens.collect(), fault.map(Element::key));
@@ -42,12 +42,7 @@ pub fn show_run(options: &mut Options, run: &Run<'_>, file: &ProcessFile) {
 
 /// The nodes and flows of `file` that tokens have reached, each once.
 fn path<'p>(run: &Run<'p>, file: &ProcessFile) -> impl Iterator<Item = Element<'p>> {
-    let reached = run.events().iter().filter_map(|event| match event.what {
-        Happening::FlowTaken { flow, .. } => Some(flow),
-        Happening::Entered => Some(Some(&run[event.token?]).filter(|token| token.role != Role::Process)?.node),
-        _ => None,
-    });
-    reached.filter_map(|node| within(file, node)).unique()
+    run.reached().filter_map(|node| within(file, node)).unique()
 }
 
 /// The node or flow of `file` on which each token rests.

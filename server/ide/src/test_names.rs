@@ -101,7 +101,7 @@ fn names(tests: &Analysis, is_wanted: impl Fn(Named, &str, TextRange) -> bool) -
     for case in all.chunk_by(Slot::is_in_case_of) {
         let mut of_case = None;
         for (slot, (named, text)) in case.iter().filter_map(|slot| Some((slot, slot.name()?))) {
-            if !matches!(named, Named::Process | Named::Decision) && is_wanted(named, text.as_str(), text.range()) {
+            if named.subject().is_none() && is_wanted(named, text.as_str(), text.range()) {
                 let reach = around.reach_of_slot(slot, of_case.get_or_insert_with(|| around.reach_of_case(case)));
                 let holders = reach.find(named, text.as_str()).collect();
                 found.push(TestName { named, text: text.as_str(), range: text.range(), holders });

@@ -6,7 +6,7 @@ mod completion;
 mod tests;
 
 use bpmn_lint::Details;
-use bpmn_model::{Format, Model, Role, Subject, TextRange, TextSize};
+use bpmn_model::{Format, Model, Role, TextRange, TextSize};
 use bpmn_run::cases::{Named, Shape, Slot, slots, tested_processes};
 use bpmn_semantics::Semantics;
 use bpmn_syntax::LineIndex;
@@ -64,7 +64,7 @@ pub(crate) fn slots_of(model: &Model) -> Vec<Slot<'_>> {
 
 fn shared_name_of(slot: &Slot<'_>) -> Option<SharedName> {
     let (named, text) = slot.name()?;
-    let subject = [Subject::Process, Subject::Decision].into_iter().find(|&it| Named::of(it) == Some(named))?;
+    let subject = named.subject()?;
     Some(SharedName { subject, role: Role::Uses, name: text.as_str().to_owned(), range: text.range() })
 }
 

@@ -80,7 +80,7 @@ impl Features for Dmn {
 
     fn semantic_tokens(&self, analysis: &Analysis, range: TextRange) -> Vec<SemanticToken> {
         let (file, model) = (analysis.semantics().decisions(), analysis.model());
-        let cells = file.decisions.iter().chain(&file.knowledge).flat_map(|decision| decision.cells());
+        let cells = file.with_knowledge().flat_map(|decision| decision.cells());
         let shown = cells.filter(|cell| model.element(cell.element).range().intersect(range).is_some());
         tokens_of(model.text(), shown.filter_map(|cell| cells::expression_of(model, cell)), range)
     }
@@ -118,7 +118,7 @@ impl Features for Dmn {
     }
 }
 
-/// For the features that are given no settings.
-fn as_the_file_tells(model: &Model) -> Semantics<'_> {
+/// For the features that are given no settings. The engine is then the one that the file names.
+fn semantics_without_settings(model: &Model) -> Semantics<'_> {
     Semantics::new(model, bpmn_semantics::Profile::of(model, Default::default(), None))
 }

@@ -1,4 +1,4 @@
-//! Plays the old and the new files side by side, and tells where they part.
+//! Plays the old and the new files side by side, and tells where they diverge.
 //!
 //! A *case* is one of the project's test cases, or one that is drafted for the old model. Its actions are done to the
 //! old run and mirrored on the new one, and its assertions are not looked at. After each action the two runs must have

@@ -10,9 +10,9 @@ mod offers;
 #[cfg(test)]
 mod tests;
 
-use bpmn_model::{Kind, Subject};
+use bpmn_model::Subject;
 use bpmn_run::cases::{Case, Instruction, Recording};
-use bpmn_run::{Answer, Awaited, JobKind, Node, ProcessFile, Project, Refusal, Variables, Wait, WaitId};
+use bpmn_run::{Answer, Awaited, Node, ProcessFile, Project, Refusal, Variables, Wait, WaitId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -148,7 +148,7 @@ impl<'p> Replay<'p> {
             (format!("{kind} {id} {count}"), Opening::Wait(wait.id))
         });
         let starts = self.file.processes().filter(|&process| self.can_start(process)).flat_map(|process| {
-            let events = process.nodes().filter(|node| node.is(Kind::StartEvent)).map(|event| Some(process.to(event)));
+            let events = process.start_events().map(Some);
             let events = Some(Vec::from_iter(events)).filter(|events| !events.is_empty()).unwrap_or(vec![None]);
             events.into_iter().map(move |event| {
                 (format!("start {}", event.unwrap_or(process).id_or_empty()), Opening::Start { process, event })
@@ -159,8 +159,8 @@ impl<'p> Replay<'p> {
 
     /// Once the run has started, only the process of another pool can join it.
     fn can_start(&self, process: Node<'p>) -> bool {
-        let is_played = process.is_executable() || self.file.profile.engine.is_none();
-        let is_played = (is_played && process.nodes().next().is_some()) || process == self.recording.process;
+        let is_played =
+            (process.is_playable() && process.nodes().next().is_some()) || process == self.recording.process;
         let has_run = || self.recording.run.tokens().iter().any(|token| token.node == process);
         is_played && (!self.has_started() || (process.pool().is_some() && !has_run()))
     }
@@ -168,7 +168,7 @@ impl<'p> Replay<'p> {
 
 fn kind_of(wait: &Wait<'_>) -> &'static str {
     match &wait.on {
-        Awaited::Job(job) if !matches!(job.kind, JobKind::Task | JobKind::AdHoc) => "helper",
+        Awaited::Job(job) if !job.kind.is_of_node() => "helper",
         // The same word for both, so that a move outlives a change of the task's type.
         Awaited::Job(_) | Awaited::UserTask => "work",
         Awaited::Choice { .. } => "choice",
@@ -189,18 +189,14 @@ impl<'p> Opening<'p> {
             Self::Wait(id) => id,
         };
         let variables = variables.clone();
-        let steer = |ids: &[String], variables| Answer::Steer {
-            variables,
-            activate: ids.iter().map(|id| (id.clone(), Variables::default())).collect(),
-            cancels_remaining: false,
-            is_done: ids.is_empty(),
-        };
         let answer = match deed {
             Deed::Proceed | Deed::Mock => Answer::proceed(variables),
             Deed::Throw { code } => Answer::Throw { code: code.clone(), message: None, variables },
-            Deed::Take { ids } if recording.run.wait(id).is_some_and(Wait::is_work) => steer(ids, variables),
+            Deed::Take { ids } if recording.run.wait(id).is_some_and(Wait::is_work) => {
+                Answer::activating(ids.clone(), variables)
+            }
             Deed::Take { ids } => Answer::Choose { ids: ids.clone() },
-            Deed::Finish => steer(&[], variables),
+            Deed::Finish => Answer::activating([], variables),
             Deed::Deny => Answer::Deny,
         };
         recording.answer(id, &answer)

@@ -55,7 +55,7 @@ struct Scope {
 
 /// How `run` stands, for the picture of `file`. What lies in other files shows at the call activity that leads there.
 pub fn snapshot(run: &Run<'_>, file: &ProcessFile) -> Snapshot {
-    let incidents = run.waits().filter(|wait| wait.incident().is_some());
+    let incidents = run.incidents();
     let branches = run.events().iter().rev().filter_map(|event| match &event.what {
         Happening::FlowTaken { flow, reason: Some(reason) } => Some((within(file, *flow)?.id()?, reason)),
         _ => None,

@@ -3,7 +3,7 @@
 //! A half-typed key is no JSON. So the word at the cursor is replaced by a mark, as a value or else as a key, and the
 //! place of that mark in the tree says what is wanted.
 
-use bpmn_model::{Kind, Subject, TextRange, TextSize};
+use bpmn_model::{Kind, TextRange, TextSize};
 use bpmn_run::cases::{Key, Named, Shape, Slot, Variant, slots, tested_processes};
 use bpmn_syntax::json::{self, Json};
 use bpmn_syntax::span;
@@ -142,8 +142,7 @@ impl Typing<'_> {
             _ => complete(&item.text, Some(&item.name.as_deref().map_or_else(|| item.kind.words(), str::to_owned))),
         });
         let own = of_case.processes.iter().filter(|_| named == Named::Process && !slot.is_in_mock());
-        let subject = [Subject::Process, Subject::Decision].into_iter().find(|&it| Named::of(it) == Some(named));
-        let defined = subject.into_iter().flat_map(|subject| around.definitions(subject));
+        let defined = named.subject().into_iter().flat_map(|subject| around.definitions(subject));
         let defined = defined.map(|it| complete(&it.name, it.label.as_deref()));
         own.map(|(_, it)| complete(&it.process, None))
             .chain(items)

@@ -27,11 +27,7 @@ impl<'a> CellAt<'a> {
     pub(super) fn of(analysis: &'a Analysis, offset: TextSize) -> Option<Self> {
         let (model, file) = (analysis.model(), analysis.semantics().decisions());
         let cursor = Cursor::at(model, offset).filter(|cursor| matches!(cursor.part, Part::Content))?;
-        let decision = file
-            .decisions
-            .iter()
-            .chain(&file.knowledge)
-            .find(|it| model.element(it.element).contains(cursor.element))?;
+        let decision = file.with_knowledge().find(|it| model.element(it.element).contains(cursor.element))?;
         let cell = decision.cells().find(|cell| cell.holder == Some(cursor.element.key()))?;
         Some(Self { cursor, file, decision, cell, expression: expression_of(model, cell)?, offered: offered(analysis) })
     }

@@ -1,7 +1,7 @@
 //! What may be typed in a DMN file: the inside of a cell, elements, attributes and their values.
 
 use bpmn_decision::schema::{Shape, choices};
-use bpmn_decision::{Decisions, Dialect, HitPolicy, Role};
+use bpmn_decision::{CAMUNDA_7_TYPES, Decisions, Dialect, HitPolicy, Role};
 use bpmn_expr::Type;
 use bpmn_model::{Element, TextRange, TextSize};
 use bpmn_syntax::{Charset, LeafKind, escape_attribute, is_space};
@@ -25,11 +25,9 @@ pub(super) fn complete(analysis: &Analysis, offset: TextSize) -> Vec<Completion>
     match cursor.map(|cursor| (cursor.element, cursor.part)) {
         Some((element, Part::AttributeValue(attribute))) => {
             let (range, quote) = (attribute.value().range(), attribute.quote());
-            let mut found = values(file, element, attribute.name(), range);
-            found.iter_mut().for_each(|it| {
-                it.text = escape_attribute(&it.text, quote, Charset::declared_in(model.text().as_bytes()))
-            });
-            found
+            let charset = Charset::declared_in(model.text().as_bytes());
+            let escaped = |it: Completion| Completion { text: escape_attribute(&it.text, quote, charset), ..it };
+            values(file, element, attribute.name(), range).into_iter().map(escaped).collect()
         }
         _ if before.ends_with("</") => end_tag(model, word).into_iter().collect(),
         Some((element, part)) if before.ends_with('<') => {
@@ -78,7 +76,7 @@ fn variables(at: &CellAt<'_>, word: TextRange) -> Vec<Completion> {
 
 fn values(file: &Decisions, element: Element<'_>, attribute: &str, range: TextRange) -> Vec<Completion> {
     let types: &[&str] = match file.dialect {
-        Some(Dialect::Camunda7) => &["string", "boolean", "integer", "long", "double", "date"],
+        Some(Dialect::Camunda7) => &CAMUNDA_7_TYPES,
         _ => {
             &["string", "boolean", "number", "date", "time", "dateTime", "dayTimeDuration", "yearMonthDuration", "Any"]
         }
@@ -128,7 +126,7 @@ fn elements(file: &Decisions, parent: Element<'_>, word: TextRange, opener: &str
         |tag| parent.children().any(|child| child.xml().local_name() == tag && !child.range().contains_range(word));
     let tags = slots.filter(|slot| slot.repeats || !slot.tags().any(is_there)).flat_map(|slot| slot.tags());
     let complete = |tag: &str| {
-        let text = template(file, parent, tag)
+        let text = skeleton(file, parent, tag)
             .replace("<", &format!("<{prefix}"))
             .replace(&format!("<{prefix}/"), &format!("</{prefix}"));
         Completion::new(format!("{prefix}{tag}"), CompletionKind::Element, word)
@@ -138,7 +136,7 @@ fn elements(file: &Decisions, parent: Element<'_>, word: TextRange, opener: &str
 }
 
 /// An element with all that the engines require of it. A rule has a cell for each column.
-fn template(file: &Decisions, parent: Element<'_>, tag: &str) -> String {
+fn skeleton(file: &Decisions, parent: Element<'_>, tag: &str) -> String {
     let id = |base: &str| parent.model().free_ids(base).next().unwrap_or_default();
     let table = file.decisions.iter().filter_map(|it| it.table()).find(|table| table.element == parent.key());
     match (tag, table) {

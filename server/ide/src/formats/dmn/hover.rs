@@ -29,12 +29,9 @@ pub(super) fn write(
             Named::Output(id, name) => {
                 let (decision, typing) = (file.get(id)?, file.typing());
                 page.title("Output", Some(name), None);
-                typing
-                    .result(decision)
-                    .columns
-                    .iter()
-                    .find(|(own, _)| own == name)
-                    .inspect(|(_, of)| type_fact(page, of));
+                if let Some((_, of)) = typing.result(decision).columns.iter().find(|(own, _)| own == name) {
+                    type_fact(page, of);
+                }
                 page.list("Of the decision", [decision.title().to_owned()]);
             }
         }

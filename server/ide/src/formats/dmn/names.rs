@@ -8,7 +8,7 @@ use bpmn_semantics::Semantics;
 use bpmn_syntax::{TextEdit, is_nc_name};
 use itertools::Itertools;
 
-use super::as_the_file_tells;
+use super::semantics_without_settings;
 use crate::Analysis;
 use crate::navigation::{Occurrence, RenameError};
 use crate::variables::{OutputMention, is_valid};
@@ -115,11 +115,11 @@ fn local_mentions<'m>(semantics: &Semantics<'m>, offset: TextSize) -> Vec<Mentio
 }
 
 pub(super) fn local_occurrences(model: &Model, offset: TextSize) -> Vec<Occurrence> {
-    local_mentions(&as_the_file_tells(model), offset).into_iter().map(Occurrence::from).collect()
+    local_mentions(&semantics_without_settings(model), offset).into_iter().map(Occurrence::from).collect()
 }
 
 pub(super) fn rename(model: &Model, offset: TextSize, new_name: &str) -> Result<Vec<TextEdit>, RenameError> {
-    let semantics = as_the_file_tells(model);
+    let semantics = semantics_without_settings(model);
     let (all, id) = (local_mentions(&semantics, offset), new_name.to_owned());
     let first = all.first().ok_or(RenameError::NoId)?;
     let (is_id, is_read) = (matches!(first.named, Named::Id(_)), all.iter().any(|mention| mention.is_in_expression));
@@ -147,7 +147,7 @@ pub(super) fn rename(model: &Model, offset: TextSize, new_name: &str) -> Result<
 }
 
 pub(super) fn decision_id_at(model: &Model, offset: TextSize) -> Option<SharedName> {
-    let semantics = as_the_file_tells(model);
+    let semantics = semantics_without_settings(model);
     let Mention { named: Named::Id(id), range, .. } = named_at(&semantics, offset)? else { return None };
     semantics.decisions().get(id)?;
     Some(SharedName { subject: Subject::Decision, role: Role::Defines, name: id.to_owned(), range })

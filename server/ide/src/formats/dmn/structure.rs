@@ -4,7 +4,7 @@ use bpmn_decision::{Cell, Decision, Logic, Rule};
 use bpmn_model::{ElementId, Kind, Model, TextRange};
 use itertools::Itertools;
 
-use super::as_the_file_tells;
+use super::semantics_without_settings;
 use crate::Analysis;
 use crate::inlay_hints::{InlayHint, LONGEST};
 use crate::navigation::{OutlineEntry, Target};
@@ -40,8 +40,8 @@ pub(super) fn outline(model: &Model) -> Vec<OutlineEntry> {
             ..entry(decision.element, Kind::BusinessRuleTask, decision.title(), &detail)
         }
     };
-    let file = as_the_file_tells(model).decisions();
-    file.decisions.iter().chain(&file.knowledge).sorted_by_key(|decision| decision.element).map(of_decision).collect()
+    let file = semantics_without_settings(model).decisions();
+    file.with_knowledge().sorted_by_key(|decision| decision.element).map(of_decision).collect()
 }
 
 /// Such as `< 5 | - → "low"`.

@@ -10,7 +10,7 @@ use bpmn_run::cases::{Case, Instruction, Player};
 use bpmn_run::{Answer, Awaited, Happening, JobKind, Run, Start, Variables, Wait};
 use bpmn_semantics::CAMUNDA_7;
 
-use super::observation::{Parting, first_parting, has_odd_values};
+use super::observation::{Divergence, first_divergence, has_odd_values};
 use super::{Comparison, Difference, KEY, Verdict};
 
 /// A mocked worker in a loop would otherwise go on for ever.
@@ -35,7 +35,7 @@ enum Stop {
     /// The old run has an incident, so there is no behaviour left to keep.
     Failed,
     Undecided,
-    Parted(Parting),
+    Diverged(Divergence),
 }
 
 /// The verdict, and the compared file that it counts for. None if the case reaches no such file.
@@ -64,29 +64,32 @@ pub(super) fn play(
         is_drafted.then_some(origin).into_iter().chain(reached).find(|path| comparison.compared.contains(*path))?;
     let verdict = match stop {
         None | Some(Stop::Failed) => Verdict::Alike,
-        Some(Stop::Parted(_)) if mirror.is_guessing || mirror.has_met_unfinished() => Verdict::Undecided,
-        Some(Stop::Parted(_)) if is_drafted && mirror.lacks_its_caller() => Verdict::Undecided,
-        Some(Stop::Parted(parting)) => {
-            let kind = if is_drafted { "drafted case" } else { "test case" };
-            let given = if mirror.given.is_empty() {
-                String::new()
-            } else {
-                format!(", with {}", one_line(&mirror.given.to_string(), 200))
-            };
-            let other = parting.element.as_ref().filter(|(file, _)| file != path).and_then(|(it, _)| it.file_name());
-            let place = other.map(|name| format!(" in `{}`", name.display())).unwrap_or_default();
-            Verdict::Differs(Difference {
-                element: parting.element.filter(|(file, _)| file == path).map(|(_, id)| id),
-                message: format!("{}{place}, in the {kind} \"{}\"{given}", parting.what, one_line(&case.name, 80)),
-                needs_odd_values: is_drafted && has_odd_values(&mirror.old.run, &mirror.new.run, &parting.suspects),
-            })
-        }
+        Some(Stop::Diverged(_)) if mirror.is_guessing || mirror.has_met_unfinished() => Verdict::Undecided,
+        Some(Stop::Diverged(_)) if is_drafted && mirror.lacks_its_caller() => Verdict::Undecided,
+        Some(Stop::Diverged(divergence)) => Verdict::Differs(mirror.difference(divergence, path, case, is_drafted)),
         Some(Stop::Undecided) => Verdict::Undecided,
     };
     Some((Arc::clone(path), verdict))
 }
 
 impl<'p> Mirror<'p> {
+    /// The divergence in words, as it is reported for the file at `path`.
+    fn difference(&self, divergence: Divergence, path: &Arc<Path>, case: &Case, is_drafted: bool) -> Difference {
+        let kind = if is_drafted { "drafted case" } else { "test case" };
+        let given = if self.given.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", one_line(&self.given.to_string(), 200))
+        };
+        let other = divergence.element.as_ref().filter(|(file, _)| file != path).and_then(|(it, _)| it.file_name());
+        let place = other.map(|name| format!(" in `{}`", name.display())).unwrap_or_default();
+        Difference {
+            element: divergence.element.filter(|(file, _)| file == path).map(|(_, id)| id),
+            message: format!("{}{place}, in the {kind} \"{}\"{given}", divergence.what, one_line(&case.name, 80)),
+            needs_odd_values: is_drafted && has_odd_values(&self.old.run, &self.new.run, &divergence.suspects),
+        }
+    }
+
     fn perform(&mut self, action: &Instruction) -> Result<(), Stop> {
         use Instruction::*;
         let answer = answer_in(action);
@@ -184,7 +187,8 @@ impl<'p> Mirror<'p> {
                         .map_err(|_| Stop::Undecided)?;
                     continue;
                 }
-                first_parting(self.comparison, old, new, self.agreed).map_or(Ok(()), |it| Err(Stop::Parted(it)))?;
+                first_divergence(self.comparison, old, new, self.agreed)
+                    .map_or(Ok(()), |it| Err(Stop::Diverged(it)))?;
                 self.agreed = new.events().len();
             }
             let work = old.waits().find_map(|wait| {

@@ -16,7 +16,7 @@ use super::Comparison;
 const BUILT_IN: [&str; 5] =
     ["loopCounter", "nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances", "decisionResult"];
 
-pub(super) struct Parting {
+pub(super) struct Divergence {
     pub(super) element: Option<(Arc<Path>, String)>,
     /// A sentence without a full stop.
     pub(super) what: String,
@@ -25,13 +25,13 @@ pub(super) struct Parting {
 }
 
 /// The new run had `agreed` events when the two last agreed.
-pub(super) fn first_parting<'p>(
+pub(super) fn first_divergence<'p>(
     comparison: &Comparison,
     old: &Run<'p>,
     new: &Run<'p>,
     agreed: usize,
-) -> Option<Parting> {
-    let parting = |node: Node<'_>, what, suspects| Parting {
+) -> Option<Divergence> {
+    let divergence = |node: Node<'_>, what, suspects| Divergence {
         element: node.element.id().map(|id| (Arc::clone(&node.file.path), id.to_owned())),
         what,
         suspects,
@@ -42,14 +42,14 @@ pub(super) fn first_parting<'p>(
             wait.node.described(),
             one_line(&incident.message, 200)
         );
-        return Some(parting(wait.node, what, vec![wait.token]));
+        return Some(divergence(wait.node, what, vec![wait.token]));
     }
     let recent = || new.events()[agreed..].iter().filter_map(|event| event.token).unique().collect_vec();
     let [old_flows, new_flows] = [old, new].map(|run| flows_taken(comparison, run));
     if let Some((flow, engine)) = first_surplus(old_flows, new_flows) {
         let source = flow.element.cast().and_then(SequenceFlow::source).and_then(|source| source.id());
         let at_source = new.tokens().iter().rfind(|token| token.node.id() == source).map(|token| token.id);
-        return Some(parting(
+        return Some(divergence(
             flow,
             format!("Only Camunda {engine} takes {}", flow.described()),
             Vec::from_iter(at_source),
@@ -58,10 +58,10 @@ pub(super) fn first_parting<'p>(
     let [old_waits, new_waits] = [old, new].map(|run| waits(comparison, run));
     if let Some((wait, engine)) = first_surplus(old_waits, new_waits) {
         let what = format!("Only on Camunda {engine} does {} wait for {}", wait.node.described(), wait.on);
-        return Some(parting(wait.node, what, recent()));
+        return Some(divergence(wait.node, what, recent()));
     }
     let (node, what) = first_other_value(old, new)?;
-    Some(parting(node, what, recent()))
+    Some(divergence(node, what, recent()))
 }
 
 type Key<'p> = (&'p Path, &'p str, String);
@@ -101,7 +101,7 @@ fn first_surplus<T>(old: Vec<(Key<'_>, T)>, new: Vec<(Key<'_>, T)>) -> Option<(T
 /// Looks at the variables of each process instance, and at what each open job and user task is given.
 fn first_other_value<'p>(old: &Run<'p>, new: &Run<'p>) -> Option<(Node<'p>, String)> {
     let holders = |run: &Run<'p>| {
-        let processes = run.tokens().iter().filter(|token| token.process == token.id).map(|token| token.id);
+        let processes = run.instances().map(|token| token.id);
         let all = processes.chain(run.waits().filter(|wait| wait.is_work()).map(|wait| wait.token));
         all.into_group_map_by(|&token| (Arc::clone(&run[token].node.file.path), run[token].element_id().to_owned()))
     };
@@ -156,7 +156,7 @@ pub(super) fn is_same(one: &Value, other: &Value) -> bool {
 /// A variable that only the new run lacks is no such value: the migration has lost it.
 pub(super) fn has_odd_values(old: &Run<'_>, run: &Run<'_>, tokens: &[TokenId]) -> bool {
     let was_set = |name: &str| {
-        let mut processes = old.tokens().iter().filter(|token| token.process == token.id);
+        let mut processes = old.instances();
         processes.any(|token| old.variable(token.id, name).is_some_and(|value| *value != Value::Null))
     };
     tokens.iter().any(|&token| {

@@ -155,7 +155,7 @@ fn waiting<'p>(replay: &Replay<'p>, wait: &Wait<'p>) -> Offer {
         _ => Some(own("Complete", "done", Deed::Proceed)),
     });
     actions.extend((job == Some(JobKind::TaskListener)).then(|| own("Deny", "close", Deed::Deny)));
-    if matches!(job, Some(JobKind::Task | JobKind::AdHoc)) {
+    if job.is_some_and(JobKind::is_of_node) {
         actions.extend(run.caught_errors(wait.token).into_iter().map(|(code, event)| {
             let title = code.map_or("Throw an error".into(), |code| format!("Throw `{code}`"));
             action(&title, "bolt", Deed::Throw { code: code.unwrap_or("any").into() }, event)
