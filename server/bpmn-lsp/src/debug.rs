@@ -6,7 +6,9 @@ mod client;
 mod completion;
 mod console;
 mod expressions;
+mod filter;
 mod motion;
+mod offers;
 mod program;
 mod session;
 mod stack;
@@ -14,6 +16,7 @@ mod stops;
 mod targets;
 mod threads;
 mod timeline;
+mod value_path;
 mod variables;
 
 use std::path::Path;
@@ -26,7 +29,7 @@ use dapts::{Capabilities, IRequest};
 use serde_json::Value;
 
 use self::client::Client;
-use self::motion::Filter;
+use self::filter::Filter;
 use self::program::Program;
 use self::session::Session;
 

@@ -1,11 +1,10 @@
-//! The commands that answer what a run waits for, and those that fit it now.
+//! The commands that answer what a run waits for.
 
 use anyhow::{Context, Result, bail, ensure};
-use bpmn_model::{FlowNode, Kind};
+
 use bpmn_run::cases::{self, Instruction};
 use bpmn_run::{Answer, Awaited, JobKind, Run, TokenId, Variables, Wait, draft};
 use itertools::Itertools;
-use serde::Serialize;
 
 use super::expressions;
 use super::timeline::Act;
@@ -20,18 +19,6 @@ pub(super) enum Verb {
     Advance,
     Trigger,
     Resolve,
-}
-
-/// A command that would move the run on.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Offer {
-    label: String,
-    /// Who waits for what.
-    detail: String,
-    pub(super) command: String,
-    /// Whether the user is to edit the command first.
-    pub(super) is_template: bool,
 }
 
 impl Verb {
@@ -58,6 +45,10 @@ impl Verb {
             Self::Trigger => ["trigger", "[KEY] [{…}]", "meets the condition of an event", "conditional event"],
             Self::Resolve => ["resolve", "[KEY] [{…}]", "tries again what has an incident", "incident"],
         }
+    }
+
+    pub(super) fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|verb| verb.word() == word)
     }
 
     pub(super) fn word(self) -> &'static str {
@@ -88,15 +79,20 @@ impl Verb {
             Self::Throw | Self::Choose if is_key(first_and_others.0) => first_and_others,
             Self::Throw | Self::Choose => ("", words),
             Self::Advance if !words.is_empty() && !is_key(words) && context.is_empty() => {
-                return Ok(moving_the_clock(words));
+                return Ok(clock_move(words));
             }
             _ => (words, ""),
         };
         let ids = more.split([' ', ',']).filter(|id| !id.is_empty()).map(str::to_owned).collect_vec();
         let offers_the_ids =
             |wait: &Wait<'_>| wait.options().iter().any(|option| option.id() == ids.first().map(|id| &**id));
-        let is_ambiguous = self == Self::Choose && run.waits().any(offers_the_ids);
-        let wait = self.find(run, key, selected, |wait| !is_ambiguous || offers_the_ids(wait))?;
+        let is_offered_somewhere = self == Self::Choose && run.waits().any(offers_the_ids);
+        let wait = self.find(run, key, selected, |wait| !is_offered_somewhere || offers_the_ids(wait))?;
+        Ok(Act::Answer(wait.id, self.answer(run, wait, more, ids, context)?))
+    }
+
+    /// `more` is the text between the key and `context`, which is the variables in braces. `ids` are its words.
+    fn answer(self, run: &Run<'_>, wait: &Wait<'_>, more: &str, ids: Vec<String>, context: &str) -> Result<Answer> {
         let variables = match context {
             "" if self == Self::Trigger => draft::likely_result(wait),
             "" if self == Self::Complete => wait.example_data(),
@@ -105,8 +101,8 @@ impl Verb {
                 .context("the variables must be a context, such as `{paid: true}`")?,
         };
         ensure!(context.is_empty() || self != Self::Deny, "`deny` takes no variables");
-        let answer = match self {
-            Self::Complete => completing(wait, variables),
+        Ok(match self {
+            Self::Complete => completion_of(wait, variables),
             Self::Throw => {
                 ensure!(!more.is_empty(), "name the error's code: `throw [KEY] CODE`");
                 Answer::Throw { code: more.trim().into(), message: None, variables }
@@ -120,8 +116,7 @@ impl Verb {
             Self::Choose if !context.is_empty() => bail!("a choice takes no variables; `set` changes them"),
             Self::Choose => Answer::Choose { ids },
             _ => Answer::proceed(variables),
-        };
-        Ok(Act::Answer(wait.id, answer))
+        })
     }
 
     /// Of several waits that a key names, that of the selected token is meant, or else the oldest.
@@ -138,9 +133,9 @@ impl Verb {
         ensure!(!open.is_empty(), "no {subject} is waiting; `waits` tells what is");
         let named = open.iter().copied().filter(|wait| key.is_empty() || is_called(wait, key)).collect_vec();
         let own = named.iter().copied().filter(|wait| Some(wait.token) == selected).collect_vec();
-        let due = |wait: &&Wait<'_>| if let Awaited::Timer { due, .. } = wait.on { due } else { 0 };
+
         let found = match if own.is_empty() || self == Self::Advance { &named[..] } else { &own[..] } {
-            timers if self == Self::Advance => timers.iter().copied().min_by_key(due),
+            timers if self == Self::Advance => timers.iter().copied().min_by_key(|wait| wait.due()),
             [_, _, ..] if key.is_empty() => bail!("say which to {word}: `{}`", keys()),
             waits => waits.first().copied(),
         };
@@ -149,16 +144,14 @@ impl Verb {
 }
 
 /// The job of an ad-hoc sub-process ends it.
-pub(super) fn completing(wait: &Wait<'_>, variables: Variables) -> Answer {
+pub(super) fn completion_of(wait: &Wait<'_>, variables: Variables) -> Answer {
     match wait.job() {
-        Some(job) if job.kind == JobKind::AdHoc => {
-            Answer::Steer { variables, activate: Vec::new(), cancels_remaining: false, is_done: true }
-        }
+        Some(job) if job.kind == JobKind::AdHoc => Answer::activating([], variables),
         _ => Answer::proceed(variables),
     }
 }
 
-fn moving_the_clock(text: &str) -> Act {
+fn clock_move(text: &str) -> Act {
     Act::Perform(Box::new(match cases::instant(text) {
         Some(_) => Instruction::SetTime { time: text.into() },
         None => Instruction::IncreaseTime { duration: text.into() },
@@ -180,78 +173,7 @@ fn is_called(wait: &Wait<'_>, key: &str) -> bool {
 }
 
 /// The id of its node, unless another wait goes by that too.
-fn key_of(run: &Run<'_>, wait: &Wait<'_>) -> String {
+pub(super) fn key_of(run: &Run<'_>, wait: &Wait<'_>) -> String {
     let is_unique = |id: &&str| run.waits().all(|other| other.id == wait.id || !is_called(other, id));
     wait.node.id().filter(is_unique).map_or_else(|| format!("#{}", wait.id.0), str::to_owned)
-}
-
-/// Those for the selected token come first, and those that divert a token last.
-pub(super) fn offers(run: &Run<'_>, selected: Option<TokenId>) -> Vec<Offer> {
-    const MOST_WAITS: usize = 50;
-    let rank = |wait: &&Wait<'_>| (wait.node != run[wait.token].node, Some(wait.token) != selected);
-    run.waits().sorted_by_key(rank).take(MOST_WAITS).flat_map(|wait| offers_for(run, wait)).collect()
-}
-
-fn offers_for(run: &Run<'_>, wait: &Wait<'_>) -> Vec<Offer> {
-    let (key, node, mut offers) = (key_of(run, wait), wait.node.mention(), Vec::new());
-    let mut offer = |label: String, command: String| {
-        let (detail, is_template) = (format!("{} waits for {}", wait.node.title(), wait.on), label.ends_with('…'));
-        offers.push(Offer { label, detail, command, is_template });
-    };
-    for option in wait.options() {
-        let target = option.target("targetRef").filter(|_| option.name().is_none());
-        let label = match (option.is(Kind::SequenceFlow), target) {
-            (true, Some(target)) => format!("Take the flow to {}", target.mention()),
-            (true, None) => format!("Take {}", option.mention()),
-            (false, _) => format!("Start {}", option.mention()),
-        };
-        let key = if key.starts_with('#') { format!("{key} ") } else { String::new() };
-        offer(label, format!("choose {key}{}", option.id_or_empty()));
-    }
-    let (verb, label) = match &wait.on {
-        Awaited::Choice { allows_several: true, options, .. } => {
-            let ids = options.iter().map(|option| option.id_or_empty()).join(" ");
-            offer(format!("Choose several at {node}…"), format!("choose {key} {ids}"));
-            return offers;
-        }
-        Awaited::Timer { .. } => {
-            offer(format!("Advance the clock to {node}"), format!("advance {key}"));
-            return offers;
-        }
-        Awaited::Job(job) if job.kind != JobKind::Task && job.kind != JobKind::AdHoc => {
-            (Verb::Complete, format!("Complete `{}` of {node}", job.r#type))
-        }
-        Awaited::Job(_) | Awaited::UserTask => (Verb::Complete, format!("Complete {node}")),
-        Awaited::Message { name, .. } => (Verb::Send, format!("Send the message `{name}`")),
-        Awaited::Signal { name } => (Verb::Send, format!("Send the signal `{name}`")),
-        Awaited::Condition => (Verb::Trigger, format!("Meet the condition of {node}")),
-        Awaited::Incident(_) => (Verb::Resolve, format!("Try {node} again")),
-        _ => return offers,
-    };
-    let mut variables = draft::likely_result(wait);
-    if let Some(name) = wait.job().and_then(|job| job.gives).filter(|name| variables.get(name).is_none()) {
-        variables.set(name, bpmn_expr::Value::Null);
-    }
-    offer(label.clone(), format!("{} {key}", verb.word()));
-    offer(format!("{label} with variables…"), format!("{} {key} {:#}", verb.word(), variables.to_value()));
-    if Verb::Deny.fits(wait) {
-        offer(format!("Deny the change of {node}"), format!("deny {key}"));
-    }
-    if wait.job().is_some_and(|job| matches!(job.kind, JobKind::Task | JobKind::AdHoc)) {
-        for code in caught_codes(run, wait.token) {
-            offer(format!("Throw the error `{code}` from {node}"), format!("throw {key} {code}"));
-        }
-        offer(format!("Throw an error from {node}…"), format!("throw {key} CODE"));
-    }
-    offers
-}
-
-/// The codes that the boundary events and event sub-processes around a token catch.
-pub(super) fn caught_codes<'p>(run: &Run<'p>, token: TokenId) -> impl Iterator<Item = &'p str> {
-    let events = run.chain(token).flat_map(|scope| {
-        let handlers = scope.node.element.nodes().filter(|inner| inner.is_event_sub_process());
-        let starts = handlers.flat_map(|handler| handler.nodes()).filter(|start| start.is(Kind::StartEvent));
-        starts.chain(scope.node.element.cast().into_iter().flat_map(FlowNode::boundary_events)).collect_vec()
-    });
-    events.filter_map(|event| event.child(Kind::ErrorEventDefinition)?.target("errorRef")?.value("errorCode")).unique()
 }

@@ -23,7 +23,7 @@ pub(super) struct Client {
     sent: u64,
     /// The events that a request brings about follow its response.
     events: Vec<Value>,
-    pub(super) traits: InitializeRequestArguments,
+    pub(super) capabilities: InitializeRequestArguments,
 }
 
 impl Client {
@@ -40,12 +40,12 @@ impl Client {
             }
         };
         std::thread::spawn(move || runtime.block_on(read));
-        Ok(Self { requests, sent: 0, events: Vec::new(), traits: InitializeRequestArguments::default() })
+        Ok(Self { requests, sent: 0, events: Vec::new(), capabilities: InitializeRequestArguments::default() })
     }
 
     pub(super) fn initialize(&mut self, request: &Request) -> Result<()> {
-        self.traits = arguments(&request.arguments)?;
-        let wants_uris = self.traits.path_format == Some(InitializeRequestArgumentsPathFormat::Uri);
+        self.capabilities = arguments(&request.arguments)?;
+        let wants_uris = self.capabilities.path_format == Some(InitializeRequestArgumentsPathFormat::Uri);
         ensure!(!wants_uris, "the debugger takes paths, not URIs");
         Ok(())
     }
@@ -102,7 +102,10 @@ impl Client {
     }
 
     fn first_numbers(&self) -> (u32, u32) {
-        (self.traits.lines_start_at1.unwrap_or(true).into(), self.traits.columns_start_at1.unwrap_or(true).into())
+        (
+            self.capabilities.lines_start_at1.unwrap_or(true).into(),
+            self.capabilities.columns_start_at1.unwrap_or(true).into(),
+        )
     }
 
     pub(super) fn flush(&mut self) {

@@ -6,9 +6,11 @@ use bpmn_run::{Run, TokenId};
 use dapts::{CompletionItem, CompletionItemType as Type, CompletionsArguments, CompletionsResponse};
 use itertools::Itertools;
 
-use super::answers::{Verb, caught_codes, names};
+use super::answers::{Verb, names};
+use super::offers::caught_codes;
 use super::session::Session;
-use super::variables::{Key, shown, written};
+use super::value_path::{Key, written};
+use super::variables::shown;
 use super::{console, expressions};
 
 struct Candidate {
@@ -22,12 +24,12 @@ impl Session<'_> {
         let cursor = self.client.position(arguments.line.unwrap_or(0), Some(arguments.column));
         let lines = bpmn_syntax::LineIndex::new(&arguments.text);
         let before = arguments.text[..lines.offset(cursor, bpmn_syntax::ColumnUnit::Utf16).into()].trim_start();
-        let (token, ahead) = (self.token_of(arguments.frame_id)?, self.timeline.now.once_waiting());
-        let run = ahead.as_ref().unwrap_or(&self.timeline.now).run();
+        let (token, ahead) = (self.token_of(arguments.frame_id)?, self.timeline.now.with_open_wait());
+        let run = ahead.run();
         let word = tail(before, |it| it.is_alphanumeric() || it == '_');
-        let verb = before.split_once(' ').and_then(|(first, rest)| {
-            Some((Verb::ALL.into_iter().find(|verb| verb.word() == first && !rest.contains('{'))?, rest.trim_start()))
-        });
+        let verb = before
+            .split_once(' ')
+            .and_then(|(first, rest)| Some((Verb::named(first).filter(|_| !rest.contains('{'))?, rest.trim_start())));
         let (typed, candidates) = match verb {
             Some((verb @ (Verb::Choose | Verb::Throw), rest)) => (tail(rest, |it| it != ' '), keys(run, verb)),
             Some((verb, rest)) => (rest, keys(run, verb)),

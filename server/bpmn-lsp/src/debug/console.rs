@@ -1,5 +1,7 @@
 //! What is typed into the console: a command, or else an expression.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Error, Result};
 use bpmn_expr::Value;
 use bpmn_expr::value::Temporal;
@@ -10,10 +12,11 @@ use dapts::{
 };
 use itertools::Itertools;
 
-use super::answers::{self, Offer, Verb};
+use super::answers::Verb;
 use super::client::printable_lines;
 use super::expressions;
 use super::motion::{Goal, Motion, Stride};
+use super::offers::{Offer, offers};
 use super::session::Session;
 use super::threads::Thread;
 use super::timeline::Act;
@@ -43,7 +46,7 @@ impl Session<'_> {
         let is_variable = token.is_some_and(|token| run.variable(token, word).is_some())
             && expressions::parse(text, None).error().is_none();
         if place == Place::Repl && !is_variable && commands().any(|[command, ..]| command == word) {
-            let result = printable_lines(&self.obey(word, rest.trim(), token)?);
+            let result = printable_lines(&self.run_command(word, rest.trim(), token)?);
             return Ok(EvaluateResponse { result, ..EvaluateResponse::default() });
         }
         let value = match place {
@@ -63,19 +66,19 @@ impl Session<'_> {
     }
 
     pub(super) fn offers(&self) -> Vec<Offer> {
-        let (now, ahead) = (&self.timeline.now, self.timeline.now.once_waiting());
-        answers::offers(ahead.as_ref().unwrap_or(now).run(), now.top(self.focus))
+        let now = &self.timeline.now;
+        offers(now.with_open_wait().run(), now.top(self.focus))
     }
 
-    fn obey(&mut self, word: &str, rest: &str, token: Option<TokenId>) -> Result<String> {
-        if let Some(verb) = Verb::ALL.into_iter().find(|verb| verb.word() == word) {
+    fn run_command(&mut self, word: &str, rest: &str, token: Option<TokenId>) -> Result<String> {
+        if let Some(verb) = Verb::named(word) {
             return self.answer_wait(verb, rest, token).map(|()| String::new());
         }
         Ok(match word {
             "set" => {
                 let (path, expression) = rest.split_once('=').context("write `set PATH = EXPRESSION`")?;
                 let variable = self.set_path(token, path, expression)?;
-                if self.client.traits.supports_invalidated_event == Some(true) {
+                if self.client.capabilities.supports_invalidated_event == Some(true) {
                     let areas = Some(vec![InvalidatedAreas::Variables]);
                     self.client.event::<event::Invalidated>(InvalidatedEvent { areas, ..InvalidatedEvent::default() });
                 }
@@ -92,21 +95,20 @@ impl Session<'_> {
     /// Gives the answer, and moves on: as before if the wait stopped the run, and otherwise by one step.
     fn answer_wait(&mut self, verb: Verb, rest: &str, token: Option<TokenId>) -> Result<()> {
         self.ensure_under_way()?;
-        // At a task's breakpoint its job is not open yet, but to the user it is there.
-        let ahead = self.timeline.now.once_waiting();
-        let now = ahead.as_ref().unwrap_or(&self.timeline.now);
+        let now = self.timeline.now.with_open_wait();
         let act = verb.read(rest, now.run(), token)?;
         let wait = if let Act::Answer(wait, _) = act { now.run().wait(wait) } else { None };
-        let own = wait.filter(|wait| wait.node == now.run()[wait.token].node && wait.options().is_empty());
+        let own = wait.filter(|wait| now.run().is_own(wait) && wait.options().is_empty());
         let answered = own.map(|wait| now.threads.of(wait.token));
         let goal = match (self.motion, answered) {
             (Motion::Stopped { unmet: Some(Goal::Continue) }, _) => Goal::Continue,
             (Motion::Stopped { unmet: Some(goal @ Goal::Step { thread, .. }) }, _) if answered == Some(thread) => goal,
             (Motion::Running { goal, .. }, _) => goal,
-            (_, Some(thread)) => Goal::step(now, thread, Stride::Over),
-            (_, None) => Goal::step(now, Thread::CASE, Stride::Into),
+            (_, Some(thread)) => Goal::step(&now, thread, Stride::Over),
+            (_, None) => Goal::step(&now, Thread::CASE, Stride::Into),
         };
-        self.timeline.act_at(ahead, act).map_err(Error::msg)?;
+        let later = if let Cow::Owned(later) = now { Some(later) } else { None };
+        self.timeline.act_at(later, act).map_err(Error::msg)?;
         self.resume_after_answer(goal);
         let continued = ContinuedEvent { thread_id: self.focus.id(), all_threads_continued: Some(true) };
         self.client.event::<event::Continued>(continued);

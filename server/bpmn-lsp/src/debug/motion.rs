@@ -3,10 +3,11 @@
 use anyhow::{Result, bail};
 use bpmn_model::Kind;
 use bpmn_run::{Answer, Awaited, JobKind, Role, TokenId, Wait};
-use dapts::{ExceptionBreakpointsFilter, OutputEventCategory, StoppedEventReason as Reason};
+use dapts::{OutputEventCategory, StoppedEventReason as Reason};
 
-use super::answers::completing;
+use super::answers::completion_of;
 use super::breakpoints::Hits;
+use super::filter::Filter;
 use super::session::Session;
 use super::threads::Thread;
 use super::timeline::{Act, Playback, Point};
@@ -47,36 +48,6 @@ pub(super) enum Stride {
     Into,
     Over,
     Out,
-}
-
-/// What the user can ask the run to stop at. Jobs and user tasks at which it does not stop are completed.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Filter {
-    Incidents,
-    Jobs,
-    UserTasks,
-}
-
-impl Filter {
-    pub(super) const ALL: [Self; 3] = [Self::Incidents, Self::Jobs, Self::UserTasks];
-
-    pub(super) fn described(self) -> ExceptionBreakpointsFilter {
-        let (filter, label, description) = match self {
-            Self::Incidents => ("incidents", "Incidents", "Stop as soon as an incident arises"),
-            Self::Jobs => ("jobs", "Jobs", "Wait at each job. Otherwise it is completed with its example data"),
-            Self::UserTasks => {
-                ("userTasks", "User tasks", "Wait at each user task. Otherwise it is completed with its example data")
-            }
-        };
-        ExceptionBreakpointsFilter {
-            filter: filter.into(),
-            label: label.into(),
-            description: Some(description.into()),
-            default: Some(true),
-            supports_condition: None,
-            condition_description: None,
-        }
-    }
 }
 
 impl<'p> Session<'p> {
@@ -183,13 +154,13 @@ impl<'p> Session<'p> {
         }
         let (now, run) = (&self.timeline.now, self.timeline.now.run());
         let followed = if let Goal::Step { thread, .. } = goal { thread } else { self.focus };
-        let rank = |wait: &&Wait<'_>| (wait.node != run[wait.token].node, now.threads.of(wait.token) != followed);
+        let rank = |wait: &&Wait<'_>| (!run.is_own(wait), now.threads.of(wait.token) != followed);
         let waiting =
             run.waits().filter(|wait| run[wait.token].is_leaf() || wait.incident().is_some()).min_by_key(rank);
         let token = waiting.map(|wait| wait.token).or_else(|| now.top(now.threads.active(run).next()?));
         // A deadlock is shown once, so that the user can look around and step back.
-        let is_hopeless = run.waits().next().is_none() && now.position == from.1 + 1 && token == from.0;
-        match token.filter(|_| !is_hopeless && !self.program.launch.no_debug) {
+        let is_shown_deadlock = run.waits().next().is_none() && now.position == from.1 + 1 && token == from.0;
+        match token.filter(|_| !is_shown_deadlock && !self.program.launch.no_debug) {
             Some(token) => self.stop_at_wait(token, goal, from.0),
             None => self.end(),
         }
@@ -207,7 +178,7 @@ impl<'p> Session<'p> {
             Awaited::Job(_) => Filter::Jobs,
             _ => return None,
         };
-        (!self.filters.contains(&filter)).then(|| completing(wait, wait.example_data()))
+        (!self.filters.contains(&filter)).then(|| completion_of(wait, wait.example_data()))
     }
 }
 

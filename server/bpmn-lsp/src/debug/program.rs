@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use bpmn_lint::Settings;
-use bpmn_model::{Format, Kind};
+use bpmn_model::Format;
 use bpmn_run::cases::{self, Case, Fault, Instruction, Player, Recording};
 use bpmn_run::{Project, Run, Variables};
 use bpmn_syntax::{ColumnUnit, LineIndex};
@@ -79,10 +79,8 @@ impl Program {
         }
         let process = runs::process_in(&self.project, self.launch.process.as_deref())?;
         let start_event = |id: &String| {
-            let event = process.nodes().find(|node| node.is(Kind::StartEvent) && node.id() == Some(id));
-            event
-                .map(|event| process.to(event))
-                .with_context(|| format!("{} has no start event `{id}`", process.title()))
+            let event = process.start_events().find(|event| event.id() == Some(id));
+            event.with_context(|| format!("{} has no start event `{id}`", process.title()))
         };
         let event = self.launch.start_event.as_ref().map(start_event).transpose()?;
         let mut recording = Recording::new(&self.project, process);

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::breakpoints::Breakpoints;
 use super::client::{Client, arguments};
-use super::motion::{Filter, Goal, Motion, Stride};
+use super::filter::Filter;
+use super::motion::{Goal, Motion, Stride};
 use super::program::Program;
 use super::stack::{Frame, Handles};
 use super::threads::Thread;

@@ -49,7 +49,8 @@ impl<T> Handles<T> {
     }
 
     pub(super) fn clear(&mut self) {
-        self.first += self.items.drain(..).count();
+        self.first += self.items.len();
+        self.items.clear();
     }
 }
 
@@ -140,7 +141,7 @@ impl Session<'_> {
 
 /// The wait at the token's own node, as opposed to those of the events that could divert it.
 pub(super) fn own_wait<'r, 'p>(run: &'r Run<'p>, token: TokenId) -> Option<&'r Wait<'p>> {
-    run.waits().rfind(|wait| wait.token == token && wait.node == run[token].node)
+    run.waits().rfind(|wait| wait.token == token && run.is_own(wait))
 }
 
 /// The node or flow that a token is on, and the name of its frame.

@@ -1,6 +1,6 @@
 //! What the client is told when the run stops or ends.
 
-use bpmn_run::{Outcome, ProcessFile, TokenId, story};
+use bpmn_run::{Outcome, ProcessFile, Run, TokenId, story};
 use dapts::OutputEventCategory::{Console, Stderr, Stdout};
 use dapts::{
     ExitedEvent, StoppedEvent, StoppedEventReason as Reason, TerminatedEvent, ThreadEvent, ThreadEventReason, event,
@@ -33,7 +33,7 @@ impl<'p> Session<'p> {
             }
             (Point::Incident(token), _) => {
                 let hint = "Change a variable and go on to try it again, or type `resolve`.";
-                let message = own_wait(now.run(), token).and_then(|wait| Some(wait.incident()?.message.clone()));
+                let message = incident_message(now.run(), token);
                 self.client.say(Console, hint);
                 (Some("Incident".into()), message)
             }
@@ -48,7 +48,7 @@ impl<'p> Session<'p> {
         self.tell_story();
         let now = &self.timeline.now;
         let thread = now.threads.of(token);
-        let text = own_wait(now.run(), token).and_then(|wait| Some(wait.incident()?.message.clone()));
+        let text = incident_message(now.run(), token);
         let (reason, description) =
             if text.is_some() { (Reason::Exception, "Incident") } else { (Reason::Pause, "Waiting") };
         self.focus = thread;
@@ -76,8 +76,7 @@ impl<'p> Session<'p> {
     }
 
     fn waiting(&self) -> Vec<String> {
-        let ahead = self.timeline.now.once_waiting();
-        let mut lines = story::waiting(ahead.as_ref().unwrap_or(&self.timeline.now).run());
+        let mut lines = story::waiting(self.timeline.now.with_open_wait().run());
         if lines.len() > MOST_LINES_OF_WAITS {
             let more = lines.drain(MOST_LINES_OF_WAITS..).count();
             lines.push(format!("… and {more} more"));
@@ -155,4 +154,8 @@ impl<'p> Session<'p> {
         }
         self.told_files = files;
     }
+}
+
+fn incident_message(run: &Run<'_>, token: TokenId) -> Option<String> {
+    Some(own_wait(run, token)?.incident()?.message.clone())
 }

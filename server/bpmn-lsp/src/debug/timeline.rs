@@ -5,6 +5,7 @@
 //! history: to go back to position 7, a copy of the start advances seven times and repeats the acts on its way. That
 //! keeps two runs in memory, however many steps were taken.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
@@ -65,18 +66,18 @@ pub(super) struct Playback<'p> {
     pending: VecDeque<Point>,
     events_seen: usize,
     /// The events that led to this point, but for the user's own changes of variables.
-    news: Range<usize>,
+    new_events: Range<usize>,
     /// The position at which each token arrived, and at which each instruction so far came next.
     arrivals: HashMap<TokenId, usize>,
     instructions: Vec<usize>,
     performed: usize,
     /// The incidents that see a variable which the user has changed. The next move tries them again.
-    mended: Vec<WaitId>,
+    incidents_to_retry: Vec<WaitId>,
 }
 
 impl<'p> Timeline<'p> {
     pub(super) fn new(player: Player<'p>, case: Option<&'p Case>) -> Self {
-        let (threads, pending, arrivals, instructions, mended) = Default::default();
+        let (threads, pending, arrivals, instructions, incidents_to_retry) = Default::default();
         let mut start = Playback {
             player,
             case,
@@ -86,11 +87,11 @@ impl<'p> Timeline<'p> {
             failure: None,
             pending,
             events_seen: 0,
-            news: 0..0,
+            new_events: 0..0,
             arrivals,
             instructions,
             performed: 0,
-            mended,
+            incidents_to_retry,
         };
         start.observe(None);
         Self { now: start.clone(), start, acts: Vec::new() }
@@ -105,7 +106,11 @@ impl<'p> Timeline<'p> {
     /// Acts at a later point, if there is one. The run goes there only if the act succeeds.
     pub(super) fn act_at(&mut self, later: Option<Playback<'p>>, act: Act) -> Result<(), Refusal> {
         let before = later.map(|later| std::mem::replace(&mut self.now, later));
-        self.act(act).inspect_err(|_| before.into_iter().for_each(|before| self.now = before))
+        let result = self.act(act);
+        if let (Err(_), Some(before)) = (&result, before) {
+            self.now = before;
+        }
+        result
     }
 
     /// Goes to an earlier position, and forgets what the user did there and later.
@@ -150,7 +155,7 @@ impl<'p> Playback<'p> {
                 None => self.make_move(),
             }
         };
-        self.news = self.news.end..self.events_seen;
+        self.new_events = self.new_events.end..self.events_seen;
         match self.point {
             Point::Arrived(token) if self.run()[token].role != Role::Process => {
                 self.arrivals.insert(token, self.position);
@@ -161,16 +166,17 @@ impl<'p> Playback<'p> {
         self.point
     }
 
-    /// The next point, if the token that has just arrived begins to wait there.
-    pub(super) fn once_waiting(&self) -> Option<Self> {
-        let Point::Arrived(token) = self.point else { return None };
+    /// The run as the user sees it. At a task's breakpoint its job is not open yet, but to the user it is there. So if
+    /// the token that has just arrived begins to wait at the next point, this is that point.
+    pub(super) fn with_open_wait(&self) -> Cow<'_, Self> {
+        let Point::Arrived(token) = self.point else { return Cow::Borrowed(self) };
         let mut next = self.clone();
-        (next.advance() == Point::Waits(token)).then_some(next)
+        if next.advance() == Point::Waits(token) { Cow::Owned(next) } else { Cow::Borrowed(self) }
     }
 
     /// The names of the variables that the run has changed on its way to this point.
     pub(super) fn changed_variables(&self) -> impl Iterator<Item = &str> {
-        self.run().events()[self.news.clone()].iter().filter_map(|event| match &event.what {
+        self.run().events()[self.new_events.clone()].iter().filter_map(|event| match &event.what {
             Happening::VariableSet { name, .. } => Some(&**name),
             _ => None,
         })
@@ -212,10 +218,10 @@ impl<'p> Playback<'p> {
             Act::Perform(instruction) => self.player.perform(instruction)?,
             Act::Set { scope, name, value } => {
                 run.set_local(*scope, name, value);
-                let incidents = run.waits().filter(|wait| wait.incident().is_some());
+                let incidents = run.incidents();
                 let concerned = incidents.filter(|wait| run.scopes(wait.token).any(|around| around.id == *scope));
-                self.mended.extend(concerned.map(|wait| wait.id));
-                self.news = run.events().len()..run.events().len();
+                self.incidents_to_retry.extend(concerned.map(|wait| wait.id));
+                self.new_events = run.events().len()..run.events().len();
             }
         }
         self.observe(None);
@@ -226,7 +232,7 @@ impl<'p> Playback<'p> {
         if self.failure.is_some() {
             return self.pending.push_back(Point::End);
         }
-        for incident in std::mem::take(&mut self.mended) {
+        for incident in std::mem::take(&mut self.incidents_to_retry) {
             // The user may have resolved it since.
             _ = self.player.run.answer(incident, &Answer::proceed(Variables::default()));
         }

@@ -1,11 +1,9 @@
 //! Variables by scope, to be opened and changed.
 
-use std::fmt;
-
 use anyhow::{Context, Error, Result, bail, ensure};
-use bpmn_expr::{Value, feel};
+use bpmn_expr::Value;
 use bpmn_model::wording::{capitalised, printable};
-use bpmn_run::{Role, Run, Token, TokenId, Variables};
+use bpmn_run::{Role, Run, Token, TokenId};
 use dapts::{
     DataBreakpointAccessType, DataBreakpointInfoArguments, DataBreakpointInfoResponse, Scope, ScopePresentationHint,
     ScopesArguments, ScopesResponse, SetExpressionArguments, SetExpressionResponse, SetVariableArguments,
@@ -16,6 +14,7 @@ use super::expressions;
 use super::session::Session;
 use super::stack::Frame;
 use super::timeline::Act;
+use super::value_path::{Key, read_path, replaced, written};
 
 /// What has variables, fields or items.
 #[derive(Clone)]
@@ -26,13 +25,6 @@ pub(super) enum Container {
     Computed(Value),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Key {
-    Name(String),
-    /// From 1, as in FEEL.
-    Index(usize),
-}
-
 impl Session<'_> {
     pub(super) fn scopes(&mut self, arguments: ScopesArguments) -> Result<ScopesResponse> {
         const MOST_INSTANCES: usize = 20;
@@ -41,9 +33,7 @@ impl Session<'_> {
             Frame::Token(token) => {
                 run.scopes(token).filter(|scope| scope.role == Role::Process || !scope.variables.is_empty()).collect()
             }
-            Frame::Case => {
-                run.tokens().iter().filter(|token| token.role == Role::Process).take(MOST_INSTANCES).collect()
-            }
+            Frame::Case => run.instances().take(MOST_INSTANCES).collect(),
         };
         let scope = |token: &Token<'_>| Scope {
             name: printable(&match token.role {
@@ -161,8 +151,7 @@ impl Session<'_> {
     pub(super) fn set_path(&mut self, token: Option<TokenId>, path: &str, expression: &str) -> Result<Variable> {
         let (run, token) = (self.timeline.now.run(), token.context("no instance has been started")?);
         let keys = read_path(path).with_context(|| format!("`{}` is no variable, field or item", path.trim()))?;
-        let holder = run.scopes(token).find(|scope| scope.variables.get(&keys[0].to_string()).is_some());
-        self.assign(holder.map_or(run[token].process, |holder| holder.id), keys, expression, token)
+        self.assign(run.holder_of(token, &keys[0].to_string()), keys, expression, token)
     }
 
     /// `expression` sees the variables of `reader`.
@@ -195,66 +184,8 @@ impl Container {
     }
 }
 
-/// `old` with `new` at the end of the path.
-fn replaced(old: Option<&Value>, path: &[Key], new: Value) -> Result<Value> {
-    Ok(match (path, old.unwrap_or(&Value::Null)) {
-        ([], _) => new,
-        ([Key::Name(name), rest @ ..], old @ (Value::Context(_) | Value::Null)) => {
-            let mut fields = Variables::of(old).unwrap_or_default();
-            fields.set(name, replaced(fields.get(name), rest, new)?);
-            fields.to_value()
-        }
-        ([Key::Index(index), rest @ ..], Value::List(items)) if (1..=items.len()).contains(index) => {
-            let mut items = items.to_vec();
-            items[index - 1] = replaced(Some(&items[index - 1]), rest, new)?;
-            items.into()
-        }
-        ([key, ..], old) => bail!("{} has no `{key}`", shown(old)),
-    })
-}
-
 /// As FEEL, and cut short. A string gets more room, since it cannot be opened.
 pub(super) fn shown(value: &Value) -> String {
     let (text, longest) = (format!("{value:#}"), if let Value::String(_) = value { 10_000 } else { 200 });
     printable(&text.char_indices().nth(longest).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end])))
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Name(name) => f.write_str(name),
-            Self::Index(index) => write!(f, "[{index}]"),
-        }
-    }
-}
-
-pub(super) fn written(path: &[Key]) -> String {
-    let part = |(position, key): (usize, &Key)| match (key, if position == 0 { "" } else { "." }) {
-        (Key::Name(name), dot) if feel::is_plain_name(name) => format!("{dot}{name}"),
-        (Key::Name(name), dot) => format!("{dot}`{name}`"),
-        (index, _) => index.to_string(),
-    };
-    path.iter().enumerate().map(part).collect()
-}
-
-/// The reverse of [`written`].
-fn read_path(text: &str) -> Option<Vec<Key>> {
-    const LONGEST: usize = 100;
-    let (dotted, mut path) = (format!(".{}", text.trim()), Vec::new());
-    let mut rest = &*dotted;
-    while !rest.is_empty() && path.len() < LONGEST {
-        let (key, after) = if let Some(index) = rest.strip_prefix('[') {
-            let (index, after) = index.split_once(']')?;
-            (Key::Index(index.trim().parse().ok()?), after)
-        } else if let Some(quoted) = rest.strip_prefix(".`") {
-            quoted.split_once('`').map(|(name, after)| (Key::Name(name.into()), after))?
-        } else {
-            let rest = rest.strip_prefix('.')?;
-            let (name, after) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
-            (feel::is_plain_name(name).then(|| Key::Name(name.into()))?, after)
-        };
-        path.push(key);
-        rest = after;
-    }
-    rest.is_empty().then_some(path)
 }
