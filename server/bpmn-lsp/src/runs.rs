@@ -89,10 +89,11 @@ pub(crate) fn files_below(root: &Path, settings_for: impl Fn(&Path) -> Option<Ar
 
 /// The models and forms below `root`, in order.
 pub(crate) fn paths_below(root: &Path) -> Vec<PathBuf> {
-    project::files_below(root).map(ignore::DirEntry::into_path).filter(|path| is_used(path)).sorted().collect()
+    project::files_below(root).map(ignore::DirEntry::into_path).filter(|path| is_deployable(path)).sorted().collect()
 }
 
-pub(crate) fn is_used(path: &Path) -> bool {
+/// Whether it is a model, a decision or a form.
+pub(crate) fn is_deployable(path: &Path) -> bool {
     matches!(Format::of_path(path), Some(Format::Bpmn | Format::Dmn | Format::Form))
 }
 

@@ -164,7 +164,11 @@ fn evaluate<'p>(project: &'p Project, file: &DecisionFile, arguments: &Arguments
     if let (Err(message), Some(_)) = (&value, &arguments.save) {
         bail!("a decision that fails makes no test case: {message}");
     }
-    Ok((run, value.ok().map(|value| Case::of_decision(id, &arguments.vars, &value))))
+    let mut case = value.ok().map(|value| Case::of_decision(id, &arguments.vars, &value));
+    if let Some((case, time)) = case.as_mut().zip(arguments.now.clone()) {
+        case.instructions.insert(0, Instruction::SetTime { time });
+    }
+    Ok((run, case))
 }
 
 pub(super) fn draw(file: &ProcessFile, options: &Options, path: &Path) -> Result<()> {

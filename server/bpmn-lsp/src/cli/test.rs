@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use bpmn_ide::runs::show_coverage;
 use bpmn_render::Options;
 use bpmn_run::cases::{self, Case, Fault};
-use bpmn_run::{Coverage, Project, draft};
+use bpmn_run::{Coverage, Covered, Project, draft};
 use bpmn_syntax::{ColumnUnit, LineIndex, TextRange};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -125,35 +125,46 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let played: Vec<_> =
         cases.par_iter().map(|&(file, case)| play(&projects[&file.root], file, case, arguments)).collect();
     let mut coverage = Coverage::default();
-    let finished = played.into_iter().map(|(finished, covered)| (finished, coverage.merge(covered)).0).collect_vec();
+    let (finished, coverages): (Vec<_>, Vec<_>) = played.into_iter().unzip();
+    coverages.into_iter().for_each(|one| coverage.merge(one));
     let covered = coverage.processes().collect_vec();
+    warn_of_refused_models(&covered, &arguments.settings);
+    let mut out = BufWriter::new(io::stdout().lock());
+    reports::print(&mut out, arguments.format, &finished, &covered, arguments.coverage)?;
+    out.flush()?;
+    if let Some(folder) = &arguments.render {
+        draw_coverage(&covered, folder)?;
+    }
+    Ok(if finished.iter().all(|case| case.passed) { Outcome::Fine } else { Outcome::No })
+}
+
+fn warn_of_refused_models(covered: &[Covered<'_>], settings: &SettingsOptions) {
     let models = covered.iter().map(|covered| covered.process.file).unique_by(|file| &file.path).collect_vec();
     let check = |file: &&bpmn_run::ProcessFile| {
-        let analysis = SourceFile::read(&file.path).ok()?.analyse(arguments.settings.settings_for(&file.path).ok()?);
+        let analysis = SourceFile::read(&file.path).ok()?.analyse(settings.settings_for(&file.path).ok()?);
+        // The findings are worked out here, on all cores.
         analysis.findings();
         Some((from_here(&file.path), analysis))
     };
     for (path, analysis) in models.par_iter().filter_map(check).collect::<Vec<_>>() {
         runs::blocker(&path, &analysis).inspect(|warning| say("warning", warning));
     }
-    let mut out = BufWriter::new(io::stdout().lock());
-    reports::print(&mut out, arguments.format, &finished, &covered, arguments.coverage)?;
-    out.flush()?;
-    if let Some(folder) = &arguments.render {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        let mut names = Vec::new();
-        for covered in &covered {
-            let mut options = Options::default();
-            show_coverage(&mut options, covered);
-            // An id is no safe name for a file, and two files may have one id.
-            let stem = covered.process.id_or_empty().replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-            let number = names.iter().filter(|&name| *name == stem).count() + 1;
-            let name = if number == 1 { format!("{stem}.svg") } else { format!("{stem}.{number}.svg") };
-            names.push(stem);
-            super::run::draw(covered.process.file, &options, &folder.join(name))?;
-        }
+}
+
+fn draw_coverage(covered: &[Covered<'_>], folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let mut names = Vec::new();
+    for covered in covered {
+        let mut options = Options::default();
+        show_coverage(&mut options, covered);
+        // An id is no safe name for a file, and two files may have one id.
+        let stem = covered.process.id_or_empty().replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+        let number = names.iter().filter(|&name| *name == stem).count() + 1;
+        let name = if number == 1 { format!("{stem}.svg") } else { format!("{stem}.{number}.svg") };
+        names.push(stem);
+        super::run::draw(covered.process.file, &options, &folder.join(name))?;
     }
-    Ok(if finished.iter().all(|case| case.passed) { Outcome::Fine } else { Outcome::No })
+    Ok(())
 }
 
 fn find(paths: &[PathBuf]) -> Result<Vec<TestFile>> {

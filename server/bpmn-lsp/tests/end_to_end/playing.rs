@@ -57,6 +57,16 @@ fn run_tells_the_path_across_files() {
 }
 
 #[test]
+fn a_saved_decision_keeps_the_time_of_its_run() {
+    let year = bpmn_decision::sample("<literalExpression><text>today().year</text></literalExpression>");
+    let project = Project::new().with("year.dmn", year);
+    let run = project.run("run year.dmn --now 2030-06-01T00:00:00Z --save year.json");
+    assert!(run.stdout.contains("gives 2030"), "{}", run.stdout);
+    let test = project.run("test year.json");
+    assert_eq!(test.code, 0, "{}", test.stdout);
+}
+
+#[test]
 fn an_incident_is_the_answer_no_and_a_decision_runs_by_itself() {
     let project = project();
     let failed = project.run("run main/order.bpmn --error send=lost --format json");

@@ -30,7 +30,9 @@ pub(super) fn run(done: &mut [Migrated<'_>], related: &[Migrated<'_>], tests: &[
         .filter_map(|it| if let Verdict::Differs(how) = &it.verdict { Some((&it.path, how)) } else { None });
     let mut by_file = differences.into_group_map();
     for Migrated { input, migration } in done {
-        by_file.remove(&input.key).map(|differences| migration.add_differences(differences.into_iter())).transpose()?;
+        if let Some(differences) = by_file.remove(&input.key) {
+            migration.add_differences(differences.into_iter())?;
+        }
     }
     Ok(played)
 }

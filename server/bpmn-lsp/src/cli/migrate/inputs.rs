@@ -7,13 +7,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use bpmn_ide::Analysis;
 use bpmn_lint::{Catalog, Surroundings};
-use bpmn_model::{Format, Kind, Subject};
+use bpmn_model::{Kind, Subject};
 use bpmn_run::cases::{self, Case};
 use rayon::prelude::*;
 
 use crate::cli::options::SettingsOptions;
 use crate::file::{SourceFile, is_stdio};
 use crate::project;
+use crate::runs::is_deployable;
 
 /// So many entries of the folders around are looked at.
 const MOST_ENTRIES: usize = 20_000;
@@ -46,7 +47,7 @@ impl Inputs {
         if path.is_dir() {
             let entries = project::walk(path).sort_by_file_name(Ord::cmp).build();
             let is_known = |entry: &ignore::DirEntry| {
-                is_migratable(entry.path()) && entry.path().is_file() && !entry.path_is_symlink()
+                is_deployable(entry.path()) && entry.path().is_file() && !entry.path_is_symlink()
             };
             let entries: Vec<_> = entries.filter(|entry| entry.as_ref().map_or(true, is_known)).collect();
             let read =
@@ -63,7 +64,7 @@ impl Inputs {
         }
         let paths = paths_around(path);
         let own = path.canonicalize().unwrap_or_default();
-        let models = paths.par_iter().filter(|other| is_migratable(other) && !other.starts_with(&own));
+        let models = paths.par_iter().filter(|other| is_deployable(other) && !other.starts_with(&own));
         let around = models.filter_map(|path| SourceFile::read_strictly(path).ok()).collect();
         let mut related = related(&chosen, around, options);
         let tests = paths.par_iter().filter_map(|path| TestFile::read(path)).collect();
@@ -98,10 +99,6 @@ impl TestFile {
         let cases = cases::read(&SourceFile::read_strictly(path).ok()?.text)?.ok()?;
         Some(Self { key: path.into(), cases })
     }
-}
-
-fn is_migratable(path: &Path) -> bool {
-    matches!(Format::of_path(path), Some(Format::Bpmn | Format::Dmn | Format::Form))
 }
 
 /// The files of the project that `path` lies in. Outside a project, the folder of a file may be anything, such as the

@@ -51,7 +51,8 @@ impl Report<'_> {
         if !self.arguments.summary {
             self.done.iter().for_each(|migrated| self.describe(migrated, &mut text));
         }
-        self.summarise(&mut text);
+        self.summarise_changes(&mut text);
+        self.summarise_tasks(&mut text);
         text
     }
 
@@ -85,7 +86,7 @@ impl Report<'_> {
         text.push('\n');
     }
 
-    fn summarise(&self, text: &mut String) {
+    fn summarise_changes(&self, text: &mut String) {
         let changed = self.done.iter().filter(|it| it.migration.has_changed()).collect_vec();
         let kinds = [(Format::Bpmn, "model"), (Format::Dmn, "decision file"), (Format::Form, "form")];
         let counts = kinds
@@ -109,7 +110,12 @@ impl Report<'_> {
         }) {
             _ = writeln!(text, "The profile is set to Camunda 7: set it to `c8` or `auto` for the new files");
         }
-        self.played.map(Tally::of).inspect(|tally| _ = writeln!(text, "{tally}"));
+        if let Some(played) = self.played {
+            _ = writeln!(text, "{}", Tally::of(played));
+        }
+    }
+
+    fn summarise_tasks(&self, text: &mut String) {
         let with_tasks = self.done.iter().filter(|it| !it.migration.tasks.is_empty()).collect_vec();
         let total: usize = with_tasks.iter().map(|it| it.migration.tasks.len()).sum();
         if total == 0 {

@@ -60,7 +60,7 @@ fn saved_paths(state: &Arc<State>, uri: &Url) -> Vec<PathBuf> {
     }
     let is_known = workspace.saved.lock().is_some();
     let index = workspace::index(state, if is_known { Freshness::Known } else { Freshness::Recent });
-    index.files.keys().filter(|path| runs::is_used(path)).map(|path| path.to_path_buf()).collect()
+    index.files.keys().filter(|path| runs::is_deployable(path)).map(|path| path.to_path_buf()).collect()
 }
 
 fn open_documents(state: &State) -> HashMap<PathBuf, Arc<bpmn_ide::Analysis>> {
