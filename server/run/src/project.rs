@@ -78,7 +78,6 @@ impl Project {
     /// The processes of this id that lie nearest to `origin`, and then to their caller. More than one is a tie.
     pub fn processes<'p>(&'p self, id: &str, origin: &Path, caller: Option<&'p ProcessFile>) -> Vec<Node<'p>> {
         let in_origin = || self.at_hand().processes.iter().find(|file| *file.path == *origin)?.process(id);
-
         if let Some(own) = caller.map_or_else(in_origin, |file| file.process(id).filter(|own| own.is_playable())) {
             return vec![own];
         }

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cases::{Instruction, Recording};
-
 use crate::{Answer, Awaited, Event, Happening, JobKind, Node, Refusal, Role, Run, Variables, Wait};
 
 /// A wait that comes back so often with no variable changed is in a loop that never ends.

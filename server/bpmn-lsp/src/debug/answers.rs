@@ -1,7 +1,6 @@
 //! The commands that answer what a run waits for.
 
 use anyhow::{Context, Result, bail, ensure};
-
 use bpmn_run::cases::{self, Instruction};
 use bpmn_run::{Answer, Awaited, JobKind, Run, TokenId, Variables, Wait, draft};
 use itertools::Itertools;
@@ -133,7 +132,6 @@ impl Verb {
         ensure!(!open.is_empty(), "no {subject} is waiting; `waits` tells what is");
         let named = open.iter().copied().filter(|wait| key.is_empty() || is_called(wait, key)).collect_vec();
         let own = named.iter().copied().filter(|wait| Some(wait.token) == selected).collect_vec();
-
         let found = match if own.is_empty() || self == Self::Advance { &named[..] } else { &own[..] } {
             timers if self == Self::Advance => timers.iter().copied().min_by_key(|wait| wait.due()),
             [_, _, ..] if key.is_empty() => bail!("say which to {word}: `{}`", keys()),

@@ -56,7 +56,6 @@ fn deployed_by_camunda_7(table: &Table) -> Result<HitPolicy, Fault> {
         let aggregator = table.aggregator.map(|it| format!(" with {}", it.name())).unwrap_or_default();
         return Err(Fault::invalid(format!("Camunda 7 has no hit policy {}{aggregator}", policy.name())));
     }
-
     match table.rules.iter().position(|rule| !table.fits(rule)) {
         Some(index) => Err(Fault::invalid(format!("rule {} does not have one cell for each column", index + 1))),
         None => Ok(policy),

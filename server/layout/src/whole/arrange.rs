@@ -110,7 +110,6 @@ impl<'a> Arrangement<'a> {
         let (node, headers) = (&self.graph.nodes[index], self.lane_headers(scope));
         let frame = &mut self.frames[scope];
         let (left, right) = frame.span.unwrap_or_default();
-
         let width = round_up(right - left + 2.0 * (sizes::PADDING - MARGIN) + headers, 2.0).max(node.size.width);
         let name = &drawing[node.shape].name;
         let top = if name.trim().is_empty() { 0.0 } else { sizes::title_padding(name, width) - sizes::PADDING };

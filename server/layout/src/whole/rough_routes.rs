@@ -46,7 +46,6 @@ pub(super) fn route_roughly(drawing: &mut Drawing, arrangement: &Arrangement<'_>
     let mut pending = Vec::new();
     for (index, link) in graph.links.iter().enumerate() {
         let (from, to) = (drawing[graph.nodes[link.from].shape].bounds?, drawing[graph.nodes[link.to].shape].bounds?);
-
         let waypoints = &mut drawing[link.edge].waypoints;
         waypoints.clear();
         if arrangement.is_in_row(index) {

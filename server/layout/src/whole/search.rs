@@ -118,7 +118,6 @@ fn moves(drawing: &Drawing, arrangement: &Arrangement<'_>, routes: &RoughRoutes)
         let chain = arrangement.chain_from_head[index].or(arrangement.chain_of[link.from]);
         moves.extend(chain_choices(arrangement, chain).map(Move::Toggle));
         moves.push(Move::Toggle(Choice::Mirror(graph.nodes[link.from].scope)));
-
         if !link.back && !arrangement.is_in_row(index) {
             moves.push(Move::Toggle(Choice::Postpone(index)));
         }

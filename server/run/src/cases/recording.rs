@@ -36,7 +36,6 @@ impl<'p> Recording<'p> {
         process.file.fault().map_or(Ok(()), Err)?;
         // `event` stays only if it is not where the process would start anyway.
         let usual = first_nodes(process).ok();
-
         let event = event
             .or_else(|| process.start_events().next().filter(|_| usual.is_none()))
             .filter(|event| usual.is_none_or(|usual| usual != [*event]));

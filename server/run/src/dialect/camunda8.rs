@@ -98,7 +98,6 @@ impl Dialect for Camunda8 {
 
     fn ad_hoc<'p>(&self, scope: Node<'p>) -> AdHoc<'p> {
         let settings = scope.extension_node(Kind::ZeebeAdHoc);
-
         AdHoc {
             job_type: job_type(scope),
             active: settings.and_then(|settings| settings.filled_formula("activeElementsCollection")),

@@ -53,7 +53,6 @@ impl Dialect for Flowable {
 
     fn work<'p>(&self, node: Node<'p>) -> Work<'p> {
         let result = filled(setting(*node, "resultVariableName").or(setting(*node, "resultVariable")));
-
         match (node.kind(), task_type(*node), code_of(*node)) {
             (Kind::UserTask, ..) => Work::UserTask,
             (Kind::CallActivity, ..) => call(node),

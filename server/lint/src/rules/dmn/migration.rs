@@ -3,7 +3,6 @@
 use bpmn_edit::FixOp;
 use bpmn_migrate::marker;
 use bpmn_model::wording::one_line;
-
 use bpmn_syntax::{TextEdit, with_space_before};
 
 use crate::context::Context;
