@@ -121,13 +121,6 @@ impl Surroundings {
         namesakes.filter(|found| found.path != self.path)
     }
 
-    /// The files that use what has this id, each with the variables that are set around that use.
-    pub fn offers_to<'a>(&'a self, subject: Subject, id: &'a str) -> impl Iterator<Item = (&'a Path, &'a Interface)> {
-        let all =
-            self.other_details().flat_map(|(path, details)| details.offers.iter().map(move |offer| (path, offer)));
-        all.filter(move |(_, offer)| (offer.0, &*offer.1) == (subject, id)).map(|(path, offer)| (&**path, &offer.2))
-    }
-
     /// Whether it tells no more than having no surroundings would.
     pub fn is_empty(&self) -> bool {
         self.others().next().is_none() && self.other_details().next().is_none() && !self.is_whole()

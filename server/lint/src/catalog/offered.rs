@@ -1,4 +1,4 @@
-//! The variables that a form meets in the processes which use it.
+//! The variables that a form or a decision meets in the processes which use it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,18 +19,31 @@ pub struct Offer<'s> {
     pub setters: Vec<&'s Path>,
 }
 
+impl Offer<'_> {
+    fn unset() -> Self {
+        Self { r#type: Type::Null, setters: Vec::new() }
+    }
+}
+
 impl Surroundings {
+    /// By name, what the processes set which use the decisions of these ids.
+    pub fn offered_to_decisions<'s, 'i>(&'s self, ids: impl Iterator<Item = &'i str>) -> IndexMap<&'s str, Offer<'s>> {
+        let mut offered = IndexMap::new();
+        for id in ids {
+            for (path, details) in self.other_details() {
+                let uses = details.offers.iter().filter(|offer| (offer.0, &*offer.1) == (Subject::Decision, id));
+                uses.for_each(|(_, _, around)| add_outputs(&mut offered, path, around));
+            }
+        }
+        offered
+    }
+
     /// By name, for the form of this id in the file at hand.
     pub fn offered_to_form<'s>(&'s self, id: &'s str) -> IndexMap<&'s str, Offer<'s>> {
         let mut offered = IndexMap::new();
         let mut add = |path: &'s Path, around: &'s Interface| {
-            let unset = || Offer { r#type: Type::Null, setters: Vec::new() };
-            for (name, of) in &around.outputs {
-                let offer = offered.entry(&**name).or_insert_with(unset);
-                offer.r#type = offer.r#type.join(of);
-                offer.setters.extend(Some(path).filter(|path| !offer.setters.contains(path)));
-            }
-            around.inputs.iter().for_each(|input| _ = offered.entry(&*input.name).or_insert_with(unset));
+            add_outputs(&mut offered, path, around);
+            around.inputs.iter().for_each(|input| _ = offered.entry(&*input.name).or_insert_with(Offer::unset));
         };
         for (path, details) in self.other_details() {
             let forms = || details.offers.iter().filter(|offer| offer.0 == Subject::Form);
@@ -51,5 +64,13 @@ impl Surroundings {
             }
         }
         offered
+    }
+}
+
+fn add_outputs<'s>(offered: &mut IndexMap<&'s str, Offer<'s>>, path: &'s Path, around: &'s Interface) {
+    for (name, of) in &around.outputs {
+        let offer = offered.entry(name).or_insert_with(Offer::unset);
+        offer.r#type = offer.r#type.join(of);
+        offer.setters.extend(Some(path).filter(|path| !offer.setters.contains(path)));
     }
 }

@@ -1,10 +1,9 @@
 //! The cell under the cursor, and what its expression can know.
 
-use std::path::Path;
-
 use bpmn_decision::{Cell, Content, Decision, Decisions, Role};
-use bpmn_expr::{AtCursor, Language, Tree, Type};
-use bpmn_model::{Model, Subject, TextSize};
+use bpmn_expr::{AtCursor, Language, Tree};
+use bpmn_lint::Offer;
+use bpmn_model::{Model, TextSize};
 use indexmap::IndexMap;
 
 use crate::Analysis;
@@ -17,11 +16,8 @@ pub(super) struct CellAt<'a> {
     pub(super) decision: &'a Decision,
     pub(super) cell: &'a Cell,
     pub(super) expression: Expression<'a>,
-    pub(super) offered: Offered<'a>,
+    pub(super) offered: IndexMap<&'a str, Offer<'a>>,
 }
-
-/// The variables that the processes set which use the file, each with its type and those files.
-pub(super) type Offered<'a> = IndexMap<&'a str, (Type, Vec<&'a Path>)>;
 
 impl<'a> CellAt<'a> {
     pub(super) fn of(analysis: &'a Analysis, offset: TextSize) -> Option<Self> {
@@ -35,7 +31,7 @@ impl<'a> CellAt<'a> {
     /// What the expression's tree has at the cursor.
     pub(super) fn at_cursor<'t>(&self, tree: &'t Tree) -> Option<AtCursor<'t>> {
         let byte = self.expression.byte_at(self.cursor.offset)?;
-        let outer = |name: &str| self.offered.get(name).map(|(of, _)| of.clone());
+        let outer = |name: &str| self.offered.get(name).map(|offer| offer.r#type.clone());
         Some(
             self.file
                 .typing()
@@ -55,18 +51,8 @@ pub(super) fn expression_of<'m>(model: &'m Model, cell: &Cell) -> Option<Express
     Some(Expression::whole(cell.value(model.document())?, language))
 }
 
-pub(super) fn offered(analysis: &Analysis) -> Offered<'_> {
-    let (file, mut offered) = (analysis.semantics().decisions(), Offered::new());
-    let uses = analysis
-        .surroundings()
-        .into_iter()
-        .flat_map(|around| file.ids().flat_map(|id| around.offers_to(Subject::Decision, id)));
-    for (path, variables) in uses {
-        for (name, of) in &variables.outputs {
-            let (joined, paths) = offered.entry(name).or_insert((Type::Null, Vec::new()));
-            *joined = joined.join(of);
-            paths.extend(Some(path).filter(|path| !paths.contains(path)));
-        }
-    }
-    offered
+/// The variables that the processes set which use the file.
+pub(super) fn offered(analysis: &Analysis) -> IndexMap<&str, Offer<'_>> {
+    let ids = analysis.semantics().decisions().ids();
+    analysis.surroundings().map(|around| around.offered_to_decisions(ids)).unwrap_or_default()
 }

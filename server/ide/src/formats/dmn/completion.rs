@@ -64,8 +64,8 @@ fn variables(at: &CellAt<'_>, word: TextRange) -> Vec<Completion> {
     let provided = file.provided_to(at.decision).into_iter().rev();
     let provided = provided
         .map(|it| (it.name, detail(&typing.provided(it), format!("result of {}", one_line(it.by.title(), 60)))));
-    let offered = at.offered.iter().map(|(&name, (of, paths))| {
-        (name, detail(of, format!("set in {}", paths[0].file_name().unwrap_or_default().display())))
+    let offered = at.offered.iter().map(|(&name, offer)| {
+        (name, detail(&offer.r#type, format!("set in {}", offer.setters[0].file_name().unwrap_or_default().display())))
     });
     let reads = file.decisions.iter().flat_map(|decision| file.reads(decision));
     let reads = reads.filter(|read| read.source.is_none() && read.is_sure && read.cell.element != at.cell.element);

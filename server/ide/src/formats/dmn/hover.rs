@@ -71,20 +71,22 @@ fn decision<'d>(page: &mut Page, file: &'d Decisions, workspace: Viewpoint<'_>, 
         "Used by",
         users.map(|found| format!("{} ({})", found.entry.title(), workspace.show(found.path))).unique(),
     );
-    Grid::of(decision, RULES_IN_HOVER).inspect(|grid| page.grid(grid));
+    if let Some(grid) = Grid::of(decision, RULES_IN_HOVER) {
+        page.grid(&grid);
+    }
 }
 
 fn variable(page: &mut Page, analysis: &Analysis, workspace: Viewpoint<'_>, name: &str) {
     let file = analysis.semantics().decisions();
     page.title("Variable", Some(name), None);
-    let setters = offered(analysis).swap_remove(name);
-    if let Some((of, paths)) = &setters {
-        type_fact(page, of);
-        page.list("Set in", paths.iter().map(|path| workspace.show(path)));
+    let offer = offered(analysis).swap_remove(name);
+    if let Some(offer) = &offer {
+        type_fact(page, &offer.r#type);
+        page.list("Set in", offer.setters.iter().map(|path| workspace.show(path)));
     }
     let reads_it = |it: &&Decision| file.reads(it).iter().any(|read| read.name == name && read.source.is_none());
     page.list("Read by", file.decisions.iter().filter(reads_it).map(|decision| decision.title().to_owned()));
-    if setters.is_none() {
+    if offer.is_none() {
         page.own_words("No process that uses this file sets it: it is an input of the process, or a worker sets it.");
     }
 }
