@@ -83,7 +83,9 @@ impl Decisions {
         }
         for (input, of) in table.inputs.iter().zip(&types) {
             let values = limit(input).filter(|values| values.listed_texts().is_none());
-            values.as_ref().and_then(Cell::tree).inspect(|tests| conditions.limit_to(input.title(), of, tests));
+            if let Some(tests) = values.as_ref().and_then(Cell::tree) {
+                conditions.limit_to(input.title(), of, tests);
+            }
             if matches!(input.type_ref.as_deref(), Some("integer" | "long")) && (is_limited || self.is_camunda_7()) {
                 conditions.limit_to_whole_numbers(input.title());
             }

@@ -74,7 +74,9 @@ impl Threads {
             }
             self.origins.push((inherited.unwrap_or(Thread(self.latest.len())), predecessor));
         }
-        step.inspect(|&step| self.merge(run, step));
+        if let Some(step) = step {
+            self.merge(run, step);
+        }
         new
     }
 

@@ -75,7 +75,9 @@ fn write_name(page: &mut Page, analysis: &Analysis, workspace: Viewpoint<'_>, of
         let first = definitions.first()?.entry;
         page.title(&capitalised(name.subject.words().to_owned()), first.label.as_deref(), Some(&name.name));
         page.list("File", definitions.iter().map(|found| workspace.show(found.path)));
-        first.grid.as_deref().inspect(|grid| page.grid(grid));
+        if let Some(grid) = first.grid.as_deref() {
+            page.grid(grid);
+        }
         return Some(name.range);
     }
     let name = name_at(analysis, offset)?;

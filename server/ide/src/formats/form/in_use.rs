@@ -89,7 +89,9 @@ impl<'a> InUse<'a> {
 
     pub(super) fn write_variable(&self, page: &mut Page, name: &str, workspace: Viewpoint<'_>) {
         page.title("Variable", Some(name), None);
-        self.types.get(name).inspect(|of| type_fact(page, of));
+        if let Some(of) = self.types.get(name) {
+            type_fact(page, of);
+        }
         for (heading, is_editable) in [("Set by", true), ("Shown by", false)] {
             let fields = self.form.fields.iter().filter(|it| it.variable() == name && it.is_editable == is_editable);
             page.list(

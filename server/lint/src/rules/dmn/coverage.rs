@@ -38,7 +38,9 @@ rules! {
 fn check(cx: &mut Context<'_>) {
     for (decision, table) in cx.whole_tables() {
         let coverage = cx.semantics.decisions().coverage(table);
-        coverage.gap.inspect(|example| report_gap(cx, decision, table, example, coverage.has_related_columns));
+        if let Some(example) = &coverage.gap {
+            report_gap(cx, decision, table, example, coverage.has_related_columns);
+        }
         coverage.overlaps.iter().for_each(|overlap| report_overlap(cx, table, overlap, coverage.has_related_columns));
         coverage.unreachable.into_iter().for_each(|dead| report_unreachable(cx, table, dead));
     }

@@ -34,7 +34,9 @@ rules! {
 
 fn check(cx: &mut Context<'_>) {
     for (_, table) in cx.whole_tables() {
-        table.policy.inspect(|&policy| check_policy(cx, table, policy));
+        if let Some(policy) = table.policy {
+            check_policy(cx, table, policy);
+        }
         check_names(cx, table);
         table.rules.iter().zip(1..).for_each(|(rule, number)| check_cells(cx, table, rule, number));
     }

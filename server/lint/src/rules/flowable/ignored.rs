@@ -59,7 +59,9 @@ fn check(cx: &mut Context<'_>) {
 fn check_node<'m>(cx: &mut Context<'m>, node: FlowNode<'m>) {
     use Kind::*;
     let engine = cx.engine().title;
-    node.child(StandardLoopCharacteristics).inspect(|&repetition| report_standard_loop(cx, &IGNORED, repetition));
+    if let Some(repetition) = node.child(StandardLoopCharacteristics) {
+        report_standard_loop(cx, &IGNORED, repetition);
+    }
     if let Some(unknown) = trigger(node).filter(|&it| !is_known(cx, it) && (node.is(StartEvent) || node.is(ThrowEvent)))
     {
         cx.report(

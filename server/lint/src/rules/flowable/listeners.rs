@@ -126,7 +126,9 @@ fn check_event_listener<'m>(cx: &mut Context<'m>, listener: Element<'m>) {
     if !is_deployed(listener) {
         return;
     }
-    listener.attribute("entityType").inspect(|&entity| check_choice(cx, listener, entity));
+    if let Some(entity) = listener.attribute("entityType") {
+        check_choice(cx, listener, entity);
+    }
     let Some(events) = detail(listener, "events") else { return };
     for name in
         events.as_str().split(',').filter(|name| !name.is_empty() && !EVENT_TYPES.split(' ').any(|it| it == *name))
