@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { ORDER, SHIPPING } from '../support/playing.mjs';
 import { fixture } from '../support/tools.mjs';
-import { importInstalled, install } from './support.mjs';
+import { importInstalled, install, SMALL } from './support.mjs';
 
 const order = fixture('order-c7.bpmn');
 const faulty = order.replace(/ camunda:(type|topic)="[^"]*"/g, '');
@@ -157,5 +157,7 @@ export function behaviour() {
       if (source) await bpmn.load(source);
       assert.equal((await bpmn.check(order)).errors, 0);
     }
+    const small = readFileSync(join(install().dist, SMALL));
+    await assert.rejects(bpmn.load({ bytes: small }), { code: 'E_LOAD', message: /only a part of bpmn\.wasm/ });
   });
 }

@@ -9,8 +9,8 @@ import { gzipSync } from 'node:zlib';
 import { fixture, root } from '../support/tools.mjs';
 import { importInstalled, install } from './support.mjs';
 
-/** In bytes, gzipped, for the module and all scripts. */
-const BUDGET = 2_900_000;
+/** In bytes, gzipped, for each module together with all scripts. */
+const BUDGETS = { 'bpmn-check.wasm': 800_000, 'bpmn.wasm': 2_700_000 };
 
 const MISUSE = `
 // @ts-expect-error
@@ -26,19 +26,22 @@ await bpmn.check('', { profile: 'c9' });
 export function packed() {
   const read = (name) => readFileSync(join(install().dist, name));
 
-  test('stays within its size budget', (t) => {
-    const files = readdirSync(install().dist).filter((name) => /\.(js|wasm)$/.test(name));
-    const size = files.reduce((sum, name) => sum + gzipSync(read(name), { level: 9 }).length, 0);
-    t.diagnostic(`${size} bytes gzipped`);
-    assert.ok(size < BUDGET, `it has ${size} bytes`);
-  });
+  for (const [module, budget] of Object.entries(BUDGETS)) {
+    test(`${module} stays within its size budget`, (t) => {
+      const files = [module, ...readdirSync(install().dist).filter((name) => name.endsWith('.js'))];
+      const size = files.reduce((sum, name) => sum + gzipSync(read(name), { level: 9 }).length, 0);
+      t.diagnostic(`${size} bytes gzipped`);
+      assert.ok(size < budget, `it has ${size} bytes`);
+    });
+  }
 
   test('has its licences and the version of the crates, and no path of this machine', () => {
     assert.match(`${read('LICENSE-MIT')}${read('LICENSE-APACHE')}`, /Permission is hereby.*Apache License/s);
     assert.match(`${read('NOTICES')}`, /^quick-xml \d/m);
     const { version } = JSON.parse(read('../package.json'));
     assert.equal(version, /^version = "(.*)"/m.exec(readFileSync(join(root, 'Cargo.toml'), 'utf8'))[1]);
-    for (const path of [root, join(homedir(), '.cargo')]) assert.ok(!read('bpmn.wasm').includes(path), path);
+    for (const module of Object.keys(BUDGETS))
+      for (const path of [root, join(homedir(), '.cargo')]) assert.ok(!read(module).includes(path), path);
   });
 
   test("runs the manual's example, which prints what the manual says", () => {

@@ -1,11 +1,13 @@
 // Each function in Chromium against its command, on files as people save them.
 import assert from 'node:assert/strict';
+import { isUtf8 } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { ORDER } from '../support/playing.mjs';
 import { fixture, root, scratchFolder, server } from '../support/tools.mjs';
-import { install, serve } from './support.mjs';
+import { callIn, install, modulesOf, serve, SMALL, WHOLE } from './support.mjs';
 
 const scenario = (name) => readFileSync(join(root, 'scenarios', `${name}.bpmn`), 'utf8');
 const order = fixture('order-c7.bpmn');
@@ -32,6 +34,29 @@ const FILES = {
   'no BPMN': '<html/>',
 };
 
+const example = (name) => readFileSync(join(root, 'scenarios', 'example', name), 'utf8');
+const startingAt = (time) =>
+  ORDER.replace(
+    'placed"/>',
+    `placed"><timerEventDefinition><timeDate>${time}</timeDate></timerEventDefinition></startEvent>`,
+  );
+
+/** Each has its path, its text, and a finding that takes what the small module lacks. */
+const PAST_THE_SMALL_MODULE = {
+  'a decision': ['a.dmn', example('risk.dmn').replace('</inputEntry>', '$&<inputEntry/>'), /dmn\//],
+  'a test file': ['a.test.json', example('refund.test.json').replace('"type": "', '$&X'), /test\//],
+  'a computed start time': ['a.bpmn', startingAt('=date("2030-13-01")'), /evaluates this at deployment/],
+  'a name outside ASCII': ['a.bpmn', ORDER.replace('total > 100', 'größe >'), /c8\/.*größe/s],
+  'what is left of Camunda 7': [
+    'a.bpmn',
+    ORDER.replace(
+      'name="Review order"',
+      '$& xmlns:camunda="http://camunda.org/schema/1.0/bpmn" camunda:assignee="${boss}"',
+    ),
+    /ignores `camunda:assignee/,
+  ],
+};
+
 const CONFIG = `profile = "c7"
 engine-version = "7.22"
 [[overrides]]
@@ -41,12 +66,13 @@ rules = { layout = "error", "c7/implementation" = "info" }
 
 export function parity(browser) {
   const folder = scratchFolder();
-  let site, page;
+  let site, page, firstVisit, loaded;
   before(async () => {
-    writeFileSync(join(install().project, 'index.html'), '<!doctype html>');
     site = await serve(install().project);
-    page = await browser().newPage();
+    [page, firstVisit] = [await browser().newPage(), await browser().newPage()];
     await page.goto(site.url);
+    await call('load');
+    loaded = modulesOf(firstVisit);
   });
   after(() => site?.close());
 
@@ -57,15 +83,7 @@ export function parity(browser) {
     return { status, bytes: stdout, text: stdout.toString(), stderr: stderr.toString() };
   }
 
-  /** Gives a refusal as `{ error }`, as the commands do. */
-  const call = (name, ...args) =>
-    page.evaluate(
-      async ([name, args]) => {
-        const bpmn = await import('/node_modules/bpmn-lsp-wasm/dist/index.js');
-        return bpmn[name](...args).catch((error) => ({ error: JSON.parse(JSON.stringify(error)) }));
-      },
-      [name, args.map((arg) => (Buffer.isBuffer(arg) ? new Uint8Array(arg) : arg))],
-    );
+  const call = (...args) => callIn(page, ...args);
 
   /** Whether both succeeded. If not, both must have refused, and for the same reason where the command gives JSON. */
   function agree(ours, native, json = native.text) {
@@ -79,14 +97,24 @@ export function parity(browser) {
   const sameBytes = (ours, native) =>
     assert.equal(Buffer.from(ours.bytes).toString('latin1'), native.toString('latin1'));
 
+  /** In the whole module, and as a page's first call. It gives the modules that this call loads. */
   async function compareCheck(file, settings, flags) {
-    const events = command('check', 'a.bpmn', '--format', 'json', ...flags)
+    const events = command('check', settings.path ?? 'a.bpmn', '--format', 'json', ...flags)
       .text.trim()
       .split('\n')
       .map(JSON.parse);
     const [{ profile }, { errors, warnings }] = events.slice(-2);
     const diagnostics = events.slice(1, -2).map((event) => without(event, 'seq', 'type', 'file'));
-    assert.deepEqual(await call('check', file, settings), { diagnostics, profile, errors, warnings, notes: [] });
+    await firstVisit.goto(site.url);
+    for (const it of [page, firstVisit])
+      assert.deepEqual(await callIn(it, 'check', file, settings), {
+        diagnostics,
+        profile,
+        errors,
+        warnings,
+        notes: [],
+      });
+    return loaded.splice(0);
   }
 
   async function compareReading(name, args, flags) {
@@ -118,7 +146,7 @@ export function parity(browser) {
     test(title, async () => {
       write('a.bpmn', file);
       const id = /task id="([^"]+)"/i.exec(file.toString().replaceAll('\0', ''))?.[1] ?? 'Nothing';
-      await compareCheck(file, {}, []);
+      assert.deepEqual(await compareCheck(file, {}, []), isUtf8(Buffer.from(file)) ? [SMALL] : [SMALL, WHOLE]);
       await compareReading('metrics', [file], ['a.bpmn']);
       await compareReading('show', [file], ['a.bpmn']);
       await compareReading('show', [file, { view: 'context', id }], ['a.bpmn', '--context', id]);
@@ -142,6 +170,14 @@ export function parity(browser) {
       const fixed = await call('fixAll', file, { unsafe: true });
       const fixing = command('check', 'a.bpmn', '--fix', '--unsafe-fixes');
       if (agree(fixed, fixing)) sameBytes(fixed, readFileSync(join(folder, 'a.bpmn')));
+    });
+  }
+
+  for (const [title, [path, file, code]] of Object.entries(PAST_THE_SMALL_MODULE)) {
+    test(`the check of ${title} goes on in the whole module`, async () => {
+      write(path, file);
+      assert.deepEqual(await compareCheck(file, { path }, []), [SMALL, WHOLE]);
+      assert.match(command('check', path).text, code);
     });
   }
 

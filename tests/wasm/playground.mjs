@@ -9,7 +9,7 @@ import { modelTwoPools } from '../support/modelling.mjs';
 import { workOn } from '../support/picture.mjs';
 import { ORDER, playIn } from '../support/playing.mjs';
 import { fixture, root, scratchFolder } from '../support/tools.mjs';
-import { install, serve } from './support.mjs';
+import { install, modulesOf, serve, SMALL, WHOLE } from './support.mjs';
 
 const order = fixture('order-c7.bpmn');
 
@@ -31,6 +31,7 @@ export function playground(browser) {
     complaints = [];
     await page.goto(`${site.url}below/`);
     await summary('Camunda 7 would refuse it');
+    await shows('.canvas', 'Pack goods');
   });
   afterEach(() => assert.deepEqual(complaints, []));
   after(() => site?.close());
@@ -48,6 +49,27 @@ export function playground(browser) {
     const [file] = await Promise.all([page.waitForEvent('download'), press(button)]);
     return [file.suggestedFilename(), readFileSync(await file.path())];
   }
+
+  test('problems are shown, and follow typing and opening, before the whole module has come', async (t) => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.context().route(`**/${WHOLE}`, (route) => released.then(() => route.continue()));
+    t.after(() => page.context().unrouteAll());
+    const loaded = modulesOf(page);
+    await page.reload();
+    await summary('Camunda 7 would refuse it');
+    await page.locator('.cm-content').press('ControlOrMeta+End');
+    await page.keyboard.type('<');
+    await shows('.problems li', 'xml/');
+    await page.keyboard.press('Backspace');
+    await page.locator('.problems li', { hasText: 'xml/' }).waitFor({ state: 'detached' });
+    await open('mine.bpmn', Buffer.from(order.replace('Pack goods', 'Wrap goods')));
+    await summary('No problems');
+    assert.equal(await page.locator('[data-element-id]').count(), 0);
+    release();
+    await shows('.canvas', 'Wrap goods');
+    assert.deepEqual(loaded, [SMALL, WHOLE]);
+  });
 
   test('a problem leads to its place, and its fix can be undone', async () => {
     await page.locator('.problems .message', { hasText: 'c7/implementation' }).click();

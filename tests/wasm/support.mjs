@@ -31,11 +31,32 @@ export function install() {
   npm(source, 'pack', '--pack-destination', project);
   const [tarball] = readdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  writeFileSync(join(project, 'index.html'), '<!doctype html>');
   npm(project, 'install', '--offline', '--no-audit', '--no-fund', `./${tarball}`);
   return (installed = { project, dist: join(project, 'node_modules', 'bpmn-lsp-wasm', 'dist') });
 }
 
 export const importInstalled = (name) => import(pathToFileURL(join(install().dist, name)));
+
+/** Calls a function of the package in a page that is served from the project. A refusal is `{ error }`, as with the commands. */
+export function callIn(page, name, ...args) {
+  return page.evaluate(
+    async ([name, args]) => {
+      const bpmn = await import('/node_modules/bpmn-lsp-wasm/dist/index.js');
+      return bpmn[name](...args).catch((error) => ({ error: JSON.parse(JSON.stringify(error)) }));
+    },
+    [name, args.map((arg) => (Buffer.isBuffer(arg) ? new Uint8Array(arg) : arg))],
+  );
+}
+
+export const [SMALL, WHOLE] = ['bpmn-check.wasm', 'bpmn.wasm'];
+
+/** The names of the modules that a page and its workers ask for from now on. */
+export function modulesOf(page) {
+  const names = [];
+  page.on('request', (request) => names.push(...(request.url().match(/[\w-]+\.wasm$/) ?? [])));
+  return names;
+}
 
 /** Serves a folder on loopback. */
 export async function serve(servedir) {

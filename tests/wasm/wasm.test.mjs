@@ -6,6 +6,7 @@ import { after, before, describe, test } from 'node:test';
 import { openPage } from '../support/browser.mjs';
 import { needs, root, scratchFolder } from '../support/tools.mjs';
 import { behaviour } from './behaviour.mjs';
+import { loading } from './loading.mjs';
 import { packed } from './packed.mjs';
 import { parity } from './parity.mjs';
 import { playground } from './playground.mjs';
@@ -39,6 +40,7 @@ describe('WebAssembly', toolchain, () => {
     before(async () => (browser = (await openPage()).context().browser()));
     after(() => browser?.close());
     describe('gives what the binary gives', () => parity(() => browser));
+    describe('loads what it needs', () => loading(() => browser));
     describe('the playground', () => playground(() => browser));
   });
 });

@@ -14,6 +14,7 @@ buildSync({
     playground: 'src/main.ts',
     worker: 'src/worker.ts',
     bpmn: 'bpmn-lsp-wasm/bpmn.wasm',
+    'bpmn-check': 'bpmn-lsp-wasm/bpmn-check.wasm',
   },
   outdir: folder ?? 'dist',
   bundle: true,

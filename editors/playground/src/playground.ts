@@ -93,9 +93,9 @@ export class Playground {
     if (this.#editor.text !== this.#savedText && !confirm(`Drop your changes to ${this.#file.name}?`)) return;
     this.#editor.open(file.text);
     [this.#file, this.#savedText, this.#name.textContent] = [file, this.#editor.text, file.name];
-    if (this.#preview) this.#host.tell({ type: 'replaced' });
-    else this.#preview = new Preview(this.#picture, this.#host);
-    await this.#check();
+    this.#host.tell({ type: 'replaced' });
+    // The picture needs the whole module. It is asked for after the first check, whose small module thus arrives sooner.
+    await this.#check().finally(() => (this.#preview ??= new Preview(this.#picture, this.#host)));
   }
 
   async #save(): Promise<void> {

@@ -44,7 +44,18 @@ fn answer(function: &str, options: &[u8], sources: &[Source]) -> (Value, Option<
     }
 }
 
+/// The small module has only the functions that are named here. `js/engine.ts` lists them too.
 fn dispatch(function: &str, options: Options, sources: &[Source]) -> Result {
+    match (function, sources) {
+        ("check", [source]) => reading::check(source, options),
+        ("decode", [source]) => editor::decode(source),
+        ("locate", [source]) => editor::locate(source, options),
+        _ => dispatch_others(function, options, sources),
+    }
+}
+
+#[inline(never)] // `scripts/left-out.ts` names it.
+fn dispatch_others(function: &str, options: Options, sources: &[Source]) -> Result {
     match (function, sources) {
         ("create", []) => editing::create(options),
         ("evaluate", []) => evaluation::evaluate(options),
@@ -52,7 +63,6 @@ fn dispatch(function: &str, options: Options, sources: &[Source]) -> Result {
         ("layout", [source]) => editing::layout(source),
         ("fix", [source]) => editing::fix(source, options),
         ("fixAll", [source]) => editing::fix_all(source, options),
-        ("check", [source]) => reading::check(source, options),
         ("metrics", [source]) => reading::metrics(source),
         ("render", [source]) => reading::render(source, options),
         ("show", [source]) => reading::show(source, options),
@@ -63,12 +73,10 @@ fn dispatch(function: &str, options: Options, sources: &[Source]) -> Result {
         ("test", [source, others @ ..]) => playing::test(source, others, options),
         ("play", [source, others @ ..]) => playing::play(source, others, options),
         ("record", [source, others @ ..]) => playing::record(source, others, options),
-        ("decode", [source]) => editor::decode(source),
         ("encode", [source, like]) => editor::encode(source, like),
         ("frame", [source]) => editor::frame(source, options),
         ("ask", [source]) => editor::ask(source, options),
         ("perform", [source]) => editor::perform(source, options),
-        ("locate", [source]) => editor::locate(source, options),
         ("actions", [source]) => editor::actions(source, options),
         ("runAction", [source]) => editor::run_action(source, options),
         _ => panic!("no function `{function}` takes {} files", sources.len()),

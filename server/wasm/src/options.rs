@@ -85,8 +85,7 @@ impl Options {
         }
         let path: String = self.or_default("path")?;
         if let Some(text) = self.optional::<String>("config")? {
-            let config = read(ProjectSettings::FILE_NAME, &text, ProjectSettings::parse)?;
-            config.apply(&mut settings, Path::new(""), Path::new(path.replace('\\', "/").trim_start_matches("./")));
+            apply_config(&mut settings, &text, &path)?;
         }
         let (library, faults) = templates::library(self.or_default("templates")?);
         settings.templates = library;
@@ -113,6 +112,13 @@ impl Options {
 
 pub(crate) fn usage(message: String) -> Stop {
     EditError::usage(message).into()
+}
+
+#[inline(never)] // `scripts/left-out.ts` names it.
+fn apply_config(settings: &mut Settings, text: &str, path: &str) -> Result<()> {
+    let config = read(ProjectSettings::FILE_NAME, text, ProjectSettings::parse)?;
+    config.apply(settings, Path::new(""), Path::new(path.replace('\\', "/").trim_start_matches("./")));
+    Ok(())
 }
 
 fn read<T>(name: &str, text: &str, parse: fn(&str) -> std::result::Result<T, SettingsProblem>) -> Result<T> {
