@@ -315,8 +315,10 @@ impl<'m> Place<'m> {
         if self.node != later.node {
             return later.phase > Phase::Entering;
         }
-        let is_mapping = matches!(self.phase, Phase::Entering | Phase::Leaving);
-        let is_earlier_mapping = is_mapping && self.holder < later.holder && !self.holder.contains(later.holder);
+        // Camunda 7 evaluates every input parameter in the scope around the node, so none sees another.
+        let is_seen_by_next =
+            matches!(self.phase, Phase::Entering | Phase::Leaving) && !self.holder.is(Kind::CamundaInputParameter);
+        let is_earlier_mapping = is_seen_by_next && self.holder < later.holder && !self.holder.contains(later.holder);
         self.phase < later.phase || (self.phase == later.phase && is_earlier_mapping)
     }
 }

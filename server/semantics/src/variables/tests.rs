@@ -114,6 +114,31 @@ fn camunda_7_sets_variables_in_scripts_forms_events_and_calls() {
 }
 
 #[test]
+fn an_input_sees_the_inputs_before_it_only_in_camunda_8() {
+    let mappings = r#"<zeebe:input source="=1" target="net"/><zeebe:input source="=net" target="gross"/>"#;
+    expect![[r#"
+        T.net: number = 1; set [T] read [T]
+        T.gross: number = 1; set [T] read []
+    "#]]
+    .assert_eq(&variables("c8", &mapped("task", "T", mappings, "")));
+
+    let parameters = r#"<task id="T"><extensionElements><camunda:inputOutput>
+        <camunda:inputParameter name="net">${1}</camunda:inputParameter>
+        <camunda:inputParameter name="gross">${net}</camunda:inputParameter>
+        <camunda:outputParameter name="tax">${gross}</camunda:outputParameter>
+        <camunda:outputParameter name="due">${tax}</camunda:outputParameter>
+      </camunda:inputOutput></extensionElements></task>"#;
+    expect![[r#"
+        T.net: number = 1; set [T] read []
+        T.gross: unknown; set [T] read [T]
+        P.tax: unknown; set [T] read [T]
+        P.due: unknown; set [T] read []
+        P.net: unknown; set [] read [T]
+    "#]]
+    .assert_eq(&variables("c7", parameters));
+}
+
+#[test]
 fn a_long_chain_or_a_circle_of_variables_ends() {
     let chain: String =
         (0..500).map(|at| script(&format!("S{at}"), &format!("v{} + 1", (at + 1) % 500), &format!("v{at}"))).collect();
