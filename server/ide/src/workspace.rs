@@ -21,6 +21,7 @@ use bpmn_model::{Element, Kind, Link, Model, Role, Subject, TextRange, TextSize}
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
+use crate::Analysis;
 use crate::cursor::Cursor;
 use crate::formats::features_of;
 pub use code::CodeQuery;
@@ -73,6 +74,13 @@ pub fn shared_name(model: &Model, offset: TextSize) -> Option<SharedName> {
     let is_global_task =
         link.subject == Subject::Process && model.by_id(link.name).is_some_and(|found| found.is(Kind::GlobalTask));
     (!is_global_task).then(|| SharedName { range, ..link.into() })
+}
+
+/// The bean under the cursor, in any expression.
+pub fn bean_name(analysis: &Analysis, offset: TextSize) -> Option<SharedName> {
+    let semantics = analysis.semantics();
+    let (bean, mention) = semantics.variables().named_at(offset).filter(|(variable, _)| variable.is_bean())?;
+    Some(SharedName { subject: Subject::Bean, role: Role::Uses, name: bean.name.to_owned(), range: mention.range })
 }
 
 /// The links of the node or flow that the cursor is in, or whose id it is on.

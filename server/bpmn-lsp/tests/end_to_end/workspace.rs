@@ -227,3 +227,18 @@ fn a_message_name_can_be_mended_in_the_other_file() {
     let edits = actions.as_array().unwrap().iter().find_map(|action| action["edit"]["changes"].get(&other)).unwrap();
     assert!(edits[0]["newText"].as_str().unwrap().contains("ei"), "{edits}");
 }
+
+#[test]
+fn a_bean_leads_to_its_class_from_any_expression() {
+    let text = sample(
+        r#"<serviceTask id="S" camunda:delegateExpression="${charge}"/>
+        <userTask id="U" camunda:assignee="${charge.clerkFor(total)}"/>"#,
+    );
+    let project = project().with("order.bpmn", &text);
+    let (order, mut editor) = (project.uri("order.bpmn"), indexed(&project, json!({})));
+    editor.open(&order, &text);
+    for before in ["delegateExpression=\"${ch", "assignee=\"${ch"] {
+        let found = editor.request("textDocument/definition", after(&order, &text, before));
+        assert_eq!(found[0]["uri"], project.uri("src/Charge.java"), "{before}");
+    }
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bpmn_edit::Cancellation;
 use bpmn_ide::navigation::{self, Target};
-use bpmn_ide::workspace::{CodeQuery, SharedName, Span, closeness, shared_name, shared_names_of_node};
+use bpmn_ide::workspace::{CodeQuery, SharedName, Span, bean_name, closeness, shared_name, shared_names_of_node};
 use bpmn_model::{Role, Subject, TextRange};
 use bpmn_syntax::LineIndex;
 use bpmn_template::Link;
@@ -31,7 +31,8 @@ pub(in crate::lsp) fn definition(place: &Place<'_>) -> Option<GotoDefinitionResp
         match super::variables::definition(place).or_else(in_model).or_else(local).or_else(|| template(place)) {
             Some(found) => found,
             None => {
-                let name = shared_name(analysis.model(), offset).filter(|name| name.role == Role::Uses)?;
+                let name = shared_name(analysis.model(), offset).filter(|name| name.role == Role::Uses);
+                let name = name.or_else(|| bean_name(analysis, offset))?;
                 (name.range, behind(place, &name))
             }
         };

@@ -13,10 +13,11 @@ use crate::lsp::refusal::failure;
 use crate::lsp::snapshot::{Snapshot, workspace_edit};
 use crate::lsp::workspace::{Freshness, index_around, load};
 
-/// The name under the cursor, and where the variable is set.
+/// The name under the cursor, and where the variable is set. None if nothing sets it, as it may then be a bean.
 pub(super) fn definition(place: &Place<'_>) -> Option<(TextRange, Vec<Location>)> {
     let variable = shared(place, Freshness::Recent)?;
-    Some((variable.range, locations(place, variable.definitions())))
+    let setters = locations(place, variable.definitions());
+    (!setters.is_empty()).then_some((variable.range, setters))
 }
 
 pub(super) fn references(place: &Place<'_>, with_writes: bool) -> Vec<Location> {
