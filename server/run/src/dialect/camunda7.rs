@@ -61,7 +61,8 @@ impl Dialect for Camunda7 {
         let kind = if side == Side::Input { Kind::CamundaInputParameter } else { Kind::CamundaOutputParameter };
         let all = node.element.extension(Kind::CamundaInputOutput).into_iter().flat_map(|all| all.children_of(kind));
         let read = all.filter(|&one| camunda7::is_mapped(one)).map(|one| node.to(one));
-        read.filter_map(|one| Some(Mapping { target: one.setting("name")?, source: parameter(one) })).collect()
+        let parameters = read.filter_map(|one| Some(Mapping { target: one.setting("name")?, source: parameter(one) }));
+        initiator(node, side).into_iter().chain(parameters).collect()
     }
 
     fn listeners<'p>(&self, node: Node<'p>, occasion: Occasion) -> Vec<Code<'p>> {
@@ -185,6 +186,15 @@ pub(super) fn code_in<'p>(holder: Node<'p>, attribute: bpmn_model::Attribute<'p>
 /// The job of a foreign script has the name of its language.
 pub(super) fn script_code<'p>(script: Option<Node<'p>>, language: &'p str) -> Code<'p> {
     Code { job_type: Formula::Text(language), formula: script.map(|script| script.script(Some(language))) }
+}
+
+/// As a process starts, the engine sets its `initiator` to the user who is logged in. In a run, nobody is.
+pub(super) fn initiator(process: Node<'_>, side: Side) -> Option<Mapping<'_>> {
+    let process = Some(process).filter(|process| side == Side::Input && process.is(Kind::Process))?;
+    let engine = process.file.profile.nearest_engine();
+    let mut starts = process.element.children_of(Kind::StartEvent);
+    let target = starts.find_map(|start| filled(engine.attribute(start, "initiator")))?;
+    Some(Mapping { target, source: Formula::UnlessSet(target, Formula::Null.into()) })
 }
 
 fn listener(listener: Node<'_>) -> Code<'_> {

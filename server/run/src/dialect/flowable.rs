@@ -5,7 +5,7 @@ use bpmn_model::{Element, FlowNode, Kind};
 use bpmn_semantics::events;
 use bpmn_semantics::flowable::{self, code_of, field, field_text, is_set, setting, task_type};
 
-use super::camunda7::{Camunda7, code_in, passed, script_code, vendor_formula};
+use super::camunda7::{Camunda7, code_in, initiator, passed, script_code, vendor_formula};
 use super::{Assignment, Call, Code, Dialect, Mapping, Occasion, Passed, Repetition, Rules, Side, Work};
 use crate::Node;
 use crate::formula::Formula;
@@ -88,7 +88,7 @@ impl Dialect for Flowable {
                 source: if node.is(Kind::Process) { Formula::UnlessSet(target, value.into()) } else { value },
             })
         };
-        objects.filter_map(|object| mapping(node.to(object))).collect()
+        initiator(node, side).into_iter().chain(objects.filter_map(|object| mapping(node.to(object)))).collect()
     }
 
     fn listeners<'p>(&self, node: Node<'p>, occasion: Occasion) -> Vec<Code<'p>> {

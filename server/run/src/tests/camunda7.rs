@@ -97,3 +97,18 @@ fn the_result_of_a_decision_has_the_shape_that_the_task_asks_for() {
         "#]],
     );
 }
+
+#[test]
+fn the_initiator_is_null_unless_it_is_given() {
+    let model = r#"<startEvent id="S" camunda:initiator="author"/><userTask id="Revise" camunda:assignee="${author}"/>
+        S > Revise"#;
+    for (profile, given, ending) in
+        [("c7", "{}", "null"), ("flowable", "{}", "null"), ("c7", r#"{"author": "ada"}"#, r#""ada""#)]
+    {
+        let project = project(profile, &[model]);
+        let mut recording = Recording::new(&project, project.at_hand().processes[0].main_process().unwrap());
+        unattended::play(&mut recording, &given.parse().unwrap(), &Plan::default()).unwrap();
+        assert_eq!(recording.run.outcome(), crate::Outcome::Completed, "{profile}");
+        assert_eq!(recording.run.tokens()[0].variables.get("author").unwrap().to_string(), ending);
+    }
+}
