@@ -15,9 +15,13 @@ impl Element<'_> {
 
     /// Its kind and name, to stand inside a sentence: `service task "Charge card"`.
     pub fn described(self) -> String {
-        match self.label().or(self.id()) {
-            Some(_) => format!("{} {}", self.kind().words(), self.mention()),
-            None => self.mention(),
+        match (self.label().or(self.id()), self.ends()) {
+            (Some(_), _) => format!("{} {}", self.kind().words(), self.mention()),
+            // Flows that are written by hand often have no id.
+            (None, (Some(source), Some(target))) => {
+                format!("{} from {} to {}", self.kind().words(), source.mention(), target.mention())
+            }
+            (None, _) => self.mention(),
         }
     }
 

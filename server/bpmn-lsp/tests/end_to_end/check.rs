@@ -170,6 +170,27 @@ fn a_files_text_steers_no_terminal_and_no_ci_service() {
 }
 
 #[test]
+fn a_related_place_has_a_heading_that_needs_no_escape() {
+    let project = Project::new().with("a.bpmn", bpmn_model::sample("<task id=\"T\"/>\n<task id=\"T\"/>"));
+    let output = project.run("check").stdout;
+    let duplicate = output.split("\n\n").find(|finding| finding.contains("[schema/duplicate-id]")).unwrap();
+    assert_eq!(duplicate.matches("--> a.bpmn").count(), 2, "{output}");
+    assert!(!output.contains("\\u{3a}"), "{output}");
+}
+
+#[test]
+fn flows_without_ids_are_named_by_their_ends() {
+    let text = r#"<startEvent id="Start"/><userTask id="Pack"/>
+        <sequenceFlow sourceRef="Start" targetRef="Pack"><conditionExpression>${paid}</conditionExpression></sequenceFlow>
+        <endEvent id="End"/><sequenceFlow sourceRef="Pack" targetRef="End"/>"#;
+    let project = Project::new().with("a.bpmn", bpmn_model::sample(text));
+    assert!(project.run("check").stdout.contains("Sequence flow from `Start` to `Pack` has no name"));
+    assert!(project.run("show a.bpmn").stdout.contains("userTask Pack -> End\n"));
+    project.run("layout a.bpmn");
+    assert!(project.read("a.bpmn").contains(r#"<sequenceFlow id="Flow_PackToEnd" "#), "{}", project.read("a.bpmn"));
+}
+
+#[test]
 fn sarif_has_what_github_asks_for() {
     let project = Project::new().with("a.bpmn", unimplemented_order());
     let log = |project: &Project| {

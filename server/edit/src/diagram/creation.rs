@@ -1,17 +1,19 @@
 //! New diagrams, shapes and edges, and the ids that they need.
 
 use bpmn_layout::{Item, Point, Rect, Shape, ShapeKind};
+use bpmn_model::wording::capitalised;
 use bpmn_model::{Element, ElementId, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DiagramWriter, number};
-use crate::ids::DiForm;
+use crate::ids::{DiForm, IdStyle};
 use crate::xml::NewElement;
 
 /// The ids made in this round.
 #[derive(Default)]
 pub(super) struct Ids<'m> {
     forms: FxHashMap<Kind, DiForm<'m>>,
+    style: Option<IdStyle>,
     taken: FxHashSet<String>,
     /// For each stem, how many ids were tried.
     tried: FxHashMap<String, usize>,
@@ -65,8 +67,13 @@ impl<'m> DiagramWriter<'_, 'm> {
         if let Some(id) = element.id().or_else(|| self.ids.given.get(&element.key()).map(String::as_str)) {
             return id.to_owned();
         }
-        let mut stem = element.kind().tag().to_owned();
-        stem.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        let stem = match element.ends() {
+            (Some(source), Some(target)) if element.is(Kind::SequenceFlow) => {
+                let style = self.ids.style.get_or_insert_with(|| IdStyle::learn(self.model, None));
+                style.flow_stem(Kind::SequenceFlow, source, target).text
+            }
+            _ => capitalised(element.kind().tag().to_owned()),
+        };
         let id = self.fresh_id(stem);
         self.writer.set_attribute(element, "id", &id);
         self.ids.given.insert(element.key(), id.clone());

@@ -88,7 +88,10 @@ impl Display for Entry {
             false => words.extend(settings.chain(extensions.iter().chain(parts).map(Part::to_string))),
         }
         words.extend(omitted.map(|count| format!("+{count} more")));
-        let flows = self.out.iter().map(|Flow { to, flow }| format!("-> {} ({flow})", word(to)));
+        let flows = self.out.iter().map(|Flow { to, flow }| match flow.to_string() {
+            flow if flow.is_empty() => format!("-> {}", word(to)),
+            flow => format!("-> {} ({flow})", word(to)),
+        });
         if self.out.len() == 1 && lines.is_empty() {
             words.extend(flows)
         } else {

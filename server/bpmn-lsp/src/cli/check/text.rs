@@ -104,7 +104,12 @@ fn snippet(renderer: &Renderer, path: &str, analysis: &Analysis, finding: &Findi
         Level::HELP.with_name(if fix.is_safe { "fix" } else { "unsafe fix" }).message(printable(&fix.title))
     });
     let group = title.element(line.annotation(AnnotationKind::Primary.span(span))).elements(related).elements(fix);
-    renderer.render(&[group]).lines().map(without_ci_commands).join("\n") + "\n\n"
+    // The renderer begins a related place with `:::`, which would have to be escaped like a command for CI.
+    let safe = |line: &str| match line.trim_start().starts_with("::: ") {
+        true => without_ci_commands(&line.replacen(":::", "-->", 1)),
+        false => without_ci_commands(line),
+    };
+    renderer.render(&[group]).lines().map(safe).join("\n") + "\n\n"
 }
 
 /// The line on which `range` starts, and the part of it that `range` covers.
