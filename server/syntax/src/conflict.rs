@@ -7,7 +7,8 @@ use memchr::memmem;
 
 use crate::{Fault, SyntaxError, span};
 
-const OPENER: &str = "<<<<<<<";
+pub(crate) const OPENER: &str = "<<<<<<<";
+pub(crate) const MESSAGE: &str = "Unresolved merge conflict: keep one side and delete the markers";
 
 /// The text with spaces in place of all markers and other sides, so that offsets stay true, and one error a conflict.
 pub(crate) fn mask(text: &str) -> (Cow<'_, str>, Vec<SyntaxError>) {

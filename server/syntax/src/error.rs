@@ -95,7 +95,7 @@ impl fmt::Display for Fault {
             Self::UnboundPrefix { prefix } => {
                 write!(f, "The prefix `{prefix}` is not declared: add `xmlns:{prefix}` to the root element")
             }
-            Self::MergeConflict { .. } => write!(f, "Unresolved merge conflict: keep one side and delete the markers"),
+            Self::MergeConflict { .. } => f.write_str(crate::conflict::MESSAGE),
             Self::TooLarge => write!(f, "The file is larger than the limit of {} MB", MAX_FILE_SIZE >> 20),
             Self::TooDeep => write!(f, "Elements are nested deeper than the limit of {MAX_DEPTH} levels"),
             Self::TooManyFaults => write!(f, "Reading stopped here, after {MAX_FAULTS} syntax errors"),

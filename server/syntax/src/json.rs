@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged, errors::ParseError};
 
-use crate::{MAX_FILE_SIZE, TextRange, TextSize, span};
+use crate::{MAX_FILE_SIZE, TextRange, TextSize, conflict, span};
 
 /// What [`parse`] made of a text.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +67,11 @@ pub fn parse(text: &str) -> Parsed {
         Err(error) => {
             let (start, end) = (error.range().start, error.range().end);
             let range = span(text.floor_char_boundary(start), text.ceil_char_boundary(end.clamp(start, text.len())));
-            Parsed { root: recover(text), error: failed(range, &error.kind().to_string()) }
+            let message = match text[range.start().into()..].starts_with(conflict::OPENER) {
+                true => conflict::MESSAGE.to_owned(),
+                false => error.kind().to_string(),
+            };
+            Parsed { root: recover(text), error: failed(range, &message) }
         }
     }
 }

@@ -44,6 +44,8 @@ fn a_half_typed_line_is_an_error_and_the_rest_is_read() {
 fn an_error_has_its_place() {
     let error = parse("[1,]").error.unwrap();
     assert_eq!((error.range, error.message.as_str()), (crate::span(2, 3), "Trailing commas are not allowed"));
+    let conflict = parse("[\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> other\n]").error.unwrap();
+    assert!(conflict.message.starts_with("Unresolved merge conflict"), "{conflict:?}");
     assert!(parse(" ").error.is_some());
     assert!(parse(&"[".repeat(100_000)).error.is_some());
 }
