@@ -48,10 +48,17 @@ pub(crate) fn added(drafts: &Drafts<'_>, file: &str) -> String {
     format!("Added {count} {} to {file}", if count == 1 { "case" } else { "cases" })
 }
 
-/// The ids of the nodes, and then of the flows, that no drafted case reaches.
-pub(crate) fn missed_by(drafts: &Drafts<'_>) -> Option<String> {
+/// What is left to do after a draft, in sentences without their full stops.
+pub(crate) fn left_after(drafts: &Drafts<'_>) -> impl Iterator<Item = String> {
     let missed = drafts.missed.iter().sorted_by_key(|element| !element.is(Kind::FlowNode));
-    (!drafts.missed.is_empty()).then(|| format!("`{}`", missed.filter_map(|element| element.id()).join("`, `")))
+    let named = missed.map(|element| element.id().map_or_else(|| element.described(), |id| format!("`{id}`")));
+    let missed = (!drafts.missed.is_empty()).then(|| format!("No drafted case reaches {}", { named }.join(", ")));
+    let failing = match drafts.failing {
+        0 => None,
+        1 => Some("An older case fails: mend it, or delete it".to_owned()),
+        count => Some(format!("{count} older cases fail: mend them, or delete them")),
+    };
+    missed.into_iter().chain(failing)
 }
 
 /// The files in which a run has had a token.
@@ -100,6 +107,8 @@ pub(crate) fn is_deployable(path: &Path) -> bool {
 /// Adds cases to a test file, or makes one.
 pub(crate) fn save_cases(path: &Path, cases: &[Case]) -> Result<()> {
     if file::is_stdio(path) || !path.exists() {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         return file::write(path, cases::write(cases).as_bytes());
     }
     let file = SourceFile::read_strictly(path)?;

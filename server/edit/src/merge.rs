@@ -66,6 +66,13 @@ pub struct Merged {
     pub notes: Vec<String>,
 }
 
+impl Merged {
+    /// A result of which there is nothing to say.
+    pub fn clean(text: String) -> Self {
+        Self { text, conflicts: Vec::new(), notes: Vec::new() }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     Ours,

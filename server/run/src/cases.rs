@@ -3,6 +3,8 @@
 mod assertions;
 mod contents;
 mod instructions;
+mod merging;
+mod names;
 mod player;
 mod recording;
 mod selectors;
@@ -20,6 +22,8 @@ use serde::Serialize;
 
 pub use self::contents::{Contents, Item, parts_of};
 pub use self::instructions::*;
+pub use self::merging::merge;
+pub(crate) use self::names::Names;
 pub use self::player::{Player, instant};
 pub use self::recording::Recording;
 pub use self::selectors::*;
@@ -122,7 +126,7 @@ pub fn write(cases: &[Case]) -> String {
 }
 
 /// The text of a test file with more cases at the end of its list, in its own indentation and line ends. A blank text
-/// stands for a new file.
+/// stands for a new file. A name that the file has already gets a number.
 pub fn append(text: &str, cases: &[Case]) -> Result<String, String> {
     if text.trim().is_empty() {
         return Ok(write(cases));
@@ -134,10 +138,12 @@ pub fn append(text: &str, cases: &[Case]) -> Result<String, String> {
     let line = text[..list.range.start().into()].rsplit('\n').next().unwrap_or_default();
     let unit = Some(&line[..line.len() - line.trim_start().len()]).filter(|unit| !unit.is_empty()).unwrap_or("  ");
     let newline = bpmn_syntax::newline_of(text);
-    let indented = |case| {
+    let mut names = Names::of(list.items());
+    let indented = |case: &Case| {
+        let case = Case { name: names.claim(&case.name), ..case.clone() };
         let mut json = Vec::new();
         let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
-        _ = Case::serialize(case, &mut serde_json::Serializer::with_formatter(&mut json, formatter));
+        _ = case.serialize(&mut serde_json::Serializer::with_formatter(&mut json, formatter));
         String::from_utf8_lossy(&json).lines().map(|line| format!("{newline}{unit}{unit}{line}")).join("")
     };
     let added = cases.iter().map(indented).join(",");

@@ -22,8 +22,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::examples::{Example, examples, likely_result, sample_values};
 use self::suggestions::Suggestion;
-use crate::cases::{self, Case, Instruction, Recording};
+use crate::cases::{self, Case, Instruction, Names, Recording};
 use crate::coverage::targets;
+use crate::run::condition_of;
 use crate::{Answer, Coverage, Node, Project, Refusal, Run, Variables, Wait};
 
 /// Bounds the search by the tokens of all the runs that it copies.
@@ -36,14 +37,21 @@ pub struct Drafts<'p> {
     pub cases: Vec<Case>,
     /// The nodes and flows that no case reaches.
     pub missed: Vec<Element<'p>>,
+    /// How many of the known cases fail.
+    pub failing: usize,
 }
 
-/// Drafts for what the `known` cases do not reach.
+/// Drafts for what the `known` cases do not reach. One that fails reaches nothing.
 pub fn draft_beyond<'p>(project: &'p Project, process: Node<'p>, known: &[Case]) -> Result<Drafts<'p>, Refusal> {
-    let mut coverage = Coverage::default();
-    known.iter().for_each(|case| coverage.add(&cases::play(project, process.file.path.clone(), case).run));
+    let (mut coverage, mut failing) = (Coverage::default(), 0);
+    for verdict in known.iter().map(|case| cases::play(project, process.file.path.clone(), case)) {
+        match verdict.failure {
+            Some(_) => failing += 1,
+            None => coverage.add(&verdict.run),
+        }
+    }
     let covered = coverage.processes().find(|covered| covered.process == process).map(|covered| covered.reached);
-    draft(project, process, &covered.unwrap_or_default())
+    Ok(Drafts { failing, ..draft(project, process, &covered.unwrap_or_default())? })
 }
 
 /// `covered` is what other cases reach already.
@@ -62,7 +70,7 @@ pub fn draft<'p>(project: &'p Project, process: Node<'p>, covered: &[Element<'p>
         for wish in std::mem::take(&mut search.wishes) {
             let mut next = variables.clone();
             wish.apply(&mut next);
-            if wish.flow.is_none_or(|flow| search.missed.contains(&flow.element))
+            if wish.flow().is_none_or(|flow| search.missed.contains(&flow.element))
                 && next != variables
                 && !tried.contains(&next)
                 && !open.contains(&next)
@@ -73,7 +81,7 @@ pub fn draft<'p>(project: &'p Project, process: Node<'p>, covered: &[Element<'p>
         tried.push(variables);
     }
     let missed = targets(process).filter(|target| search.missed.contains(target)).collect();
-    Ok(Drafts { cases: search.into_cases(), missed })
+    Ok(Drafts { cases: search.into_cases(), missed, failing: 0 })
 }
 
 struct Search<'p> {
@@ -195,21 +203,25 @@ impl<'p> Search<'p> {
             }
             is_needed
         });
-        let mut names = FxHashMap::<String, usize>::default();
+        let mut names = Names::default();
         let cases = self.found.iter().map(|(recording, reached)| {
             let is_only_here =
                 |element: &&Element<'p>| counts[*element] == 1 && !element.is(Kind::EndEvent) && self.found.len() > 1;
-            let by = reached.iter().filter(is_only_here).find_map(|element| {
-                match element.target("sourceRef").and_then(Element::name) {
-                    Some(question) => Some(format!("{question} {}", element.name()?)),
-                    None => element.name().map(str::to_owned),
-                }
-            });
+            let mut only_here = reached.iter().filter(is_only_here).copied();
+            let condition = |flow| Some(condition_of(self.process.to(flow))?.source().to_owned());
+            let by = only_here.clone().find_map(words_for).or_else(|| only_here.find_map(condition));
             let name = recording.ending() + &by.map(|by| format!(" ({})", one_line(&by, 80))).unwrap_or_default();
-            let count = names.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-            recording.to_case(if *count > 1 { format!("{name} {count}") } else { name })
+            recording.to_case(names.claim(&name))
         });
         cases.collect()
+    }
+}
+
+/// An element's name; for a flow, after the question that it answers.
+fn words_for(element: Element<'_>) -> Option<String> {
+    match element.target("sourceRef").and_then(Element::name) {
+        Some(question) => Some(format!("{question} {}", element.name()?)),
+        None => element.name().map(str::to_owned),
     }
 }
 

@@ -38,7 +38,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::ad_hoc::entries;
 pub(crate) use self::conditions::event_condition;
-pub(crate) use self::evaluation::paths_read;
+pub(crate) use self::evaluation::{beans_called, paths_read};
 pub(crate) use self::flows::condition_of;
 pub(crate) use self::lifecycle::Task;
 pub(crate) use self::messages::Message;

@@ -60,7 +60,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
     let outcome = if result.is_ok() { Outcome::Fine } else { Outcome::No };
     match (arguments.format, result) {
         (Format::Json, result) => writeln!(io::stdout(), "{}", serde_json::to_string(&Answer::from(result))?)?,
-        (Format::Text, Err(failure)) => point_at(Level::ERROR, &request.expression, failure.range, &failure.message),
+        (Format::Text, Err(failure)) => {
+            point_at(Level::ERROR, &request.expression, failure.range, &failure.message);
+            if request.language == Language::Feel && request.expression.trim_start().starts_with("${") {
+                super::report::say("hint", "`--language juel` evaluates JUEL");
+            }
+        }
         (Format::Text, Ok(evaluation)) => {
             for warning in evaluation.warnings {
                 point_at(Level::WARNING, &request.expression, warning.range, &warning.message);

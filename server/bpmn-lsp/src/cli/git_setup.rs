@@ -81,6 +81,7 @@ fn add_attributes(path: &Path) -> Result<bool> {
     let text = String::from_utf8_lossy(&bytes).into_owned();
     let newline = bpmn_syntax::newline_of(&text);
     let lines = Format::Bpmn.suffixes().iter().map(|suffix| format!("*{suffix} diff=bpmn merge=bpmn"));
+    let lines = lines.chain(["*.test.json merge=bpmn".to_owned()]);
     let missing: Vec<_> = lines.filter(|line| !text.lines().any(|old| old.trim() == line)).collect();
     if missing.is_empty() {
         return Ok(false);

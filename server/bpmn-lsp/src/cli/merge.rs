@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use bpmn_edit::merge::{Merged, Options, Side, merge_with};
-use bpmn_model::Model;
+use bpmn_model::{Format, Model};
+use bpmn_run::cases;
 use clap::ValueEnum;
 
 use super::{Outcome, printable, report};
@@ -93,7 +94,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let say =
         |kind, message: &str| report::say(kind, &format!("{}: {message}", name.as_ref().unwrap_or(ours).display()));
-    let (bytes, has_conflicts) = match merge_models(&files, &options) {
+    let (bytes, has_conflicts) = match merge_texts(&files, &options) {
         Ok(merged) => {
             merged.notes.iter().for_each(|note| say("note", note));
             merged.conflicts.iter().for_each(|conflict| say("conflict", conflict));
@@ -120,9 +121,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(if has_conflicts { Outcome::No } else { Outcome::Fine })
 }
 
-fn merge_models(files: &[SourceFile; 3], options: &Options) -> Result<Merged> {
+fn merge_texts(files: &[SourceFile; 3], options: &Options) -> Result<Merged> {
     if let Some(error) = files.iter().find_map(SourceFile::decode_error) {
         bail!("One version cannot be read ({error})");
+    }
+    if Format::Tests.claims(&files[1].text) {
+        let text = cases::merge(files.each_ref().map(|file| &*file.text)).map_err(anyhow::Error::msg)?;
+        return Ok(Merged::clean(text));
     }
     let [base, ours, theirs] = files.each_ref().map(|file| Arc::new(Model::parse(Arc::clone(&file.text))));
     Ok(merge_with([&base, &ours, &theirs], options)?)

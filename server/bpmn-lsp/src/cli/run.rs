@@ -227,6 +227,10 @@ fn print_story(out: &mut dyn Write, run: &Run<'_>) -> io::Result<()> {
 
 /// The flags that would move the run on.
 fn hints(run: &Run<'_>) -> Option<String> {
+    if let Some(path) = run.waits().flat_map(|wait| run.missing_values(wait)).next() {
+        let json = path.rsplit('.').fold("…".to_owned(), |inner, name| format!("{{\"{name}\": {inner}}}"));
+        return Some(format!("Start with `--vars '{json}'`, or let a task give it with `--result 'KEY={json}'`."));
+    }
     let flags = run.waits().filter(|_| run.outcome() == bpmn_run::Outcome::Waiting).filter_map(|wait| match wait.on {
         Awaited::Message { .. } | Awaited::Signal { .. } => Some("`--send NAME`"),
         Awaited::Timer { .. } => Some("`--advance`"),

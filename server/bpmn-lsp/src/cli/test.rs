@@ -171,6 +171,9 @@ fn find(paths: &[PathBuf]) -> Result<Vec<TestFile>> {
     let mut found = Vec::new();
     for path in paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some(Path::new("."))) {
         if !path.is_dir() {
+            if project::format_of(path) == Some(bpmn_model::Format::Bpmn) {
+                bail!("{} is a model: name a test file or a folder, or write cases with `--draft`", path.display());
+            }
             let file = read(path, runs::root_for(path))?;
             found.push(file.with_context(|| format!("{} has no `testCases` at its top", path.display()))?);
             continue;
@@ -226,6 +229,6 @@ fn draft(model: &Path, arguments: &Arguments) -> Result<Outcome> {
     if !file::is_stdio(output) {
         writeln!(io::stdout(), "{}", runs::added(&drafts, &super::printable(&output.display().to_string())))?;
     }
-    runs::missed_by(&drafts).inspect(|ids| say("note", &format!("no drafted case reaches {ids}")));
+    runs::left_after(&drafts).for_each(|note| say("note", &note));
     Ok(Outcome::Fine)
 }

@@ -167,6 +167,7 @@ fn setting_up_twice_changes_nothing_more() {
         *.bpmn diff=bpmn merge=bpmn
         *.bpmn2 diff=bpmn merge=bpmn
         *.bpmn20.xml diff=bpmn merge=bpmn
+        *.test.json merge=bpmn
     "#]]
     .assert_eq(&project.read(".gitattributes"));
     assert_eq!(project.run("git-setup --private").code, 0);
@@ -210,4 +211,25 @@ fn an_editor_gets_a_picture_of_both_versions() {
         editor.command("bpmn.diff", json!({ "uri": "untitled:a", "old": "<a" }))["error"]["data"]["code"],
         "E_SYNTAX"
     );
+}
+
+#[test]
+fn git_merges_the_cases_that_two_branches_add_to_a_test_file() {
+    let project = repository();
+    let file = |names: &[&str]| {
+        let cases: Vec<_> = names.iter().map(|name| json!({ "name": name, "instructions": [] })).collect();
+        format!("{:#}", json!({ "testCases": cases }))
+    };
+    for (step, names) in [
+        ("checkout main", &["Old"][..]),
+        ("checkout -b other", &["Old", "Theirs"]),
+        ("checkout main", &["Old", "Ours"]),
+    ] {
+        git(&project, step);
+        fs::write(project.path("order.test.json"), file(names)).unwrap();
+        commit(&project, &base());
+    }
+    let (is_merged, said) = git(&project, "merge other -m merge");
+    assert!(is_merged, "{said}");
+    assert_eq!(project.read("order.test.json"), file(&["Old", "Ours", "Theirs"]));
 }

@@ -145,3 +145,29 @@ fn broken_files_are_refused_by_name() {
     let run = project.with("cases.json", r#"{"testCases": [{"name": "#).run("test");
     assert!(run.code == 1 && run.stdout.contains("The file is not JSON"), "{run:?}");
 }
+
+#[test]
+fn drafts_take_the_place_of_failing_cases_under_names_of_their_own() {
+    let project = project();
+    let draft = "test --draft main/order.bpmn -o new/folder/cases.json";
+    assert_eq!(project.run(draft).code, 0);
+    let changed = project.read("rules/risk.dmn").replace("100", "1000");
+    let project = project.with("rules/risk.dmn", changed);
+    assert_eq!(project.run(draft).stderr, "note: An older case fails: mend it, or delete it\n");
+    let output = project.run("test").stdout;
+    assert!(output.contains("ok   Ends at Refused") && output.contains("1 failed; coverage 100%"), "{output}");
+
+    for _ in 0..2 {
+        project.run(r#"run main/order.bpmn --vars {"total":5} --save saved.json --name Small"#);
+    }
+    assert!(project.run("test saved.json").stdout.contains("ok   Small\n  ok   Small 2\n"));
+    assert!(project.run("test main/order.bpmn").stderr.contains("is a model"));
+}
+
+#[test]
+fn a_run_that_lacks_a_variable_tells_how_to_give_it() {
+    let nodes = r#"<startEvent id="S"/><exclusiveGateway id="G"/><endEvent id="E"/>"#;
+    let model = sample(&format!("{nodes}{}", sample_flows("S > G [${order.paid}]> E")));
+    let output = Project::new().with("a.bpmn", model).run("run a.bpmn --profile c7").stdout;
+    assert!(output.contains(r#"Start with `--vars '{"order": {"paid": …}}'`"#), "{output}");
+}

@@ -6,7 +6,7 @@ use bpmn_model::Subject;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::suggestions::{self, Suggestion};
+use super::suggestions::{self, Aim, Suggestion};
 use super::{MOST_WORK, Search};
 use crate::cases::{Instruction, Recording};
 use crate::coverage::reached_by;
@@ -63,10 +63,10 @@ impl<'p> Search<'p> {
         let (mut open, mut tried) = (VecDeque::from([(bare.clone(), None::<Suggestion<'p>>)]), vec![bare.clone()]);
         // The path of each variant, and all the flows and nodes that some try has reached without an incident.
         let (mut variants, mut paths, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
-        let mut is_first_bare = true;
+        let (mut lacks_inputs, mut lacks_repair) = (true, true);
         for _ in 0..MOST_TRIES_OF_AN_ANSWER {
             let Some((variables, cause)) = open.pop_front().filter(|_| self.work < MOST_WORK) else { break };
-            if cause.as_ref().and_then(|cause| cause.flow).is_some_and(|flow| taken.contains(&flow)) {
+            if cause.as_ref().and_then(Suggestion::flow).is_some_and(|flow| taken.contains(&flow)) {
                 continue;
             }
             let mut next = before.clone();
@@ -80,10 +80,16 @@ impl<'p> Search<'p> {
             let path = events.iter().filter_map(|event| reached_by(run, event)).collect_vec();
             let incidents = run.waits().filter_map(Wait::incident).collect_vec();
             incidents.iter().filter_map(|incident| incident.lacks.as_ref()).for_each(|lacked| self.mock(lacked));
-            let is_for_a_rule = cause.as_ref().is_some_and(|cause| cause.flow.is_none());
+            let is_for_a_rule = cause.as_ref().is_some_and(|cause| cause.aim == Aim::Rule);
             let has_failed =
-                |cause: &Suggestion<'p>| cause.flow.map_or(!incidents.is_empty(), |flow| !path.contains(&flow));
-            self.wishes.extend(cause.filter(has_failed));
+                |cause: &Suggestion<'p>| cause.flow().map_or(!incidents.is_empty(), |flow| !path.contains(&flow));
+            if let Some(mut wish) = cause.filter(has_failed) {
+                // A wish for a flow lapses once any case reaches that flow. One must stay to get past the incident.
+                if !incidents.is_empty() && std::mem::take(&mut lacks_repair) {
+                    wish.aim = Aim::Repair;
+                }
+                self.wishes.push(wish);
+            }
             let is_new = !paths.contains(&path);
             if incidents.is_empty() {
                 taken.extend(path.iter().copied());
@@ -99,7 +105,7 @@ impl<'p> Search<'p> {
             if incidents.is_empty() && is_new {
                 paths.push(path);
                 variants.push((variables, next));
-            } else if incidents.is_empty() && is_for_a_rule && paths[0] == path && std::mem::take(&mut is_first_bare) {
+            } else if incidents.is_empty() && is_for_a_rule && paths[0] == path && std::mem::take(&mut lacks_inputs) {
                 // A decision takes a missing input for null, which makes a poor example.
                 variants[0] = (variables, next);
             }

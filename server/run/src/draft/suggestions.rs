@@ -10,23 +10,36 @@ use itertools::Itertools;
 
 use crate::dialect::{Passed, Side, Work};
 use crate::formula::Formula;
-use crate::run::{condition_of, event_condition, paths_read};
-use crate::{Event, Happening, Incident, Node, Run, Token, TokenId, Variables};
+use crate::run::{beans_called, condition_of, event_condition, paths_read};
+use crate::{Event, Happening, Incident, Node, Run, Token, Variables, Wait};
 
 const MOST_RULES: usize = 30;
 
 /// Makes up a value for a path.
-type Sample<'s> = &'s dyn Fn(&[String]) -> Value;
+type Sample<'s> = &'s dyn Fn(&str) -> Value;
 
 #[derive(Clone)]
 pub(super) struct Suggestion<'p> {
     /// By path, such as `order.total`.
     values: Vec<(String, Value)>,
-    /// The flow that it is meant to lead along.
-    pub(super) flow: Option<Node<'p>>,
+    pub(super) aim: Aim<'p>,
 }
 
-impl Suggestion<'_> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim<'p> {
+    /// To lead a token along this flow.
+    Flow(Node<'p>),
+    /// To meet a rule of a decision.
+    Rule,
+    /// To get past a formula that failed, or a condition that does not hold.
+    Repair,
+}
+
+impl<'p> Suggestion<'p> {
+    pub(super) fn flow(&self) -> Option<Node<'p>> {
+        if let Aim::Flow(flow) = self.aim { Some(flow) } else { None }
+    }
+
     pub(super) fn apply(&self, variables: &mut Variables) {
         self.values.iter().for_each(|(path, value)| variables.set_path(path, value.clone()));
     }
@@ -39,14 +52,14 @@ pub(super) fn after<'p>(run: &Run<'p>, events: &[Event<'p>], is_new: bool) -> Ve
     for token in tokens.iter().filter(|token| is_new && token.is_element_instance()).unique_by(|token| token.node) {
         all.extend(branches(run, token));
         if let Some((file, id)) = decision_of(run, token) {
-            all.extend(rules(file, id).into_iter().map(|values| Suggestion { values, flow: None }));
+            all.extend(rules(file, id).into_iter().map(|values| Suggestion { values, aim: Aim::Rule }));
         }
     }
     let failed =
         events.iter().filter(|event| matches!(event.what, Happening::Incident { .. })).filter_map(|event| event.token);
     for token in failed {
-        let incident = run.waits().filter(|wait| wait.token == token).find_map(|wait| wait.incident());
-        all.extend(incident.into_iter().flat_map(|incident| repairs(run, token, incident)));
+        let wait = run.waits().find(|wait| wait.token == token && wait.incident().is_some());
+        all.extend(wait.into_iter().flat_map(|wait| repairs(run, wait)));
     }
     let copies = tokens.iter().flat_map(|token| copies(token.node)).collect_vec();
     all.iter_mut().flat_map(|suggestion| &mut suggestion.values).for_each(|(path, _)| trace_back(path, &copies));
@@ -61,7 +74,7 @@ pub(super) fn meeting(event: Node<'_>) -> Option<Variables> {
 }
 
 pub(super) fn satisfying(condition: Option<Formula<'_>>) -> Option<Suggestion<'_>> {
-    Some(Suggestion { values: solved(&[condition], |conditions| conditions.example_for(0))?, flow: None })
+    Some(Suggestion { values: solved(&[condition], |conditions| conditions.example_for(0))?, aim: Aim::Repair })
 }
 
 fn branches<'p>(run: &Run<'p>, token: &Token<'p>) -> Vec<Suggestion<'p>> {
@@ -85,7 +98,7 @@ fn branches<'p>(run: &Run<'p>, token: &Token<'p>) -> Vec<Suggestion<'p>> {
     let fillers = examples.iter().flat_map(|(_, values)| values).filter(is_unset).cloned().collect_vec();
     let suggestion = |(flow, values): &(_, Vec<_>)| Suggestion {
         values: [&fillers[..], values].concat(),
-        flow: Some(node.to(*flow)),
+        aim: Aim::Flow(node.to(*flow)),
     };
     examples.iter().map(suggestion).collect()
 }
@@ -147,37 +160,32 @@ fn rules(file: &Decisions, id: &str) -> Vec<Vec<(String, Value)>> {
 }
 
 /// Values of each plausible type for what a failed formula reads and nothing has set.
-fn repairs<'p>(run: &Run<'p>, token: TokenId, incident: &Incident<'p>) -> Vec<Suggestion<'p>> {
-    let Some((formula, expects)) = &incident.needs else { return Vec::new() };
-    let value_at = |path: &Vec<String>| {
-        path[1..]
-            .iter()
-            .try_fold(run.variable(token, &path[0])?.clone(), |value, field| Variables::of(&value)?.get(field).cloned())
-    };
-    let unset = paths_read(formula)
-        .into_iter()
-        .filter(|path| value_at(path).is_none_or(|value| value == Value::Null))
-        .collect_vec();
-    let text = |path: &[String]| -> Value {
-        match incident.timer {
+fn repairs<'p>(run: &Run<'p>, wait: &Wait<'p>) -> Vec<Suggestion<'p>> {
+    let Some(Incident { needs: Some((formula, expects)), timer, .. }) = wait.incident() else { return Vec::new() };
+    let named = |path: &str| Value::from(format!("{}-1", path.rsplit('.').next().unwrap_or(path)));
+    let text = |path: &str| -> Value {
+        match timer {
             Some(Form::Date) => "2025-02-01T09:00:00Z".into(),
             Some(Form::Duration) => "PT1H".into(),
             Some(Form::Cycle) => "R2/PT1H".into(),
-            None => format!("{}-1", path[path.len() - 1]).into(),
+            None => named(path),
         }
     };
-    let list = |path: &[String]| Value::from(vec![text(path)]);
+    let list = |path: &str| Value::from(vec![text(path)]);
     let samples: &[Sample<'_>] = match expects {
+        // What the formula must give says nothing of the arguments of a bean.
+        _ if !beans_called(formula).is_empty() => &[&|_| 1.into(), &named],
         Expects::List => &[&list, &|_| vec![Variables::default().to_value()].into()],
         Expects::Number => &[&|_| 1.into()],
         Expects::Text => &[&text],
         Expects::Boolean => &[&|_| true.into(), &|_| false.into(), &|_| 1.into(), &text, &list],
-        _ if incident.timer.is_some() => &[&text, &|_| 1.into()],
+        _ if timer.is_some() => &[&text, &|_| 1.into()],
         _ => &[&|_| 1.into(), &|_| true.into(), &text, &list],
     };
+    let missing = run.missing_values(wait);
     let suggestion = |sample: &Sample<'_>| Suggestion {
-        values: unset.iter().map(|path| (path.join("."), sample(path))).collect(),
-        flow: None,
+        values: missing.iter().map(|path| (path.clone(), sample(path))).collect(),
+        aim: Aim::Repair,
     };
     samples.iter().map(suggestion).collect()
 }

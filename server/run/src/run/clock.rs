@@ -130,7 +130,8 @@ impl<'p> Run<'p> {
         if let Some((due, id, repeats)) = timers.min_by_key(|&(due, id, _)| (due, id)) {
             let (token, event) = (self.waits[&id].token, self.waits[&id].node);
             let next = self.next_time(event, repeats.as_ref());
-            self.record(token, Happening::Answered(format!("{} is due, at {}", event.described(), time_text(due))));
+            let timer = if event == self[token].node { "its timer".into() } else { event.described() };
+            self.record(token, Happening::Answered(format!("{timer} is due, at {}", time_text(due))));
             self.trigger(id, &Variables::default());
             if let (Some(_), Some((due, repeats))) = (self.end_wait(id), next) {
                 self.begin_wait(token, event, Awaited::Timer { due, repeats: Some(repeats) });

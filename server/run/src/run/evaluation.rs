@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
+use bpmn_expr::tree::Expr;
 use bpmn_expr::value::{Context, Temporal};
-use bpmn_expr::{Cause, Evaluation, Failure, Host, Language, Tree, Value};
+use bpmn_expr::{Cause, Evaluation, Failure, Host, Language, Tree, Type, Value};
 use bpmn_model::wording::one_line;
 use bpmn_semantics::Expects;
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use super::{Done, Run};
 use crate::event::for_values;
 use crate::formula::Formula;
 use crate::variables::{as_text, brief};
-use crate::{Incident, TokenId, Variables};
+use crate::{Incident, TokenId, Variables, Wait};
 
 /// The objects that Camunda 7 and Flowable give to expressions. The runner knows only their methods for variables.
 const ENGINE_OBJECTS: [&str; 5] = ["execution", "task", "externalTask", "connector", "authenticatedUserId"];
@@ -178,6 +179,21 @@ impl<'p> Run<'p> {
         (read, unset.into_iter().unique().collect())
     }
 
+    /// The paths, such as `order.total`, that the formula of an incident reads and that have no value.
+    pub fn missing_values(&self, wait: &Wait<'p>) -> Vec<String> {
+        let Some((formula, _)) = wait.incident().and_then(|incident| incident.needs.as_ref()) else {
+            return Vec::new();
+        };
+        let value_at = |path: &[String]| {
+            let variable = self.variable(wait.token, &path[0])?.clone();
+            path[1..].iter().try_fold(variable, |value, field| Variables::of(&value)?.get(field).cloned())
+        };
+        let beans = beans_called(formula);
+        let paths = paths_read(formula).into_iter().filter(|path| !beans.contains(&path[0]));
+        let missing = paths.filter(|path| value_at(path).is_none_or(|value| value == Value::Null));
+        missing.map(|path| path.join(".")).unique().collect()
+    }
+
     fn evaluate_tree(&mut self, token: Option<TokenId>, extra: &Variables, tree: &Tree) -> Done<'p, Value> {
         let evaluation = self.with_host(token, extra, |host| tree.evaluate(host)).map_err(|failure| {
             let message = format!("`{}`: {}", one_line(tree.text(), 100), failure.message);
@@ -213,6 +229,18 @@ pub(crate) fn paths_read(formula: &Formula<'_>) -> Vec<Vec<String>> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The names on which a formula calls a method that no value has.
+pub(crate) fn beans_called(formula: &Formula<'_>) -> Vec<String> {
+    let Formula::Expression(text, Language::Juel) = *formula else { return Vec::new() };
+    let values = [Type::STRING, Type::Number, Type::list(Type::Unknown), Type::closed([("", Type::Unknown)])];
+    let is_of_values = |name| values.iter().flat_map(Type::methods).any(|(method, ..)| method == name);
+    let tree = Tree::parse(text, Language::Juel);
+    let names = tree.names();
+    let foreign = names.calls.iter().filter(|call| !is_of_values(call.name.name));
+    let receivers = foreign.filter_map(|call| call.call.receiver).filter(|&node| matches!(tree[node], Expr::Name(_)));
+    receivers.map(|node| text[tree.range(node)].to_owned()).collect()
 }
 
 impl<'p> Incident<'p> {

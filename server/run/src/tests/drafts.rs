@@ -49,7 +49,7 @@ fn inputs_are_solved_from_conditions_decisions_and_mappings() {
             Ends at Failed
               CREATE_PROCESS_INSTANCE {"order":{"id":"id-1"},"amount":500}
               THROW_BPMN_ERROR_FROM_JOB
-            Ends at Done 2
+            Ends at Done (score >= 7 and vip)
               CREATE_PROCESS_INSTANCE {"vip":true,"body":{"points":7},"order":{"id":"id-1"},"amount":500}
               COMPLETE_JOB
               CORRELATE_MESSAGE
@@ -70,9 +70,32 @@ fn a_missing_process_is_mocked_and_a_loop_is_left() {
             Ends at Done
               MOCK_CHILD_PROCESS
               CREATE_PROCESS_INSTANCE
-              COMPLETE_USER_TASK {"state":false}
+              COMPLETE_USER_TASK {"state":"open"}
               COMPLETE_USER_TASK {"state":"closed","items":["items-1"]}
               COMPLETE_USER_TASK
+            missed: []
+        "#]],
+    );
+}
+
+#[test]
+fn a_bean_gets_no_value_and_each_flow_of_its_choice_is_taken() {
+    let model = r#"<startEvent id="S"/><userTask id="Ask"/><exclusiveGateway id="Large" default="Large_Fine"/><userTask id="Sign"/>
+        <exclusiveGateway id="Fine" default="Fine_Refused"/><endEvent id="Done"/><endEvent id="Refused"/>
+        S > Ask > Large [${policy.isLarge(total)}]> Sign > Fine [${verdict == 'yes'}]> Done
+        Large > Fine > Refused"#;
+    check_drafts(
+        &project("flowable", &[model]),
+        expect![[r#"
+            Ends at Refused (${policy.isLarge(total)})
+              CREATE_PROCESS_INSTANCE
+              COMPLETE_USER_TASK {"total":1}
+              CHOOSE_PATH
+              COMPLETE_USER_TASK {"verdict":"other"}
+            Ends at Done (${verdict == 'yes'})
+              CREATE_PROCESS_INSTANCE {"verdict":"yes"}
+              COMPLETE_USER_TASK {"total":1}
+              CHOOSE_PATH
             missed: []
         "#]],
     );

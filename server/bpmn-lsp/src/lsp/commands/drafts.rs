@@ -87,8 +87,8 @@ fn draft(state: &Arc<State>, model: &Snapshot, process: Option<&str>) -> anyhow:
         None => runs::save_cases(target, &drafts.cases).map(|()| None)?,
     };
     state.workspace.files_changed();
-    let missed = runs::missed_by(&drafts).map(|ids| format!(" No drafted case reaches {ids}.")).unwrap_or_default();
-    Ok(Drafted { uri, edit, message: format!("{}.{missed}", runs::added(&drafts, &name)) })
+    let left = runs::left_after(&drafts).map(|note| format!(" {note}.")).join("");
+    Ok(Drafted { uri, edit, message: format!("{}.{left}", runs::added(&drafts, &name)) })
 }
 
 /// One edit, from the first line that differs.
