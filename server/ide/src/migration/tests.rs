@@ -106,7 +106,7 @@ fn a_variable_that_no_longer_leaves_its_task_is_found_and_marked() {
     let (verdicts, new) = compared(&(content.to_owned() + &choice("A", "${rate > 5}")), case);
     expect![[r#"
         differs Only Camunda 7 takes sequence flow `Yes`, in the test case "raised", with rate = 7
-        differs Only Camunda 8 has an incident at exclusive gateway `X` (`rate > 5` gives null, not a boolean; `rate` is not set), in the drafted case "Ends at E", with rate = 6
+        differs Only Camunda 8 has an incident at exclusive gateway `X` (`rate > 5` gives null, not a boolean; `rate` is not set), in the drafted case "Ends at E (${rate > 5})", with rate = 6
         differs Only Camunda 8 has an incident at exclusive gateway `X` (`rate > 5` gives null, not a boolean; `rate` is not set), in the drafted case "Ends at F", with rate = 5
     "#]].assert_eq(&verdicts);
     assert_eq!(tasks(&migrated(new.analysis.text())), tasks(&new));
@@ -118,10 +118,10 @@ fn a_missing_value_is_a_task_only_in_the_projects_own_case() {
     let case = r#"{"name": "no flag", "instructions": [
         {"type": "CREATE_PROCESS_INSTANCE", "processDefinitionSelector": {"processDefinitionId": "P"}, "variables": {"flags": {}}}]}"#;
     expect![[r#"
-        differs Only Camunda 8 has an incident at exclusive gateway `X` (`not(flags.late)` gives null for flags.late = null, not a boolean), in the test case "no flag", with flags = {}
-        odd Only Camunda 8 has an incident at exclusive gateway `X` (`not(flags.late)` gives null for flags.late = "late-1", not a boolean), in the drafted case "Ends at E", with flags = {late: "late-1"}
+        differs Only Camunda 8 has an incident at exclusive gateway `X` (`flags.late > flags.due` gives null for flags.late = null, flags.due = null, not a boolean), in the test case "no flag", with flags = {}
+        odd Only Camunda 8 has an incident at exclusive gateway `X` (`flags.late > flags.due` gives null for flags.late = true, flags.due = true, not a boolean), in the drafted case "Ends at F", with flags = {late: true, due: true}
         Alike
-    "#]].assert_eq(&compared(&choice("S", "${!flags.late}"), case).0);
+    "#]].assert_eq(&compared(&choice("S", "${flags.late > flags.due}"), case).0);
 }
 
 #[test]
