@@ -69,6 +69,7 @@ impl<'p> Session<'p> {
         let offers = self.offers();
         let commands = offers.iter().filter(|offer| !offer.is_template).map(|offer| format!("`{}`", offer.command));
         let advice = match commands.take(MOST_LINES_OF_WAITS).join(" or ") {
+            _ if self.timeline.now.failure.is_some() => "The case has failed. Step back to try another way.".into(),
             _ if offers.is_empty() => "No answer can move it on.".into(),
             commands => format!("Go on with {commands}; `help` tells more."),
         };

@@ -63,6 +63,7 @@ fn it_stops_at_breakpoints_in_both_files_and_at_the_failure() {
         debugger.ask("exceptionInfo", json!({ "threadId": debugger.thread }))["description"],
         reported["message"]
     );
+    assert!(debugger.evaluate("waits").unwrap().ends_with("Step back to try another way."));
     assert_eq!(debugger.go("reverseContinue"), "breakpoint: Exclusive gateway `Paid`");
     debugger.evaluate("set paid = true").unwrap();
     assert_eq!(debugger.go("continue"), "exit 0");
