@@ -25,6 +25,7 @@ rules! {
     /// Finds a read of a variable outside the activity or sub-process that it is local to.
     ///
     /// Input mappings and loop elements are local, and under Camunda 8 so is the result of a node with output mappings.
+    /// An input parameter of Camunda 7 does not even see the node's other input parameters.
     /// It is an info, since the process may also have an input of that name.
     OUT_OF_SCOPE = "data/out-of-scope", Info,
     wrong: r#"<task id="Price"><extensionElements><zeebe:ioMapping><zeebe:input source="=5" target="fee"/></zeebe:ioMapping></extensionElements></task>
@@ -132,11 +133,16 @@ fn is_slip_of_the_finger(one: &str, other: &str) -> bool {
 
 fn report_out_of_scope<'m>(cx: &mut Context<'m>, variable: &Variable<'m>, read: Read<'m>, locals: &[&Variable<'m>]) {
     // A mapping from `x` to a local `x` shows that the outer one is an input.
-    let feeds = |local: &&Variable<'m>| variable.reads.iter().any(|read| local.scope.owner() == read.place.node);
+    let feeds = |local: &&Variable<'m>| {
+        variable.reads.iter().any(|&read| local.scope.owner() == read.place.node && !is_in_later_parameter(read, local))
+    };
     let is_wrong = read.manner == Manner::Plain && read.needs_a_value() && variable.scope.is(Kind::Process);
     if let Some(local) = locals.first().filter(|_| is_wrong && !locals.iter().any(feeds)) {
         let (within, seen) = (local.scope.owner().described(), whereabouts(read));
-        let message = format!("`{}` is set only within {within}, and is not seen {seen}", variable.name);
+        let message = match locals.iter().any(|local| is_in_later_parameter(read, local)) {
+            true => format!("`{}` is another input parameter, and on Camunda 7 none sees the others", variable.name),
+            false => format!("`{}` is set only within {within}, and is not seen {seen}", variable.name),
+        };
         let report = cx.report(&OUT_OF_SCOPE, read.place.holder, message).at(read.range);
         local
             .writes
@@ -145,6 +151,15 @@ fn report_out_of_scope<'m>(cx: &mut Context<'m>, variable: &Variable<'m>, read: 
             .take(5)
             .for_each(|range| _ = report.related(range, "It is set here"));
     }
+}
+
+/// Whether `read` is in an input parameter of Camunda 7 that follows the one which sets `local`.
+fn is_in_later_parameter<'m>(read: Read<'m>, local: &Variable<'m>) -> bool {
+    local.writes.iter().map(|write| write.place).any(|write| {
+        write.holder.is(Kind::CamundaInputParameter)
+            && (write.node, write.phase) == (read.place.node, read.place.phase)
+            && write.holder.range().end() <= read.range.start()
+    })
 }
 
 fn check_plain_texts<'m>(cx: &mut Context<'m>, variables: &Variables<'m>) {

@@ -23,6 +23,22 @@ fn an_input_a_plural_and_a_deliberate_renaming_are_no_slips() {
 }
 
 #[test]
+fn an_input_parameter_that_reads_an_earlier_one_is_told() {
+    let with_net = |net: &str| {
+        let content = format!(
+            r#"<task id="T"><extensionElements><camunda:inputOutput><camunda:inputParameter name="net">{net}</camunda:inputParameter>
+            <camunda:inputParameter name="gross">${{net * 2}}</camunda:inputParameter></camunda:inputOutput></extensionElements></task>"#
+        );
+        report("data/", &content)
+    };
+    expect![[r#"
+        data/out-of-scope `net`: `net` is another input parameter, and on Camunda 7 none sees the others
+    "#]]
+    .assert_eq(&with_net("${5}"));
+    assert_eq!(with_net("${net}"), "");
+}
+
+#[test]
 fn a_slip_is_mended_where_it_is_read() {
     let with = |name| script("A", "5", "invoiceTotal") + &script("B", &format!("1 &lt; {name}"), "isDue");
     check_fix("data/unknown-variable", &with("invoiceTotl"), &with("invoiceTotal"));
