@@ -65,10 +65,10 @@ export function playground(browser) {
     await page.locator('.problems li', { hasText: 'xml/' }).waitFor({ state: 'detached' });
     await open('mine.bpmn', Buffer.from(order.replace('Pack goods', 'Wrap goods')));
     await summary('No problems');
-    assert.equal(await page.locator('[data-element-id]').count(), 0);
+    await shows('.loading');
     release();
     await shows('.canvas', 'Wrap goods');
-    assert.deepEqual(loaded, [SMALL, WHOLE]);
+    assert.deepEqual([loaded, await page.locator('.loading').count()], [[SMALL, WHOLE], 0]);
   });
 
   test('a problem leads to its place, and its fix can be undone', async () => {

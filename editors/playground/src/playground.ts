@@ -17,7 +17,8 @@ const TYPING_PAUSE = 80;
 export class Playground {
   readonly #name = html('h2', { class: 'name' });
   readonly #text = html('div', { class: 'text' });
-  readonly #picture = html('div', { class: 'picture-pane' });
+  readonly #loading = html('p', { class: 'loading', role: 'status' }, 'Loading the picture…');
+  readonly #picture = html('div', { class: 'picture-pane' }, this.#loading);
   readonly #notice = html('p', { class: 'notice', role: 'status' });
   readonly #editor = new TextEditor(this.#text, {
     changed: () => this.#refreshSoon(),
@@ -35,6 +36,7 @@ export class Playground {
     text: () => this.#editor.text,
     settings: () => this.#settings,
     theme: () => this.#theme,
+    drawn: () => this.#loading.remove(),
     select: (range, focus) => {
       if (focus) this.#editor.focus();
       this.#editor.select(range);

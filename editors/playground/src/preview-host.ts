@@ -7,6 +7,8 @@ export interface Subject {
   text(): string;
   settings(): Settings;
   theme(): Theme;
+  /** A request for the picture has ended, well or badly. */
+  drawn(): void;
   select(range: Range, focus: boolean): void;
   edit<Result extends { edits: TextEdit[] }>(
     change: (text: string, settings: Settings) => Promise<Result>,
@@ -20,7 +22,8 @@ type Answers = { [Type in keyof Requests]: (details: Requests[Type][0]) => Promi
 
 export class PreviewHost implements Host {
   readonly #answers: Answers = {
-    frame: (view) => engine.frame(this.subject.text(), { ...this.subject.settings(), ...view }),
+    frame: (view) =>
+      engine.frame(this.subject.text(), { ...this.subject.settings(), ...view }).finally(() => this.subject.drawn()),
     question: ({ question }) => engine.ask(this.subject.text(), question, this.subject.settings()),
     actions: ({ id }) => engine.actions(this.subject.text(), id, this.subject.settings()),
     reveal: async ({ id, focus }) => {
