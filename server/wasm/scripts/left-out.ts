@@ -1,8 +1,8 @@
 // What the small module lacks. A call that reaches one of these functions traps, and `js/engine.ts` repeats it in the whole
 // module. So this list decides what a check downloads, and never what it finds.
 //
-// An entry is the path of a function. It may skip modules, and `*` stands for any name. A function that the compiler
-// inlines has no symbol, so it needs `#[inline(never)]` to be named here.
+// An entry is the path of a function, which may skip modules, or the full path of a module and `::*`. A function that the
+// compiler inlines has no symbol, so it needs `#[inline(never)]` to be named here.
 
 export const LEFT_OUT = [
   // Editing, layout, pictures, views, runs and `evaluate`.
@@ -26,9 +26,9 @@ export const LEFT_OUT = [
     (module) => `bpmn_expr::feel::functions::${module}::*`,
   ),
   'jiff::TimeZoneDatabase::get',
-  'jiff::BrokenDownTime::format_with_config',
-  // What only a panic prints.
-  'jiff::error::Error::Display::fmt',
+  'jiff::fmt::strtime::*',
+  // The date library's own messages.
+  'jiff::ErrorKind::Display::fmt',
   'jiff::Debug::fmt',
   'jiff_core::Debug::fmt',
 ];

@@ -18,7 +18,7 @@ const EMPTY_CRATE = '#![no_std] #[panic_handler] fn panic(_: &core::panic::Panic
 /** Writes the module to `path`. The functions in `leftOut` only trap. */
 export function link(object: ObjectFile, leftOut: string[], path: string, env: NodeJS.ProcessEnv): void {
   const input = `${path}.o`;
-  writeFileSync(input, object.write(emptied(object.functions, leftOut).toSorted(bySymbol)));
+  writeFileSync(input, object.write(emptied(object.functions, leftOut).toSorted(bySignatureAndSymbol)));
   const exports = EXPORTS.map((name) => `--export=${name}`);
   const linking = [input, `-zstack-size=${STACK_SIZE}`, '--compress-relocations', '--strip-all', ...exports];
   const flags = ['--crate-type=cdylib', `--target=${TARGET}`, '-O', ...linking.map((flag) => `-Clink-arg=${flag}`)];
@@ -49,11 +49,13 @@ function emptied(functions: WasmFunction[], paths: string[]): WasmFunction[] {
 function patternOf(path: string): RegExp {
   const names = path.split('::');
   const last = names.pop() ?? '';
+  if (last === '*') return new RegExp(names.map((name) => `${name.length}${name}`).join(''));
   const start = names.map((name) => `(?:${name.length}|[.$])${name}(?![a-z_]).*`).join('');
-  return new RegExp(last === '*' ? start : `${start}${last.length}${last}(?:17h\\w{17}|B\\w{0,3}_|Cs\\w+)?$`);
+  return new RegExp(`${start}${last.length}${last}(?:17h\\w{17}|B\\w{0,3}_|Cs\\w+)?$`);
 }
 
 /** This puts the copies of a generic function side by side, where gzip sees how alike they are. It saves 8%. */
-function bySymbol({ symbols: [one = ''] }: WasmFunction, { symbols: [other = ''] }: WasmFunction): number {
-  return Number(one > other) - Number(one < other);
+function bySignatureAndSymbol(one: WasmFunction, other: WasmFunction): number {
+  const [[first = ''], [second = '']] = [one.symbols, other.symbols];
+  return one.type - other.type || Number(first > second) - Number(first < second);
 }
