@@ -1,10 +1,11 @@
 // Times a release build beside bpmn-moddle with bpmnlint, and prints the table of docs/performance.md: `npm run bench`.
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { createMessageConnection } from 'vscode-jsonrpc/node';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { root, scratchFolder } from '../support/tools.mjs';
+import { startEditor } from './editor.mjs';
 import { undrawnModel } from './model.mjs';
 
 const binary = process.env.BPMN_LSP ?? join(root, 'target', 'release', 'bpmn-lsp');
@@ -32,9 +33,9 @@ function row(what, ours, theirs) {
   console.log(`|${what}|${ours.toFixed(1)} ms|${comparison}|`);
 }
 
-const drawnModel = (nodes) =>
+const drawnModel = (nodes, options) =>
   execFileSync(binary, ['layout', '-'], {
-    input: undrawnModel(nodes),
+    input: undrawnModel(nodes, options),
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
     stdio: 'pipe',
@@ -58,62 +59,73 @@ function warmPeer() {
     new (require('bpmnlint').Linter)({ config, resolver }).lint((await moddle.fromXML(text)).rootElement);
 }
 
-async function inTheEditor() {
-  const child = spawn(binary, ['serve'], { stdio: ['pipe', 'pipe', 'inherit'] });
-  const server = createMessageConnection(child.stdout, child.stdin);
-  server.listen();
-  const codeAction = { dataSupport: true, resolveSupport: { properties: ['edit'] } };
-  await server.sendRequest('initialize', { capabilities: { textDocument: { diagnostic: {}, codeAction } } });
-  const open = async (nodes) => {
-    const [text, uri] = [drawnModel(nodes), `untitled:${nodes}.bpmn`];
-    await server.sendNotification('textDocument/didOpen', {
-      textDocument: { uri, languageId: 'bpmn', version: 0, text },
-    });
-    const lines = text.slice(0, text.indexOf('id="Query_9') + 'id="Query_9'.length).split('\n');
-    const at = { line: lines.length - 1, character: lines.at(-1).length };
-    const last = { line: text.split('\n').length - 1, character: 0 };
-    return { text, uri, range: { start: at, end: at }, end: { start: last, end: last } };
-  };
-  let version = 0;
-  const type = async (uri, range, text) => {
-    version += 1;
-    const textDocument = { uri, version };
-    await server.sendNotification('textDocument/didChange', { textDocument, contentChanges: [{ range, text }] });
-    await server.sendRequest('textDocument/diagnostic', { textDocument: { uri } });
-  };
-
-  const edited = await open(300);
-  const edits = {
+async function edits(editor) {
+  const { uri, after, type } = await editor.open('untitled:edited.bpmn', drawnModel(300));
+  const ops = {
     'rename a task': { op: 'set', id: 'Accept_30', values: { name: 'Review' } },
+    'drag a task': { op: 'drag', ids: ['Query_30'], dx: 0, dy: 40 },
     'add a task at the end': { op: 'add', kind: 'userTask', name: 'Review', before: 'End' },
     'add a task that shifts half the drawing': { op: 'add', kind: 'userTask', name: 'Review', after: 'Accept_30' },
   };
-  for (const [what, op] of Object.entries(edits)) {
-    const apply = { command: 'bpmn.apply', arguments: [{ uri: edited.uri, ops: [op], dryRun: true }] };
+  for (const [what, op] of Object.entries(ops)) {
+    const apply = { command: 'bpmn.apply', arguments: [{ uri, ops: [op], dryRun: true }] };
     // Each run gets a new version, so that it finds nothing that the last one worked out.
-    const renew = () => type(edited.uri, edited.end, '\n');
-    row(`${what}, 300 nodes`, await median(51, () => server.sendRequest('workspace/executeCommand', apply), renew));
+    const renew = () => type(after('</bpmn:definitions>'), ' ');
+    row(`${what}, 300 nodes`, await median(51, () => editor.request('workspace/executeCommand', apply), renew));
   }
+}
 
-  const peer = warmPeer();
-  for (const nodes of [200, 2000, 20_000]) {
-    const { text, uri, range } = await open(nodes);
-    const label = `${nodes.toLocaleString('en')} nodes`;
-    if (nodes === 2000) {
-      const params = { textDocument: { uri }, range, context: { diagnostics: [] } };
-      row(`code actions, ${label}`, await median(21, () => server.sendRequest('textDocument/codeAction', params)));
-    }
+/** The time of a key in an id, which breaks its references. */
+async function keystroke(editor, uri, text) {
+  const { after, type } = await editor.open(uri, text);
+  const range = after('id="Query_9');
+  return median(21, () => type(range, 'x'));
+}
+
+async function inOneFile() {
+  const [editor, peer] = [await startEditor(binary), warmPeer()];
+  await edits(editor);
+  for (const [nodes, hasVariables] of [[200], [200, true], [2000], [2000, true], [20_000]]) {
+    const text = drawnModel(nodes, { hasVariables });
+    const label = `${nodes.toLocaleString('en')} nodes${hasVariables ? ' rich in variables' : ''}`;
     row(
-      `keystroke to diagnostics, ${label} (${(text.length / 1e6).toFixed(1)} MB)`,
-      await median(21, () => type(uri, range, 'x')),
+      `keystroke, ${label} (${(text.length / 1e6).toFixed(1)} MB)`,
+      await keystroke(editor, `untitled:${encodeURIComponent(label)}.bpmn`, text),
       nodes <= 2000 && (await median(7, () => peer(text))),
     );
   }
+  const { uri, after } = await editor.open('untitled:actions.bpmn', drawnModel(2000));
+  const params = { textDocument: { uri }, range: after('id="Query_9'), context: { diagnostics: [] } };
+  row('code actions, 2,000 nodes', await median(21, () => editor.request('textDocument/codeAction', params)));
   if (process.platform === 'linux') {
-    const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1];
-    console.log(`|peak memory, with all these files open|${Math.round(peak / 1024)} MB|||`);
+    console.log(`|peak memory, with all these files open|${editor.peakMemory().toFixed(0)} MB|||`);
   }
-  child.kill();
+  editor.end();
+}
+
+/** Each file calls the next. One more is open, and calls the first. */
+async function inAWorkspace(files) {
+  const folder = scratchFolder();
+  const small = drawnModel(12, { id: 'Own', calls: 'Next', hasVariables: true });
+  for (let n = 0; n < files; n += 1) {
+    const path = join(folder, `team-${n % 50}`, `process-${n}.bpmn`);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, small.replaceAll('"Own"', `"Process_${n}"`).replaceAll('"Next"', `"Process_${n + 1}"`));
+  }
+  const label = `${files.toLocaleString('en')} files`;
+  row(
+    `\`check\`, ${label} with calls`,
+    await median(3, () => spawnSync(binary, ['check', folder], { stdio: 'ignore' })),
+  );
+  const [uri, text] = [pathToFileURL(join(folder, 'open.bpmn')).href, drawnModel(200, { calls: 'Process_0' })];
+  for (const [where, root] of [['alone'], [`among ${label}`, folder]]) {
+    const editor = await startEditor(binary, root);
+    // The answer waits for the index.
+    const indexing = await median(1, () => editor.request('workspace/symbol', { query: 'Process_0' }));
+    if (root) row(`index ${label}`, indexing);
+    row(`keystroke, 200 nodes with calls, ${where}`, await keystroke(editor, uri, text));
+    editor.end();
+  }
 }
 
 console.log('|what|bpmn-lsp|bpmnlint|times faster|\n|-|-|-|-|');
@@ -124,4 +136,5 @@ await commandLine(
   `\`check\`, the ${scenarios.length} scenarios`,
   scenarios.map((name) => join(root, 'scenarios', name)),
 );
-await inTheEditor();
+await inOneFile();
+await inAWorkspace(5000);
