@@ -221,9 +221,10 @@ impl ElementData {
 }
 
 impl AttributeData {
+    /// Its namespace is yet to be resolved.
     pub(crate) fn new(name: TextRange, value: TextRange, end: TextSize, is_plain: bool) -> Self {
         let meaning = if is_plain { Meaning::Spelled(value) } else { Meaning::Decoded(TextRange::default()) };
-        Self { name, local_start: name.start(), namespace: NamespaceId::NONE, value, end, meaning }
+        Self { name, local_start: name.start(), namespace: NamespaceId::UNBOUND, value, end, meaning }
     }
 }
 

@@ -2,8 +2,7 @@
 
 use quick_xml::escape::partial_escape;
 
-use crate::Charset;
-use crate::lexer::is_name_byte;
+use crate::{Charset, scan};
 
 /// `value`, to stand between two `quote`s. Line breaks and tabs become references, or a reader would see spaces.
 pub fn escape_attribute(value: &str, quote: char, charset: Charset) -> String {
@@ -35,9 +34,7 @@ pub fn is_xml_char(character: char) -> bool {
 
 /// Whether `name` is an XML name without a colon, as every id must be.
 pub fn is_nc_name(name: &str) -> bool {
-    let is_usual =
-        || name.bytes().fold(true, |so_far, byte| so_far & is_name_byte(byte) & (byte != b':')) && name.is_ascii();
-    name.starts_with(is_name_start) && (is_usual() || name.chars().all(is_name_character))
+    name.starts_with(is_name_start) && name[scan::plain_name(name.as_bytes())..].chars().all(is_name_character)
 }
 
 fn is_name_character(character: char) -> bool {

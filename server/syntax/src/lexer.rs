@@ -8,7 +8,7 @@ mod text;
 use memchr::{memchr, memchr2, memmem};
 
 use crate::document::AttributeData;
-use crate::{Fault, LeafKind, SyntaxError, TextEdit, TextRange, is_space, span};
+use crate::{Fault, LeafKind, SyntaxError, TextEdit, TextRange, is_space, scan, span};
 
 pub(crate) use text::illegal_character;
 
@@ -190,14 +190,16 @@ impl<'t> Lexer<'t> {
         Token::Leaf(kind, span(start, end))
     }
 
+    #[inline(always)]
     fn name(&mut self) -> TextRange {
         let start = self.at;
-        self.at += self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
+        self.at += scan::name(self.rest());
         span(start, self.at)
     }
 
+    #[inline(always)]
     fn skip_space(&mut self) {
-        self.at += self.rest().iter().take_while(|&&byte| is_space(byte.into())).count();
+        self.at += scan::space(self.rest());
     }
 
     fn rest(&self) -> &'t [u8] {
@@ -214,20 +216,6 @@ impl<'t> Lexer<'t> {
     }
 }
 
-/// Every byte of a wide character passes here; names that have one are checked when their prefix is resolved.
 fn is_name_start(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_' || !byte.is_ascii()
-}
-
-pub(crate) fn is_name_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let mut table = [true; 256];
-        let mut byte = 0_u8;
-        while byte < 128 {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b':');
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
 }

@@ -14,6 +14,7 @@ mod lexer;
 mod line_index;
 mod namespaces;
 mod parser;
+mod scan;
 mod text_edit;
 mod tree;
 mod value;

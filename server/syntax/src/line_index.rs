@@ -1,8 +1,6 @@
 //! Byte offsets to lines and columns, and back.
 
-use memchr::memchr2_iter;
-
-use crate::{TextRange, TextSize};
+use crate::{TextRange, TextSize, scan};
 
 /// A zero-based place in a text. The unit of `character` is said where it is made or used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,23 +34,23 @@ struct WideCharacter {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let (bytes, mut lines, mut start) = (text.as_bytes(), Vec::new(), 0);
-        for end in memchr2_iter(b'\n', b'\r', bytes) {
-            if end >= start {
-                lines.push(crate::span(start, end));
-                start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        let (mut lines, mut wide_characters) = (Vec::with_capacity(text.len() / 40), Vec::new());
+        let (bytes, mut start, mut at, mut saved) = (text.as_bytes(), 0, 0, 0);
+        loop {
+            at += scan::ascii_line(&bytes[at..]);
+            let Some(character) = text[at..].chars().next() else { break };
+            if character.is_ascii() {
+                lines.push(crate::span(start, at));
+                at += if bytes[at..].starts_with(b"\r\n") { 2 } else { 1 };
+                start = at;
+            } else {
+                let bytes = crate::span(at, at + character.len_utf8());
+                saved += (character.len_utf8() - character.len_utf16()) as u32;
+                wide_characters.push(WideCharacter { bytes, utf16_end: u32::from(bytes.end()) - saved });
+                at = bytes.end().into();
             }
         }
         lines.push(crate::span(start, text.len()));
-
-        let (mut wide_characters, mut saved) = (Vec::new(), 0);
-        for line in lines.iter().filter(|&&line| !text[line].is_ascii()) {
-            for (column, character) in text[*line].char_indices().filter(|(_, character)| !character.is_ascii()) {
-                let bytes = crate::span(column, column + character.len_utf8()) + line.start();
-                saved += (character.len_utf8() - character.len_utf16()) as u32;
-                wide_characters.push(WideCharacter { bytes, utf16_end: u32::from(bytes.end()) - saved });
-            }
-        }
         Self { lines, wide_characters }
     }
 

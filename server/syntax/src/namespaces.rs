@@ -16,17 +16,14 @@ pub(crate) fn resolve(document: &mut Document) {
         let attributes = attributes.start as usize..attributes.end as usize;
         let known_errors = scopes.errors.len();
         scopes.leave_ended(index);
-        for data in &document.attributes[attributes.clone()] {
-            if text.as_bytes()[usize::from(data.name.start())] == b'x' {
-                scopes.declare(XmlAttribute { document, data }, document.elements[index].subtree_end as usize);
-            }
+        let is_unresolved = |attribute: &AttributeData| attribute.namespace == NamespaceId::UNBOUND;
+        for data in document.attributes[attributes.clone()].iter().filter(|data| is_unresolved(data)) {
+            scopes.declare(XmlAttribute { document, data }, document.elements[index].subtree_end as usize);
         }
         let element = &mut document.elements[index];
-        (element.local_start, element.namespace) = scopes.resolve(element.name, true);
-        for attribute in &mut document.attributes[attributes.clone()] {
-            if !is_plain_attribute_name(bytes_of(&text, attribute.name)) {
-                (attribute.local_start, attribute.namespace) = scopes.resolve(attribute.name, false);
-            }
+        (element.local_start, element.namespace) = scopes.resolve_element(element.name);
+        for attribute in document.attributes[attributes.clone()].iter_mut().filter(|data| is_unresolved(data)) {
+            (attribute.local_start, attribute.namespace) = scopes.resolve(attribute.name, false);
         }
         scopes.errors.extend(duplicate(&text, &document.attributes[attributes]));
         if element.is_broken {
@@ -45,6 +42,8 @@ struct Scopes<'t> {
     bound: FxHashMap<&'t str, NamespaceId>,
     /// For each declaration in force: where it ends, its prefix, and the binding that it hides.
     declarations: Vec<(usize, &'t str, Option<NamespaceId>)>,
+    /// Element names that are resolved under these declarations, each with the length of its prefix and colon.
+    known: [Option<(&'t [u8], TextSize, NamespaceId)>; 64],
     reported: FxHashSet<&'t str>,
     errors: Vec<SyntaxError>,
 }
@@ -62,6 +61,7 @@ impl<'t> Scopes<'t> {
                 ("xml", NamespaceId::XML),
             ]),
             declarations: Vec::new(),
+            known: [None; _],
             reported: FxHashSet::default(),
             errors: Vec::new(),
         }
@@ -73,6 +73,7 @@ impl<'t> Scopes<'t> {
                 Some(namespace) => self.bound.insert(prefix, namespace),
                 None => self.bound.remove(prefix),
             };
+            self.known = [None; _];
         }
     }
 
@@ -84,6 +85,19 @@ impl<'t> Scopes<'t> {
             NamespaceId(self.uris.len() as u32 - 1)
         });
         self.declarations.push((end, prefix, self.bound.insert(prefix, namespace)));
+        self.known = [None; _];
+    }
+
+    fn resolve_element(&mut self, range: TextRange) -> (TextSize, NamespaceId) {
+        let name = bytes_of(self.text, range);
+        if let Some((_, skipped, namespace)) = self.known[place_of(name)].filter(|known| known.0 == name) {
+            return (range.start() + skipped, namespace);
+        }
+        let (local_start, namespace) = self.resolve(range, true);
+        if namespace != NamespaceId::UNBOUND {
+            self.known[place_of(name)] = Some((name, local_start - range.start(), namespace));
+        }
+        (local_start, namespace)
     }
 
     /// Where the local part of a name starts, and its namespace.
@@ -118,9 +132,9 @@ impl<'t> Scopes<'t> {
     }
 }
 
-/// Most attributes are such, and are in no namespace as the lexer made them.
-fn is_plain_attribute_name(name: &[u8]) -> bool {
-    name.iter().all(u8::is_ascii_alphanumeric) && name != b"xmlns"
+/// One of 64 places. Names mostly differ in their last letter or their length.
+fn place_of(name: &[u8]) -> usize {
+    (name.last().map_or(0, |&last| usize::from(last)) + 5 * name.len()) % 64
 }
 
 fn bytes_of(text: &str, range: TextRange) -> &[u8] {
@@ -140,10 +154,9 @@ fn duplicate(text: &str, attributes: &[AttributeData]) -> Option<SyntaxError> {
             if attribute.namespace == NamespaceId::UNBOUND { attribute.name.start() } else { attribute.local_start };
         (attribute.namespace, bytes_of(text, TextRange::new(start, attribute.name.end())))
     };
-    // Names mostly differ in their last letter or their length, which one bit for each tells without comparing them.
-    let bit =
-        |(_, name): (_, &[u8])| 1_u64 << ((name.last().map_or(0, |&last| usize::from(last)) + 5 * name.len()) % 64);
-    if attributes.iter().fold(0, |bits, attribute| bits | bit(key(attribute))).count_ones() as usize == attributes.len()
+    let places = attributes.iter().map(|it| place_of(bytes_of(text, TextRange::new(it.local_start, it.name.end()))));
+    if attributes.len() < 2
+        || places.fold(0_u64, |bits, place| bits | 1 << place).count_ones() as usize == attributes.len()
     {
         return None;
     }

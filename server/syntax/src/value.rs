@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::{Document, ElementId, LeafKind, TextRange, TextSize, XmlAttribute, XmlElement, span};
+use crate::{Document, ElementId, LeafKind, TextRange, TextSize, XmlAttribute, XmlElement, scan, span};
 
 /// Where a value's meaning is stored.
 #[derive(Clone, Copy)]
@@ -172,7 +172,8 @@ pub(crate) fn decode_all(document: &mut Document, readable: &str, has_conflicts:
         if content.is_empty() || (!element.data().has_text && element.children().next().is_some()) {
             continue;
         }
-        let is_plain = !has_conflicts && readable[content].bytes().all(|byte| !matches!(byte, b'<' | b'&' | b'\r'));
+        let plain = scan::before(&readable.as_bytes()[content.start().into()..], *b"<&\r");
+        let is_plain = !has_conflicts && plain >= content.len().into();
         document.elements[index].text = if is_plain { Meaning::Spelled(content) } else { decode(element.text()) };
     }
     document.decoded = decoded;

@@ -2,9 +2,9 @@
 
 use memchr::{memchr, memchr2};
 
-use super::{Ending, Lexer, StartTag, is_name_byte, is_name_start};
+use super::{Ending, Lexer, StartTag, is_name_start};
 use crate::document::AttributeData;
-use crate::{Fault, MAX_FAULTS, SyntaxError, TextEdit, TextRange, is_space, span};
+use crate::{Fault, MAX_FAULTS, NamespaceId, SyntaxError, TextEdit, TextRange, TextSize, is_space, scan, span};
 
 impl Lexer<'_> {
     pub(super) fn start_tag(&mut self) -> StartTag {
@@ -12,6 +12,7 @@ impl Lexer<'_> {
         self.at += 1;
         let name = self.name();
         let ending = loop {
+            while self.usual_attribute().is_some() {}
             let before_space = self.at;
             self.skip_space();
             match self.rest() {
@@ -25,6 +26,27 @@ impl Lexer<'_> {
         };
         self.errors.truncate(known_errors + 1);
         StartTag { range: span(start, self.at), name, ending, is_broken: self.errors.len() > known_errors }
+    }
+
+    /// Reads ` name="value"` if that comes next, with no prefix and nothing to decode. Most attributes are such.
+    #[inline(always)]
+    fn usual_attribute(&mut self) -> Option<()> {
+        let [b' ', rest @ ..] = self.rest() else { return None };
+        let (name, rest) = rest.split_at(scan::plain_name(rest));
+        let [b'=', b'"', rest @ ..] = rest else { return None };
+        let (value, rest) = rest.split_at(scan::plain_value(rest, b'"'));
+        if !matches!(rest, [b'"', b' ' | b'>', ..] | [b'"', b'/', b'>', ..])
+            || !is_name_start(*name.first()?)
+            || name == b"xmlns"
+        {
+            return None;
+        }
+        let name = TextRange::at(TextSize::new(self.at as u32 + 1), TextSize::new(name.len() as u32));
+        let value = TextRange::at(name.end() + TextSize::of("=\""), TextSize::new(value.len() as u32));
+        self.at = usize::from(value.end()) + 1;
+        let attribute = AttributeData::new(name, value, value.end() + TextSize::of('"'), true);
+        self.attributes.push(AttributeData { namespace: NamespaceId::NONE, ..attribute });
+        Some(())
     }
 
     fn finish(&mut self, ending: Ending, token: &str) -> Ending {
@@ -78,8 +100,7 @@ impl Lexer<'_> {
     fn quoted_value(&mut self, name: TextRange, quote: u8) -> (TextRange, bool) {
         let start = self.at + 1;
         let rest = &self.text.as_bytes()[start..];
-        let plain =
-            rest.iter().take_while(|&&byte| byte != quote && byte != b'<' && byte != b'&' && byte >= b' ').count();
+        let plain = scan::plain_value(rest, quote);
         if rest.get(plain) == Some(&quote) && self.can_follow_value(start + plain + 1) {
             self.at = start + plain + 1;
             return (span(start, start + plain), true);
@@ -119,7 +140,7 @@ impl Lexer<'_> {
                 return None;
             }
             let after = self.text[at + 1..].trim_start_matches(is_space);
-            let next_name = after.bytes().take_while(|&byte| is_name_byte(byte)).count();
+            let next_name = scan::name(after.as_bytes());
             if after.starts_with(['>', '/']) || (next_name > 0 && after[next_name..].starts_with('=')) {
                 return Some(at);
             }
@@ -187,5 +208,5 @@ impl Lexer<'_> {
 fn before_trailing_attribute(value: &str) -> Option<usize> {
     let up_to_name = value.trim_end_matches(is_space).strip_suffix('=')?.trim_end_matches(is_space);
     let (before, name) = up_to_name.rsplit_once(is_space)?;
-    name.bytes().all(is_name_byte).then(|| before.trim_end_matches(is_space).len())
+    (scan::name(name.as_bytes()) == name.len()).then(|| before.trim_end_matches(is_space).len())
 }

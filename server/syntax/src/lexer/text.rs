@@ -1,16 +1,16 @@
 //! Character data, entity references, and the characters that XML forbids anywhere.
 
-use memchr::{memchr_iter, memchr3, memmem};
+use memchr::{memchr_iter, memmem};
 
-use super::{Lexer, is_name_byte, is_name_start};
-use crate::{Fault, MAX_FAULTS, SyntaxError, TextEdit, TextRange, is_xml_char, span};
+use super::{Lexer, is_name_start};
+use crate::{Fault, MAX_FAULTS, SyntaxError, TextEdit, TextRange, is_xml_char, scan, span};
 
 impl Lexer<'_> {
     /// Reads up to the next markup. A `<` that begins none stays in the text.
     pub(super) fn character_data(&mut self) -> TextRange {
         let start = self.at;
         while self.errors.len() <= MAX_FAULTS {
-            self.at += memchr3(b'<', b'&', b']', self.rest()).unwrap_or(self.rest().len());
+            self.at += scan::before(self.rest(), *b"<&]");
             self.at += match self.rest() {
                 [] => break,
                 [b'&', ..] => self.check_entity(self.at),
@@ -43,7 +43,8 @@ impl Lexer<'_> {
         if rest.starts_with("&& ") {
             return self.unescaped(at, "&&", "&amp;&amp;");
         }
-        let name = rest.bytes().skip(1).take_while(|&byte| is_name_byte(byte) || byte == b'#').count();
+        let mark = usize::from(rest.starts_with("&#"));
+        let name = mark + scan::name(&rest.as_bytes()[1 + mark..]);
         if name == 0 || !rest[1 + name..].starts_with(';') {
             return self.unescaped(at, "&", "&amp;");
         }

@@ -6,7 +6,7 @@
 use super::Parser;
 use crate::document::{AttributeData, ElementData};
 use crate::value::Meaning;
-use crate::{Document, ElementId, Leaf, LeafKind, TextEdit, TextRange, TextSize, XmlElement};
+use crate::{Document, ElementId, Leaf, LeafKind, NamespaceId, TextEdit, TextRange, TextSize, XmlElement};
 
 /// An untouched element of the earlier document, and where it starts in the new text.
 pub(super) struct Kept<'d> {
@@ -79,7 +79,15 @@ impl Parser<'_> {
         let attributes = &old.attributes[attributes.start as usize..attributes.end as usize];
         self.lexer.attributes.extend(attributes.iter().map(|attribute| {
             let is_plain = matches!(attribute.meaning, Meaning::Spelled(_));
-            AttributeData::new(moved(attribute.name), moved(attribute.value), attribute.end - origin + start, is_plain)
+            let copy = AttributeData::new(
+                moved(attribute.name),
+                moved(attribute.value),
+                attribute.end - origin + start,
+                is_plain,
+            );
+            let has_prefix =
+                attribute.local_start != attribute.name.start() || attribute.namespace != NamespaceId::NONE;
+            if has_prefix { copy } else { AttributeData { namespace: NamespaceId::NONE, ..copy } }
         }));
         self.leaves.extend(old.leaves_in(top.range()).iter().map(|leaf| Leaf { range: moved(leaf.range), ..*leaf }));
     }
