@@ -28,7 +28,8 @@ pub(crate) fn ensure_one_stdin<'p>(paths: impl IntoIterator<Item = &'p PathBuf>)
 pub(crate) struct SourceFile {
     pub(crate) path: PathBuf,
     pub(crate) text: Arc<str>,
-    bytes: Vec<u8>,
+    /// None where they are those of the text.
+    bytes: Option<Vec<u8>>,
     charset: Charset,
     decode_error: Option<DecodeError>,
 }
@@ -43,13 +44,9 @@ impl SourceFile {
     /// A file that is not on disk, such as one from git's history.
     pub(crate) fn of_bytes(path: &Path, bytes: Vec<u8>) -> Self {
         let decoded = decode(&bytes);
-        Self {
-            path: path.to_owned(),
-            text: decoded.text.into(),
-            charset: decoded.charset,
-            decode_error: decoded.error,
-            bytes,
-        }
+        let (text, charset, decode_error) = (Arc::<str>::from(decoded.text), decoded.charset, decoded.error);
+        let bytes = Some(bytes).filter(|bytes| bytes != text.as_bytes());
+        Self { path: path.to_owned(), text, bytes, charset, decode_error }
     }
 
     /// Reads a file for a command that has no findings to report bad bytes in.
@@ -72,7 +69,7 @@ impl SourceFile {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        &self.bytes
+        self.bytes.as_deref().unwrap_or(self.text.as_bytes())
     }
 
     pub(crate) fn decode_error(&self) -> Option<&DecodeError> {
@@ -86,7 +83,7 @@ impl SourceFile {
 
     /// `text` in the file's encoding.
     pub(crate) fn encoded(&self, text: &str) -> Vec<u8> {
-        if text == &*self.text { self.bytes.clone() } else { self.charset.encode(text) }
+        if text == &*self.text { self.bytes().to_vec() } else { self.charset.encode(text) }
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -100,7 +97,7 @@ impl SourceFile {
 
     /// A file that is too large has no text, and is recognised by its beginning.
     fn telling_text(&self) -> Cow<'_, str> {
-        if self.is_too_large() { String::from_utf8_lossy(&self.bytes[..4096]) } else { Cow::Borrowed(&self.text) }
+        if self.is_too_large() { String::from_utf8_lossy(&self.bytes()[..4096]) } else { Cow::Borrowed(&self.text) }
     }
 
     pub(crate) fn analyse(&self, settings: Arc<Settings>) -> Analysis {
@@ -124,8 +121,8 @@ impl SourceFile {
         match output.filter(|&output| output != self.path || is_stdio(output)) {
             Some(output) => write(output, bytes)?,
             None if is_stdio(&self.path) => write(&self.path, bytes)?,
-            None if bytes == self.bytes => return Ok(false),
-            None => replace(&self.path, bytes, Some(&self.bytes))
+            None if bytes == self.bytes() => return Ok(false),
+            None => replace(&self.path, bytes, Some(self.bytes()))
                 .with_context(|| format!("cannot write {}", self.path.display()))?,
         }
         Ok(true)

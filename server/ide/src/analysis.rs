@@ -20,7 +20,7 @@ pub struct Analysis {
     remarks: Arc<[Remark]>,
     surroundings: Option<Surroundings>,
     summary: OnceLock<Arc<Summary>>,
-    lines: OnceLock<LineIndex>,
+    lines: Arc<OnceLock<LineIndex>>,
     model: OnceLock<Arc<Model>>,
     findings: OnceLock<Vec<Finding>>,
 }
@@ -82,7 +82,7 @@ impl Analysis {
     /// A copy that is checked anew, but not parsed again.
     pub(crate) fn unchecked(&self) -> Self {
         let (model, summary, decode_error) = (self.model.clone(), self.summary.clone(), self.decode_error.clone());
-        Self { model, summary, decode_error, ..self.with_text(Arc::clone(&self.text)) }
+        Self { model, summary, decode_error, lines: Arc::clone(&self.lines), ..self.with_text(Arc::clone(&self.text)) }
     }
 
     pub(crate) fn edit_options(&self) -> bpmn_edit::Options {

@@ -29,3 +29,10 @@ impl Analysis {
         bpmn_lint::Profile::detect(self.model(), self.settings())
     }
 }
+
+impl crate::workspace::Summary {
+    #[deprecated = "use `Summary::read`"]
+    pub fn read_definitions(format: impl Into<Format>, text: &str) -> Self {
+        Self::read(format, text)
+    }
+}

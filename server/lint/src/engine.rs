@@ -4,15 +4,15 @@ use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bpmn_model::{Element, Format, Model, TextRange};
-use bpmn_semantics::Semantics;
 use bpmn_semantics::variables::Outside;
+use bpmn_semantics::{Engine, Semantics};
 use bpmn_syntax::DecodeError;
 use itertools::Itertools;
 
 use crate::context::{Context, Report};
 use crate::duplicates::keep_one_per_fault;
 use crate::finding::nearest_with_id;
-use crate::rule::Check;
+use crate::rule::{Check, family_of};
 use crate::suppression::Suppressions;
 use crate::{Finding, Level, Rule, Settings, Severity, Surroundings, drafts, rules};
 
@@ -44,15 +44,14 @@ pub fn check<'m>(source: impl Into<Source<'m>>, settings: &'m Settings) -> Vec<F
 /// How many reasons for the engine to refuse the file are not among `shown`, since a setting or a comment silences them.
 pub fn silenced_blockers(model: &Model, settings: &Settings, shown: &[Finding]) -> usize {
     let count = |findings: &[Finding]| findings.iter().filter(|finding| finding.blocks_deploy).count();
-    let may_block = |rule: &Rule| rule.required_engine().is_some() || matches!(rule.family(), "xml" | "schema" | "dmn");
-    let is_off = |rule: &Rule| settings.severity_of(rule.code) == Some(None);
+    let may_block = |family: &str| matches!(family, "xml" | "schema" | "dmn") || Engine::named(family).is_some();
     let may_silence = settings.is_ignored
         || !Suppressions::read(model, settings).is_empty()
-        || Rule::all().any(|rule| may_block(rule) && is_off(rule));
+        || settings.severities.iter().any(|(code, severity)| severity.is_none() && may_block(family_of(code)));
     if !may_silence {
         return 0;
     }
-    let checks = rules::checks().filter(|check| check.rules.iter().any(|rule| may_block(rule)));
+    let checks = rules::checks().filter(|check| check.rules.iter().any(|rule| may_block(rule.family())));
     count(&run(checks, model.into(), &settings.silencing_nothing())).saturating_sub(count(shown))
 }
 
@@ -91,6 +90,7 @@ static CRASH: Rule = Rule {
     explanation: "A rule crashed, so its findings are missing.",
     supersedes: &[],
     example: None,
+    family: "internal",
 };
 
 /// Whether the text is what its format says, well-formed or not, and within the limits.

@@ -16,6 +16,7 @@ pub struct Rule {
     /// Codes that say the same less exactly. On the same element, they keep quiet unless settings ask for them.
     pub supersedes: &'static [&'static str],
     pub example: Option<Example>,
+    pub(crate) family: &'static str,
 }
 
 /// Two snippets for [`bpmn_model::sample`], or for the sample of the rule's format. A test checks that the rule fires on the first alone.
@@ -57,6 +58,7 @@ macro_rules! rules {
             explanation: concat!($($doc, "\n"),+),
             supersedes: &[$($($superseded),+)?],
             example: rules!(@example $($wrong, $right)?),
+            family: $crate::rule::family_of($code),
         };)+
 
         pub(super) static CHECK: $crate::rule::Check = $crate::rule::Check { rules: &[$(&$name),+], run: check };
@@ -84,7 +86,7 @@ impl Rule {
 
     /// The part of the code before the slash.
     pub fn family(&self) -> &'static str {
-        family_of(self.code)
+        self.family
     }
 
     /// Whether the rule looks at files of this format.
@@ -119,6 +121,10 @@ impl Level {
 }
 
 /// The part of a code before the slash. It may be a validator's name.
-pub(crate) fn family_of(code: &str) -> &str {
-    code.split_once('/').map_or(code, |(family, _)| family)
+pub(crate) const fn family_of(code: &str) -> &str {
+    let mut length = 0;
+    while length < code.len() && code.as_bytes()[length] != b'/' {
+        length += 1;
+    }
+    code.split_at(length).0
 }

@@ -46,8 +46,8 @@ impl<'m> Element<'m> {
     /// The bounds of this shape or label. A coordinate that is missing or no number is NaN.
     pub fn bounds(self) -> Option<Bounds> {
         let bounds = self.child(Kind::Bounds)?;
-        let [x, y, width, height] = ["x", "y", "width", "height"].map(|name| coordinate(bounds, name));
-        Some(Bounds { x, y, width, height })
+        let (x, y) = (coordinate(bounds, "x"), coordinate(bounds, "y"));
+        Some(Bounds { x, y, width: coordinate(bounds, "width"), height: coordinate(bounds, "height") })
     }
 
     /// The bounds of the label of this shape or edge.
@@ -85,6 +85,7 @@ impl Edge<'_> {
     }
 }
 
+#[inline(always)]
 fn coordinate(element: Element<'_>, name: &str) -> f64 {
     element.number(name).unwrap_or(f64::NAN)
 }

@@ -125,8 +125,11 @@ impl<'m> Element<'m> {
     }
 
     /// A numeric attribute, if it is there and valid. It need not be finite.
+    #[inline]
     pub fn number(self, name: &str) -> Option<f64> {
-        self.attribute(name)?.value().trimmed().parse().ok()
+        let text = self.attribute(name)?.value().trimmed();
+        // Most are coordinates, and whole numbers are read in a fraction of the time.
+        text.parse::<u32>().map(f64::from).or_else(|_| text.parse()).ok()
     }
 
     /// The character data directly inside.

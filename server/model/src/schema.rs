@@ -8,7 +8,7 @@ mod attribute_notes;
 mod table;
 mod vendor_attributes;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -77,9 +77,11 @@ struct Resolved {
     references: Vec<&'static AttributeSpec>,
     slots: Vec<&'static Slot>,
     text: Option<ValueType>,
+    words: OnceLock<String>,
 }
 
-static RESOLVED: LazyLock<Vec<Resolved>> = LazyLock::new(|| Kind::all().map(Resolved::new).collect());
+/// A file has few of the kinds, so each is worked out when it is first met.
+static RESOLVED: [OnceLock<Resolved>; Kind::COUNT] = [const { OnceLock::new() }; _];
 
 static BY_TAG: LazyLock<FxHashMap<(Namespace, &str), Kind>> = LazyLock::new(|| {
     TABLE.iter().filter(|row| !row.tag.is_empty()).map(|row| ((row.namespace, row.tag), row.kind)).collect()
@@ -151,6 +153,10 @@ impl Kind {
 
     /// The kind in plain words and lower case, such as "service task".
     pub fn words(self) -> String {
+        self.resolved().words.get_or_init(|| self.spell_words()).clone()
+    }
+
+    fn spell_words(self) -> String {
         let name = match self {
             Self::Participant => return "pool".to_owned(),
             Self::BaseElement | Self::Unknown => return "element".to_owned(),
@@ -180,7 +186,7 @@ impl Kind {
 
     /// The attributes without a prefix, inherited ones first.
     pub fn attributes(self) -> &'static [&'static AttributeSpec] {
-        &RESOLVED[self as usize].attributes
+        &self.resolved().attributes
     }
 
     pub fn attribute(self, name: &str) -> Option<&'static AttributeSpec> {
@@ -198,12 +204,12 @@ impl Kind {
     }
 
     pub(crate) fn reference_attributes(self) -> &'static [&'static AttributeSpec] {
-        &RESOLVED[self as usize].references
+        &self.resolved().references
     }
 
     /// The places for children, in the order that the schema demands.
     pub fn slots(self) -> &'static [&'static Slot] {
-        &RESOLVED[self as usize].slots
+        &self.resolved().slots
     }
 
     /// The index in [`Self::slots`] of the place for `child`.
@@ -213,7 +219,7 @@ impl Kind {
 
     /// The type of the element's text, if it may have any.
     pub fn text_type(self) -> Option<ValueType> {
-        RESOLVED[self as usize].text
+        self.resolved().text
     }
 
     /// Whether the schema lets it hold any element, unchecked.
@@ -236,6 +242,11 @@ impl Kind {
             FlowableParameter, FlowableCorrelation, FlowableVariableAggregation, FlowableCustomResource, FlowableLocalization,
         ];
         repeatable.into_iter().any(|kind| self.is(kind))
+    }
+
+    #[inline]
+    fn resolved(self) -> &'static Resolved {
+        RESOLVED[self as usize].get_or_init(|| Resolved::new(self))
     }
 
     fn row(self) -> &'static Row {
@@ -274,6 +285,7 @@ impl Resolved {
             attributes,
             slots: rows.iter().flat_map(|row| row.children).collect(),
             text: rows.iter().rev().find_map(|row| row.text),
+            words: OnceLock::new(),
         }
     }
 }

@@ -54,6 +54,10 @@ pub fn is_unprintable(character: char) -> bool {
 
 /// `text` on one line, with escapes such as `\n` and `\u{1b}` for what [`is_unprintable`].
 pub fn printable(text: &str) -> String {
+    // Folding without an early exit lets the compiler test many bytes at once.
+    if text.bytes().fold(true, |so_far, byte| so_far & (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
         if is_unprintable(character) { line.extend(character.escape_default()) } else { line.push(character) }

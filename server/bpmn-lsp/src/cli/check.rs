@@ -91,7 +91,7 @@ struct Turn<P> {
 }
 
 /// So many files are checked between two writes, which bounds memory and lets output flow.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 
 /// A run that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -155,7 +155,11 @@ fn check_all(arguments: &Arguments, mut printer: impl Printer) -> Result<Totals>
 
 /// One file, as on every save, is done before a thread pool would have started.
 fn in_parallel<T: Send>(files: Vec<Input>, work: impl Fn(Input) -> T + Send + Sync) -> Vec<T> {
-    if files.len() == 1 { files.into_iter().map(work).collect() } else { files.into_par_iter().map(work).collect() }
+    if files.len() == 1 {
+        files.into_iter().map(work).collect()
+    } else {
+        files.into_par_iter().with_max_len(1).map(work).collect()
+    }
 }
 
 fn check_file<P: Printer>(arguments: &Arguments, printer: &P, input: Input) -> Turn<P::Prepared> {

@@ -147,6 +147,9 @@ pub(super) fn count(number: usize, noun: &str) -> String {
 
 /// GitHub Actions obeys a line of a log that begins with `::` or has `##[`, and Azure Pipelines one with `##vso[`.
 pub(super) fn without_ci_commands(line: &str) -> String {
-    let line = line.replace("##[", "##\\u{5b}").replace("##vso[", "##vso\\u{5b}");
+    let line = match line.contains("##") {
+        true => line.replace("##[", "##\\u{5b}").replace("##vso[", "##vso\\u{5b}"),
+        false => line.to_owned(),
+    };
     if line.trim_start().starts_with("::") { line.replacen(':', "\\u{3a}", 1) } else { line }
 }

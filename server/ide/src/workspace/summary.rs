@@ -12,8 +12,8 @@ use bpmn_syntax::{ColumnUnit, Document, LineIndex, Position};
 
 use crate::formats::features_of;
 use crate::grid::Grid;
-use crate::navigation;
 use crate::wording::{display_name, one_line};
+use crate::{Analysis, navigation};
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -67,15 +67,13 @@ impl Summary {
         Self::of_model(&Semantics::new(&model, Profile::of(&model, Choice::Auto, None)), &LineIndex::new(text))
     }
 
-    /// Of BPMN, only as much as [`Self::definitions`] needs, which takes no model.
-    pub fn read_definitions(format: impl Into<Format>, text: &str) -> Self {
-        match format.into() {
-            Format::Bpmn => {
-                let text = without_diagram(text);
-                Self::of_processes(&Document::parse(text), &LineIndex::new(text))
-            }
-            other => Self::read(other, text),
+    /// Of BPMN, only as much as [`Self::definitions`] needs, with the calls and messages. That takes no variables.
+    pub fn at_first_look(analysis: &Analysis) -> Arc<Self> {
+        if analysis.format() != Format::Bpmn {
+            return Arc::clone(analysis.summary());
         }
+        let summary = Self::of_processes(analysis.model().document(), analysis.lines());
+        Arc::new(summary.ignored_if(analysis.settings().is_ignored))
     }
 
     pub(crate) fn with_details(details: Details) -> Self {
@@ -141,12 +139,12 @@ impl Summary {
         })
     }
 
-    /// What its processes need and give, what it calls, and its messages. [`Self::read_definitions`] leaves out the first.
+    /// What its processes need and give, what it calls, and its messages. [`Self::at_first_look`] leaves out the first.
     pub fn details(&self) -> &Arc<Details> {
         &self.details
     }
 
-    /// What test cases can name in its processes. [`Self::read_definitions`] leaves it out.
+    /// What test cases can name in its processes. [`Self::at_first_look`] leaves it out.
     pub fn contents(&self) -> &Arc<[Contents]> {
         &self.contents
     }
@@ -203,7 +201,7 @@ impl Summary {
     }
 }
 
-/// All but the interfaces. A first look at a folder has no time for a model, so the local names decide.
+/// All but the interfaces. The local names decide.
 fn details_of(document: &Document) -> Details {
     let mut details = Details::default();
     for element in document.elements() {

@@ -20,8 +20,8 @@ use crate::file::{SourceFile, is_stdio};
 use crate::paths::absolute;
 use crate::project;
 
-/// So many bytes of files wait in memory for their turn. Those that do not fit are read again.
-const MOST_KEPT: usize = 64 << 20;
+/// So many bytes of files wait in memory for their turn, parsed. Those that do not fit are read again.
+const MOST_KEPT: usize = 32 << 20;
 
 pub(super) struct Inputs {
     /// In a stable order.
@@ -35,7 +35,7 @@ pub(super) struct Input {
     /// Whether the user named it, and not only its folder.
     is_named: bool,
     settings: Result<Arc<Settings>>,
-    kept: Option<SourceFile>,
+    kept: Option<(SourceFile, Analysis)>,
     /// The same for all the ways to spell its path, or it would clash with itself. None for stdin.
     key: Option<Arc<Path>>,
     catalog: Option<Arc<Catalog>>,
@@ -95,52 +95,65 @@ impl Input {
         if settings.is_ignored {
             return Ok(None);
         }
-        let file = self.kept.map_or_else(|| SourceFile::read(&self.path), Ok)?;
+        let (file, analysis) = self.kept.map_or_else(|| read(&self.path, Arc::clone(&settings)), Ok)?;
         if !self.is_named && !file.is_claimed() {
             return Ok(None);
         }
+        // A baseline may have added to them since.
+        let analysis =
+            if Arc::ptr_eq(analysis.settings(), &settings) { analysis } else { analysis.with_settings(settings) };
         let analysis = match self.catalog {
-            Some(catalog) => file.analyse(settings).among(self.key.map(|path| Surroundings { catalog, path })),
-            None => among_neighbours(file.analyse(settings), &self.path),
+            Some(catalog) => analysis.among(self.key.map(|path| Surroundings { catalog, path })),
+            None => among_neighbours(analysis, &self.path),
         };
         Ok(Some((file, analysis)))
     }
 
-    /// Reads what the file defines, and keeps its text if there is room.
-    fn read_ahead(&mut self, bytes_kept: &AtomicUsize) -> Option<(Arc<Path>, Summary)> {
+    /// Reads what the file defines, and keeps it if there is room.
+    fn read_ahead(&mut self, bytes_kept: &AtomicUsize) -> Option<(Arc<Path>, Arc<Summary>)> {
         // A pipe can be read only once.
         self.key = key_of(&self.path).filter(|key| !is_stdio(&self.path) && key.is_file());
-        let key = self.key.as_ref()?;
-        let file = SourceFile::read(&self.path).ok()?;
-        let is_ignored = self.settings.as_ref().is_ok_and(|settings| settings.is_ignored);
-        let summary = Summary::read_definitions(file.format(), &file.text).ignored_if(is_ignored);
+        let key = Arc::clone(self.key.as_ref()?);
+        let (file, analysis) = self.read_for_others()?;
+        let summary = Summary::at_first_look(&analysis);
         let has_room = || bytes_kept.fetch_add(file.text.len(), Ordering::Relaxed) < MOST_KEPT;
-        self.kept = (!is_ignored && has_room()).then_some(file);
-        Some((Arc::clone(key), summary))
+        self.kept = (!analysis.settings().is_ignored && has_room()).then_some((file, analysis));
+        Some((key, summary))
     }
 
     fn may_link_a_form(&self) -> bool {
-        self.kept.as_ref().is_none_or(|file| file.text.contains("formId") || file.text.contains("formRef"))
+        self.kept.as_ref().is_none_or(|(file, _)| file.text.contains("formId") || file.text.contains("formRef"))
     }
 
     /// The whole summary, with what the file's processes need and give.
-    fn read_whole(&self) -> Option<Summary> {
-        let read = |file: &SourceFile| Summary::read(file.format(), &file.text);
-        self.kept.as_ref().map(read).or_else(|| SourceFile::read(&self.path).ok().as_ref().map(read))
+    fn whole_summary(&self) -> Option<Arc<Summary>> {
+        let summary = |(_, analysis): &(_, Analysis)| Arc::clone(analysis.summary());
+        self.kept.as_ref().map(summary).or_else(|| self.read_for_others().as_ref().map(summary))
     }
+
+    /// Other files can use it even if its settings are broken.
+    fn read_for_others(&self) -> Option<(SourceFile, Analysis)> {
+        read(&self.path, self.settings.as_ref().cloned().unwrap_or_default()).ok()
+    }
+}
+
+fn read(path: &Path, settings: Arc<Settings>) -> Result<(SourceFile, Analysis)> {
+    let file = SourceFile::read(path)?;
+    let analysis = file.analyse(settings);
+    Ok((file, analysis))
 }
 
 fn among_each_other(found: Vec<(PathBuf, bool)>, folders: Vec<Arc<Path>>, options: &SettingsOptions) -> Vec<Input> {
     let mut files: Vec<_> = found.into_par_iter().map(|file| Input::new(file, options)).collect();
     let bytes_kept = AtomicUsize::new(0);
-    let first_looks: Vec<_> = files.par_iter_mut().map(|input| input.read_ahead(&bytes_kept)).collect();
+    let first_looks: Vec<_> = files.par_iter_mut().with_max_len(1).map(|input| input.read_ahead(&bytes_kept)).collect();
     let details = || first_looks.iter().flatten().map(|(_, summary)| summary.details());
     let called: HashSet<_> = details().flat_map(|it| it.calls.iter().chain(&it.tested)).cloned().collect();
     let has_forms = files.iter().any(|input| Format::of_path(&input.path) == Some(Format::Form));
     let summaries = first_looks.into_par_iter().zip(&files).filter_map(|(look, input)| {
         let (path, summary) = look?;
         let is_called = summary.definitions(&path).any(|definition| called.contains(&definition.name));
-        let whole = (is_called || (has_forms && input.may_link_a_form())).then(|| input.read_whole()).flatten();
+        let whole = (is_called || (has_forms && input.may_link_a_form())).then(|| input.whole_summary()).flatten();
         let told = whole.as_ref().unwrap_or(&summary);
         let told = ((Arc::clone(&path), Arc::clone(told.details())), (Arc::clone(&path), Arc::clone(told.contents())));
         Some((summary.definitions(&path).collect_vec(), told))

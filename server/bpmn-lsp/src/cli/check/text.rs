@@ -1,5 +1,6 @@
 //! `check` for people: each finding with its place in the source, then a summary.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -130,6 +131,6 @@ fn line_of<'a>(
         3 if is_unprintable(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
-    let shown: String = shown.chars().map(stand_in).collect();
+    let shown: Cow<'_, str> = if shown.is_ascii() { shown.into() } else { shown.chars().map(stand_in).collect() };
     (Snippet::source(shown).path(path).line_start(position.line as usize + 1), span)
 }

@@ -73,7 +73,7 @@ impl Orphans {
 
 /// The steps that make all references to `old` name `new`.
 pub(super) fn repointing(model: &Model, old: &str, new: &str) -> Vec<FixOp> {
-    let dangling = model.references().filter(|reference| reference.id() == old && is_dangling(*reference));
+    let dangling = model.references().filter(|reference| is_dangling(*reference) && reference.id() == old);
     dangling.map(|reference| FixOp::ReplaceValue { range: reference.range(), text: new.to_owned() }).collect()
 }
 

@@ -31,8 +31,11 @@ fn check(cx: &mut Context<'_>) {
     for element in standard_elements(cx.model) {
         let specs = element.kind().attributes();
         for attribute in element.attributes() {
+            let name = attribute.name();
             match attribute.namespace() {
-                Namespace::None => match specs.iter().find(|spec| spec.name == attribute.name()) {
+                Namespace::None => match specs.iter().find(|spec| spec.name == name) {
+                    // Half of all attributes are coordinates.
+                    Some(spec) if matches!(spec.value_type, ValueType::Number) && is_digits(attribute.as_str()) => {}
                     Some(spec) => check_value(cx, element, Some(attribute), spec.value_type),
                     None => report_unknown(cx, element, attribute),
                 },
@@ -144,7 +147,7 @@ fn check_value<'m>(
     attribute: Option<Attribute<'m>>,
     value_type: ValueType,
 ) {
-    let value = attribute.map_or(element.text(), |attribute| attribute.value());
+    let value = attribute.map_or_else(|| element.text(), |attribute| attribute.value());
     let text = value.trimmed();
     let (expected, choices) = match value_type {
         ValueType::Id if !is_nc_name(text) => return report_invalid_id(cx, element, value),
@@ -187,9 +190,7 @@ fn is_digits(text: &str) -> bool {
 
 fn is_double(text: &str) -> bool {
     // Rust also reads `inf` and `nan` in any case, which XML Schema does not.
-    is_digits(text)
-        || matches!(text, "INF" | "-INF" | "NaN")
-        || (!text.ends_with(char::is_alphabetic) && text.parse::<f64>().is_ok())
+    matches!(text, "INF" | "-INF" | "NaN") || (!text.ends_with(char::is_alphabetic) && text.parse::<f64>().is_ok())
 }
 
 /// What a qualified name should be, if it is not.
