@@ -55,6 +55,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Report what is wrong in files and folders, and fix it
     Check(check::Arguments),
