@@ -84,7 +84,8 @@ pub(super) async fn execute(state: &Arc<State>, params: ExecuteCommandParams) ->
             let shared = Arc::clone(&state);
             let Edited { edit, report, is_wanted } =
                 state.read(&uri, move |snapshot| run(&shared, snapshot, argument)).await??;
-            let result = json!({ "edit": edit, "report": report });
+            let mut result = json!({ "edit": edit });
+            result["report"] = report;
             if is_wanted && state.peer().applies_edits() {
                 state.tell(|client| async move { client.apply_edit(edit).await });
             }

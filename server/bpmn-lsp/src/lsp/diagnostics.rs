@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bpmn_layout::metrics::Metrics;
 use tokio::sync::watch;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
@@ -62,5 +63,16 @@ async fn publish(state: Arc<State>, uri: Url, mut changes: watch::Receiver<()>) 
 }
 
 fn all(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    let (analysis, model) = (Arc::clone(&snapshot.analysis), snapshot.analysis.model());
+    let is_drawing_judged = model.document().errors().is_empty()
+        && model.definitions().is_some()
+        && analysis.settings().severity_of("layout") != Some(None);
+    // Another core works out what the last rules and the ranges need, which is a quarter of the whole.
+    rayon::spawn(move || {
+        if is_drawing_judged {
+            Metrics::of(analysis.model());
+        }
+        analysis.lines();
+    });
     snapshot.new_findings().into_iter().map(|finding| snapshot.diagnostic(finding)).collect()
 }

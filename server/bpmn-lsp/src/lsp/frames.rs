@@ -21,7 +21,7 @@ pub(super) async fn forward(input: impl AsyncRead + Unpin, mut output: impl Asyn
     let mut input = BufReader::with_capacity(1 << 16, input);
     let mut was_shut_down = false;
     while let Ok(Some(body)) = read_frame(&mut input).await {
-        let message = match parse(&body) {
+        let message = match parse(body) {
             Ok(message) => message,
             Err(error) => {
                 anstream::eprintln!(
@@ -35,8 +35,9 @@ pub(super) async fn forward(input: impl AsyncRead + Unpin, mut output: impl Asyn
             Some("shutdown") => was_shut_down = true,
             _ => {}
         }
-        let body = message.to_string();
-        if output.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes()).await.is_err() {
+        let body = { message }.to_string();
+        let header = format!("Content-Length: {}\r\n\r\n", body.len());
+        if output.write_all(header.as_bytes()).await.and(output.write_all(body.as_bytes()).await).is_err() {
             break;
         }
     }
@@ -65,9 +66,11 @@ pub(crate) async fn read_frame(input: &mut (impl AsyncBufRead + Unpin)) -> io::R
     Ok(Some(body))
 }
 
-fn parse(body: &[u8]) -> serde_json::Result<Value> {
+fn parse(body: Vec<u8>) -> serde_json::Result<Value> {
     let mut message: Value =
-        serde_json::from_slice(body).or_else(|_| serde_json::from_str(&without_lone_surrogates(body)))?;
+        serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&without_lone_surrogates(&body)))?;
+    // A message can hold a whole file, and each copy of that stays in the allocator's keeping.
+    drop(body);
     if let Some(object) = message.as_object_mut().filter(|object| object.get("params") == Some(&Value::Null)) {
         object.remove("params");
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bpmn_ide::Analysis;
 use bpmn_lint::{Finding, Severity};
 use bpmn_syntax::{ColumnUnit, LineIndex, TextRange};
+use itertools::Itertools;
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
@@ -71,8 +72,26 @@ impl Snapshot {
     }
 
     pub(super) fn workspace_edit(&self, edits: Vec<bpmn_syntax::TextEdit>) -> WorkspaceEdit {
+        let edits = if edits.len() > MANY_EDITS { joined(edits, self.analysis.text()) } else { edits };
         workspace_edit(&self.peer, [(self.uri.clone(), Some(self.version), self.text_edits(edits))])
     }
+}
+
+/// Making room in a drawing changes hundreds of numbers. Sending each as an edit takes longer than the layout did.
+const MANY_EDITS: usize = 100;
+
+/// `edits`, with those that are near each other made one.
+fn joined(edits: Vec<bpmn_syntax::TextEdit>, text: &str) -> Vec<bpmn_syntax::TextEdit> {
+    /// Less than the range of an edit takes as JSON, and enough for the step from one waypoint to the next.
+    const NEAR: usize = 48;
+    let join = |mut first: bpmn_syntax::TextEdit, second: bpmn_syntax::TextEdit| {
+        let between = text.get(first.range.end().into()..second.range.start().into());
+        let Some(between) = between.filter(|between| between.len() <= NEAR) else { return Err((first, second)) };
+        first.text.extend([between, &second.text]);
+        first.range = first.range.cover(second.range);
+        Ok(first)
+    };
+    edits.into_iter().coalesce(join).collect()
 }
 
 /// The edits of each document, tied to its version where it has one and the client can check that.
@@ -99,4 +118,20 @@ pub(super) fn from_range(lines: &LineIndex, range: Range, unit: ColumnUnit) -> T
     let [start, end] = [range.start, range.end]
         .map(|Position { line, character }| lines.offset(bpmn_syntax::Position { line, character }, unit));
     TextRange::new(start.min(end), start.max(end))
+}
+
+#[cfg(test)]
+mod tests {
+    use bpmn_syntax::{TextEdit, apply_edits, span};
+
+    use super::*;
+
+    #[test]
+    fn only_near_edits_are_joined_and_the_result_is_the_same() {
+        let text = "ab".repeat(300);
+        let edits =
+            [(0, 1), (1, 1), (40, 44), (500, 501)].map(|(start, end)| TextEdit::replace(span(start, end), "ü"));
+        let fewer = joined(edits.to_vec(), &text);
+        assert_eq!((fewer.len(), apply_edits(&text, &fewer)), (2, apply_edits(&text, &edits)));
+    }
 }
