@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds everything, and attaches it to a draft release. Nothing goes to a registry.
+# A tag such as v0.2.0 builds everything, and attaches it to a draft release. Nothing goes to a registry.
 name: Release
 
 on:
