@@ -17,6 +17,7 @@ import {
   RevealOutputChannelOn,
   type WorkspaceEdit,
 } from 'vscode-languageclient/node';
+import { ActionCommands } from './action-commands';
 import { SELECTOR, XML_SELECTOR } from './documents';
 
 /** The answer of `bpmn.locate`. */
@@ -57,6 +58,7 @@ export class Server implements vscode.Disposable {
   readonly #log = vscode.window.createOutputChannel('BPMN', { log: true });
   readonly #started = new vscode.EventEmitter<void>();
   readonly #subscriptions: vscode.Disposable[];
+  readonly #actionCommands = new ActionCommands();
   #client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
   readonly onDidStart = this.#started.event;
@@ -65,6 +67,7 @@ export class Server implements vscode.Disposable {
     this.#subscriptions = [
       this.#log,
       this.#started,
+      this.#actionCommands,
       vscode.window.onDidChangeActiveColorTheme(() => this.#announceSettings()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       vscode.workspace.onDidChangeConfiguration(async (change) => {
@@ -156,6 +159,11 @@ export class Server implements vscode.Disposable {
           revealOutputChannelOn: RevealOutputChannelOn.Never,
           initializationOptions: { allowValidators: vscode.workspace.isTrusted },
           middleware: {
+            resolveCodeAction: async (action, token, next) => {
+              const resolved = await next(action, token);
+              if (resolved?.command) resolved.command = this.#actionCommands.withoutArguments(resolved.command);
+              return resolved;
+            },
             workspace: {
               configuration: async (params, token, next) => {
                 const sections = await next(params, token);
