@@ -63,7 +63,7 @@ pub fn parse(text: &str) -> Parsed {
     }
     match read(text, true) {
         Ok(None) => Parsed { root: None, error: failed(span(0, 0), "Expected a JSON value") },
-        Ok(root) => Parsed { root, error: None },
+        Ok(root) => Parsed { root, error: foreign_space(text) },
         Err(error) => {
             let (start, end) = (error.range().start, error.range().end);
             let range = span(text.floor_char_boundary(start), text.ceil_char_boundary(end.clamp(start, text.len())));
@@ -91,6 +91,20 @@ fn read(text: &str, strict: bool) -> Result<Option<Json>, ParseError> {
     };
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)?;
     Ok(parsed.value.map(|value| Json::of(value, text)))
+}
+
+/// The parser skips all of Unicode's white space, such as a no-break space that was pasted from a web page. JSON has
+/// only four such characters. `text` is otherwise valid.
+fn foreign_space(text: &str) -> Option<JsonError> {
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    let (at, character) = text.char_indices().find(|&(at, character)| {
+        is_in_string ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        let is_bom = at == 0 && character == '\u{feff}';
+        !(is_in_string || character.is_ascii_graphic() || crate::is_space(character) || is_bom)
+    })?;
+    let message = format!("JSON allows the invisible character U+{:04X} only inside a string", u32::from(character));
+    Some(JsonError { range: span(at, at + character.len_utf8()), message })
 }
 
 /// Reads loosely, and failing that without the line being typed. The parser stops on that line or on the next.

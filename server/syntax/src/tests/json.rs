@@ -50,6 +50,16 @@ fn an_error_has_its_place() {
     assert!(parse(&"[".repeat(100_000)).error.is_some());
 }
 
+#[test]
+fn a_space_that_json_lacks_is_an_error_outside_strings() {
+    for space in ["\u{a0}", "\u{feff}", "\u{2028}", "\u{c}"] {
+        let parsed = parse(&format!(r#"["\\",{space}1]"#));
+        assert_eq!(parsed.error.map(|error| error.range), Some(crate::span(6, 6 + space.len())), "{space:?}");
+        assert_eq!(parsed.root.unwrap().items().len(), 2);
+    }
+    assert_eq!(parse("[\"\\\"\u{a0}\",\t1]\r\n").error, None);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
