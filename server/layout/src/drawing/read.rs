@@ -217,6 +217,10 @@ impl<'m> Reader<'m> {
             let host =
                 self.shape((kind == ShapeKind::BoundaryEvent).then(|| element.target("attachedToRef")).flatten());
             let host = host.filter(|&host| self.drawing[host].kind.is_activity());
+            // Visual Paradigm writes the boundary events of a sub-process inside it.
+            if let Some(host) = host.filter(|_| host == self.drawing[id].parent) {
+                self.drawing[id].parent = self.drawing[host].parent;
+            }
             let shape = &mut self.drawing[id];
             (shape.lane, shape.host) = (lane, host);
             if !groups.is_empty() && kind != ShapeKind::Group {
@@ -302,8 +306,10 @@ impl<'m> Reader<'m> {
         shape.broken = shape.bounds.is_none();
         (shape.label, shape.broken_label) = label(di);
         if shape.kind.is_sub_process() {
-            let shows_content =
-                || element.children().flat_map(Element::depictions).any(|child| child.parent() == di.parent());
+            // Its data associations and boundary events are drawn beside it even if it is collapsed.
+            let content = element.children().filter(|child| !child.is(Kind::BoundaryEvent));
+            let is_shown = |child: Element<'_>| child.is(Kind::Shape) && child.parent() == di.parent();
+            let shows_content = || content.flat_map(Element::depictions).any(is_shown);
             shape.expanded = di.flag("isExpanded").unwrap_or_else(shows_content);
         }
         if matches!(shape.kind, ShapeKind::Pool | ShapeKind::Lane) {

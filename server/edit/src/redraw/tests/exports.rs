@@ -296,3 +296,22 @@ fn an_op_that_changes_nothing_leaves_stale_shapes_too() {
     sketch::apply_to(&mut draft, "{'op':'set','id':'A','unset':['name']}", Mode::Incremental).unwrap();
     assert_eq!(draft.edits(), []);
 }
+
+#[test]
+fn a_boundary_event_that_is_written_inside_its_host_stays_on_it() {
+    let sketch = "subProcess Sub 100,100 300x160\n  task A 200,170\n  boundaryEvent Late 350,260 on Sub";
+    let mut draft = draft(&sketch::xml(sketch));
+    sketch::apply_to(&mut draft, "{'op':'set','id':'Sub','values':{'expanded':false}}", Mode::Incremental).unwrap();
+    let plane = |id| draft.model().by_id(id).unwrap().shape().unwrap().parent().unwrap().value("bpmnElement");
+    assert_eq!(["A", "Late"].map(plane), [Some("Sub"), Some("P")]);
+    assert_eq!(metrics::measure(&Drawing::read(draft.model())).problems, []);
+}
+
+#[test]
+fn what_is_drawn_beside_a_sub_process_does_not_make_it_expanded() {
+    let sketch = "subProcess Sub 150,100\n  boundaryEvent Late 150,140 on Sub\n  task A 320,220\nLate > A";
+    let text = sketch::xml(sketch).replace(r#" isExpanded="true""#, "");
+    let is_expanded = |text: &str| Drawing::read(&Model::parse(text)).shapes[0].expanded;
+    assert!(is_expanded(&text));
+    assert!(!is_expanded(&text.lines().filter(|line| !line.contains(r#""A_di""#)).collect::<String>()));
+}
