@@ -74,7 +74,8 @@ fn check(value: &mut Value, schema: &Value, path: &str) -> Result<(), EditError>
     let types = types_of(schema);
     let length = schema["minItems"].as_u64().map(|length| length as usize);
     let is_fitting = |name: &&str| match value {
-        Value::Number(number) => *name == "number" || (*name == "integer" && number.is_u64()),
+        Value::Number(number) if *name == "integer" => number.is_u64() || (number.is_i64() && schema["minimum"] != 0),
+        Value::Number(_) => *name == "number",
         Value::String(_) => *name == "string",
         Value::Bool(_) => *name == "boolean",
         Value::Array(items) => *name == "array" && length.is_none_or(|length| length == items.len()),
@@ -168,6 +169,7 @@ mod tests {
             { "op": "add", "kind": "user", "after": "A", "name": null, "default": null, "set": { "a": 1, "b": true } },
             { "op": "split", "after": "A", "branches": [{ "default": true }, { "nodes": [{ "kind": "end" }] }] },
             { "op": "space", "after": "A", "by": "2col" },
+            { "op": "template", "id": "A", "template": "T", "version": -1 },
             { "op": "color", "path": ["A", "B"], "color": "red" },
         ] }))
         .unwrap();
