@@ -1,12 +1,11 @@
-//! Any text is parsed and evaluated as FEEL and as unary tests.
+//! Any text is parsed, bound, typed and evaluated as FEEL and as unary tests.
 #![no_main]
 
-mod expressions;
-
-use bpmn_expr::{Language, feel};
+use bpmn_expr::{Language, Tree, feel};
+use bpmn_fuzz::expressions::exercise;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    expressions::exercise(text, Language::Feel);
-    expressions::exercise(text, Language::UnaryTests);
+    exercise(&Tree::parse(text, Language::Feel));
+    exercise(&Tree::parse(text, Language::UnaryTests));
     feel::repair(text);
 });

@@ -1,0 +1,6 @@
+//! What the fuzz targets share.
+
+pub mod editor;
+pub mod expressions;
+pub mod mutation;
+pub mod project;
