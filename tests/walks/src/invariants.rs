@@ -7,7 +7,7 @@ use std::fmt;
 
 use bpmn_edit::ErrorCode;
 use bpmn_layout::Drawing;
-use bpmn_layout::metrics::{Metrics, measure};
+use bpmn_layout::metrics::{Metrics, Problem, ProblemKind, measure};
 use bpmn_model::Model;
 use bpmn_syntax::{ColumnUnit, LineIndex, Position};
 use itertools::Itertools;
@@ -105,9 +105,16 @@ fn new_hard_defect(before: &Version<'_>, after: &Version<'_>, step: &Step, done:
     let has_grown = |kind| count(&after.metrics, kind) > count(&before.metrics, kind);
     let is_exact = matches!(step, Step::Batch { .. } | Step::Layout);
     let mut added = after.metrics.beyond(&measure(&old)).filter(|problem| problem.kind.is_hard());
-    let problem = added.find(|problem| is_exact || has_grown(problem.kind))?;
+    let problem = added.find(|problem| (is_exact || has_grown(problem.kind)) && !is_inherited(problem, after))?;
     let is_undrawn = before.reading.figures().chain(after.reading.figures()).next().is_none();
     (!is_undrawn).then(|| format!("{}: {}", problem.kind.name(), problem.ids.iter().join(", ")))
+}
+
+/// A sub-process that stands in a foreign frame takes its content there. That is the fault of the sub-process alone.
+fn is_inherited(problem: &Problem, version: &Version<'_>) -> bool {
+    let (ProblemKind::FrameIntrusion, [shape, frame]) = (problem.kind, &problem.ids[..]) else { return false };
+    let Some(parent) = version.reading.by_id(shape).and_then(|tag| version.reading.parent(tag)) else { return false };
+    version.metrics.hard().any(|it| it.kind == problem.kind && *it.ids[0] == *parent.id() && it.ids[1] == *frame)
 }
 
 fn render_failure(model: &Model) -> Option<String> {

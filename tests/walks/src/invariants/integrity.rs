@@ -68,8 +68,14 @@ fn diagram_faults<'r>(model: &'r Reading<'_>) -> Vec<Fault<'r>> {
         }
         let is_here = |id: &str| places.contains(&(figure.plane, id));
         let frame = model.parent(element).filter(|parent| parent.is_sub_process() && element.is_node()).map(Tag::id);
+        // A flow that leaves its scope already may end at the collapsed sub-process that hides its end.
+        let is_shown = |end: &Tag| {
+            let mut holders = std::iter::successors(model.parent(end), |tag| model.parent(tag));
+            is_here(end.id())
+                || (end.parent != element.parent && holders.any(|it| it.is_sub_process() && is_here(it.id())))
+        };
         let is_astray = match &*element.name {
-            "sequenceFlow" => ends(model, element).any(|end| !is_here(end.id())),
+            "sequenceFlow" => ends(model, element).any(|end| !is_shown(end)),
             _ => frame.is_some_and(|id| !is_here(id) && model.tags[figure.plane].reference("bpmnElement") != id),
         };
         faults.extend(is_astray.then_some(("wrong plane", figure.element)));

@@ -103,3 +103,32 @@ fn a_flow_that_led_nowhere_before_is_not_held_against_a_step() {
     let rename = Step::batch(json!({"op": "set", "id": "Other", "values": {"name": "Review"}}));
     assert_eq!(take(&Driver::InProcess, &text, &rename).1, []);
 }
+
+#[test]
+fn a_flow_that_left_its_scope_before_is_not_held_against_a_step() {
+    let text = model(
+        r#"<subProcess id="Sub"><task id="A"/></subProcess><task id="B"/><sequenceFlow id="F" sourceRef="A" targetRef="B"/>"#,
+        "Sub 0 0 300 160 isExpanded='true'; A 100 40 100 80; B 400 40 100 80; F > 200 80 400 80",
+    );
+    assert_clean_change(&text, json!({"op": "set", "id": "Sub", "values": {"expanded": false}}));
+}
+
+#[test]
+fn a_new_node_is_not_blamed_for_the_place_of_its_sub_process() {
+    let text = model(
+        r#"<laneSet><lane id="Own"><flowNodeRef>Sub</flowNodeRef></lane><lane id="Other"/></laneSet><subProcess id="Sub"/>"#,
+        "Own 0 0 600 300; Other 0 0 600 400; Sub 100 50 350 200 isExpanded='true'",
+    );
+    assert_clean_change(&text, json!({"op": "add", "kind": "task", "in": "Sub"}));
+}
+
+fn model(process: &str, sketch: &str) -> String {
+    bpmn_model::sample(&format!("{process}{}", bpmn_model::sample_diagram("P", sketch)))
+}
+
+#[track_caller]
+fn assert_clean_change(text: &str, op: serde_json::Value) {
+    let (after, violations) = take(&Driver::InProcess, text, &Step::batch(op));
+    assert_eq!(violations, []);
+    assert_ne!(after, text);
+}
