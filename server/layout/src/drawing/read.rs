@@ -217,8 +217,10 @@ impl<'m> Reader<'m> {
             let host =
                 self.shape((kind == ShapeKind::BoundaryEvent).then(|| element.target("attachedToRef")).flatten());
             let host = host.filter(|&host| self.drawing[host].kind.is_activity());
-            // Visual Paradigm writes the boundary events of a sub-process inside it.
-            if let Some(host) = host.filter(|_| host == self.drawing[id].parent) {
+            // Visual Paradigm writes the boundary events of a sub-process inside it. It writes some intermediate
+            // events in the same way, but a flow enters those.
+            let is_entered = || element.referrers_as("targetRef").any(|flow| flow.is(Kind::SequenceFlow));
+            if let Some(host) = host.filter(|_| host == self.drawing[id].parent && !is_entered()) {
                 self.drawing[id].parent = self.drawing[host].parent;
             }
             let shape = &mut self.drawing[id];

@@ -298,13 +298,15 @@ fn an_op_that_changes_nothing_leaves_stale_shapes_too() {
 }
 
 #[test]
-fn a_boundary_event_that_is_written_inside_its_host_stays_on_it() {
-    let sketch = "subProcess Sub 100,100 300x160\n  task A 200,170\n  boundaryEvent Late 350,260 on Sub";
-    let mut draft = draft(&sketch::xml(sketch));
-    sketch::apply_to(&mut draft, "{'op':'set','id':'Sub','values':{'expanded':false}}", Mode::Incremental).unwrap();
-    let plane = |id| draft.model().by_id(id).unwrap().shape().unwrap().parent().unwrap().value("bpmnElement");
-    assert_eq!(["A", "Late"].map(plane), [Some("Sub"), Some("P")]);
-    assert_eq!(metrics::measure(&Drawing::read(draft.model())).problems, []);
+fn a_boundary_event_that_is_written_inside_its_host_stays_on_it_unless_a_flow_enters_it() {
+    let planes = |event: &str| {
+        let mut draft = draft(&sketch::xml(&format!("subProcess Sub 100,100 300x160\n  task A 200,170\n  {event}")));
+        sketch::apply_to(&mut draft, "{'op':'set','id':'Sub','values':{'expanded':false}}", Mode::Incremental).unwrap();
+        let drawing = Drawing::read(draft.model());
+        drawing.shapes.iter().map(|shape| format!("{} on {}; ", shape.id, drawing[shape.plane].id)).collect::<String>()
+    };
+    assert_eq!(planes("boundaryEvent Late 350,260 on Sub"), "Sub on P; A on Sub; Late on P; ");
+    assert_eq!(planes("boundaryEvent Late 350,170 on Sub\nA > Late"), "Sub on P; A on Sub; Late on Sub; ");
 }
 
 #[test]
