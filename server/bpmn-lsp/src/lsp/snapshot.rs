@@ -129,8 +129,7 @@ mod tests {
     #[test]
     fn only_near_edits_are_joined_and_the_result_is_the_same() {
         let text = "ab".repeat(300);
-        let edits =
-            [(0, 1), (1, 1), (40, 44), (500, 501)].map(|(start, end)| TextEdit::replace(span(start, end), "ü"));
+        let edits = [(0, 1), (1, 1), (40, 44), (500, 501)].map(|(start, end)| TextEdit::replace(span(start, end), "ü"));
         let fewer = joined(edits.to_vec(), &text);
         assert_eq!((fewer.len(), apply_edits(&text, &fewer)), (2, apply_edits(&text, &edits)));
     }

@@ -79,7 +79,8 @@ pub(super) fn needless_change(before: &Reading<'_>, after: &Reading<'_>, report:
         return Some("a line ends in another way".into());
     }
     let report = report?;
-    if ids(&report["removed"]).is_empty() && after.comments.len() < before.comments.len() {
+    let is_told = entries(&report["notes"]).filter_map(Value::as_str).any(|note| note.starts_with("The comment on"));
+    if !is_told && ids(&report["removed"]).is_empty() && after.comments.len() < before.comments.len() {
         return Some("a comment is gone".into());
     }
     let (renames, listed) = (renames(report), ["created", "changed", "removed"].map(|list| ids(&report[list])));

@@ -122,6 +122,12 @@ fn a_new_node_is_not_blamed_for_the_place_of_its_sub_process() {
     assert_clean_change(&text, json!({"op": "add", "kind": "task", "in": "Sub"}));
 }
 
+#[test]
+fn a_comment_may_go_with_a_trigger_if_the_report_says_so() {
+    let text = model("<startEvent id='S'>\n<timerEventDefinition/> <!-- Daily -->\n</startEvent>", "S 0 0 36 36");
+    assert_clean_change(&text, json!({"op": "retype", "id": "S", "kind": "startEvent:none"}));
+}
+
 fn model(process: &str, sketch: &str) -> String {
     bpmn_model::sample(&format!("{process}{}", bpmn_model::sample_diagram("P", sketch)))
 }
