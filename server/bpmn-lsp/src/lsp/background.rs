@@ -1,30 +1,64 @@
 //! Work off the server's thread. It stops if its request is cancelled, and a panic is an error reply.
 
-use std::sync::LazyLock;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, LazyLock, mpsc};
 
 use bpmn_edit::Cancellation;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use tower_lsp::jsonrpc::{Error, Result};
-
-/// Twice the requests that the server handles at once, since a cancelled one may still be running.
-const ANALYSTS: usize = 8;
-
-/// The allocator keeps freed memory for each thread. Tokio's threads take turns, and so each would keep room for the
-/// largest model; this pool prefers its first.
-static POOL: LazyLock<Option<ThreadPool>> =
-    LazyLock::new(|| ThreadPoolBuilder::new().num_threads(ANALYSTS).panic_handler(drop).build().ok());
 
 type Job = Box<dyn FnOnce() + Send>;
 
+/// A thread that starts with its first job.
+struct Worker {
+    queue: LazyLock<mpsc::Sender<Job>>,
+    /// Each unfinished job holds a clone.
+    claim: Arc<()>,
+}
+
+/// Twice the requests that the server handles at once, since a cancelled one may still be running.
+///
+/// The allocator keeps freed memory for each thread. The threads of a pool take turns, and so each would keep room for
+/// the largest model. Here the first idle one is chosen.
+static ANALYSTS: LazyLock<[Worker; 8]> = LazyLock::new(|| std::array::from_fn(|_| Worker::new()));
+
+static ASSISTANT: LazyLock<Worker> = LazyLock::new(Worker::new);
+
+impl Worker {
+    fn new() -> Self {
+        let start = || {
+            let (queue, jobs) = mpsc::channel::<Job>();
+            std::thread::spawn(|| jobs.into_iter().for_each(|job| drop(catch_unwind(AssertUnwindSafe(job)))));
+            queue
+        };
+        Self { queue: LazyLock::new(start), claim: Arc::default() }
+    }
+
+    fn jobs(&self) -> usize {
+        Arc::strong_count(&self.claim) - 1
+    }
+}
+
 /// For work on a document's model.
 pub(super) async fn analysing<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    let pool = POOL.as_ref().ok_or_else(Error::internal_error)?;
-    let runtime = tokio::runtime::Handle::current();
+    let analyst = ANALYSTS.iter().min_by_key(|analyst| analyst.jobs()).ok_or_else(Error::internal_error)?;
+    let (runtime, claim) = (tokio::runtime::Handle::current(), Arc::clone(&analyst.claim));
+    // The claim ends before the answer goes out, so that the next request finds the same thread idle.
     let able_to_spawn = move || {
-        let _entered = runtime.enter();
+        let (_entered, _claim) = (runtime.enter(), claim);
         work()
     };
-    run(able_to_spawn, |job| pool.spawn(job)).await
+    run(able_to_spawn, |job| drop(analyst.queue.send(job))).await
+}
+
+/// For work that only saves an analyst time. It is left undone while other such work is going on.
+pub(super) fn ahead(work: impl FnOnce() + Send + 'static) {
+    if ASSISTANT.jobs() == 0 {
+        let claim = Arc::clone(&ASSISTANT.claim);
+        drop(ASSISTANT.queue.send(Box::new(move || {
+            let _claim = claim;
+            work();
+        })));
+    }
 }
 
 /// For work that waits for files or other programs.
@@ -56,6 +90,14 @@ async fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static, spawn
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn a_panic_is_an_error_and_later_work_is_done() {
+        for _ in 0..=ANALYSTS.len() {
+            assert!(analysing(|| panic!("planted")).await.is_err());
+        }
+        assert_eq!(analysing(|| 7).await, Ok(7));
+    }
 
     #[tokio::test]
     async fn work_hears_that_its_handler_is_gone() {

@@ -7,7 +7,7 @@ use tokio::sync::watch;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
-use super::background::analysing;
+use super::background::{ahead, analysing};
 use super::refusal::not_open;
 use super::snapshot::Snapshot;
 use super::state::State;
@@ -67,8 +67,8 @@ fn all(snapshot: &Snapshot) -> Vec<Diagnostic> {
     let is_drawing_judged = model.document().errors().is_empty()
         && model.definitions().is_some()
         && analysis.settings().severity_of("layout") != Some(None);
-    // Another core works out what the last rules and the ranges need, which is a quarter of the whole.
-    rayon::spawn(move || {
+    // Another core works out what the last rules and the ranges need, which is a fifth of the whole.
+    ahead(move || {
         if is_drawing_judged {
             Metrics::of(analysis.model());
         }

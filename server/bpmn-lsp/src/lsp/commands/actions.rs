@@ -12,7 +12,7 @@ use super::{parse, take};
 use crate::lsp::code_actions::carry_out;
 use crate::lsp::state::State;
 
-/// A client may run an action's command before it reports the action's edit: on a busy machine, seconds before.
+/// A client may run an action's command before it reports the action's edit.
 const ATTEMPTS: usize = 200;
 const PAUSE: Duration = Duration::from_millis(25);
 
