@@ -79,7 +79,7 @@ async function edits(editor) {
 async function keystroke(editor, uri, text) {
   const { after, type } = await editor.open(uri, text);
   const range = after('id="Query_9');
-  return median(21, () => type(range, 'x'));
+  return median(51, () => type(range, 'x'));
 }
 
 async function inOneFile() {
@@ -112,19 +112,17 @@ async function inAWorkspace(files) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, small.replaceAll('"Own"', `"Process_${n}"`).replaceAll('"Next"', `"Process_${n + 1}"`));
   }
-  const label = `${files.toLocaleString('en')} files`;
-  row(
-    `\`check\`, ${label} with calls`,
-    await median(3, () => spawnSync(binary, ['check', folder], { stdio: 'ignore' })),
-  );
+  const editor = await startEditor(binary, folder);
+  // The answer waits for the index.
+  const indexing = await median(1, () => editor.request('workspace/symbol', { query: 'Process_0' }));
   const [uri, text] = [pathToFileURL(join(folder, 'open.bpmn')).href, drawnModel(200, { calls: 'Process_0' })];
-  for (const [where, root] of [['alone'], [`among ${label}`, folder]]) {
-    const editor = await startEditor(binary, root);
-    // The answer waits for the index.
-    const indexing = await median(1, () => editor.request('workspace/symbol', { query: 'Process_0' }));
-    if (root) row(`index ${label}`, indexing);
-    row(`keystroke, 200 nodes with calls, ${where}`, await keystroke(editor, uri, text));
-    editor.end();
+  const label = `${files.toLocaleString('en')} files`;
+  const where = files > 1 ? `among ${label}` : 'beside the one file that it calls';
+  row(`keystroke, 200 nodes with calls, ${where}`, await keystroke(editor, uri, text));
+  editor.end();
+  if (files > 1) {
+    row(`index ${label}`, indexing);
+    row(`\`check\`, ${label}`, await median(3, () => spawnSync(binary, ['check', folder], { stdio: 'ignore' })));
   }
 }
 
@@ -137,4 +135,5 @@ await commandLine(
   scenarios.map((name) => join(root, 'scenarios', name)),
 );
 await inOneFile();
+await inAWorkspace(1);
 await inAWorkspace(5000);

@@ -125,9 +125,9 @@ impl<'m> Element<'m> {
     }
 
     /// A numeric attribute, if it is there and valid. It need not be finite.
-    #[inline]
+    #[inline(always)]
     pub fn number(self, name: &str) -> Option<f64> {
-        let text = self.attribute(name)?.value().trimmed();
+        let text = self.xml().attribute(name)?.value().trimmed();
         // Most are coordinates, and whole numbers are read in a fraction of the time.
         text.parse::<u32>().map(f64::from).or_else(|_| text.parse()).ok()
     }

@@ -327,7 +327,8 @@ impl<'d> XmlElement<'d> {
     }
 
     /// The attribute of this name without a prefix.
-    #[inline]
+    // Where the name is a constant, comparing it then takes an instruction and not a call.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn attribute(self, name: &str) -> Option<XmlAttribute<'d>> {
         let text = self.document.text.as_bytes();
         self.attributes().find(|attribute| {

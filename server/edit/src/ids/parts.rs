@@ -1,6 +1,9 @@
 //! Splits an id into its prefix and its body.
 
+use std::sync::LazyLock;
+
 use bpmn_model::Kind;
+use rustc_hash::FxHashSet;
 
 use super::words::{folded, words_of_name};
 
@@ -26,7 +29,7 @@ pub(super) fn split_id(id: &str) -> IdParts<'_> {
 
 /// Whether `prefix` tells a kind from others of its family, as `UserTask` does and `Activity` does not.
 pub(super) fn names_one_kind(prefix: &str) -> bool {
-    words_of_name(prefix).iter().any(|word| is_in(KIND_WORDS, word))
+    words_of_name(prefix).iter().any(|word| KIND_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 fn prefix_length(id: &str) -> usize {
@@ -54,11 +57,10 @@ fn is_readable(body: &str) -> bool {
 
 /// Whether `text` is made of the names of kinds alone, as `UserTask` and `usertask` are.
 fn is_kind_phrase(text: &str) -> bool {
-    let is_tag = |word: &str| word.len() > 6 && Kind::all().any(|kind| kind.tag().eq_ignore_ascii_case(word));
+    static WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        let tags = Kind::all().map(Kind::tag).filter(|tag| tag.len() > 6);
+        FAMILY_WORDS.split(' ').chain(KIND_WORDS.split(' ')).chain(tags).map(str::to_ascii_lowercase).collect()
+    });
     let words = words_of_name(text);
-    !words.is_empty() && words.iter().all(|word| is_in(FAMILY_WORDS, word) || is_in(KIND_WORDS, word) || is_tag(word))
-}
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    !words.is_empty() && words.iter().all(|word| WORDS.contains(&word.to_ascii_lowercase()))
 }

@@ -93,7 +93,7 @@ fn check_gateway<'m>(cx: &mut Context<'m>, gateway: FlowNode<'m>, branches: &[Br
     if !has_way_out && let Answer::Found(example) = conditions.gap() {
         report_gap(cx, gateway, branches, &example);
     }
-    let overlaps = if is_exclusive { conditions.overlaps() } else { Vec::new() };
+    let overlaps = if is_exclusive && branches.len() > 1 { conditions.overlaps() } else { Vec::new() };
     overlaps.iter().for_each(|overlap| report_overlap(cx, branches, overlap));
     for dead in conditions.dead().into_iter().filter(|dead| is_exclusive || dead.never_holds) {
         report_dead(cx, branches, dead, overlaps.iter().find(|overlap| overlap.later == dead.index));
