@@ -284,6 +284,28 @@ fn a_sub_process_that_shows_its_content_against_its_flag_takes_a_new_node_there(
 }
 
 #[test]
+fn a_sub_process_that_shows_its_content_against_its_flag_moves_with_it() {
+    let text =
+        sketch::xml("subProcess Sub 0,0 400x160 collapsed\n  task A 100,80\ntask B 600,80\ntask C 800,80\nB > C");
+    check(&text, "{'op':'move','ids':['Sub'],'after':'C'}", expect![[r#"
+        Sub 950,0 400x160
+        A 1050,80
+        C > Sub : 850,80 950,80
+    "#]]);
+    check(&text, "{'op':'drag','ids':['Sub'],'dx':0,'dy':200}", expect![[r#"
+        Sub 0,200 400x160
+        A 100,280
+    "#]]);
+}
+
+#[test]
+fn a_node_that_is_dragged_within_such_a_sub_process_stays_in_it() {
+    let mut draft = draft(&sketch::xml("subProcess Sub 0,0 400x160 collapsed\n  task A 100,80"));
+    sketch::apply_to(&mut draft, "{'op':'drag','ids':['A'],'dx':50,'dy':0}", Mode::Incremental).unwrap();
+    assert_eq!(draft.model().by_id("A").unwrap().parent().unwrap().id(), Some("Sub"));
+}
+
+#[test]
 fn a_sub_process_does_not_intrude_into_its_own_lane_by_rounding() {
     let mut draft = sketch::draft("subProcess Sub 0.236,0.276 400.996x160.996\n  task A 200,80");
     let outcome = sketch::apply_to(&mut draft, "{'op':'add','kind':'lane','in':'Sub'}", Mode::Incremental).unwrap();
