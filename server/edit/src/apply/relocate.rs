@@ -117,7 +117,10 @@ fn detach(round: &mut Round<'_, '_>, ids: &[String], op: &Move) -> Result<Detach
         gap.iter().for_each(|node| lanes::unlist(round, **node));
         lane = spot.inherited_lane(round, first).filter(|lane| lane.scope() == Some(spot.scope));
     }
-    round.memory.hints.moved.extend(nodes.iter().map(|&node| id_of(node).to_owned()));
+    // Annotations are placed anew in another process, which may be on another diagram.
+    let leaves_process = nodes.iter().any(|node| node.process() != spot.scope.process());
+    let notes = cargo(&moved).into_iter().filter(|it| leaves_process && it.is(Kind::TextAnnotation));
+    round.memory.hints.moved.extend(nodes.iter().map(|&node| *node).chain(notes).map(|it| id_of(it).to_owned()));
     if let Some(frame) = op.place.within.as_deref().map(|name| round.find(name)).transpose()? {
         let loose = moved.iter().filter(|element| !element.is(Kind::FlowNode));
         round.memory.hints.inside.extend(loose.map(|&element| (id_of(element).to_owned(), id_of(frame).to_owned())));
@@ -182,10 +185,11 @@ pub(super) fn carry<'m>(round: &mut Round<'_, 'm>, elements: &[Element<'m>], sco
 /// `elements` with their boundary events, the flows among them and their own annotations.
 fn cargo<'m>(elements: &[Element<'m>]) -> BTreeSet<Element<'m>> {
     let nodes = bridge::with_boundary_events(elements.iter().copied().filter_map(Element::cast));
+    // A flow whose other end is missing counts too, or it would be left in another scope than its only node.
     let inner_flows = nodes
         .iter()
-        .flat_map(|node| node.outgoing())
-        .filter(|flow| flow.target().is_some_and(|target| nodes.contains(&target)));
+        .flat_map(|node| node.incoming().chain(node.outgoing()))
+        .filter(|flow| [flow.source(), flow.target()].iter().flatten().all(|end| nodes.contains(end)));
     let mut all: BTreeSet<_> =
         nodes.iter().map(|node| **node).chain(inner_flows.map(Element::from)).chain(elements.iter().copied()).collect();
     let is_only_about =

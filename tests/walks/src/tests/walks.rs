@@ -128,6 +128,26 @@ fn a_comment_may_go_with_a_trigger_if_the_report_says_so() {
     assert_clean_change(&text, json!({"op": "retype", "id": "S", "kind": "startEvent:none"}));
 }
 
+#[test]
+fn a_flow_that_leads_nowhere_goes_with_its_node_into_another_scope() {
+    let text = model(
+        r#"<subProcess id="Sub"/><task id="A"/><sequenceFlow id="F" sourceRef="A" targetRef="Gone"/>"#,
+        "Sub 0 0 300 160 isExpanded='true'; A 400 40 100 80",
+    );
+    assert_clean_change(&text, json!({"op": "move", "ids": ["A"], "in": "Sub"}));
+}
+
+#[test]
+fn an_annotation_goes_with_its_node_onto_another_diagram() {
+    let text = bpmn_model::sample(&format!(
+        r#"<process id="P"><task id="A"/><textAnnotation id="N"/><association id="T" sourceRef="A" targetRef="N"/></process>
+        <process id="Q"><task id="B"/></process>{}{}"#,
+        bpmn_model::sample_diagram("P", "A 0 100 100 80; N 100 0 100 30; T > 80 100 120 30"),
+        bpmn_model::sample_diagram("Q", "B 0 0 100 80"),
+    ));
+    assert_clean_change(&text, json!({"op": "move", "ids": ["A"], "after": "B"}));
+}
+
 fn model(process: &str, sketch: &str) -> String {
     bpmn_model::sample(&format!("{process}{}", bpmn_model::sample_diagram("P", sketch)))
 }

@@ -287,15 +287,23 @@ fn a_sub_process_that_shows_its_content_against_its_flag_takes_a_new_node_there(
 fn a_sub_process_that_shows_its_content_against_its_flag_moves_with_it() {
     let text =
         sketch::xml("subProcess Sub 0,0 400x160 collapsed\n  task A 100,80\ntask B 600,80\ntask C 800,80\nB > C");
-    check(&text, "{'op':'move','ids':['Sub'],'after':'C'}", expect![[r#"
+    check(
+        &text,
+        "{'op':'move','ids':['Sub'],'after':'C'}",
+        expect![[r#"
         Sub 950,0 400x160
         A 1050,80
         C > Sub : 850,80 950,80
-    "#]]);
-    check(&text, "{'op':'drag','ids':['Sub'],'dx':0,'dy':200}", expect![[r#"
+    "#]],
+    );
+    check(
+        &text,
+        "{'op':'drag','ids':['Sub'],'dx':0,'dy':200}",
+        expect![[r#"
         Sub 0,200 400x160
         A 100,280
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
