@@ -31,6 +31,7 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
     let options = CanvasOptions { plane, focus, known: known.clone(), keep_sizes: false };
     let may_move_shapes = problem.kind.is_mended_by_moving_shapes() || problem.kind == ProblemKind::Missing;
     match problem.kind {
+        _ if let Some(frame) = closed_around_content(drawing, problem) => changed[frame].expanded = true,
         ProblemKind::Missing => options.on_canvas(&mut changed, |canvas| canvas.restore(item)),
         ProblemKind::LabelClash
         | ProblemKind::LabelOnLine
@@ -52,6 +53,16 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
         *drawing = changed;
     }
     is_gone && is_better
+}
+
+/// The sub-process that clashes with its own content only because it is flagged as collapsed.
+pub fn closed_around_content(drawing: &Drawing, problem: &Problem) -> Option<ShapeId> {
+    let parents = problem.items.iter().filter_map(|&item| match item {
+        Item::Shape(id) => drawing[id].parent,
+        Item::Edge(id) => drawing[drawing[id].source.shape()?].parent,
+    });
+    let mut closed = parents.filter(|&parent| !drawing[parent].expanded && problem.items.contains(&parent.into()));
+    closed.find(|&parent| drawing.surrounds_content(parent))
 }
 
 /// A route with a negative coordinate makes the canvas shift the whole plane. This puts it back.

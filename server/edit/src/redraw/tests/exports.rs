@@ -314,6 +314,18 @@ fn a_node_that_is_dragged_within_such_a_sub_process_stays_in_it() {
 }
 
 #[test]
+fn each_fix_for_such_a_sub_process_corrects_its_flag() {
+    let text = sketch::xml("subProcess Sub 0,0 400x160 collapsed\n  task A 100,80\n  task B 300,80\nA > B");
+    let problems = metrics::measure(Drawing::of(draft(&text).model())).problems;
+    assert_eq!(problems.len(), 3);
+    for problem in problems {
+        let mut draft = draft(&text);
+        apply_fix(&mut draft, &[FixOp::Repair(problem.key())]).unwrap();
+        assert_eq!(draft.text(), text.replace(r#"isExpanded="false""#, r#"isExpanded="true""#));
+    }
+}
+
+#[test]
 fn a_sub_process_does_not_intrude_into_its_own_lane_by_rounding() {
     let mut draft = sketch::draft("subProcess Sub 0.236,0.276 400.996x160.996\n  task A 200,80");
     let outcome = sketch::apply_to(&mut draft, "{'op':'add','kind':'lane','in':'Sub'}", Mode::Incremental).unwrap();

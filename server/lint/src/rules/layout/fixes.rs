@@ -1,6 +1,7 @@
 //! The fixes for faults of the drawing. Those that move or resize a shape are unsafe: its place is the author's.
 
 use bpmn_edit::{FixOp, Op, op};
+use bpmn_layout::incremental::closed_around_content;
 use bpmn_layout::metrics::{Metrics, Problem, ProblemKind};
 use bpmn_layout::{Drawing, Item, ShapeId, ShapeKind};
 use bpmn_model::wording::one_line;
@@ -34,7 +35,9 @@ impl<'m> Fixes<'m> {
         }
         let missing = report.subject.filter(|_| problem.kind == ProblemKind::Missing);
         let may_have_drawing = missing.is_some_and(|element| offer_old_drawing(report, element));
-        if let Some(title) = self.title(problem) {
+        if closed_around_content(self.drawing, problem).is_some() {
+            report.unsafe_fix("Mark the sub-process as expanded", [FixOp::Repair(problem.key())]);
+        } else if let Some(title) = self.title(problem) {
             let is_safe = !problem.kind.is_mended_by_moving_shapes() && !may_have_drawing;
             report.fix(title, is_safe, [FixOp::Repair(problem.key())]);
         }
