@@ -44,8 +44,9 @@ pub(crate) fn apply(draft: &mut Draft, op: &FormatOp) -> Result<FormatReport, Ed
         FormatOp::Bend(bend) => ("bend", resolver.bend(bend)?),
     };
     let mut changed = drawing.clone();
-    changed.expand_around_content(request.items().into_iter().filter_map(Item::shape));
-    request.run(&mut changed).map_err(|refused| refusal::explain(&model, drawing, &request, refused))?;
+    changed
+        .while_expanded(&drawing.misflagged(), |changed| request.run(changed))
+        .map_err(|refused| refusal::explain(&model, drawing, &request, refused))?;
     diagram::write(draft, &changed)?;
     Ok(report(name, &request.items()))
 }

@@ -5,6 +5,7 @@
 //! ids stay valid: to take something out of the diagram, clear its geometry.
 
 mod calls;
+mod misflagged;
 mod read;
 
 use std::ops::{Index, IndexMut};
@@ -270,25 +271,6 @@ impl Drawing {
     /// The sub-processes around a shape, from the inside out.
     pub fn ancestors(&self, shape: ShapeId) -> impl Iterator<Item = ShapeId> + '_ {
         std::iter::successors(self[shape].parent, |&parent| self[parent].parent)
-    }
-
-    /// Whether a sub-process shares its plane with its nodes, and they are all inside it.
-    pub(crate) fn surrounds_content(&self, sub_process: ShapeId) -> bool {
-        let Shape { plane, bounds: Some(frame), .. } = self[sub_process] else { return false };
-        let is_content = |it: &&Shape| it.parent == Some(sub_process) && it.kind.is_flow_node() && it.host.is_none();
-        let drawn = self.shapes.iter().filter(|it| it.plane == plane).filter(is_content).filter_map(|it| it.bounds);
-        Rect::around(drawn).is_some_and(|content| frame.encloses(content))
-    }
-
-    /// Expands those of `shapes`, and of the sub-processes around them, whose content is drawn inside them, so that the
-    /// two move together. Activiti's modeler flags such a sub-process as collapsed.
-    pub fn expand_around_content(&mut self, shapes: impl IntoIterator<Item = ShapeId>) {
-        for shape in shapes {
-            for id in std::iter::once(shape).chain(self.ancestors(shape)).collect::<Vec<_>>() {
-                let is_closed = self[id].kind.is_sub_process() && !self[id].expanded;
-                self[id].expanded |= is_closed && self.surrounds_content(id);
-            }
-        }
     }
 
     /// The lane that lists the shape, else its host, else a sub-process around it.

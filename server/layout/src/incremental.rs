@@ -59,7 +59,7 @@ use std::borrow::Cow;
 
 use self::change::Comparison;
 pub use self::hints::Hints;
-pub use self::repair::{closed_around_content, repair};
+pub use self::repair::{misflagged_in, repair};
 use crate::Drawing;
 
 /// Changes `drawing`, read after an edit, so that it shows the edit. `before` was read before it.

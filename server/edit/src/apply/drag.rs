@@ -48,10 +48,10 @@ pub(super) fn run(batch: &mut Batch<'_>, redraw: &mut Redraw, op: &Drag) -> Resu
 
 /// The elements for which the drop means something, by what it means.
 fn landings(model: &Model, ids: &[String], by: Point) -> BTreeMap<Landing, Vec<String>> {
-    let items = Drawing::of(model).items_by_id();
-    let dragged: Vec<_> = ids.iter().filter_map(|id| items.get(id.as_str())?.shape()).unique().collect();
     let mut drawing = Drawing::of(model).clone();
-    drawing.expand_around_content(dragged.iter().copied());
+    drawing.misflagged().into_iter().for_each(|id| drawing[id].expanded = true);
+    let items = drawing.items_by_id();
+    let dragged: Vec<_> = ids.iter().filter_map(|id| items.get(id.as_str())?.shape()).unique().collect();
     let drop = Dropping { model, drawing: &drawing, dragged: &dragged };
     let mut landings = BTreeMap::<_, Vec<_>>::new();
     for &shape in dragged.iter().filter(|&&shape| !drop.is_carried(shape)) {

@@ -42,10 +42,19 @@ pub(super) struct Follower<'a, K> {
 pub(super) fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     let comparison = Comparison::new(before, drawing);
     super::planes::adopt(drawing, &comparison);
-    super::planes::settle_expansion(drawing, &comparison);
+    super::planes::keep_collapsed(drawing, &comparison);
+    let is_still_closed = |&id: &ShapeId| drawing[id].kind.is_sub_process() && !drawing[id].expanded;
+    let misflagged = before.misflagged().into_iter().filter_map(|old| comparison.later(old)).filter(is_still_closed);
+    // An op that expands or collapses one of them says what its flag is to be.
+    let is_told = |&id: &ShapeId| hints.expanded.iter().any(|(told, _)| **told == *drawing[id].id);
+    let (told, others): (BTreeSet<_>, _) = misflagged.partition(is_told);
+    told.into_iter().for_each(|id| drawing[id].expanded = true);
+    drawing.while_expanded(&others, |drawing| show_changes(drawing, comparison, hints));
+}
+
+fn show_changes(drawing: &mut Drawing, comparison: Comparison<'_>, hints: &Hints) {
+    let before = comparison.before;
     let displaced = displaced(drawing, &comparison, hints);
-    let relaned: Vec<_> = drawing.shape_ids().filter(|&id| has_other_lane(drawing, &comparison, id)).collect();
-    drawing.expand_around_content(displaced.iter().chain(&relaned).copied());
     let old_lines = comparison.old_lines(drawing, &displaced);
     let edges = comparison.open_edges(drawing, &old_lines);
     let mut follower = Follower {
@@ -62,7 +71,7 @@ pub(super) fn follow(drawing: &mut Drawing, before: &Drawing, hints: &Hints) {
     follower.refit_labels(drawing);
     follower.reframe(drawing);
     follower.lift_for_other_planes(drawing);
-    follower.fill(drawing, &relaned);
+    follower.fill(drawing);
 }
 
 /// The drawn nodes that cannot stay where they are.
@@ -84,12 +93,6 @@ fn displaced(drawing: &Drawing, comparison: &Comparison<'_>, hints: &Hints) -> B
     };
     let asked = hints.moved.iter().filter_map(|id| comparison.shape(id)).filter(|&id| drawing[id].bounds.is_some());
     drawing.shape_ids().filter(has_left).chain(asked).collect()
-}
-
-fn has_other_lane(drawing: &Drawing, comparison: &Comparison<'_>, id: ShapeId) -> bool {
-    let shape = &drawing[id];
-    let is_node = shape.kind.is_flow_node() && shape.host.is_none() && !shape.copy && shape.lane.is_some();
-    is_node && comparison.earlier_shape(drawing, id).is_some_and(|old| comparison.differ(drawing, old.lane, shape.lane))
 }
 
 fn is_wrapper(drawing: &Drawing, comparison: &Comparison<'_>, shape: ShapeId) -> bool {
@@ -228,11 +231,12 @@ impl<K: FnOnce() -> Rc<OldProblems>> Follower<'_, K> {
     }
 
     /// Places nodes and routes edges, on every plane where something changed.
-    fn fill(&mut self, drawing: &mut Drawing, relaned: &[ShapeId]) {
+    fn fill(&mut self, drawing: &mut Drawing) {
+        let relaned: Vec<_> = drawing.shape_ids().filter(|&id| self.has_other_lane(drawing, id)).collect();
         let groups = self.hints.members.iter().filter_map(|(group, _)| self.comparison.shape(group));
         let ends = self.edges.keys().filter_map(|&edge| drawing[edge].source.shape());
         let brought = drawing.shape_ids().filter(|&id| self.was_drawn_by_others(drawing, id.into()));
-        let shapes = self.unplaced.iter().chain(relaned).copied().chain(groups).chain(ends).chain(brought);
+        let shapes = self.unplaced.iter().chain(&relaned).copied().chain(groups).chain(ends).chain(brought);
         let mut planes = BTreeMap::new();
         for shape in shapes {
             planes.entry(drawing[shape].plane).or_insert(Some(shape));
@@ -243,7 +247,7 @@ impl<K: FnOnce() -> Rc<OldProblems>> Follower<'_, K> {
             planes.entry(plane).or_insert(None);
         }
         for (plane, focus) in planes {
-            self.on_canvas(drawing, plane, focus, |follower, canvas| follower.fill_plane(canvas, relaned));
+            self.on_canvas(drawing, plane, focus, |follower, canvas| follower.fill_plane(canvas, &relaned));
         }
     }
 
@@ -336,6 +340,16 @@ impl<K: FnOnce() -> Rc<OldProblems>> Follower<'_, K> {
         };
         let ends = canvas.pending.keys().filter_map(|&edge| canvas[edge].shapes()).flat_map(|(from, to)| [from, to]);
         canvas.drawn_of(ends).filter(is_badly_placed).map(|(id, _)| id).collect()
+    }
+
+    fn has_other_lane(&self, drawing: &Drawing, id: ShapeId) -> bool {
+        let shape = &drawing[id];
+        let is_node = shape.kind.is_flow_node() && shape.host.is_none() && !shape.copy && shape.lane.is_some();
+        is_node
+            && self
+                .comparison
+                .earlier_shape(drawing, id)
+                .is_some_and(|old| self.comparison.differ(drawing, old.lane, shape.lane))
     }
 
     /// Whether the item came with geometry that the earlier drawing lacks, as after a merge.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::change::Comparison;
-use crate::{Drawing, EdgeId, Item, Plane, PlaneId, Shape, ShapeId, ShapeKind};
+use crate::{Drawing, EdgeId, Plane, PlaneId, Shape, ShapeId, ShapeKind};
 
 /// Takes the lines that no longer show their edge out of further diagrams of the same process.
 fn prune(drawing: &mut Drawing, comparison: &Comparison<'_>) {
@@ -40,21 +40,19 @@ pub(super) fn adopt(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     }
 }
 
-/// Decides whether each sub-process that gets a child is expanded, since its DI may not say or may be wrong. One that
-/// was collapsed counts as expanded only if its old content is drawn inside it.
-pub(super) fn settle_expansion(drawing: &mut Drawing, comparison: &Comparison<'_>) {
+/// A sub-process that was collapsed stays so. Without a flag, it would count as expanded once a drawn node moves into it.
+pub(super) fn keep_collapsed(drawing: &mut Drawing, comparison: &Comparison<'_>) {
     let has_come = |&id: &ShapeId| {
-        comparison
-            .earlier_shape(drawing, id)
-            .is_none_or(|old| comparison.differ(drawing, old.parent, drawing[id].parent))
+        let old = comparison.earlier_shape(drawing, id);
+        old.is_none_or(|old| comparison.differ(drawing, old.parent, drawing[id].parent))
     };
     let children = drawing.shape_ids().filter(|&id| drawing[id].parent.is_some());
     let growing: BTreeSet<_> = children.filter(has_come).filter_map(|id| drawing[id].parent).collect();
     for id in growing {
-        let Some(Item::Shape(earlier)) = comparison.earlier(drawing, id.into()) else { continue };
-        let old = &comparison.before[earlier];
-        if old.kind.is_sub_process() && !old.expanded && old.bounds.is_some() && old.bounds == drawing[id].bounds {
-            drawing[id].expanded = comparison.before.surrounds_content(earlier);
+        let shape = &drawing[id];
+        let was_closed = |old: &Shape| old.kind.is_sub_process() && !old.expanded && old.bounds == shape.bounds;
+        if shape.bounds.is_some() && comparison.earlier_shape(drawing, id).is_some_and(was_closed) {
+            drawing[id].expanded = false;
         }
     }
 }

@@ -31,7 +31,7 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
     let options = CanvasOptions { plane, focus, known: known.clone(), keep_sizes: false };
     let may_move_shapes = problem.kind.is_mended_by_moving_shapes() || problem.kind == ProblemKind::Missing;
     match problem.kind {
-        _ if let Some(frame) = closed_around_content(drawing, problem) => changed[frame].expanded = true,
+        _ if let Some(frame) = misflagged_in(drawing, &drawing.misflagged(), problem) => changed[frame].expanded = true,
         ProblemKind::Missing => options.on_canvas(&mut changed, |canvas| canvas.restore(item)),
         ProblemKind::LabelClash
         | ProblemKind::LabelOnLine
@@ -55,14 +55,13 @@ pub fn repair(drawing: &mut Drawing, problem: &Problem) -> bool {
     is_gone && is_better
 }
 
-/// The sub-process that clashes with its own content only because it is flagged as collapsed.
-pub fn closed_around_content(drawing: &Drawing, problem: &Problem) -> Option<ShapeId> {
-    let parents = problem.items.iter().filter_map(|&item| match item {
+/// The one of the [`Drawing::misflagged`] sub-processes that `problem` sets against its own content.
+pub fn misflagged_in(drawing: &Drawing, misflagged: &BTreeSet<ShapeId>, problem: &Problem) -> Option<ShapeId> {
+    let mut parents = problem.items.iter().filter_map(|&item| match item {
         Item::Shape(id) => drawing[id].parent,
         Item::Edge(id) => drawing[drawing[id].source.shape()?].parent,
     });
-    let mut closed = parents.filter(|&parent| !drawing[parent].expanded && problem.items.contains(&parent.into()));
-    closed.find(|&parent| drawing.surrounds_content(parent))
+    parents.find(|&parent| misflagged.contains(&parent) && problem.items.contains(&parent.into()))
 }
 
 /// A route with a negative coordinate makes the canvas shift the whole plane. This puts it back.

@@ -314,6 +314,14 @@ fn a_node_that_is_dragged_within_such_a_sub_process_stays_in_it() {
 }
 
 #[test]
+fn an_edit_elsewhere_leaves_the_flag_of_such_a_sub_process() {
+    let mut draft = draft(&sketch::xml("subProcess Sub 0,0 400x160 collapsed\n  task A 100,80\ntask B 600,80"));
+    sketch::apply_to(&mut draft, "{'op':'add','kind':'task','after':'B'}", Mode::Incremental).unwrap();
+    sketch::apply_to(&mut draft, "{'op':'drag','ids':['B'],'dx':0,'dy':50}", Mode::Incremental).unwrap();
+    assert!(draft.text().contains(r#"isExpanded="false""#));
+}
+
+#[test]
 fn each_fix_for_such_a_sub_process_corrects_its_flag() {
     let text = sketch::xml("subProcess Sub 0,0 400x160 collapsed\n  task A 100,80\n  task B 300,80\nA > B");
     let problems = metrics::measure(Drawing::of(draft(&text).model())).problems;

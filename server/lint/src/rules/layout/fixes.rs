@@ -1,7 +1,9 @@
 //! The fixes for faults of the drawing. Those that move or resize a shape are unsafe: its place is the author's.
 
+use std::collections::BTreeSet;
+
 use bpmn_edit::{FixOp, Op, op};
-use bpmn_layout::incremental::closed_around_content;
+use bpmn_layout::incremental::misflagged_in;
 use bpmn_layout::metrics::{Metrics, Problem, ProblemKind};
 use bpmn_layout::{Drawing, Item, ShapeId, ShapeKind};
 use bpmn_model::wording::one_line;
@@ -17,6 +19,7 @@ const FEWEST_IN_HEAP: usize = 100;
 pub(super) struct Fixes<'m> {
     drawing: &'m Drawing,
     lanes: Vec<ShapeId>,
+    misflagged: BTreeSet<ShapeId>,
     is_heap: bool,
 }
 
@@ -25,7 +28,7 @@ impl<'m> Fixes<'m> {
         let drawing = Drawing::of(model);
         let is_lane = |&id: &ShapeId| drawing[id].kind == ShapeKind::Lane && !drawing[id].is_process();
         let lanes = drawing.shape_ids().filter(is_lane).collect();
-        Self { drawing, lanes, is_heap: is_heap(drawing, Metrics::of(model)) }
+        Self { drawing, lanes, misflagged: drawing.misflagged(), is_heap: is_heap(drawing, Metrics::of(model)) }
     }
 
     pub(super) fn offer(&self, report: &mut Report<'_>, problem: &Problem) {
@@ -35,7 +38,7 @@ impl<'m> Fixes<'m> {
         }
         let missing = report.subject.filter(|_| problem.kind == ProblemKind::Missing);
         let may_have_drawing = missing.is_some_and(|element| offer_old_drawing(report, element));
-        if closed_around_content(self.drawing, problem).is_some() {
+        if misflagged_in(self.drawing, &self.misflagged, problem).is_some() {
             report.unsafe_fix("Mark the sub-process as expanded", [FixOp::Repair(problem.key())]);
         } else if let Some(title) = self.title(problem) {
             let is_safe = !problem.kind.is_mended_by_moving_shapes() && !may_have_drawing;
