@@ -21,6 +21,13 @@ const QUIET = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
 };
 
+const SOON = { timeout: 8000 };
+const succeeds = (step) =>
+  step.then(
+    () => true,
+    () => false,
+  );
+
 /** Opens the first of `files` in a new folder. `owner.after`, as of a test, gets what ends it all. */
 export async function startVsCode(owner, { files, settings = {}, prepare = () => {}, page: pageOptions }) {
   const home = scratchFolder();
@@ -77,19 +84,13 @@ export async function startVsCode(owner, { files, settings = {}, prepare = () =>
   const summon = (key, popup) =>
     until(`${key} opens ${popup}`, async () => {
       await page.keyboard.press(key);
-      if (
-        await popup.waitFor({ timeout: 8000 }).then(
-          () => true,
-          () => false,
-        )
-      )
-        return true;
+      if (await succeeds(popup.waitFor(SOON))) return true;
       await page.keyboard.press('Escape');
     });
   const quickInput = page.locator('.quick-input-box input');
-  const choose = async (typed, label) => {
-    await quickInput.fill(typed);
-    await page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  const choose = async (typed, label, options) => {
+    await quickInput.fill(typed, options);
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click(options);
   };
   return {
     page,
@@ -97,10 +98,12 @@ export async function startVsCode(owner, { files, settings = {}, prepare = () =>
     choose,
     summon,
     webview: page.locator('iframe.webview:visible').last().contentFrame().frameLocator('#active-frame'),
-    async command(title) {
-      await summon('F1', quickInput);
-      await choose(`>${title}`, title);
-    },
+    /** The palette closes when something else takes the focus, as a debugger does at a stop, so this asks again. */
+    command: (title) =>
+      until(`the palette runs ${title}`, async () => {
+        await summon('F1', quickInput);
+        return succeeds(choose(`>${title}`, title, SOON));
+      }),
     /** Puts the cursor at a line and column, from 1. */
     async goTo(line, column) {
       await page.locator('.tab.active').first().click();

@@ -159,9 +159,14 @@ export class Server implements vscode.Disposable {
           revealOutputChannelOn: RevealOutputChannelOn.Never,
           initializationOptions: { allowValidators: vscode.workspace.isTrusted },
           middleware: {
+            provideCodeActions: async (document, range, context, token, next) => {
+              const actions = await next(document, range, context, token);
+              for (const action of actions ?? []) this.#actionCommands.prepare(action);
+              return actions;
+            },
             resolveCodeAction: async (action, token, next) => {
               const resolved = await next(action, token);
-              if (resolved?.command) resolved.command = this.#actionCommands.withoutArguments(resolved.command);
+              if (resolved) this.#actionCommands.complete(action, resolved);
               return resolved;
             },
             workspace: {
